@@ -1,0 +1,1 @@
+"""The desktop side, for CPython only. Only `tinyml.host.interop` is public."""
