@@ -1,0 +1,1 @@
+"""Private: indexes over the rows of a `Search`. Each has `find(query, nearest)` and `nbytes`."""

@@ -1,0 +1,67 @@
+"""Private: the inner loops, and the choice among their versions.
+
+| Reference   | Does                                       | Twins                            |
+|-------------|--------------------------------------------|----------------------------------|
+| portable.py | dot products and kernels over all rows     | cpython/rows.py, byte_rows.py    |
+| search.py   | distances, and the k nearest rows          | cpython/search.py, byte_search.py |
+| vectors.py  | working buffers, and adding to them        | cpython/vectors.py               |
+| linear.py   | one dot product; scaling                   | cpython/vectors.py               |
+| layers.py   | a network layer's three matrix products    | cpython/layers.py                |
+| sorting.py  | ordering rows by a column                  | cpython/vectors.py               |
+| integer.py  | the loops of 8-bit models                  | viper.py, cpython/integer.py     |
+
+The CPython twins keep their own, bigger copy of the rows. Setting the environment variable
+TINYML_OPS to "portable", before the first import, switches them off.
+"""
+
+from tinyml.core import INTERPRETER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Buffer, Data
+    from tinyml.ops.portable import Rows, Sums
+
+FAST = False
+if INTERPRETER == "cpython":
+    import os
+
+    FAST = os.environ.get("TINYML_OPS") != "portable"
+
+
+def rows_of(data: "Buffer", typecode: str, width: int, count: int, start: int = 0) -> "Rows":
+    """The fastest `Rows` for this interpreter and typecode."""
+    if FAST:
+        from tinyml.ops.cpython.rows import TupleRows
+
+        return TupleRows(data, width, count, start)
+    if typecode == "b":
+        from tinyml.ops.byte_rows import ByteRows
+
+        return ByteRows(data, width, count, start)
+    from tinyml.ops.portable import Rows
+
+    return Rows(data, width, count, start)
+
+
+def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> "Sums":
+    if FAST:
+        from tinyml.ops.cpython.rows import GatheredSums
+
+        return GatheredSums(starts, index, coefs)
+    from tinyml.ops.portable import Sums
+
+    return Sums(starts, index, coefs)
+
+
+def integer_ops() -> "Data":
+    """The module viper.py where this port can run it, and else integer.py."""
+    if INTERPRETER == "micropython":
+        try:
+            from tinyml.ops import viper
+
+            return viper
+        except (ImportError, SyntaxError, ValueError):  # left out, no emitter, or another chip's
+            pass
+    from tinyml.ops import integer
+
+    return integer

@@ -1,0 +1,4 @@
+"""CPython's twins, each named after its reference. They move loops inside builtins.
+
+They hold rows as tuples and working buffers as lists, at eight times the memory of an array.
+"""

@@ -1,0 +1,90 @@
+"""CPython's twin of portable.py."""
+
+from itertools import repeat
+from math import dist, exp, hypot
+from operator import itemgetter, mul
+
+from tinyml.ops.portable import Rows, Sums
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tinyml.core.hints import Buffer, Floats, Ints, Row, Values
+
+# `dist` is four times as fast as sum(map(mul)), and x.z = (|x|^2 + |z|^2 - |x - z|^2) / 2.
+# That loses as many digits as the two lengths are apart, so it is kept to this ratio.
+LENGTH_RATIO = 1e5
+NARROW = 8  # below this width the plain sum is no slower, and exact on small examples
+
+
+def tuples(data: "Buffer", start: int, width: int, count: int) -> "list[Row]":
+    """`count` rows of `width` numbers, from `data[start]` on."""
+    return list(zip(*[iter(data[start : start + width * count])] * width))
+
+
+class Dots:
+    """Dot products of a query with fixed rows."""
+
+    def __init__(self, rows: "list[Row]") -> None:
+        self.rows = rows
+        lengths = [hypot(*row) for row in rows]
+        self.halves = [0.5 * length * length for length in lengths]
+        self.longest = max(lengths, default=0.0)
+
+    def __call__(self, query: "Row") -> "list[float]":
+        length, longest = hypot(*query), self.longest
+        if len(query) < NARROW or not longest / LENGTH_RATIO < length < longest * LENGTH_RATIO:
+            return [sum(map(mul, row, query)) for row in self.rows]
+        own = 0.5 * length * length
+        apart = map(dist, self.rows, repeat(query))
+        return [half + own - 0.5 * d * d for half, d in zip(self.halves, apart)]
+
+
+class TupleRows(Rows):
+    def __init__(self, data: "Buffer", width: int, count: int, start: int = 0) -> None:
+        Rows.__init__(self, data, width, count, start)
+        self.every = self.chosen = tuples(data, start, width, count)
+        self.products: Dots | None = None
+
+    def select(self, index: "Buffer | None", count: int) -> None:
+        Rows.select(self, index, count)
+        self.chosen = self.every if index is None else [self.every[i] for i in index[:count]]
+        self.products = None
+
+    def changed(self, row: int = -1) -> None:
+        if row < 0:
+            self.every[:] = tuples(self.data, self.start, self.width, len(self.every))
+        else:
+            self.every[row] = Rows.row(self, row)
+        self.products = None
+
+    def row(self, i: int) -> "Row":
+        return self.every[i]
+
+    def dots(self, query: "Row", out: "Floats") -> "Floats":
+        if self.products is None:
+            self.products = Dots(self.chosen)
+        return self.products(query)
+
+    def gaussians(self, query: "Row", gamma: float, out: "Floats") -> "Floats":
+        gamma = -gamma
+        return [exp(gamma * d * d) for d in map(dist, self.chosen, repeat(query))]
+
+
+class GatheredSums(Sums):
+    def __init__(self, starts: "Ints", index: "Ints", coefs: "Buffer") -> None:
+        Sums.__init__(self, starts, index, coefs)
+        self.terms: dict[int, tuple[list[float], Callable[[Buffer], Values]]] = {}
+
+    def total(self, m: int, values: "Buffer") -> float:
+        if m not in self.terms:
+            start, stop = self.starts[m], self.starts[m + 1]
+            index = list(self.index[start:stop])
+            in_order = index == list(range(len(index)))
+            # The repeat makes itemgetter return a tuple even for a single term.
+            gather = itemgetter(slice(None)) if in_order else itemgetter(*index, index[0])
+            self.terms[m] = list(self.coefs[start:stop]), gather
+        coefs, pick = self.terms[m]
+        total: float = sum(map(mul, coefs, pick(values)))
+        return total

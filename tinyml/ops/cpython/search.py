@@ -1,0 +1,37 @@
+"""CPython's twin of search.py."""
+
+from itertools import repeat
+from math import dist
+from operator import ne, sub
+
+from tinyml.core.distances import CHEBYSHEV, EUCLIDEAN, HAMMING, MANHATTAN
+from tinyml.ops.cpython.rows import tuples
+from tinyml.ops.search import Search
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Data, Row
+
+
+class TupleSearch(Search):
+    def __init__(self, data: "Data", typecode: str, width: int, metric: int, p: float) -> None:
+        Search.__init__(self, data, typecode, width, metric, p)
+        self.every = tuples(list(map(float, data)), 0, width, len(data) // width)
+
+    def put(self, i: int, row: "Data") -> None:
+        Search.put(self, i, row)
+        self.every[i] = self.row(i)
+
+    def distances(self, query: "Row", numbers: "Data") -> "Data":
+        if isinstance(numbers, range) and not numbers.start:
+            rows: Data = self.every[: numbers.stop]
+        else:
+            rows = map(self.every.__getitem__, numbers)
+        if self.metric == EUCLIDEAN:
+            return map(dist, rows, repeat(query))
+        if self.metric in (MANHATTAN, CHEBYSHEV):
+            combine: Data = sum if self.metric == MANHATTAN else max
+            return [combine(map(abs, map(sub, row, query))) for row in rows]
+        if self.metric == HAMMING:
+            return [sum(map(ne, row, query)) / self.width for row in rows]
+        return Search.distances(self, query, numbers)

@@ -1,0 +1,44 @@
+"""CPython's twin of vectors.py, linear.py and sorting.py. Lists index twice as fast as arrays."""
+
+from array import array
+from operator import mul
+from struct import pack_into
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Buffer, Data, Floats, Ints, Values
+
+
+def scratch(typecode: str, length: int) -> "Buffer":
+    return [0.0 if typecode in "fd" else 0] * length
+
+
+def store(target: "Data", at: int, values: "Data") -> None:
+    if isinstance(target, array):
+        try:
+            form = "=%d%s" % (len(values), target.typecode)
+            return pack_into(form, target, at * target.itemsize, *values)
+        except OverflowError:  # an array stores infinity instead, which solvers look for
+            values = array(target.typecode, values)
+    target[at : at + len(values)] = values
+
+
+def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
+    old = target[at : at + len(vector)]
+    store(target, at, [base + factor * value for base, value in zip(old, vector)])
+
+
+def dot(data: "Buffer", at: int, vector: "Values") -> float:
+    total: float = sum(map(mul, data[at : at + len(vector)], vector))
+    return total
+
+
+def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
+    store(target, start, [factor * value for value in target[start:stop]])
+
+
+def sort_rows(order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int) -> None:
+    rows = sorted(order[start:stop])
+    values: Data = memoryview(data) if isinstance(data, array) else data
+    rows.sort(key=values[column::width].__getitem__)
+    store(order, start, rows)

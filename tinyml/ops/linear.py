@@ -1,0 +1,26 @@
+"""The reference for the operations of linear models and their solvers."""
+
+from tinyml.ops import FAST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Buffer, Floats, Values
+
+
+def dot(data: "Buffer", at: int, vector: "Values") -> float:
+    """The dot product of `vector` with as many numbers from `data[at]` on."""
+    total = 0.0
+    for value in vector:
+        total += data[at] * value
+        at += 1
+    return total
+
+
+def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
+    """target[start:stop] *= factor"""
+    for k in range(start, stop):
+        target[k] *= factor
+
+
+if FAST and not TYPE_CHECKING:
+    from tinyml.ops.cpython.vectors import dot, scale  # noqa: F401, F811

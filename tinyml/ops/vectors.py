@@ -1,0 +1,30 @@
+"""The reference for the vector updates that solvers need."""
+
+from tinyml.core import zeros
+from tinyml.ops import FAST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Buffer, Data, Floats, Values
+
+
+def scratch(typecode: str, length: int) -> "Buffer":
+    """A working buffer of zeros, which no model will keep."""
+    return zeros(typecode, length)
+
+
+def store(target: "Data", at: int, values: "Data") -> None:
+    """Copy the results of an operation into a buffer."""
+    target[at : at + len(values)] = values
+
+
+def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
+    """target[at:] += factor * vector"""
+    for value in vector:
+        if value:
+            target[at] += factor * value
+        at += 1
+
+
+if FAST and not TYPE_CHECKING:
+    from tinyml.ops.cpython.vectors import add, scratch, store  # noqa: F401, F811
