@@ -1,0 +1,41 @@
+"""The 8-bit kernel model."""
+
+from tinyml.core import zeros
+from tinyml.models import Stage
+from tinyml.ops import integer_ops
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Buffer
+
+_ops = integer_ops()
+
+
+class ByteKernelModel(Stage):
+    """As the float kernel model, with K read from a curve of x.z, or of |x - z|^2 if `squared`.
+
+    The arrays are vectors, starts, index, coefs, biases, the curve's low and shift, the curve,
+    and the unit.
+    """
+
+    kind = 25
+    types = "biHhiihf"
+
+    def __init__(self, sizes: "list[int]", arrays: "list[Buffer]") -> None:
+        Stage.__init__(self, sizes, arrays)
+        self.unit = arrays[7][0]
+        self.values = zeros("i", sizes[2])
+        self.scratch = 4 * sizes[2]
+
+    def apply(self, row: "Buffer") -> "Buffer":
+        width, _, n, _, squared = self.sizes
+        arrays, values = self.arrays, self.values
+        _ops.row_sums(arrays[0], 0, values, row, width, values, n, squared)
+        _ops.look_up(values, n, arrays[6], 0, arrays[5][0], arrays[5][1])
+        return values
+
+    def output(self, state: "Buffer", m: int) -> int:
+        arrays = self.arrays
+        total: int = _ops.weighted(arrays[3], arrays[2], state, arrays[1][m], arrays[1][m + 1])
+        total += arrays[4][m]
+        return total
