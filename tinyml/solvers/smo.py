@@ -1,0 +1,170 @@
+"""Sequential minimal optimisation, the one solver behind SVC, SVR and the one-class SVM.
+
+    maximise    sum_i target_i beta_i - (1/2) sum_ij beta_i beta_j K_ij
+    subject to  beta_i between 0 and limit_i, and sum_i beta_i = total
+
+`beta` is the textbook's signed multiplier a_i y_i, so a classifier has target_i = y_i and
+limit_i = C y_i. The answer is f(x) = sum_i beta_i K(x_i, x) + bias, and the objective's
+gradient is gradient_i = target_i - sum_j beta_j K_ij.
+
+A step moves weight from a variable that can fall to one that can rise. That gains as long as
+`top`, the largest gradient that can rise, exceeds `bottom`, the smallest that can fall: the
+KKT conditions say top <= bottom. Pairs are chosen by second-order gain, after Fan, Chen and
+Lin, "Working set selection using second order information for training SVM" (2005). As there,
+1e-12 stands in for a curvature that is not positive.
+"""
+
+from tinyml.core import INFINITY, ITEM_BYTES, MICROPYTHON, view
+from tinyml.ops.vectors import add, scratch
+from tinyml.solvers.cache import ColumnCache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Data, Floats, Layout
+
+
+def smo_layout(n_rows: int, repeats: int, machine: "Data", X: "Data" = None) -> "Layout":
+    """SMO's six buffers, and the cache's five: at least two columns, and no more than exist."""
+    n, size = n_rows * repeats, machine.cache_bytes
+    real = "d" if getattr(X, "typecode", "") == "d" else "f"
+    if size is None:
+        size = 4096 if MICROPYTHON else 48 << 20
+    columns = max(2, min(n_rows, int(size) // (ITEM_BYTES[real] * n)))
+    slots = min(n_rows, 8 * columns)  # a problem on fewer rows has more, and shorter, columns
+    diagonal = "B" if machine.kernel == "rbf" else real  # which is all ones
+    own = [(typecode, n) for typecode in (real, real, diagonal, "B", "B", "Hi"[n > 65535])]
+    cache = [(real, columns * n), ("H", n_rows), ("BH"[slots > 255], n_rows)]
+    return own + cache + [("H", slots), ("B", slots)]
+
+
+class SMO:
+    """Buffers for problems with `repeats` variables a row: i belongs to row i modulo their number.
+
+    `machine` has the settings tol and max_iter.
+    """
+
+    def __init__(self, job: "Data", repeats: int, layout: "Layout", machine: "Data") -> None:
+        buffers = [scratch(*shape) for shape in layout[:6]]
+        self.beta, self.gradient, self.diagonal, self.can_rise, self.can_fall, self.active = buffers
+        self.cache = ColumnCache(job.rows, job.kernel, repeats, layout[6:])
+        self.machine, self.job = machine, job
+
+    def solve(self, count: int, target: "Data", limit: "Data", total: float) -> int:
+        """Step until top - bottom < tol, on the rows `cache.index[:count]`. Returns the steps.
+
+        `target` and `limit` are functions of i. The limits must be exact as 32-bit floats.
+        """
+        cache, job, tol, budget = self.cache, self.job, self.machine.tol, self.machine.max_iter
+        cache.clear(count)
+        self.target, self.limit, self.n, steps = target, limit, cache.length, 0
+        for k in range(self.n):
+            self.diagonal[k] = cache.rows.diagonal(cache.kernel, cache.index[k % count])
+            self._set(k, min(total, max(limit(k), 0.0)))
+            total = max(0.0, total - self.beta[k])
+        if budget < 0:
+            budget = max(50000, 100 * self.n)
+        while True:
+            # The running gradient drifts, and skips variables that were set aside. So only a
+            # recomputed one may end the search.
+            i, before = self._recompute(), steps
+            while self.top - self.bottom >= tol and steps < budget and not job.tick():
+                i = self._step(i)
+                if i < 0:
+                    break
+                steps += 1
+                if steps % 10 == 0:
+                    self._shrink()
+            if steps == before or job.stopped:
+                break
+        if self.top - self.bottom >= tol:
+            job.cause = "scale the features, or raise max_iter or tol"
+            if abs(limit(0)) == INFINITY:
+                job.cause += "; a hard margin needs classes that can be separated"
+        return steps
+
+    def bias(self) -> float:
+        """The mean gradient of the free variables; with none, the middle of what KKT allows."""
+        total, count = 0.0, 0
+        for k in range(self.n):
+            if self.can_rise[k] and self.can_fall[k]:
+                total += self.gradient[k]
+                count += 1
+        if count:
+            return total / count
+        ends = [end for end in (self.top, self.bottom) if abs(end) != INFINITY]
+        return sum(ends) / len(ends)
+
+    def _set(self, i: int, beta: float) -> None:
+        self.beta[i] = beta
+        beta, limit = self.beta[i], self.limit(i)  # beta as the buffer has rounded it
+        self.can_rise[i] = beta < 0 or beta < limit
+        self.can_fall[i] = beta > 0 or beta > limit
+
+    def _recompute(self) -> int:
+        """Find every gradient from its definition, and make every variable active."""
+        for k in range(self.n):
+            self.gradient[k] = self.target(k)
+            self.active[k] = k
+        self.n_active = self.n
+        for j in range(self.n):
+            if self.beta[j]:
+                self.job.tick()
+                add(self.gradient, 0, -self.beta[j], self.cache.column(j))
+        total = sum(view(self.gradient, 0, self.n))
+        if total - total != 0:
+            raise OverflowError("kernel values overflowed; scale the features")
+        return self._update(0.0, self.gradient, self.gradient)
+
+    def _step(self, i: int) -> int:
+        """Raise beta_i and lower its best partner. Returns the next i, or -1 if nothing moved."""
+        K_i = self.cache.column(i)
+        j = self._partner(i, K_i)
+        if j < 0:
+            return -1
+        beta_i, beta_j = self.beta[i], self.beta[j]
+        ceiling, floor = max(self.limit(i), 0.0), min(self.limit(j), 0.0)
+        curvature = max(self.diagonal[i] + self.diagonal[j] - 2 * K_i[j], 1e-12)
+        step = min((self.top - self.gradient[j]) / curvature, ceiling - beta_i, beta_j - floor)
+        self._set(i, ceiling if step == ceiling - beta_i else beta_i + step)
+        self._set(j, floor if step == beta_j - floor else beta_j - step)
+        if self.beta[i] == beta_i and self.beta[j] == beta_j:
+            return -1
+        return self._update(step, K_i, self.cache.column(j))
+
+    def _partner(self, i: int, K_i: "Floats") -> int:
+        """The variable j that gains most when paired with i: gap^2 / curvature."""
+        gradient, diagonal, can_fall = self.gradient, self.diagonal, self.can_fall
+        top, K_ii = self.top, diagonal[i]
+        best, j = 0.0, -1
+        for k in view(self.active, 0, self.n_active):
+            if can_fall[k]:
+                gap = top - gradient[k]
+                if gap > 0.0:
+                    curvature = K_ii + diagonal[k] - 2.0 * K_i[k]
+                    gain = gap * gap / (curvature if curvature > 1e-12 else 1e-12)
+                    if gain >= best:
+                        best, j = gain, k
+        return j
+
+    def _update(self, step: float, K_i: "Floats", K_j: "Floats") -> int:
+        """Follow a step in the gradient, and find `top`, its variable, and `bottom`."""
+        gradient, can_rise, can_fall = self.gradient, self.can_rise, self.can_fall
+        top, bottom, i = -INFINITY, INFINITY, -1
+        for k in view(self.active, 0, self.n_active):
+            g = gradient[k] = gradient[k] - step * (K_i[k] - K_j[k])
+            if g >= top and can_rise[k]:
+                top, i = g, k
+            if g < bottom and can_fall[k]:
+                bottom = g
+        self.top, self.bottom = top, bottom
+        return i
+
+    def _shrink(self) -> None:
+        """Set aside the variables at a bound that no pair could move at present."""
+        gradient, active, kept = self.gradient, self.active, 0
+        can_rise, can_fall, top, bottom = self.can_rise, self.can_fall, self.top, self.bottom
+        for k in view(active, 0, self.n_active):
+            if (can_rise[k] and gradient[k] >= bottom) or (can_fall[k] and gradient[k] <= top):
+                active[kept] = k
+                kept += 1
+        self.n_active = kept
