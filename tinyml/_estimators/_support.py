@@ -9,10 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinyml._estimators.kernel_machine import SupportMachine
+    from tinyml._estimators.kernel_machine import KernelMachine
 
 
-def derive(machine: "SupportMachine", name: str) -> "Any":
+def derive(machine: "KernelMachine", name: str) -> "Any":
     rows, vectors, (starts, index, coefs, biases), sizes, steps = machine._support
     fitted = machine._predictor()
     pairs = fitted._head is not None and fitted._head.rule == PAIRS

@@ -85,7 +85,7 @@ class SVC(KernelMachine):
 
             head = Head(job.classes, PAIRS * (len(job.classes) > 2 and self.multi_class == "ovo"))
         if self.probability:
-            calibration.calibrate(model, head, self)
+            calibration.calibrate(model, head, self._solve)
         return [model, head]
 
     def _solve(self, job: "Data", y: "Data") -> "Data":

@@ -1,51 +1,42 @@
 """Support vector regression and the one-class SVM: two more problems for the SMO solver."""
 
-from tinyml._estimators.kernel_machine import SMO_PARAMS, SupportMachine
-from tinyml.core import packed, zeros
-from tinyml.core.storage import rounded
-from tinyml.models import Head
-from tinyml.solvers.smo import SMO, smo_layout
+from tinyml._estimators.kernel_machine import KernelMachine
+from tinyml.core import Room, packed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeAlias
-
-    from tinyml.core.hints import Data, Duals, Layout, Pairwise
-    from tinyml.solvers import Watch
-    from tinyml.models import Stage
-
-    Problem: TypeAlias = tuple[Callable[[int], float], Callable[[int], float], float]
+    from tinyml.core.hints import Data, Layout, Pairwise
 
 
-class SingleMachine(SupportMachine):
+class SingleMachine(KernelMachine):
     """One problem over all rows, with `_REPEATS` variables for each."""
 
     _REPEATS = 1
 
-    def _problem(self, n: int, y: "Data") -> "Problem":
+    def _problem(self, n: int, y: "Data") -> "Data":
         """The solver's target, limit and total."""
         raise NotImplementedError
 
     def _buffers(self, n: int, d: int, k: int) -> "Layout":
+        from tinyml.solvers.smo import smo_layout
+
         return [("f", n)] + smo_layout(n, self._REPEATS, self)
 
-    def _train(self, X: "Data", y: "Data", classes: "list[Data]", watch: "Watch") -> "list[Stage]":
-        kernel = self._kernel_for(X)
-        model, self._support = self._expand(X, kernel, self._solve(X, y, kernel, watch))
-        return [model]
+    def _train(self, job: "Data") -> "Data":
+        duals = self._solve(job)
+        with Room():
+            from tinyml.models import Head
+            from tinyml.solvers.expansion import expand
 
-    def _solve(self, X: "Data", y: "Data", kernel: "Data", watch: "Watch") -> "Duals":
-        n = len(X) if isinstance(X, list) else X.n_rows
-        target, limit, total = self._problem(n, y)
-        dual = zeros("f", n)
-        smo = SMO(X, kernel, self._REPEATS, smo_layout(n, self._REPEATS, self, X), self, watch)
-        for i in range(n):
-            smo.cache.index[i] = i
-        steps = smo.solve(n, target, limit, total)
-        for v in range(smo.n):
-            dual[v % n] += smo.beta[v]
-        return [dual, packed("f", [smo.bias()]), [steps], [], None]
+            model, job.support = expand(job, duals)
+        return [model, Head([-1, 1])] if self._ROLE == "detector" else [model]
+
+    def _solve(self, job: "Data") -> "Data":
+        problem = self._problem(job.shape[0], getattr(job, "y", None))
+        with Room():
+            from tinyml.solvers.single import solve_single
+
+        return solve_single(job, self._REPEATS, problem, self)
 
 
 class SVR(SingleMachine):
@@ -56,7 +47,7 @@ class SVR(SingleMachine):
 
     _ROLE = "regressor"
     _REPEATS = 2
-    _PARAMS = "C:positive epsilon:nonnegative " + SMO_PARAMS
+    _PARAMS = "C:positive epsilon:nonnegative " + KernelMachine._PARAMS
 
     def __init__(
         self,
@@ -78,11 +69,11 @@ class SVR(SingleMachine):
     def memory_needed(self, n_samples: int, n_features: int, n_classes: int = 1) -> int:
         return SingleMachine.memory_needed(self, n_samples, n_features, 1)
 
-    def _problem(self, n: int, y: "Data") -> "Problem":
+    def _problem(self, n: int, y: "Data") -> "Data":
         """Row i has variable i, which pulls f up to its tube, and n + i, which pulls f down."""
         if y.n_features != 1:
             raise ValueError("SVR learns one target, but y has %d" % y.n_features)
-        C, epsilon = rounded(self.C), self.epsilon
+        C, epsilon = packed("f", [self.C])[0], self.epsilon
         return (
             lambda v: y.data[v] - epsilon if v < n else y.data[v - n] + epsilon,
             lambda v: C if v < n else -C,
@@ -98,7 +89,7 @@ class OneClassSVM(SingleMachine):
     """
 
     _ROLE = "detector"
-    _PARAMS = "nu:1e-37..1.0 " + SMO_PARAMS
+    _PARAMS = "nu:1e-37..1.0 " + KernelMachine._PARAMS
 
     def __init__(
         self,
@@ -118,13 +109,11 @@ class OneClassSVM(SingleMachine):
 
     def decision_function(self, X: "Data") -> "list[float]":
         """Positive inside the region."""
-        return self._predictor().decision_function(X)
+        scores: list[float] = self._predictor().decision_function(X)
+        return scores
 
-    def fit_predict(self, X: "Data", y: "Data" = None) -> "list[int]":
+    def fit_predict(self, X: "Data", y: "Data" = None) -> "Data":
         return self.fit(X).predict(X)
 
-    def _problem(self, n: int, y: None) -> "Problem":
+    def _problem(self, n: int, y: None) -> "Data":
         return lambda v: 0.0, lambda v: 1.0, self.nu * n
-
-    def _train(self, X: "Data", y: "Data", classes: "list[Data]", watch: "Watch") -> "list[Stage]":
-        return SingleMachine._train(self, X, y, classes, watch) + [Head([-1, 1])]

@@ -25,6 +25,11 @@ def index_type(count: int) -> str:
     return "H" if count < 65536 else "i"
 
 
+def numbered(count: int) -> "Buffer":
+    """A new buffer of the numbers below `count`."""
+    return packed(index_type(count), range(count))
+
+
 def bytes_of(layout: "Layout") -> int:
     total = 0
     for typecode, length in layout:

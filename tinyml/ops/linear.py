@@ -22,5 +22,11 @@ def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
         target[k] *= factor
 
 
+def scaled(target: "Floats", factor: float, source: "Floats", count: int) -> None:
+    """target[:count] = factor * source[:count]"""
+    for k in range(count):
+        target[k] = factor * source[k]
+
+
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import dot, scale  # noqa: F401, F811
+    from tinyml.ops.cpython.vectors import dot, scale, scaled  # noqa: F401, F811

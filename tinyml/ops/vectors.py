@@ -9,8 +9,13 @@ if TYPE_CHECKING:
 
 
 def scratch(typecode: str, length: int) -> "Buffer":
-    """A working buffer of zeros, which no model will keep."""
+    """A working buffer of zeros."""
     return zeros(typecode, length)
+
+
+def keep(buffer: "Buffer") -> "Buffer":
+    """A working buffer of floats as a model's array."""
+    return buffer
 
 
 def store(target: "Data", at: int, values: "Data") -> None:
@@ -27,4 +32,4 @@ def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import add, scratch, store  # noqa: F401, F811
+    from tinyml.ops.cpython.vectors import add, keep, scratch, store  # noqa: F401, F811

@@ -4,6 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data, Progress
 
+MAX_STEPS = 1000000  # a step count stops here, so that a learning rate never dwindles to nothing
+
 
 class Job:
     """One fit: its checked input, its progress and its outcome.

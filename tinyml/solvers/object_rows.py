@@ -4,7 +4,7 @@ from tinyml.core.params import real
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Floats, Ints
+    from tinyml.core.hints import Data, Floats
 
 
 class ObjectRows:
@@ -13,8 +13,8 @@ class ObjectRows:
     def __init__(self, X: "Data") -> None:
         self.X = X
 
-    def select(self, index: "Ints", count: int) -> None:
-        self.index = index
+    def select(self, index: "Data", count: int) -> None:
+        self.index = range(count) if index is None else index
         self.count = count
 
     def row(self, i: int) -> int:

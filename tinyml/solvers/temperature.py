@@ -15,10 +15,10 @@ from tinyml.core.classes import class_sizes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
-    from tinyml.solvers import Watch
+    from tinyml.solvers import Job
 
 
-def fit_temperature(scores: "Floats", ids: "Ints", k: int, watch: "Watch") -> float:
+def fit_temperature(scores: "Floats", ids: "Ints", k: int, job: "Job") -> float:
     """`scores` has k a row. The loss is convex in 1 / T, so bisection finds where it is flat."""
     sizes = class_sizes(ids, k)
     wanted = 0.0  # the total score that `wanted` expects
@@ -38,5 +38,5 @@ def fit_temperature(scores: "Floats", ids: "Ints", k: int, watch: "Watch") -> fl
             low = temperature
         else:
             high = temperature
-        watch.tick()
+        job.tick()
     return sqrt(low * high)

@@ -13,6 +13,10 @@ def scratch(typecode: str, length: int) -> "Buffer":
     return [0.0 if typecode in "fd" else 0] * length
 
 
+def keep(buffer: "Buffer") -> "Buffer":
+    return array("f", buffer)
+
+
 def store(target: "Data", at: int, values: "Data") -> None:
     if isinstance(target, array):
         try:
@@ -35,6 +39,10 @@ def dot(data: "Buffer", at: int, vector: "Values") -> float:
 
 def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
     store(target, start, [factor * value for value in target[start:stop]])
+
+
+def scaled(target: "Floats", factor: float, source: "Floats", count: int) -> None:
+    store(target, 0, [factor * value for value in source[:count]])
 
 
 def sort_rows(order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int) -> None:
