@@ -9,6 +9,11 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 
+process.on("uncaughtException", (error) => {
+  fs.writeSync(2, error.message + "\n");
+  process.exit(1);
+});
+
 const [module, checkout, script] = process.argv.slice(2);
 const { loadMicroPython } = await import(module);
 const python = await loadMicroPython({ stdout: (line) => fs.writeSync(1, line + "\n") });

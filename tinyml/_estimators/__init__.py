@@ -4,11 +4,23 @@ Modules here whose names start with an underscore serve one step of a fit, and a
 short of room lets go of them afterwards. So they are imported inside functions.
 """
 
-from tinyml.core import Room
+from tinyml.core import INTERPRETER, Room
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data, Progress, T
+
+
+def on_demand(names: "dict[str, Data]", modules: str) -> None:
+    """Have a public module import each name in its `__all__` only when a board asks for it."""
+
+    def find(name: str) -> "Data":
+        if name not in names["__all__"]:
+            raise AttributeError(name)
+        module = "tinyml._estimators." + modules.split()[names["__all__"].index(name)]
+        return getattr(__import__(module, None, None, (name,)), name)
+
+    names["__getattr__"] = find
 
 
 class Params:
@@ -17,6 +29,7 @@ class Params:
     _PARAMS = ""  # name:rule for each, as `_params.py` explains
     _DERIVED = ""  # the attributes that `_derive` makes
     _fitted: "Data" = None
+    _checked = False  # whether an online learner has checked its parameters since they were set
 
     def get_params(self, deep: bool = True) -> "dict[str, Data]":
         found = {}
@@ -42,6 +55,14 @@ class Params:
             return self._derive(name)
         raise AttributeError(name)
 
+    def _publish(self) -> None:
+        if INTERPRETER == "monty":  # which never calls __getattr__
+            for name in self._DERIVED.split():
+                try:
+                    setattr(self, name, getattr(self, "_derive")(name))  # noqa: B009
+                except AttributeError:
+                    setattr(self, name, None)
+
     def _predictor(self) -> "Data":
         if not self._fitted:
             raise RuntimeError("this %s is not fitted: call fit first" % type(self).__name__)
@@ -57,6 +78,10 @@ class Estimator(Params):
 
     _ROLE = "classifier"  # or "regressor", "detector" or "transformer"
     _MAX_ROWS = 1000000000
+    _live: "Data" = None  # what it holds in order to go on learning
+    _seen = 0  # the steps that it has taken
+    _adapts = False  # whether, as a pipeline's scaler, it learns along with the final estimator
+    _support: "Data"
     classes_: "list[Data]"
     n_features_in_: int
     converged_: bool
@@ -81,19 +106,27 @@ class Estimator(Params):
             conclude(me, job)
         return self
 
-    def memory_needed(self, n_samples: int, n_features: int, n_classes: int = 2) -> int:
+    def memory_needed(
+        self, n_samples: int, n_features: int, n_classes: int = 2, online: bool = False
+    ) -> int:
         """The bytes of working buffers that `fit` takes on a board, X aside.
 
-        For a regressor, `n_classes` is the number of targets.
+        For a regressor, `n_classes` is the number of targets. With `online`, the bytes that
+        `learn_one` holds, its model included, after a fit on `n_samples` rows or on none.
         """
         from tinyml._estimators._memory import memory_needed
 
-        return memory_needed(self, n_samples, n_features, n_classes)
+        return memory_needed(self, n_samples, n_features, n_classes, online)
 
     def nbytes(self) -> int:
         """The bytes of the fitted model's buffers, as a board holds them."""
         size: int = self._predictor().nbytes()
         return size
+
+    def _resume(self, stages: "Data", counts: "Data", kept: "Data") -> None:
+        from tinyml._estimators._resuming import resume
+
+        resume(self, stages, counts, kept)
 
     def _prepare(self, X: "Data", y: "Data", progress: "Progress") -> "Data":
         with Room():

@@ -29,11 +29,17 @@ def as_matrix(X: "Data") -> Matrix:
     return matrix
 
 
-def as_objects(X: "Data") -> "list[Data]":
-    items = list(sequence(X)[0])
-    if not items:
+def examples(estimator: "Data", X: "Data") -> "tuple[Data, int, int]":
+    """X as a Matrix, or as a list where a kernel or metric takes objects; and its shape."""
+    function = getattr(estimator, "kernel", getattr(estimator, "metric", ""))
+    objects = function in ("edit", "words") or not isinstance(function, str)
+    if not (objects or (function == "equal" and not is_numeric(X))):
+        X = as_matrix(X)
+        return X, X.n_rows, X.n_features
+    X = list(sequence(X)[0])
+    if not X:
         raise ValueError("X has no rows")
-    return items
+    return X, len(X), 1
 
 
 def target_matrix(y: "Data", n_rows: int) -> Matrix:
@@ -55,15 +61,7 @@ def prepare(estimator: "Data", X: "Data", y: "Data", progress: "Progress") -> Jo
     """Check everything that a fit is given."""
     check(estimator)
     job = Job(progress)
-    # An estimator's `kernel` or `metric` may be a function of any two objects.
-    function = getattr(estimator, "kernel", getattr(estimator, "metric", ""))
-    objects = function in ("edit", "words") or not isinstance(function, str)
-    if objects or (function == "equal" and not is_numeric(X)):
-        job.X = as_objects(X)
-        n, d = len(job.X), 1
-    else:
-        job.X = as_matrix(X)
-        n, d = job.X.n_rows, job.X.n_features
+    job.X, n, d = examples(estimator, X)
     if n > estimator._MAX_ROWS:
         raise ValueError(
             "X has %d rows, past the limit of %d for %s"

@@ -1,7 +1,5 @@
 """The end of a fit: the estimator takes on its model, or says why there is none."""
 
-from tinyml.core import INTERPRETER
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data
@@ -10,13 +8,16 @@ if TYPE_CHECKING:
 
 def conclude(estimator: "Data", job: "Job") -> None:
     if job.diverged:
-        estimator._fitted = None
+        estimator._fitted = estimator._live = None
         raise ValueError("training diverged: " + job.diverged)
     if not hasattr(job, "stages"):
         size = estimator.memory_needed(*job.shape)
         raise MemoryError("the fit needs %d bytes besides X, and room for its model" % size)
     estimator._support = getattr(job, "support", None)
+    estimator._seen = job.seen
     adopt(estimator, job.stages)
+    if hasattr(estimator, "_after_fit"):
+        estimator._after_fit(job)
     estimator.converged_ = not (job.cause or job.stopped)
     if job.cause and not job.stopped:
         message = "%s did not converge: %s" % (type(estimator).__name__, job.cause)
@@ -32,16 +33,8 @@ def adopt(estimator: "Data", stages: "Data") -> None:
     from tinyml.models import Predictor
 
     fitted = estimator._fitted = Predictor(stages)
+    estimator._live = None
     estimator.n_features_in_ = fitted.n_features_in_
     if fitted._head:
         estimator.classes_ = fitted.classes_
-    publish(estimator)
-
-
-def publish(estimator: "Data") -> None:
-    if INTERPRETER == "monty":  # which never calls __getattr__
-        for name in estimator._DERIVED.split():
-            try:
-                setattr(estimator, name, estimator._derive(name))
-            except AttributeError:
-                setattr(estimator, name, None)
+    estimator._publish()

@@ -36,7 +36,7 @@ def _fits(value: "Data", form: str) -> bool:
     low, dots, high = ("0..4294967295" if form == "seed" else form).partition("..")
     if not dots:
         return integer and form == "label"
-    if "." in high:
+    if not (high or "0").isdigit():
         return bool(float(low) <= value <= float(high))
     return integer and bool(int(low) <= value <= int(high or 0x3FFFFFFF))
 
@@ -64,6 +64,7 @@ def assign(estimator: "Data", params: "dict[str, Data]") -> None:
             )
     for name in params:
         setattr(estimator, name, params[name])
+    estimator._checked = False
 
 
 def describe(estimator: "Data") -> str:

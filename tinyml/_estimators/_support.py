@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from tinyml.core import INFINITY, view
+from tinyml.core import INFINITY
 from tinyml.models import PAIRS
 
 TYPE_CHECKING = False
@@ -36,9 +36,7 @@ def derive(machine: "KernelMachine", name: str) -> "Any":
     model = fitted._stages[0]
     if model.kind != 16:
         raise AttributeError("%s exists only for a linear kernel" % name)
-    d = model.sizes[0]
-    places = range(0, len(biases) * (d + 1), d + 1)
-    weights = [[sign * w for w in view(model.arrays[0], at, at + d)] for at in places]
+    weights = [[sign * w for w in row] for row in model.listed("coef_")]
     if name == "coef_":
         return weights
     lengths = [sqrt(sum(w * w for w in row)) for row in weights]

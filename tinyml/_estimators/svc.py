@@ -62,7 +62,7 @@ class SVC(KernelMachine):
 
         return decision_function(self._predictor(), X, self.decision_function_shape == "ovo")
 
-    def predict_proba(self, X: "Data") -> "list[list[float]]":
+    def predict_proba(self, X: "Data") -> "Data":
         """A softmax of the scores. It needs `probability=True`."""
         return self._predictor().predict_proba(X)
 

@@ -66,8 +66,10 @@ class SVR(SingleMachine):
         self.C, self.epsilon = C, epsilon
         self.tol, self.max_iter, self.cache_bytes = tol, max_iter, cache_bytes
 
-    def memory_needed(self, n_samples: int, n_features: int, n_classes: int = 1) -> int:
-        return SingleMachine.memory_needed(self, n_samples, n_features, 1)
+    def memory_needed(
+        self, n_samples: int, n_features: int, n_classes: int = 1, online: bool = False
+    ) -> int:
+        return SingleMachine.memory_needed(self, n_samples, n_features, 1, online)
 
     def _problem(self, n: int, y: "Data") -> "Data":
         """Row i has variable i, which pulls f up to its tube, and n + i, which pulls f down."""
@@ -84,8 +86,8 @@ class SVR(SingleMachine):
 class OneClassSVM(SingleMachine):
     """Anomaly detection: 1 inside a region that holds all but about `nu` of the rows, else -1.
 
-        minimise    (1/2) sum_ij a_i a_j K_ij
-        subject to  0 <= a_i <= 1 and sum_i a_i = nu n
+    minimise    (1/2) sum_ij a_i a_j K_ij
+    subject to  0 <= a_i <= 1 and sum_i a_i = nu n
     """
 
     _ROLE = "detector"

@@ -46,7 +46,8 @@ def zeros(typecode: str, length: int) -> "Buffer":
 
 def view(buffer: "Data", start: int, stop: int) -> "Buffer":
     """A part of a buffer, for reading at once. MicroPython copies nothing."""
-    part: Buffer = (memoryview(buffer) if MICROPYTHON else buffer)[start:stop]
+    whole: Data = memoryview(buffer) if MICROPYTHON else buffer
+    part: Buffer = whole[start:stop]
     return part
 
 

@@ -16,11 +16,10 @@ def logistic(z: float) -> float:
 
 
 try:
-    from math import tanh as _tanh
+    from math import tanh as tanh
 except ImportError:  # esp8266
-    tanh = lambda z: 2.0 * logistic(2.0 * z) - 1.0  # noqa: E731
-else:
-    tanh = _tanh
+    if not TYPE_CHECKING:
+        tanh = lambda z: 2.0 * logistic(2.0 * z) - 1.0  # noqa: E731
 
 
 def softmax(scores: "Values") -> "list[float]":

@@ -33,5 +33,3 @@ def in_order(labels: "Data") -> "list[Label]":
         return sorted(labels)
     except TypeError:
         raise ValueError("y mixes integer and string labels")
-
-

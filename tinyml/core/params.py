@@ -31,7 +31,7 @@ def refuse_rule(name: str, value: "Data", rule: str) -> ValueError:
     for form in rule.split("|"):
         low, dots, high = form.partition("..")
         if dots:
-            kind = "a number" if "." in high else "an integer"
+            kind = "an integer" if (high or "0").isdigit() else "a number"
             forms.append("%s from %s %s" % (kind, low, "to " + high if high else "up"))
         else:
             forms.append(WORDS.get(form, repr(form)))

@@ -14,7 +14,7 @@ from tinyml.ops.vectors import scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Layout, Row
+    from tinyml.core.hints import Data, Layout, Row
     from tinyml.ops.search import Nearest, Search
 
 
@@ -28,7 +28,7 @@ def kd_layout(n: int, leaf_size: int) -> "Layout":
 
 
 class KDTree:
-    def __init__(self, search: "Search", n: int, leaf_size: int) -> None:
+    def __init__(self, search: "Search", n: int, leaf_size: int, tick: "Data" = None) -> None:
         self.search, self.n, self.leaf_size = search, n, leaf_size
         layout = kd_layout(n, leaf_size)
         self.nbytes = bytes_of(layout)
@@ -42,6 +42,8 @@ class KDTree:
                 sort_rows(self.order, start, stop, search.data, axis, search.width)
                 middle = self.order[(start + stop) // 2]
                 self.cuts[node] = search.data[middle * search.width + axis]
+                if tick:
+                    tick()
 
     def span(self, node: int) -> "tuple[int, int]":
         """The part of `order` that a node holds. Its bits, after the first, spell the way there."""

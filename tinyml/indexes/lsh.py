@@ -8,7 +8,7 @@ key with the query in any table are ranked exactly; if they are fewer than k, al
 from math import cos, floor, log, pi, sqrt
 
 from tinyml.core import view, zeros
-from tinyml.core.distances import COSINE, HAMMING
+from tinyml.core.distances import COSINE
 from tinyml.core.generator import Generator
 from tinyml.core.storage import bytes_of, index_type
 from tinyml.ops import rows_of
@@ -32,7 +32,9 @@ def lsh_layout(n: int, d: int, family: int, n_tables: int, n_hashes: int) -> "La
 class LSH:
     """`recipe` is the family, n_tables, n_hashes and seed. The same recipe gives the same index."""
 
-    def __init__(self, search: "Search", n: int, recipe: "Data", bin_width: float) -> None:
+    def __init__(
+        self, search: "Search", n: int, recipe: "Data", bin_width: float, tick: "Data" = None
+    ) -> None:
         family, self.n_tables, self.n_hashes, seed = recipe
         self.search, self.n, self.bin_width, self.ranked = search, n, bin_width, 0
         layout = lsh_layout(n, search.width, family, self.n_tables, self.n_hashes)
@@ -54,6 +56,8 @@ class LSH:
         for i in range(n):
             for table, key in enumerate(self._keys(search.row(i))):
                 self.keys[i * self.n_tables + table], self.order[table * n + i] = key, i
+            if tick:
+                tick()
         for table in range(self.n_tables):
             sort_rows(self.order, table * n, table * n + n, self.keys, table, self.n_tables)
 
@@ -107,7 +111,3 @@ class LSH:
         else:
             self.ranked = count
             nearest.offer(rows, self.search.distances(query, rows))
-
-
-def natural_family(metric: int) -> int:
-    return COORDINATES if metric == HAMMING else PROJECTIONS

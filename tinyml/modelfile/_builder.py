@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 def build(records: "Data", labels: "Data") -> Predictor:
     """`labels` are the classes, and then the label for "unknown"."""
-    stages = []
+    stages: list[Data] = []
     predictor = Predictor
     cls: Data
     for kind, sizes, arrays in records:

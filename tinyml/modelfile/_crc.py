@@ -5,11 +5,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def crc32(data: "Any", crc: int = 0) -> int:
+def crc32(data: "Any", crc: "Any" = 0) -> int:
     crc ^= 0xFFFFFFFF
     for at in range(0, len(data), 64):
         for byte in bytes(memoryview(data)[at : at + 64]):
             crc ^= byte
             for _ in range(8):
                 crc = (crc >> 1) ^ (0xEDB88320 if crc & 1 else 0)
-    return crc ^ 0xFFFFFFFF
+    return int(crc ^ 0xFFFFFFFF)

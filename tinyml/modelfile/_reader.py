@@ -69,7 +69,9 @@ def _manifest(source: Source) -> "tuple[list[Data], list[tuple[int, int]]]":
     start = source.read(6)
     if start != START:
         newer = start[:4] == START[:4]
-        raise ValueError("the model file needs a newer tinyml" if newer else "not a tinyml model file")
+        raise ValueError(
+            "the model file needs a newer tinyml" if newer else "not a tinyml model file"
+        )
     n_words = source.array("H", 1)[0]
     require(0 < n_words <= 1024, "manifest")
     words: Buffer = source.array("i", n_words)

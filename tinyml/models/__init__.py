@@ -94,7 +94,8 @@ class Predictor:
 
     def __init__(self, stages: list[Stage]) -> None:
         self._stages = stages
-        rest = self._transforms = list(stages)
+        rest: Data = list(stages)
+        self._transforms = rest
         self._window: Data = rest.pop(0) if rest[0].kind == 1 else None
         self._head: Data = rest.pop() if rest and rest[-1].kind == 32 else None
         self._model: Data = rest.pop() if rest and not 0 < rest[-1].kind < 16 else None

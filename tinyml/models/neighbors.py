@@ -21,7 +21,9 @@ class NeighborsModel(Stage):
 
     kind = 19
 
-    def __init__(self, sizes: "list[int]", arrays: "list[Buffer]", search: "Data" = None) -> None:
+    def __init__(
+        self, sizes: "list[int]", arrays: "list[Buffer]", search: "Data" = None, tick: "Data" = None
+    ) -> None:
         Stage.__init__(self, sizes, arrays)
         self.types = "fb"[sizes[IN_BYTES]] + "Hf"[sizes[REGRESSES]] + "f"
         self.search = search or search_of(
@@ -32,11 +34,11 @@ class NeighborsModel(Stage):
         if sizes[INDEX] == 1:
             from tinyml.indexes.kd_tree import KDTree
 
-            self.index = KDTree(self.search, sizes[COUNT], sizes[INDEX + 1])
+            self.index = KDTree(self.search, sizes[COUNT], sizes[INDEX + 1], tick)
         elif sizes[INDEX]:
             from tinyml.indexes.lsh import LSH
 
-            self.index = LSH(self.search, sizes[COUNT], sizes[INDEX:], arrays[2][2])
+            self.index = LSH(self.search, sizes[COUNT], sizes[INDEX:], arrays[2][2], tick)
         self.scratch = 12 * sizes[K] + 8 * sizes[1] + (self.index.nbytes if self.index else 0)
 
     def find(self, row: "Data", nearest: Nearest, bound: float = INFINITY) -> Nearest:

@@ -30,7 +30,11 @@ class NetworkModel(Stage):
         self.layers = []
         at, width, weights = 0, self.sizes[0] + 1, self.arrays[0]
         for count in self.sizes[3:] + self.sizes[1:2]:
-            rows = Rows(weights, width, count, at) if plain else rows_of(weights, "f", width, count, at)
+            rows = (
+                Rows(weights, width, count, at)
+                if plain
+                else rows_of(weights, "f", width, count, at)
+            )
             self.layers.append((rows, zeros("f", count)))
             at += width * count
             width = count + 1

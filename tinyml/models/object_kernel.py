@@ -1,7 +1,6 @@
 """The kernel model over any objects. It holds a function, and so has no kind and no file."""
 
-from tinyml.core import params
-from tinyml.core import zeros
+from tinyml.core import params, zeros
 from tinyml.models import Stage
 from tinyml.ops import sums_of
 

@@ -50,5 +50,3 @@ def winner(model: "Stage", state: "Data", k: int) -> int:
         if votes > most or (votes == most and total > largest):
             champion, most, largest = c, votes, total
     return champion
-
-

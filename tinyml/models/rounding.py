@@ -5,7 +5,7 @@ from tinyml.models import Stage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Row
+    from tinyml.core.hints import Buffer, Row, Values
 
 
 class Rounding(Stage):
@@ -20,3 +20,13 @@ class Rounding(Stage):
             x = (x - centre) / scale + 128.5
             levels.append(int(x) - 128 if 0.0 < x < 256.0 else 127 if x > 0.0 else -128)
         return packed("b", levels)
+
+
+def spanning(lows: "Values", highs: "Values", per_column: bool) -> Rounding:
+    """The rounding that maps each range onto -127..127, or all of them by the widest one's step."""
+    steps = [high / 254 - low / 254 for low, high in zip(lows, highs)]
+    steps = steps if per_column else [max(steps)] * len(steps)
+    centres = packed("f", [0.5 * low + 0.5 * high for low, high in zip(lows, highs)])
+    return Rounding(
+        [len(steps)] * 2, [centres, packed("f", [s if s > 1e-37 else 1 for s in steps])]
+    )

@@ -14,7 +14,7 @@ _row_sums = integer_ops().row_sums
 
 
 def as_bytes(query: "Data", width: int) -> "Data":
-    """The query as a buffer of bytes. None if it is not bytes, or so wide that sums may overflow."""
+    """The query as a buffer of bytes. None if it is not bytes, or if its sums may overflow."""
     whole = tuple(map(int, query))
     if whole == tuple(query) and min(whole) >= -128 and max(whole) < 128 and width <= 8192:
         return packed("b", whole)

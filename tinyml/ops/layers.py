@@ -24,7 +24,7 @@ def gather(X: "Data", rows: "Ints") -> "Data":
 
 
 class Layer:
-    """Each unit's `n_in` weights and then its bias, from `at` on in the weights and the gradient."""
+    """Each unit's `n_in` weights and then its bias, from `at` on in weights and gradient."""
 
     def __init__(self, typecode: str, at: int, n_in: int, n_out: int) -> None:
         self.at, self.n_in, self.n_out = at, n_in, n_out
@@ -80,7 +80,7 @@ def adam_step(
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.layers import (  # noqa: F401, F811
+    from tinyml.ops.cpython.layers import (  # noqa: F401
         TILE,
         Layer,
         adam_step,

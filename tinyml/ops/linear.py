@@ -29,4 +29,4 @@ def scaled(target: "Floats", factor: float, source: "Floats", count: int) -> Non
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import dot, scale, scaled  # noqa: F401, F811
+    from tinyml.ops.cpython.vectors import dot, scale, scaled  # noqa: F401

@@ -31,7 +31,9 @@ class Nearest:
                     continue
                 else:
                     at = last
-                while at and (d < distances[at - 1] or (d == distances[at - 1] and i < rows[at - 1])):
+                while at and (
+                    d < distances[at - 1] or (d == distances[at - 1] and i < rows[at - 1])
+                ):
                     rows[at], distances[at] = rows[at - 1], distances[at - 1]
                     at -= 1
                 rows[at], distances[at] = i, d

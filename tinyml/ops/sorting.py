@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Buffer, Ints
 
 
-def sort_rows(order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int) -> None:
+def sort_rows(
+    order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int
+) -> None:
     """Sort the row numbers order[start:stop] by (value in a column, row number): a heapsort."""
     size = stop - start
     unbuilt = size // 2
@@ -36,4 +38,4 @@ def sort_rows(order: "Ints", start: int, stop: int, data: "Buffer", column: int,
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import sort_rows  # noqa: F401, F811
+    from tinyml.ops.cpython.vectors import sort_rows  # noqa: F401

@@ -32,4 +32,4 @@ def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import add, keep, scratch, store  # noqa: F401, F811
+    from tinyml.ops.cpython.vectors import add, keep, scratch, store  # noqa: F401

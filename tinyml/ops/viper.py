@@ -1,22 +1,28 @@
 """MicroPython's twin of integer.py, compiled to machine code. Import it through `integer_ops`.
 
 Viper's pointers read without a sign. A byte b is (b ^ 128) - 128, and a 32-bit value, which is
-always within 2**30, takes its sign from bit 30.
+always within 2**30, takes its sign from bit 30. Viper refuses the annotation None, so a function
+with nothing to return returns 0.
 """
-
-import micropython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Ints as ptr8
     from tinyml.core.hints import Ints as ptr16
     from tinyml.core.hints import Ints as ptr32
+    from tinyml.core.hints import T
+
+    class micropython:
+        @staticmethod
+        def viper(function: T) -> T:
+            """MicroPython's compiler acts on this name itself, so there is nothing to import."""
+            return function
 
 
 @micropython.viper
 def row_sums(
     rows: ptr8, at: int, index: ptr16, query: ptr8, width: int, out: ptr32, n: int, how: int
-) -> None:
+) -> int:
     for r in range(n):
         k = index[at + r] * width if how & 2 else at + r * width
         total = 0
@@ -31,10 +37,11 @@ def row_sums(
                 total += ((rows[k + j] ^ 128) - 128) * ((query[j] ^ 128) - 128)
                 j += 1
         out[r] = total
+    return 0
 
 
 @micropython.viper
-def look_up(values: ptr32, n: int, table: ptr16, at: int, low: int, shift: int) -> None:
+def look_up(values: ptr32, n: int, table: ptr16, at: int, low: int, shift: int) -> int:
     sign = 1
     sign <<= 30  # too big for a constant on a 32-bit port
     for r in range(n):
@@ -46,6 +53,7 @@ def look_up(values: ptr32, n: int, table: ptr16, at: int, low: int, shift: int) 
         left = (table[knot] ^ 32768) - 32768
         right = (table[knot + 1] ^ 32768) - 32768
         values[r] = left + ((right - left) * (position & 15) >> 4)
+    return 0
 
 
 @micropython.viper
@@ -61,7 +69,7 @@ def weighted(coefs: ptr16, index: ptr16, values: ptr32, start: int, stop: int) -
 @micropython.viper
 def nearest(
     rows: ptr8, n: int, query: ptr8, width: int, metric: int, k: int, found: ptr32, far: ptr32
-) -> None:
+) -> int:
     for r in range(k):
         far[r] = 0x3FFFFFFF
     for r in range(n):
@@ -93,3 +101,4 @@ def nearest(
                 at -= 1
             found[at] = r
             far[at] = total
+    return 0

@@ -22,6 +22,7 @@ class Job:
     rows: "Data"  # X, as the operations on a kernel's rows need it
     support: "Data"
     stages: "Data"
+    seen = 0  # the steps from which learning online would go on
 
     def __init__(self, progress: "Progress" = None) -> None:
         self.progress = progress
@@ -35,3 +36,13 @@ class Job:
             self.ticks += 1
             self.stopped = bool(self.progress(self.ticks))
         return self.stopped
+
+    def settled(self, weights: "Data") -> "Data":
+        """A working buffer as a model's array, unless the solver has diverged."""
+        from tinyml.ops.vectors import keep
+
+        weights = keep(weights)
+        total = sum(weights)
+        if total - total != 0:
+            raise OverflowError("a weight overflowed; scale the data")
+        return weights

@@ -19,8 +19,8 @@ from tinyml.solvers.losses import SQUARED, loss_and_slopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Layout
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Buffer, Data, Layout
 
 
 def n_weights(widths: "list[int]") -> int:

@@ -26,7 +26,12 @@ class Calibration:
 
     def __init__(self, job: "Data", seed: "int | None") -> None:
         n, _, k = job.shape
-        self.job, self.scores, self.ids, self.fold = job, zeros("f", n * k), numbered(n), zeros("B", n)
+        self.job, self.scores, self.ids, self.fold = (
+            job,
+            zeros("f", n * k),
+            numbered(n),
+            zeros("B", n),
+        )
         self.n_folds = FOLDS if min(class_sizes(job.y, k)) >= FOLDS else 1
         Generator(seed).shuffle(self.ids, n)
         dealt = [0] * k

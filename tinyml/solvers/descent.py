@@ -61,5 +61,7 @@ class Descent:
         else:
             beta_1, beta_2 = settings.beta_1, settings.beta_2
             rate *= sqrt(1.0 - beta_2**t) / (1.0 - beta_1**t)  # the moments started from zero
-            adam_step(w, g, self.state[0], self.state[1], size, (rate, beta_1, beta_2, settings.epsilon))
+            adam_step(
+                w, g, self.state[0], self.state[1], size, (rate, beta_1, beta_2, settings.epsilon)
+            )
         return loss

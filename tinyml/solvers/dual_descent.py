@@ -14,8 +14,8 @@ from tinyml.ops.vectors import add, scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Layout, Row
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Buffer, Data, Layout, Row
 
 
 def dual_layout(n: int, outputs: int) -> "Layout":

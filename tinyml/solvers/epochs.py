@@ -9,8 +9,8 @@ from tinyml.solvers.losses import SQUARED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Ints, Layout
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Buffer, Data, Ints, Layout
     from tinyml.solvers.descent import Descent
 
 

@@ -19,7 +19,9 @@ def _arrays(n_trees: int, n_nodes: int, n_shares: int) -> "list[Buffer]":
     return [zeros(*shape) for shape in zip(TreesModel.types, lengths)]
 
 
-def _transplant(tree: "list[Buffer]", arrays: "list[Buffer]", first: int, mixed: int, k: int) -> int:
+def _transplant(
+    tree: "list[Buffer]", arrays: "list[Buffer]", first: int, mixed: int, k: int
+) -> int:
     """As `Grower.write`, from a tree that was kept."""
     for node, (feature, threshold, link) in enumerate(zip(tree[1], tree[2], tree[3])):
         link += first if feature != LEAF else mixed if link >= k else 0

@@ -73,7 +73,12 @@ class Grower:
         """If it can split, it joins the queue, which is in rising order of gain."""
         node, settings = self.n_nodes, self.settings
         self.n_nodes += 1
-        self.starts[node], self.stops[node], self.depths[node], self.links[node] = start, stop, depth, 0
+        self.starts[node], self.stops[node], self.depths[node], self.links[node] = (
+            start,
+            stop,
+            depth,
+            0,
+        )
         if stop - start < settings.min_samples_split or depth == settings.max_depth:
             return
         split = self.splitter.best(start, stop, self.tries, self.chance)

@@ -16,8 +16,8 @@ from tinyml.solvers import MAX_STEPS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Row
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Buffer, Data, Row
 
 
 class PegasosRule:

@@ -10,8 +10,8 @@ from tinyml.ops.vectors import add
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Row
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Buffer, Data, Row
 
 
 class PerceptronRule:

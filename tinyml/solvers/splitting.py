@@ -14,8 +14,8 @@ from tinyml.ops.sorting import sort_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Ints
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Data, Ints
 
 
 def _x_log_x(w: float) -> float:

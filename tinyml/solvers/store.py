@@ -8,8 +8,8 @@ from tinyml.core import view, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Ints
     from tinyml.core.generator import Generator
+    from tinyml.core.hints import Data, Ints
 
 CLOCK = 0x3FFFFFFF  # stamps wrap, and stay small integers
 
@@ -22,7 +22,7 @@ class Store:
         self.counters = [0, 0]  # the count and the clock
 
     def place(self, c: int, k: int, chance: "Generator | None") -> int:
-        """The slot for a row of class c, one of k. It displaces a random row, or else the oldest."""
+        """The slot for a row of class c, one of k. It displaces a random or the oldest row."""
         ids, stamps = self.ids, self.stamps
         slot, clock = self.counters
         if slot < len(ids):

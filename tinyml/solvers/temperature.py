@@ -8,8 +8,8 @@ shares the rest among the others. So T stays positive even when the scores separ
 
 from math import sqrt
 
-from tinyml.core.activations import softmax
 from tinyml.core import view
+from tinyml.core.activations import softmax
 from tinyml.core.classes import class_sizes
 
 TYPE_CHECKING = False

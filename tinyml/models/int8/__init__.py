@@ -19,7 +19,9 @@ class QuantizedPredictor(Predictor):
     def predict_quantized(self, row: "Buffer") -> "Data":
         """The label for a row from `quantize_row`. A classifier allocates nothing."""
         if len(row) != self._model.sizes[0]:
-            raise ValueError("the row has %d columns, expected %d" % (len(row), self._model.sizes[0]))
+            raise ValueError(
+                "the row has %d columns, expected %d" % (len(row), self._model.sizes[0])
+            )
         # MicroPython cannot tell an array's typecode, and its fast loops read raw memory.
         if MICROPYTHON and isinstance(row, (list, tuple)):
             raise ValueError('predict_quantized takes an array("b"), as quantize_row gives')

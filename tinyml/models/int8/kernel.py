@@ -37,5 +37,5 @@ class ByteKernelModel(Stage):
     def output(self, state: "Buffer", m: int) -> int:
         arrays = self.arrays
         total: int = _ops.weighted(arrays[3], arrays[2], state, arrays[1][m], arrays[1][m + 1])
-        total += arrays[4][m]
-        return total
+        bias: int = arrays[4][m]
+        return total + bias

@@ -45,7 +45,9 @@ def scaled(target: "Floats", factor: float, source: "Floats", count: int) -> Non
     store(target, 0, [factor * value for value in source[:count]])
 
 
-def sort_rows(order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int) -> None:
+def sort_rows(
+    order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int
+) -> None:
     rows = sorted(order[start:stop])
     values: Data = memoryview(data) if isinstance(data, array) else data
     rows.sort(key=values[column::width].__getitem__)

@@ -1,0 +1,52 @@
+"""A kernel model in bytes. All features share one step, so that distances keep their shape."""
+
+from math import exp, sqrt
+
+from tinyml.core import packed, view, zeros
+from tinyml.core.kernels import RBF, of_dot
+from tinyml.models.int8.kernel import ByteKernelModel
+from tinyml.ops import integer_ops
+from tinyml.solvers.quantizing import knots, levels_of, nearest, unit_array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Data
+    from tinyml.solvers.quantizing import Calibration
+
+
+def _dot_range(vectors: "Data", n: int, grid: "Data", rows: "Data") -> "tuple[float, float]":
+    """A little more than the dot products that the rows make with the vectors."""
+    sums, low, high = zeros("i", n), 0, 0
+    for row in rows:
+        integer_ops().row_sums(vectors, 0, sums, grid.apply(row), len(row), sums, n, 0)
+        low, high = min(low, min(sums)), max(high, max(sums))
+    return 1.1 * low, 1.1 * high
+
+
+def convert(model: "Data", calibration: "Calibration") -> "Data":
+    d, m, n, n_terms = model.sizes[:4]
+    floats, starts, index, coefs, biases, _ = model.arrays
+    squared, gamma = model.kernel[0] == RBF, model.kernel[1]
+    grid = calibration.grid(False, squared, floats)
+    vectors, area = levels_of(grid, floats, n), grid.arrays[1][0] ** 2
+    if squared:  # past exp(-10), a value is nothing
+        place, sums = knots(0, min(10.0 / max(gamma * area, 1e-30), 65025 * d))
+    else:
+        place, sums = knots(*_dot_range(vectors, n, grid, calibration.rows))
+    middles = [(total + 0.5 * ((1 << place[1]) - 1)) * area for total in sums]
+    curve = [exp(-gamma * s) if squared else of_dot(model.kernel, s) for s in middles]
+
+    # The curve and the coefficients share the room that a sum has, about equally.
+    masses = [sum(map(abs, view(coefs, starts[o], starts[o + 1]))) for o in range(m)]
+    largest = max(map(abs, view(coefs, 0, n_terms))) if n_terms else 0.0
+    room = 0.49 * calibration.room  # rounding can double a small coefficient
+    peak = min(32767, int(sqrt(room * largest / max(masses)))) if largest else 32767
+    curve_unit = unit_array((max(map(abs, curve)) or 1.0) / peak)[0]
+    needs = [mass * peak + abs(bias) / curve_unit for mass, bias in zip(masses, biases)]
+    coef_unit = max(largest / 32767, max(needs) / room, 1e-20)
+    unit = unit_array(coef_unit * curve_unit)
+    arrays = [vectors, starts[: m + 1], index[:n_terms]]
+    arrays.append(packed("h", [nearest(coef / coef_unit) for coef in view(coefs, 0, n_terms)]))
+    arrays.append(packed("i", [nearest(bias / unit[0]) for bias in view(biases, 0, m)]))
+    arrays += [packed("i", place), packed("h", [nearest(k / curve_unit) for k in curve]), unit]
+    return grid, ByteKernelModel([d, m, n, n_terms, int(squared)], arrays)

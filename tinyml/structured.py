@@ -1,0 +1,137 @@
+"""Distances and kernels for strings, documents and small graphs.
+
+Pass one as an estimator's `metric` or `kernel`. To set its options, wrap it:
+`SVC(kernel=lambda a, b: spectrum_kernel(a, b, k=2))`.
+"""
+
+from math import sqrt
+
+from tinyml.core import sequence
+from tinyml.core.params import whole
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Data, Pairwise
+
+__all__ = (
+    "edit_distance",
+    "gram_matrix",
+    "spectrum_kernel",
+    "weisfeiler_lehman_kernel",
+    "word_counts",
+    "word_distance",
+    "word_vectors",
+)
+
+
+def _text(value: "Data") -> "Data":
+    """A string, or another sequence of symbols as a tuple."""
+    return value if isinstance(value, str) else tuple(sequence(value, "a string")[0])
+
+
+def _count(items: "Data", counts: "dict[Data, int]") -> "dict[Data, int]":
+    for item in items:
+        counts[item] = counts.get(item, 0) + 1
+    return counts
+
+
+def _dot(a: "dict[Data, int]", b: "dict[Data, int]", normalize: bool = False) -> float:
+    total = sum([count * b.get(key, 0) for key, count in a.items()])
+    return total / sqrt(_dot(a, a) * _dot(b, b)) if normalize and total else total
+
+
+def edit_distance(a: "Data", b: "Data") -> int:
+    """The fewest insertions, deletions and substitutions that turn a into b (Levenshtein)."""
+    a, b = _text(a), _text(b)
+    costs = list(range(len(b) + 1))  # from the part of a so far, to each start of b
+    for symbol in a:
+        diagonal = costs[0]
+        costs[0] += 1
+        for j, other in enumerate(b):
+            substituted, diagonal = diagonal + (symbol != other), costs[j + 1]
+            costs[j + 1] = min(substituted, diagonal + 1, costs[j] + 1)
+    return costs[-1]
+
+
+def word_counts(text: str) -> "dict[str, int]":
+    """How often each word occurs, in lower case. White space and punctuation part words."""
+    if not isinstance(text, str):
+        raise ValueError("a document must be a string, not %r" % (text,))
+    marks = '!"#$%&()*+,-./:;<=>?@[\\]^`{|}~\u2013\u2014\u201c\u201d\u2026\u00a0'
+    words = "".join([" " if letter in marks else letter for letter in text.lower()]).split()
+    return _count([word for word in [word.strip("'") for word in words] if word], {})
+
+
+def _counted(document: "Data") -> "dict[str, int]":
+    return document if isinstance(document, dict) else word_counts(document)
+
+
+def word_distance(a: "Data", b: "Data") -> float:
+    """The cosine distance between two documents' word counts: `metric="words"`."""
+    return max(0.0, 1.0 - _dot(_counted(a), _counted(b), True))
+
+
+def word_vectors(
+    documents: "Data", vocabulary: "Data" = None
+) -> "tuple[list[list[int]], list[str]]":
+    """A row of counts for each document, and the words that its columns count."""
+    counts = [word_counts(document) for document in sequence(documents, "documents")[0]]
+    words = sorted({w for own in counts for w in own}) if vocabulary is None else list(vocabulary)
+    return [[own.get(word, 0) for word in words] for own in counts], words
+
+
+def spectrum_kernel(a: "Data", b: "Data", k: int = 3, normalize: bool = False) -> float:
+    """The number of pairs of equal substrings of length k (Leslie, Eskin and Noble, 2002)."""
+    k = whole("k", k)
+    first, second = [
+        _count([text[at : at + k] for at in range(len(text) - k + 1)], {})
+        for text in (_text(a), _text(b))
+    ]
+    return _dot(first, second, normalize)
+
+
+def _subtrees(graph: "Data", iterations: int, names: "dict[Data, int]") -> "dict[Data, int]":
+    """Count each round's node labels. `names` gives every label met so far a short one."""
+    try:
+        labels, edges = graph
+        around: list[list[int]] = [[] for _ in labels]
+        for a, b in edges:
+            if min(a, b) < 0:
+                raise IndexError
+            around[a].append(b)
+            around[b].append(a)
+        labels = [names.setdefault((label,), len(names)) for label in labels]
+    except (TypeError, ValueError, IndexError):
+        raise ValueError(
+            "a graph is (labels, edges), each edge a pair of positions among the labels"
+        )
+    counts = _count(labels, {})
+    for _ in range(iterations):
+        views = [
+            (own, tuple(sorted([labels[b] for b in near]))) for own, near in zip(labels, around)
+        ]
+        labels = [names.setdefault(seen, len(names)) for seen in views]
+        _count(labels, counts)
+    return counts
+
+
+def weisfeiler_lehman_kernel(
+    a: "Data", b: "Data", iterations: int = 2, normalize: bool = False
+) -> float:
+    """The number of pairs of equal subtrees up to that height (Shervashidze and others, 2011).
+
+    A graph is (labels, edges): a label for each node, and undirected pairs of node numbers.
+    """
+    iterations = whole("iterations", iterations, 0)
+    names: dict[Data, int] = {}
+    return _dot(_subtrees(a, iterations, names), _subtrees(b, iterations, names), normalize)
+
+
+def gram_matrix(kernel: "Pairwise", X: "Data", Z: "Data" = None) -> "list[list[float]]":
+    """kernel(x, z) for each x and each z of Z, or of X: the rows for `kernel="precomputed"`."""
+    others = list(sequence(X if Z is None else Z)[0])
+    return [[kernel(x, z) for z in others] for x in sequence(X)[0]]
+
+
+# What an object becomes when it is stored, and the distance between two of those.
+_METRICS = {"edit": (_text, edit_distance), "words": (_counted, word_distance)}
