@@ -115,6 +115,9 @@ def _publish(pipeline: "Data") -> None:
 
 
 def assign(pipeline: "Data", params: "dict[str, Data]") -> None:
+    if list(params) == ["steps"]:
+        pipeline.steps = params["steps"]
+        return
     steps = [(name, params.get(name, step)) for name, step in params.get("steps", pipeline.steps)]
     named, nested = dict(steps), []
     for key, value in params.items():
@@ -129,6 +132,6 @@ def assign(pipeline: "Data", params: "dict[str, Data]") -> None:
         if rest:
             nested.append((named[name], {rest: value}))
     if len(nested) < len(params):
-        pipeline.steps = params["steps"] if list(params) == ["steps"] else steps
+        pipeline.steps = steps
     for step, setting in nested:
         step.set_params(**setting)

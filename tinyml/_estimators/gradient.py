@@ -22,6 +22,7 @@ class Gradient(Online):
     _TABLE = 0  # the array whose end holds the outputs' rows
     _SPLIT = 1.0  # a single output s becomes two, -s and s times this
     _LINK = 0
+    _NEW_RATE = 0.1  # the least rate at which Pegasos starts on a new class
     replay_size = 0
     random_state: "int | None"
 
@@ -117,7 +118,9 @@ class Gradient(Online):
         rows = self._class_rows(len(self.classes_) - 1)
         rows.insert(c, packed("f", [sum(column) / len(rows) for column in zip(*rows)]))
         self._set_class_rows(rows)
-        self._live.rule.steps = min(self._seen, 10000)  # so that the rate is high enough for it
+        # Turn the clock back until the rate is high enough for it. Pegasos's is 1 / (alpha t).
+        young = max(100, int(1.0 / max(self._NEW_RATE * getattr(self, "alpha", 0.01), 1e-6)))
+        self._seen = self._live.rule.steps = min(self._seen, young)
         if self._live.store:
             self._live.store.admit(c)
 

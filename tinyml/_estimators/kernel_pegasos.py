@@ -21,6 +21,7 @@ class KernelPegasos(GradientClassifier):
     )
     _DERIVED = "support_vectors_ dual_coef_"
     _TABLE = 3
+    _NEW_RATE = 1.0
     _SPLIT = 0.5
     n_iter_: int
 

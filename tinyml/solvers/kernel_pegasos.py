@@ -68,16 +68,16 @@ class BudgetRule:
     def _free_slot(self) -> int:
         """A vector whose coefficients are all zero: one not yet used, or one merged away."""
         budget, coefs, masses = self.budget, self.coefs, self.masses
-        light = 0
-        for v in range(budget):
-            own = [coefs[at] for at in range(v, self.m * budget, budget)]
-            masses[v] = sqrt(sum([coef * coef for coef in own]))
-            self.owners[v] = own.index(max(own)) if self.m > 1 else int(own[0] > 0)
-            if masses[v] < masses[light]:
-                light = v
+        sizes = [0] * max(self.m, 2)
+        for light in range(budget):
+            own = [coefs[at] for at in range(light, self.m * budget, budget)]
+            masses[light] = sqrt(sum([coef * coef for coef in own]))
             if not masses[light]:
                 break
-        else:
+            self.owners[light] = own.index(max(own)) if self.m > 1 else int(own[0] > 0)
+            sizes[self.owners[light]] += 1
+        else:  # a class's only vector is spared, or a new class could never gain weight
+            light = min(range(budget), key=lambda v: (sizes[self.owners[v]] < 2, masses[v], v))
             self._merge(light)
         for at in range(light, self.m * budget, budget):
             coefs[at] = 0.0
@@ -95,7 +95,7 @@ class BudgetRule:
                 cost = apart * masses[v] / (a + masses[v])
                 if cost < least:
                     least, partner = cost, v
-        if partner < 0:  # it is its class's only vector, and is simply dropped
+        if partner < 0:  # the budget is below the number of classes, so it is simply dropped
             return
         # They meet at z = h x + (1 - h) other. Under RBF, K(x, z) = K(x, other) ** (1 - h)^2.
         other, b, K = rows.row(partner), masses[partner], values[partner]

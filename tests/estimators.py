@@ -1,0 +1,68 @@
+"""One small instance of every estimator, for the tests that run over all of them."""
+
+from tests.data import blobs
+from tinyml.ensemble import RandomForestClassifier
+from tinyml.kernel_ridge import KernelRidge
+from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
+from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
+from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
+from tinyml.tree import DecisionTreeClassifier
+
+NETWORK = {"hidden_layer_sizes": (6,), "learning_rate_init": 0.05, "tol": 1e-3}
+CLASSIFIERS = {
+    "svc": SVC,
+    "svc-linear-ovr": lambda: SVC(kernel="linear", multi_class="ovr"),
+    "svc-probability": lambda: SVC(probability=True),
+    "linear-svc": LinearSVC,
+    "hinge": lambda: LinearSVC(loss="hinge"),
+    "crammer-singer": lambda: LinearSVC(multi_class="crammer_singer"),
+    "kernel-pegasos": lambda: KernelPegasos(0.01, budget=12),
+    "perceptron": Perceptron,
+    "logistic": LogisticRegression,
+    "pegasos": lambda: Pegasos(0.01),
+    "mlp": lambda: MLPClassifier(**NETWORK),
+    "mlp-sigmoid": lambda: MLPClassifier(loss="squared_error", solver="sgd", **NETWORK),
+    "knn": KNeighborsClassifier,
+    "knn-kd": lambda: KNeighborsClassifier(algorithm="kd_tree", leaf_size=4, weights="distance"),
+    "knn-lsh": lambda: KNeighborsClassifier(algorithm="lsh", n_tables=4),
+    "knn-store": lambda: KNeighborsClassifier(3, capacity=30, when_full="random"),
+    "lookup": LookupTable,
+    "tree": DecisionTreeClassifier,
+    "forest": lambda: RandomForestClassifier(8, max_depth=3),
+    "pipeline": lambda: make_pipeline(StandardScaler(), PolynomialFeatures(), LogisticRegression()),
+    "bytes": lambda: make_pipeline(Quantizer(), SVC()),
+}
+REGRESSORS = {
+    "svr": SVR,
+    "ridge": lambda: KernelRidge(0.1, kernel="rbf"),
+    "mlp-regressor": lambda: MLPRegressor(**NETWORK),
+    "knn-regressor": KNeighborsRegressor,
+}
+LEARNERS = {**CLASSIFIERS, **REGRESSORS, "one-class": OneClassSVM}
+TRANSFORMERS = {
+    "standard": StandardScaler,
+    "min-max": MinMaxScaler,
+    "polynomial": PolynomialFeatures,
+    "quantizer": Quantizer,
+}
+EVERY = {**LEARNERS, **TRANSFORMERS}
+ONLINE = ("kernel-pegasos", "perceptron", "logistic", "pegasos", "mlp", "knn", "knn-store")
+
+
+def problem(name, k=3):
+    X, y = blobs(k=k)
+    return X, [0.3 * row[0] - 0.2 * row[1] for row in X] if name in REGRESSORS else y
+
+
+def fitted(name, k=3):
+    return EVERY[name]().fit(*problem(name, k))
+
+
+def answers(estimator, X):
+    """All that it says about these rows."""
+    if not hasattr(estimator, "predict"):
+        return list(estimator.transform(X))
+    return [estimator._predictor()._each(X, estimator._predictor()._outputs), estimator.predict(X)]
