@@ -1,8 +1,7 @@
 """Ways to deal rows into folds. `split` lists each fold's training rows and test rows."""
 
-from tinyml._estimators.holdout import by_label, indexable
+from tinyml._estimators.holdout import by_label, indexable, seeded
 from tinyml.core import sequence
-from tinyml.core.generator import Generator
 from tinyml.core.labels import column
 from tinyml.core.params import whole
 
@@ -23,7 +22,7 @@ class KFold:
         n = sequence(X)[1]
         order, fold_of = list(range(n)), [0] * n
         if self.shuffle:
-            Generator(self.random_state).shuffle(order, n)
+            seeded(self.random_state).shuffle(order, n)
         folds = self._deal(order, y, groups)
         for fold, rows in enumerate(folds):
             for i in rows:

@@ -39,6 +39,10 @@ def by_label(labels: "Data", order: "Data") -> "list[list[int]]":
     return groups
 
 
+def seeded(seed: "int | None") -> Generator:
+    return Generator(None if seed is None else whole("random_state", seed, 0, 0xFFFFFFFF))
+
+
 def _size(name: str, size: "Data", n: int) -> float:
     return n * real(name, size, 0.0, 1.0) if isinstance(size, float) else whole(name, size, 1, n)
 
@@ -80,7 +84,7 @@ def train_test_split(
         n_test = n - n_train if test_size is None else n_test
     if min(n_train, n_test) < 1 or n_train + n_test > n:
         raise ValueError("cannot split %d rows into %d and %d" % (n, n_train, n_test))
-    order, chance = list(range(n)), Generator(random_state)
+    order, chance = list(range(n)), seeded(random_state)
     if shuffle:
         chance.shuffle(order, n)
     train, test = order[:n_train], order[n_train : n_train + n_test]

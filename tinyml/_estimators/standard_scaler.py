@@ -4,6 +4,7 @@ from math import sqrt
 
 from tinyml._estimators.transformer import Scaler
 from tinyml.core import packed
+from tinyml.core.statistics import moments
 from tinyml.models.affine import Affine
 
 TYPE_CHECKING = False
@@ -29,8 +30,6 @@ class StandardScaler(Scaler):
         return self._seen if name[0] == "n" else self._halves()[name == "var_"]
 
     def _merge(self, stats: "Buffer", j: int, column: "Data", share: float) -> None:
-        from tinyml.core.statistics import moments
-
         mean, variance = moments(*column)
         shift, at = mean - stats[j], len(stats) // 2 + j
         stats[j] += share * shift

@@ -1,7 +1,7 @@
 """Estimators that make new rows, and the scalers among them."""
 
 from tinyml._estimators import Estimator
-from tinyml.core import Room, checked_row, zeros
+from tinyml.core import checked_row, zeros
 from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
@@ -47,19 +47,20 @@ class Scaler(Transformer):
     def partial_fit(self: "T", X: "Data", y: "Data" = None) -> "T":
         """Take more rows into account."""
         me: Data = self
-        job = me._prepare(X, None, None)
-        if me._fitted:
-            checked_row(job.X._row(0), me.n_features_in_)
-        stages = me._train(job, me._fitted and me._live)
-        with Room():
-            from tinyml._estimators._outcome import adopt
-
-        adopt(self, stages)
-        me._after_fit(job)
+        if not me._live:
+            me.fit(X)
+        else:
+            X = me._prepare(X, None, None).X
+            checked_row(X._row(0), me.n_features_in_)
+            me._extend(X.data, X.n_rows)
         return self
 
     def learn_one(self, row: "Data") -> None:
-        self.partial_fit([row])
+        if self._live and self._checked:
+            self._extend(checked_row(row, self.n_features_in_), 1)
+        else:
+            self.partial_fit([row])
+            self._checked = True
 
     def inverse_transform(self, X: "Data") -> "list[list[float]]":
         from tinyml.core import sequence
@@ -72,24 +73,32 @@ class Scaler(Transformer):
     def _buffers(self, n: int, d: int, k: int) -> "Layout":
         return [("d", 2 * d), ("f", 2 * d)]
 
-    def _train(self, job: "Data", before: "Buffer | None" = None) -> "Data":
+    def _summary(self, stats: "Buffer", data: "Data", n: int, seen: int) -> "Data":
+        """Fold n flat rows into the statistics of `seen` others, and make the stage."""
         me: Data = self
-        n, d, _ = job.shape
-        job.support, job.seen = zeros("d", 2 * d), self._seen if before else 0
-        if before:
-            job.support[:] = before
+        d = len(stats) // 2
         for j in range(d):
-            me._merge(job.support, j, (job.X.data, j, n * d, d), n / (job.seen + n))
-        job.seen = min(job.seen + n, 0x3FFFFFFF)
-        stage = me._stage(job.support, d)
-        job.tick()
+            me._merge(stats, j, (data, j, n * d, d), n / (seen + n))
+        stage = me._stage(stats, d)
         for j, (centre, scale) in enumerate(zip(stage.arrays[0], stage.arrays[1])):
             if centre - centre != 0 or scale - scale != 0 or not scale > 0:
                 raise ValueError("column %d spreads too far for a 32-bit float" % j)
+        return stage
+
+    def _extend(self, data: "Data", n: int) -> None:
+        stats = self._live[:]
+        self._fitted = type(self._fitted)([self._summary(stats, data, n, self._seen)])
+        self._live, self._seen = stats, min(self._seen + n, 0x3FFFFFFF)
+        self._publish()
+
+    def _train(self, job: "Data") -> "Data":
+        job.support, job.seen = zeros("d", 2 * job.shape[1]), job.shape[0]
+        stage = self._summary(job.support, job.X.data, job.seen, 0)
+        job.tick()
         return [stage]
 
     def _after_fit(self, job: "Data") -> None:
-        self._live, self._seen = job.support, job.seen
+        self._live = job.support
         self._publish()
 
     def _begin(self, X: None, k: int) -> None:

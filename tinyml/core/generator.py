@@ -4,8 +4,6 @@ It is L'Ecuyer's combination of three 16-bit congruential generators (1988), wit
 about 8e12. No step reaches 2**30, where a 32-bit board would start to allocate.
 """
 
-from tinyml.core.params import whole
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer
@@ -16,7 +14,7 @@ SPAN = 32362
 class Generator:
     def __init__(self, seed: "int | None" = None) -> None:
         """None is the seed 0: the package has no source of chance besides its seeds."""
-        seed = 0 if seed is None else whole("random_state", seed, 0, 0xFFFFFFFF)
+        seed = int(seed or 0)
         self.state = [1 + seed % 32362, 1 + seed % 31726, 1 + seed % 31656]
         for _ in range(8):  # small seeds give small first draws
             self.draw()
