@@ -1,1 +1,1 @@
-"""The desktop side, for CPython only. Only `tinyml.host.interop` is public."""
+"""The desktop side, for CPython only. `cli`, `interop` and `plot` are public; the rest is not."""
