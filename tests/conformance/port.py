@@ -1,0 +1,285 @@
+"""The Python package as a port, on any interpreter that has standard input.
+
+python -m tinyml conform tests/conformance/v1 -- micropython tests/conformance/port.py
+"""
+
+import io
+import struct
+import sys
+from binascii import hexlify, unhexlify
+
+sys.path.append(globals().get("__file__", "").rpartition("port.py")[0] + "../..")
+
+from tinyml import metrics, model_selection, structured
+from tinyml.core import activations, distances, packed, zeros
+from tinyml.core.generator import Generator
+from tinyml.modelfile import _reader, load, save
+from tinyml.ops import rows_of
+from tinyml.pipeline import make_pipeline
+from tinyml.quantization import quantize
+from tinyml.solvers.backprop import Backprop
+
+MODULES = "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing"
+FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
+OPS = {}
+
+
+def read(words):
+    word = words.pop()
+    tag, rest = word[0], word[1:]
+    if tag == "[":
+        return [read(words) for _ in range(int(rest))]
+    if tag == "s":
+        first, parts = rest.split("%")[0], rest.split("%")[1:]
+        raw = b"".join([first.encode()] + [unhexlify(p[:2]) + p[2:].encode() for p in parts])
+        return str(raw, "utf-8")
+    if tag == "r":
+        return struct.unpack(">d", unhexlify(rest))[0]
+    return int(rest) if tag == "i" else unhexlify(rest) if tag == "b" else None
+
+
+def spell(value):
+    if value is None or isinstance(value, int):
+        return "n" if value is None else "i%d" % value
+    if isinstance(value, float):
+        return "r" + hexlify(struct.pack(">d", value)).decode()
+    if isinstance(value, str):
+        return "s" + "".join(["%%%02x" % byte for byte in value.encode()])
+    if isinstance(value, bytes):
+        return "b" + hexlify(value).decode()
+    items = [spell(item) for item in value]
+    return " ".join(["[%d" % len(items)] + items)
+
+
+def op(function):
+    OPS[function.__name__.rstrip("_")] = function
+
+
+def estimator(name, params):
+    for module in MODULES.split():
+        module = __import__("tinyml." + module, None, None, ("__all__",))
+        if name in module.__all__:
+            settings = {key: bool(value) if key in FLAGS else value for key, value in params}
+            if isinstance(settings.get("class_weight"), list):
+                settings["class_weight"] = dict(settings["class_weight"])
+            return getattr(module, name)(**settings)
+
+
+def opened(data):
+    try:
+        return load(io.BytesIO(data))
+    except ValueError:
+        raise ValueError("bad file")
+
+
+def said(model, rows):
+    fitted = model._predictor()
+    return fitted.predict(rows), fitted._each(rows, fitted._outputs)
+
+
+@op
+def hello():
+    precision = "single" if activations.logistic(1e-9) == 0.5 else "double"
+    return [[name, precision] for name in ("core", "file", "predict", "8-bit", "online", "batch")]
+
+
+@op
+def draws(seed, count):
+    chance = Generator(seed)
+    return [chance.draw() for _ in range(count)]
+
+
+@op
+def below(seed, bound, count):
+    chance = Generator(seed)
+    return [chance.below(bound) for _ in range(count)]
+
+
+@op
+def shuffle(seed, count):
+    items = list(range(count))
+    Generator(seed).shuffle(items, count)
+    return items
+
+
+@op
+def distance(metric, p, x, z):
+    return distances.distance(metric, p, x, z, 0)
+
+
+@op
+def kernel(kind, gamma, coef0, degree, x, z):
+    rows = rows_of(packed("d", z), "d", len(z), 1)
+    return rows.kernel_values((kind, gamma, coef0, degree), tuple(x), [0.0])[0]
+
+
+@op
+def objects(name, a, b, depth):
+    return getattr(structured, name)(*([a, b] if depth is None else [a, b, depth]))
+
+
+@op
+def activation(kind, values):
+    if kind is None:
+        return activations.softmax(values)
+    activations.activate(kind, values, len(values))
+    return values
+
+
+@op
+def score(name, true, predicted):
+    if name.startswith("f1_"):
+        return metrics.f1_score(true, predicted, average=name[3:])
+    return getattr(metrics, name)(true, predicted)
+
+
+@op
+def folds(name, count, labels):
+    return [test for _, test in getattr(model_selection, name)(count).split(labels, labels)]
+
+
+@op
+def crc(data):
+    return _reader.crc32(data, 0)
+
+
+@op
+def open_(data):
+    stream = io.BytesIO(data)
+    model = opened(data)
+    load(stream)
+    if stream.read(1):  # in a stream more may follow, but this is a whole file
+        raise ValueError("bad file")
+    return (
+        model.n_features_in_,
+        model.classes_ if model._head else [],
+        model._head and model._head.unknown,
+    )
+
+
+@op
+def rewrite(data):
+    stream = io.BytesIO()
+    save(opened(data), stream)
+    return stream.getvalue()
+
+
+@op
+def stream(data, samples):
+    window = opened(data)._window
+    return [window.push(sample) for sample in samples]
+
+
+OPS["transform"] = OPS["levels"] = lambda data, rows: opened(data).transform(rows)
+OPS["outputs"] = lambda data, rows: said(opened(data), rows)[1]
+OPS["label"] = lambda data, rows: opened(data).predict(rows)
+OPS["proba"] = lambda data, rows: opened(data).predict_proba(rows)
+
+
+@op
+def sums(data, rows):
+    fitted, found = opened(data), []
+    for row in rows:
+        label, model = fitted.predict_quantized(packed("b", row)), fitted._model
+        state = model.apply(packed("b", row))
+        found.append(
+            [
+                [model.output(state, m) for m in range(model.sizes[1])],
+                label if fitted._head else None,
+            ]
+        )
+    return found
+
+
+@op
+def gradient(widths, kind, loss, weights, row, target):
+    slopes = zeros("d", len(weights))
+    value = Backprop("d", widths, kind, loss).accumulate(
+        packed("d", weights), slopes, row, [target], 1.0
+    )
+    return value, slopes
+
+
+@op
+def learn(name, params, classes, steps, rows):
+    model = estimator(name, params)
+    for at, (row, y) in enumerate(steps):
+        if row is None:
+            model.forget(y)
+        elif at:
+            model.learn_one(row, y)
+        else:
+            model.partial_fit([row], [y], classes)
+    return said(model, rows)
+
+
+@op
+def fit(name, params, X, y, rows):
+    return said(estimator(name, params).fit(X, y), rows)
+
+
+@op
+def dual(name, params, X, y, rows):
+    model, beta = estimator(name, params).fit(X, y), [0.0] * len(X)
+    for i, coef in zip(model.support_, model.dual_coef_[0]):
+        beta[i] = coef
+    return [beta, model.intercept_[0]], [scores[0] for scores in said(model, rows)[1]]
+
+
+@op
+def neighbors(params, X, rows):
+    return estimator("KNeighborsRegressor", params).fit(X, [0] * len(X)).kneighbors(rows)
+
+
+@op
+def scale(name, params, X, rows):
+    return list(estimator(name, params).fit(X).transform(rows))
+
+
+@op
+def width(params, d):
+    return estimator("PolynomialFeatures", params).fit([[0] * d]).n_output_features_
+
+
+@op
+def quantized(name, params, X, y, rows):
+    return quantize(estimator(name, params).fit(X, y), X).predict(rows)
+
+
+@op
+def search(name, key, values, count, X, y):
+    model = make_pipeline(estimator("StandardScaler", []), estimator(name, []))
+    found = model_selection.GridSearchCV(model, {name.lower() + "__" + key: values}, cv=count)
+    return found.fit(X, y).best_index_, found.cv_results_["mean_test_score"]
+
+
+def answer(line):
+    words = line.split()[::-1]
+    function, args = OPS[words.pop()], []
+    while words:
+        args.append(read(words))
+    try:
+        return "ok " + spell(function(*args))
+    except ValueError as error:
+        kinds = [kind for kind in ("bad file", "diverged") if kind in str(error)]
+        return "error " + (kinds[0].split()[-1] if kinds else "input")
+
+
+def main():
+    try:
+        import warnings
+
+        warnings.simplefilter("ignore")
+    except ImportError:
+        pass
+    while True:
+        line = sys.stdin.readline()
+        if not line:
+            break
+        print(answer(line))
+        if hasattr(sys.stdout, "flush"):
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+/* Private: a stage as it lies in the file. Values are read byte by byte, so need no alignment. */
+#ifndef TINYML_STAGE_H
+#define TINYML_STAGE_H
+
+#include <math.h>
+#include <string.h>
+
+#include "tinyml.h"
+
+enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING };
+enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES };
+enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL = 64 };
+
+#define LEAF 65535
+#define NEED(holds) do { if (!(holds)) return 0; } while (0)
+#define KNOTS 257
+#define POWER(n) ((int32_t)1 << (n))
+
+typedef struct {
+    int32_t kind, d, m, n_more; /* n_more sizes follow d and m, from `more` on */
+    const uint8_t *more;
+    int n_arrays;
+    char types[8];
+    uint32_t lengths[8];
+    const uint8_t *arrays[8];
+    const uint8_t *next_words, *next_bytes;
+} tml_stage;
+
+static inline uint32_t read32(const uint8_t *p) {
+    return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+static inline int32_t size_at(const tml_stage *s, int32_t k) {
+    return k < s->n_more ? (int32_t)read32(s->more + 4 * k) : 0;
+}
+
+/* Item k of array a, which holds integers. */
+static inline int32_t whole(const tml_stage *s, int a, uint32_t k) {
+    const uint8_t *p = s->arrays[a];
+    int32_t value;
+    uint32_t bits;
+    switch (s->types[a]) {
+    case 'b': return (p[k] ^ 128) - 128;
+    case 'B': return p[k];
+    case 'h': return (int32_t)((p[2 * k] | (uint32_t)p[2 * k + 1] << 8) ^ 32768u) - 32768;
+    case 'H': return (int32_t)(p[2 * k] | (uint32_t)p[2 * k + 1] << 8);
+    }
+    bits = read32(p + 4 * k);
+    memcpy(&value, &bits, 4);
+    return value;
+}
+
+/* Item k of array a, of any type. */
+static inline float real(const tml_stage *s, int a, uint32_t k) {
+    float value;
+    uint32_t bits;
+    if (s->types[a] != 'f') return (float)whole(s, a, k);
+    bits = read32(s->arrays[a] + 4 * k);
+    memcpy(&value, &bits, 4);
+    return value;
+}
+
+/* The width of a network's layer: the hidden ones from size `first` on, and then the outputs. */
+static inline int32_t layer_width(const tml_stage *s, int32_t first, int32_t layer) {
+    return first + layer < s->n_more ? size_at(s, first + layer) : s->m;
+}
+
+/* Read the stage whose words and arrays start here. 0 if its sizes are bad or it passes `room`. */
+int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t room);
+/* Stage number `at` of an open model. */
+void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s);
+/* Whether its arrays make sense. `room` is the largest 8-bit output allowed. */
+int tml_check_stage(const tml_stage *s, int32_t room);
+int tml_check_labels(const char *text, uint32_t size, uint32_t n_classes);
+
+/* Each runs a stage on x and returns its results, which lie in x or in `spare`. */
+tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
+tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
+
+#endif

@@ -1,0 +1,83 @@
+/* Predict with a .tml model in C99. It never allocates, and reads the model where it lies.
+ *
+ *     tml_model model;
+ *     static tml_word work[512];
+ *     int c;
+ *     if (tml_open(&model, data, size) || model.work_words > 512) return;
+ *     if (!tml_predict(&model, row, work, &c)) puts(tml_label(&model, c));
+ *
+ * A row has model.n_features floats. `work` has model.work_words words. The data must outlive
+ * the model. Link with the maths library. Comments name the rules of docs/spec.md.
+ */
+#ifndef TINYML_H
+#define TINYML_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { TML_OK, TML_BAD_FILE, TML_BAD_INPUT } tml_status;
+
+typedef union {
+    float f;
+    int32_t i;
+} tml_word;
+
+typedef struct {
+    uint32_t n_features;    /* of a row; behind a window, the window's features */
+    uint32_t n_transformed; /* of a row as the model sees it */
+    uint32_t n_outputs;     /* 0 if the file has only transforms */
+    uint32_t n_classes;     /* 0 for a regressor */
+    uint32_t n_channels;    /* of a sample; 0 without a window */
+    uint32_t ring_floats;   /* that a window needs */
+    uint32_t work_words;
+    /* The rest is private. */
+    uint32_t n_stages, widest;
+    const uint8_t *manifest, *payload;
+    const char *labels;
+} tml_model;
+
+/* To start a recording, point `ring` at model.ring_floats floats and set the rest to zero. */
+typedef struct {
+    float *ring;
+    uint32_t at, due;
+} tml_window;
+
+/* Check a whole file. After TML_BAD_FILE the model must not be used. */
+tml_status tml_open(tml_model *model, const void *data, size_t size);
+
+/* The number of the row's class, which is n_classes for "unknown". */
+tml_status tml_predict(const tml_model *model, const float *row, tml_word *work, int *c);
+
+/* n_outputs values: a regressor's predictions, or a classifier's scores. */
+tml_status tml_outputs(const tml_model *model, const float *row, tml_word *work, float *out);
+
+/* n_classes probabilities, if the model has them. */
+tml_status tml_proba(const tml_model *model, const float *row, tml_word *work, float *out);
+
+/* n_transformed values. For an 8-bit model they are the bytes of tml_predict_quantized. */
+tml_status tml_transform(const tml_model *model, const float *row, tml_word *work, float *out);
+
+/* An 8-bit model's n_outputs sums and its class, without floats. Either result may be NULL. */
+tml_status tml_predict_quantized(const tml_model *model, const int8_t *levels, tml_word *work,
+                                 int32_t *sums, int *c);
+
+/* Take a sample. If it completes a window, fill `row` and set *ready to 1, else to 0. */
+tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
+                    int *ready);
+
+/* Class c's label as text. NULL if there is none, as is usual for "unknown". */
+const char *tml_label(const tml_model *model, int c);
+
+/* Whether that text stands for an integer. */
+int tml_label_is_integer(const tml_model *model, int c);
+
+uint32_t tml_crc32(const void *data, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

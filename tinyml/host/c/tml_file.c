@@ -1,0 +1,99 @@
+/* F1 to F3: opening a file, and finding its labels. */
+#include "stage.h"
+
+uint32_t tml_crc32(const void *data, size_t size) {
+    uint32_t crc = 0xFFFFFFFFu;
+    for (size_t k = 0; k < size; k++) {
+        crc ^= ((const uint8_t *)data)[k];
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320u : 0);
+    }
+    return ~crc;
+}
+
+static int follows(int32_t kind, int32_t before) {
+    if (kind == HEAD) return before >= LINEAR && before < HEAD;
+    return before < LINEAR && (kind != WINDOW || !before) && (kind < NETWORK8 || before == ROUNDING);
+}
+
+static void widen(uint32_t *most, int32_t size) {
+    if ((uint32_t)size > *most) *most = (uint32_t)size;
+}
+
+/* Note what a stage needs. `extra` is work beyond the two rows. */
+static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
+    if (!model->n_stages++) model->n_features = model->n_transformed = s->kind == WINDOW ? s->m : s->d;
+    if (s->kind == WINDOW) model->n_channels = s->d, model->ring_floats = s->d * size_at(s, 0);
+    *(s->kind == HEAD ? &model->n_classes : s->kind < LINEAR ? &model->n_transformed : &model->n_outputs) = s->m;
+    widen(&model->widest, s->d), widen(&model->widest, s->m);
+    for (int32_t k = 0; (s->kind == NETWORK || s->kind == NETWORK8) && k < s->n_more; k++)
+        widen(&model->widest, size_at(s, k));
+    if (s->kind == POLYNOMIAL) widen(extra, s->d + 1);
+    if (s->kind == KERNEL || s->kind == KERNEL8) widen(extra, size_at(s, 0));
+    if (s->kind == NEIGHBOURS || s->kind == NEIGHBOURS8) widen(extra, 2 * size_at(s, 1));
+}
+
+/* Walk the manifest, which ends at `last_word`, beside the payload, which ends at `end`. */
+static int read_manifest(tml_model *model, const uint8_t *last_word, const uint8_t *end) {
+    const uint8_t *words = model->manifest, *bytes = model->payload;
+    uint32_t extra = 0, label_bytes = 0;
+    int32_t before = 0, width = 0, room = POWER(30) - 1;
+    tml_stage s;
+    while (words < last_word) {
+        uint32_t left = (uint32_t)(last_word - words) / 4;
+        int32_t kind = (int32_t)read32(words);
+        NEED(left >= 2 && read32(words + 4) <= left - 2);
+        if (kind == LABELS || kind >= OPTIONAL) {
+            NEED(read32(words + 4) == 1 && kind > before && read32(words + 8) <= (size_t)(end - bytes));
+            if (kind == LABELS) model->labels = (const char *)bytes, label_bytes = read32(words + 8);
+            bytes += read32(words + 8), words += 12;
+        } else {
+            NEED(tml_read_stage(&s, words, bytes, (size_t)(end - bytes)));
+            NEED(follows(kind, before) && (!before || s.d == width));
+            if (kind == HEAD && size_at(&s, 0) == 1) room /= s.m - 1;
+            measure(model, &s, &extra);
+            words = s.next_words, bytes = s.next_bytes, width = s.m;
+        }
+        before = kind;
+    }
+    NEED(bytes == end && model->n_stages);
+    for (uint32_t at = 0; at < model->n_stages; at++) {
+        tml_stage_at(model, at, &s);
+        NEED(tml_check_stage(&s, room));
+    }
+    model->work_words = 2 * model->widest + extra;
+    return tml_check_labels(model->labels, label_bytes, model->n_classes);
+}
+
+static int read_file(tml_model *model, const uint8_t *data, size_t size) {
+    size_t n_words, header;
+    NEED(size >= 16 && !memcmp(data, "\x89TML\x01\x00", 6));
+    n_words = data[6] | (size_t)data[7] << 8;
+    NEED(n_words > 0 && n_words <= 1024);
+    header = 8 + 4 * n_words;
+    NEED(header + 8 <= size && size - header - 4 <= (uint32_t)POWER(28));
+    NEED(tml_crc32(data, header) == read32(data + header));
+    model->manifest = data + 8, model->payload = data + header + 4;
+    NEED(tml_crc32(model->payload, size - header - 8) == read32(data + size - 4));
+    for (size_t k = 0; k < n_words; k++) NEED(read32(model->manifest + 4 * k) < (uint32_t)POWER(30));
+    return read_manifest(model, data + header, data + size - 4);
+}
+
+tml_status tml_open(tml_model *model, const void *data, size_t size) {
+    memset(model, 0, sizeof *model);
+    model->labels = "";
+    return read_file(model, (const uint8_t *)data, size) ? TML_OK : TML_BAD_FILE;
+}
+
+static const char *tagged_label(const tml_model *model, int c) {
+    const char *text = model->labels;
+    if (!model->n_classes || c < 0 || (uint32_t)c > model->n_classes) return "n";
+    while (c--) text += strlen(text) + 1;
+    return text;
+}
+
+const char *tml_label(const tml_model *model, int c) {
+    const char *text = tagged_label(model, c);
+    return *text == 'n' ? NULL : text + 1;
+}
+
+int tml_label_is_integer(const tml_model *model, int c) { return *tagged_label(model, c) == 'i'; }
