@@ -124,7 +124,8 @@ class SMO:
         beta_i, beta_j = self.beta[i], self.beta[j]
         ceiling, floor = max(self.limit(i), 0.0), min(self.limit(j), 0.0)
         curvature = max(self.diagonal[i] + self.diagonal[j] - 2 * K_i[j], 1e-12)
-        step = min((self.top - self.gradient[j]) / curvature, ceiling - beta_i, beta_j - floor)
+        gap = self.gradient[i] - self.gradient[j]
+        step = min(gap / curvature, ceiling - beta_i, beta_j - floor)
         self._set(i, ceiling if step == ceiling - beta_i else beta_i + step)
         self._set(j, floor if step == beta_j - floor else beta_j - step)
         if self.beta[i] == beta_i and self.beta[j] == beta_j:
@@ -134,7 +135,10 @@ class SMO:
     def _partner(self, i: int, K_i: "Floats") -> int:
         """The variable j that gains most when paired with i: gap^2 / curvature."""
         gradient, diagonal, can_fall = self.gradient, self.diagonal, self.can_fall
-        top, K_ii = self.top, diagonal[i]
+        top, K_ii = (
+            gradient[i],
+            diagonal[i],
+        )  # as stored: the unrounded top would pair i with itself
         best, j = 0.0, -1
         for k in view(self.active, 0, self.n_active):
             if can_fall[k]:
