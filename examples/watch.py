@@ -38,7 +38,7 @@ def sensor(device, wanted):
 
 def blank():
     neighbours = KNeighborsClassifier(
-        3, capacity=105, when_full="random", reject_distance="auto", unknown_label="unknown"
+        3, capacity=196, when_full="random", reject_distance="auto", unknown_label="unknown"
     )
     return make_pipeline(WindowFeatures(3, 100, 25), StandardScaler(), neighbours)
 

@@ -37,7 +37,9 @@ def _count(items: "Data", counts: "dict[Data, int]") -> "dict[Data, int]":
 
 def _dot(a: "dict[Data, int]", b: "dict[Data, int]", normalize: bool = False) -> float:
     total = sum([count * b.get(key, 0) for key, count in a.items()])
-    return total / sqrt(_dot(a, a) * _dot(b, b)) if normalize and total else total
+    if not (normalize and total):
+        return total
+    return total / sqrt(sum([n * n for n in a.values()]) * sum([n * n for n in b.values()]))
 
 
 def edit_distance(a: "Data", b: "Data") -> int:

@@ -24,6 +24,16 @@ FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip pro
 OPS = {}
 
 
+class Silence:
+    """Stands in for `warnings`. Without that module a warning is printed, among the replies."""
+
+    def warn(self, *_):
+        pass
+
+
+sys.modules["warnings"] = Silence()
+
+
 def read(words):
     word = words.pop()
     tag, rest = word[0], word[1:]
@@ -266,12 +276,6 @@ def answer(line):
 
 
 def main():
-    try:
-        import warnings
-
-        warnings.simplefilter("ignore")
-    except ImportError:
-        pass
     while True:
         line = sys.stdin.readline()
         if not line:

@@ -7,8 +7,8 @@ from tinyml.core.activations import ACTIVATIONS
 from tinyml.core.distances import METRICS
 from tinyml.core.labels import checked_label
 from tinyml.host._assembly import Stage, assemble, kernel_stage, pair_outputs, stage
-from tinyml.models import PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
 from tinyml.host._sklearn_trees import trees_stage
+from tinyml.models import PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
 
 Converted = tuple[Stage, int, int]  # the stage, and its head's rule and link
 

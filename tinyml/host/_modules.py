@@ -84,12 +84,3 @@ def to_predict(fitted: Any) -> set[Path]:
         if stage.kind == 32 and stage.rule == 1:
             names.append("models.pairs")
     return closure(["tinyml." + name for name in names], False)
-
-
-def device_files() -> set[Path]:
-    """Every file that a board may import."""
-    names = (
-        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
-        for path in PACKAGE.rglob("*.py")
-    )
-    return closure([name.removesuffix(".__init__") for name in names], False)

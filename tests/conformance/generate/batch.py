@@ -82,7 +82,7 @@ def add_duals(add):
                 {"C": C, "epsilon": 0.25},
                 t,
                 kkt(K, t, -C, C, 0, 0.25),
-                "the tube on the wrong side",
+                "epsilon ignored",
             ),
             (
                 "OneClassSVM",

@@ -1,0 +1,45 @@
+"""What the teaching examples share: seeded points, and drawing where there is a desktop."""
+
+import sys
+
+HERE = __file__.replace("\\", "/").rpartition("/")[0] or "."
+sys.path.append(HERE + "/..")  # so that the examples run from a clone
+
+
+class Chance:
+    """Park and Miller's generator. Unlike `random`, it is the same on every interpreter."""
+
+    def __init__(self, seed):
+        self.state = 1 + 7919 * seed
+
+    def uniform(self, low=0.0, high=1.0):
+        self.state = self.state * 48271 % 2147483647
+        return low + (high - low) * self.state / 2147483647
+
+    def pick(self, options):
+        return options[int(self.uniform() * len(options)) % len(options)]
+
+
+def wavy(n, seed):
+    """Points above and below a wave, with one label in eight wrong."""
+    from math import sin
+
+    chance = Chance(seed)
+    X = [[chance.uniform(-3, 3), chance.uniform(-2, 2)] for _ in range(n)]
+    return X, [
+        "above" if (b > 1.4 * sin(2 * a)) != (chance.uniform() < 0.125) else "below" for a, b in X
+    ]
+
+
+def draw(name, picture, *args, **options):
+    """On CPython, save a picture from tinyml.host.plot as NAME.svg."""
+    if sys.implementation.name == "cpython":
+        from tinyml.host import plot
+
+        with open(name + ".svg", "w", encoding="utf-8") as file:
+            file.write(getattr(plot, picture)(*args, **options))
+        print("Drew %s.svg" % name)
+
+
+def regions(name, model, X, y, title):
+    draw(name, "decision_regions", model, X, y, names=("x1", "x2"), title=title)

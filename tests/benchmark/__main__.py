@@ -1,0 +1,23 @@
+import platform
+import sys
+import warnings
+
+import sklearn
+from threadpoolctl import threadpool_limits
+
+from tests.benchmark import board, desktop, growth
+
+SECTIONS = {
+    "svc": desktop.svc,
+    "others": desktop.others,
+    "gains": board.gains,
+    "growth": growth.growth,
+    "heaps": board.heaps,
+}
+if not set(sys.argv[1:]) <= set(SECTIONS):
+    sys.exit("The sections are " + ", ".join(SECTIONS))
+warnings.simplefilter("ignore")
+print(f"Python {platform.python_version()}, scikit-learn {sklearn.__version__}")
+with threadpool_limits(1):
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

@@ -1,0 +1,106 @@
+"""Gains over our own slower paths and over m2cgen, and the heaps that MicroPython needs."""
+
+import random
+import tempfile
+from pathlib import Path
+
+import m2cgen
+from sklearn import svm
+
+from tests.benchmark import figure, heading, line, ms, race
+from tests.data import GAMMA, split, write_rows
+from tests.heaps import SCENARIOS
+from tests.runtimes import compile_mpy, run, smallest_heap
+from tinyml.modelfile import save
+from tinyml.neighbors import KNeighborsClassifier
+from tinyml.neural_network import MLPClassifier
+from tinyml.quantization import quantize
+from tinyml.svm import SVC
+
+SCRIPT = """
+import gc, time
+import exported
+from tinyml.matrix import Matrix
+from tinyml.modelfile import load
+from tinyml.svm import SVC
+
+def read(name):
+    lines = [[float(cell) for cell in line.split(",")] for line in open(name)]
+    return [line[1:] for line in lines], [int(line[0]) for line in lines]
+
+def best(function, rows, rounds=5):
+    times = []
+    for _ in range(rounds):
+        gc.collect()
+        start = time.ticks_us()
+        for row in rows:
+            function(row)
+        times.append(time.ticks_diff(time.ticks_us(), start) / len(rows) / 1e6)
+    return min(times)
+
+def both(name, rows):
+    small = load(name + "-8.tml")
+    levels = [small.quantize_row(row) for row in rows]
+    return best(load(name + ".tml").predict_one, rows), best(small.predict_quantized, levels), best(small.predict_one, rows)
+
+def fit(typecode, factor):
+    rows, y = read("digits-train")
+    X = Matrix(len(rows), 64, typecode)
+    for row in rows:
+        X.append([factor * value for value in row])
+    rows = None
+    return best(lambda X: SVC(gamma=0.11 / factor**2).fit(X, y), [X], 1)
+
+cancer, digits = read("cancer-test")[0][:20], read("digits-test")[0][:20]
+print([best(exported.score, cancer), both("svc", cancer), both("knn", digits), both("mlp", digits), fit("f", 1), fit("b", 16)])
+"""
+
+
+def gain(task, slow, fast):
+    line(task, ms(slow), ms(fast), figure(slow / fast))
+
+
+def gains():
+    heading("Gain", "From, ms", "To, ms", "Times")
+    chance = random.Random(0)
+    points = [[chance.random() for _ in range(3)] for _ in range(100020)]
+    models = [
+        KNeighborsClassifier(algorithm=how).fit(points[20:], [0, 1] * 50000)
+        for how in ("brute", "kd_tree")
+    ]
+    times = race(*[lambda model=model: model.predict(points[:20]) for model in models])
+    gain("CPython: k-d tree over our scan, 100,000 points in 3-D", *[t / 20 for t in times])
+
+    X, test, y, truth = split("breast_cancer")
+    D, digits, labels, _ = split("digits")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        peer = svm.SVC(gamma=GAMMA["breast_cancer"]).fit(X, y)
+        (folder / "peer.py").write_text(m2cgen.export_to_python(peer))
+        compile_mpy(folder / "peer.py", folder / "exported.mpy")
+        write_rows(folder / "cancer-test", test, truth)
+        write_rows(folder / "digits-test", digits, labels)
+        write_rows(folder / "digits-train", D, labels)
+        for key, model, rows in (
+            ("svc", SVC(gamma=GAMMA["breast_cancer"]).fit(X, y), X),
+            ("knn", KNeighborsClassifier().fit(D, labels), D),
+            ("mlp", MLPClassifier((32,), max_iter=20).fit(D, labels), D),
+        ):
+            save(model, folder / f"{key}.tml")
+            save(quantize(model, rows), folder / f"{key}-8.tml")
+        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 8192))
+    gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
+    gain("The same, 8-bit", exported, svc[1])
+    gain("The same, 8-bit, with the rounding of the row", exported, svc[2])
+    for task, times in (("k-NN query", knn), ("network prediction", mlp)):
+        gain(f"MicroPython: 8-bit over float, digits {task}", *times[:2])
+        gain("The same, with the rounding of the row", times[0], times[2])
+    gain("MicroPython: 8-bit over float, digits SVC fit", *fits)
+
+
+def heaps():
+    heading("Task", "Held by a test, KB", "Smallest found, KB")
+    for name, (limit, prepare) in SCENARIOS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            source, path = prepare(Path(folder))
+            line(name, limit, smallest_heap(source, folder, path, 256))

@@ -1,0 +1,138 @@
+"""Programs for 64-bit unix MicroPython, each with the heap in KB that it must run in.
+
+A scenario puts its files in a folder. It returns its source, and a library if it has its own.
+Each program checks its own result.
+"""
+
+import contextlib
+import io
+import os
+from unittest import mock
+
+from tests.data import EXAMPLES, split, watch, write_rows
+from tests.runtimes import compile_mpy, march, program
+from tinyml.host.cli import main
+from tinyml.modelfile import load, save
+from tinyml.preprocessing import Quantizer
+from tinyml.quantization import quantize
+from tinyml.svm import SVC
+
+READER = """
+def rows(name, number=float):
+    with open(name) as file:
+        for line in file:
+            cells = line.split(",")
+            yield [number(cell) for cell in cells[1:]], int(cells[0])
+
+def fill(X, y, number):
+    for i, (row, y[i]) in enumerate(rows("train", number)):
+        X.append(row)
+
+def accuracy(model):
+    hits = count = 0
+    for row, label in rows("test"):
+        hits, count = hits + (model.predict_one(row) == label), count + 1
+    return hits / count
+"""
+TRAIN = """
+from tinyml.matrix import Matrix
+X, y = Matrix({n}, {d}, "{typecode}"), bytearray({n})
+from tinyml.{module} import {name}
+fill(X, y, {number})
+model = {name}({params}).fit(X, y)
+assert model.converged_
+"""
+
+
+def training(folder, X, test, y, truth, **fields):
+    write_rows(folder / "train", X, y), write_rows(folder / "test", test, truth)
+    fields = {"module": "svm", "name": "SVC", "typecode": "f", "number": "float", **fields}
+    return READER + TRAIN.format(n=len(y), d=len(X[0]), **fields)
+
+
+def train_float(folder):
+    source = training(folder, *split("breast_cancer"), params="gamma=1/30, cache_bytes=4096")
+    return source + "assert accuracy(model) > 0.95\n", None
+
+
+def train_and_save(folder):
+    ending = "X = None\nfrom tinyml.modelfile import save\nsave(model, 'trained.tml')\n"
+    return train_float(folder)[0] + ending, None
+
+
+def train_bytes(folder):
+    X, test, y, truth = split("breast_cancer")
+    levels = Quantizer().fit(X).transform
+    fields = {"typecode": "b", "number": "int", "params": "cache_bytes=4096"}
+    source = training(folder, levels(X), levels(test), y, truth, **fields)
+    return source + "assert accuracy(model) > 0.94\n", None
+
+
+def train_network(folder):
+    params = "(8,), learning_rate_init=0.05, tol=0.003"
+    source = training(
+        folder, *split("iris"), module="neural_network", name="MLPClassifier", params=params
+    )
+    return source + "assert accuracy(model) > 0.94\n", None
+
+
+def predict_float(folder, convert=lambda model, X: model):
+    X, test, y, _ = split("breast_cancer")
+    model = convert(SVC(gamma=1 / 30).fit(X, y), X)
+    save(model, folder / "m.tml"), write_rows(folder / "test", test, model.predict(test))
+    return READER + "from tinyml.modelfile import load\nassert accuracy(load('m.tml')) == 1\n", None
+
+
+def bundle(folder, *words):
+    """Bundle the folder's m.tml into its `out`."""
+    path = os.path.dirname(program("mpy-cross")) + os.pathsep + os.environ["PATH"]
+    chip = ["--march", march()] if march() and "--source" not in words else []
+    with mock.patch.dict(os.environ, PATH=path), contextlib.redirect_stdout(io.StringIO()):
+        assert (
+            main(["bundle", str(folder / "m.tml"), "-o", str(folder / "out"), *chip, *words]) == 0
+        )
+    return folder / "out"
+
+
+def watch_bundle(folder):
+    options = (
+        "--target exercise --series recording --group subject --window 100 --step 25 --folds 0"
+    )
+    with contextlib.redirect_stdout(io.StringIO()):
+        main(
+            [
+                "train",
+                str(EXAMPLES / "data/watch.csv"),
+                *options.split(),
+                "-o",
+                str(folder / "m.tml"),
+            ]
+        )
+    model, samples = load(folder / "m.tml"), watch()[0][:2800]
+    answers = [model.push(sample) for sample in samples]
+    write_rows(folder / "test", samples, [model.classes_.index(a) if a else -1 for a in answers])
+    source = """
+from tinyml.modelfile import load
+model = load("out/model.tml")
+for sample, c in rows("test"):
+    assert model.push(sample) == (model.classes_[c] if c >= 0 else None)
+"""
+    return READER + source, bundle(folder)
+
+
+def flagship(folder):
+    compile_mpy(EXAMPLES / "watch.py", folder / "watch.mpy")
+    (folder / "data").symlink_to(EXAMPLES / "data")
+    return "import watch\nwatch.main()\n", None
+
+
+SCENARIOS = {
+    "Train the breast cancer SVC, with its 50 KB of rows": (112, train_float),
+    "The same, and save it": (112, train_and_save),
+    "Load it and predict": (40, predict_float),
+    "Train it on bytes": (76, train_bytes),
+    "Load its 8-bit copy and predict": (36, lambda folder: predict_float(folder, quantize)),
+    "Train a 4-8-3 network on iris": (96, train_network),
+    "Label raw samples with the watch model's bundle": (64, watch_bundle),
+    "Run `examples/watch.py`": (96, flagship),
+}

@@ -1,0 +1,225 @@
+"""The suite is complete, every interpreter passes it, and it can fail."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.estimators import EVERY
+from tests.runtimes import ROOT, WITH_STDIN, command
+from tinyml.host._conform import read_suite
+
+SUITE, PORT = ROOT / "tests/conformance/v1", ROOT / "tests/conformance/port.py"
+CASES = {case["id"]: case for case in read_suite(SUITE)}
+# The bug; the case that names it; and the file and edit that plant it.
+FAULTS = [
+    (
+        "a bias over bounded vectors",
+        "dual/witness-bias",
+        "solvers/smo",
+        "if self.can_rise[k] and self.can_fall[k]:",
+        "if self.beta[k]:",
+    ),
+    (
+        "y left out of w",
+        "dual/witness-sign",
+        "solvers/collapse",
+        "coefs[t] * x_j",
+        "abs(coefs[t]) * x_j",
+    ),
+    (
+        "a primal without its half",
+        "dual/witness-half",
+        "solvers/classification",
+        "machine.C * weight",
+        "machine.C * weight / 2",
+    ),
+    ("stopping early", "dual/SVC-rbf-4", "solvers/smo", "self.machine.tol,", "0.5,"),
+    (
+        "epsilon ignored",
+        "dual/SVR-rbf-4",
+        "_estimators/svr",
+        "[0], self.epsilon",
+        "[0], 0.0",
+    ),
+    (
+        "deltas from updated weights",
+        "gradient/witness",
+        "solvers/backprop",
+        "            if depth:\n",
+        "            if depth:\n"
+        "                layer.accumulate(weights, signals[depth], [-0.5 * d for d in deltas])\n",
+    ),
+    (
+        "a tie that goes to the later row",
+        "label/witness-tie-0",
+        "ops/search",
+        "i > rows[last]",
+        "i < rows[last]",
+    ),
+    (
+        "a tie that goes to the higher class",
+        "label/score-tie",
+        "models/__init__",
+        "score > top",
+        "score >= top",
+    ),
+    (
+        "a vote tie not broken by totals",
+        "label/pairs-cycle",
+        "models/pairs",
+        "total += score",
+        "pass",
+    ),
+    (
+        "pruning at a tie",
+        "neighbors/kd_tree-chebyshev",
+        "indexes/kd_tree",
+        "if gap <= nearest.bound",
+        "if gap < nearest.bound",
+    ),
+    (
+        "an unchecked CRC",
+        "open/flip-in-weight",
+        "modelfile/_reader",
+        '"little"):',
+        '"little") and False:',
+    ),
+    (
+        "NaN among the weights",
+        "open/NaN-among-the-weights",
+        "modelfile/_schema",
+        "value - value == 0",
+        "True",
+    ),
+    (
+        "a tree with a loop",
+        "open/a-tree-with-a-loop",
+        "modelfile/_schema_more",
+        "node < link",
+        "node <= link",
+    ),
+    (
+        "exp of a large number",
+        "activation/softmax-extreme",
+        "core/activations",
+        "score - top",
+        "score",
+    ),
+    (
+        "a plain modulo, which is biased",
+        "below/bound-20000",
+        "core/generator",
+        "span - span % n",
+        "span",
+    ),
+    (
+        "the sample deviation",
+        "scale/StandardScaler-0",
+        "core/statistics",
+        "return mean, total / len(positions)",
+        "return mean, total / (len(positions) - 1)",
+    ),
+    (
+        "< for <= at a threshold",
+        "outputs/tree-on-threshold",
+        "models/trees",
+        "] > thresholds",
+        "] >= thresholds",
+    ),
+    (
+        "a ring read from its start, not its oldest sample",
+        "stream/window-5",
+        "models/window",
+        "oldest = self.at + channel",
+        "oldest = channel",
+    ),
+    (
+        "halves rounded to even or towards zero",
+        "levels/halves",
+        "models/rounding",
+        "int(x) - 128",
+        "round(x - 128.5)",
+    ),
+    (
+        "a shift that rounds towards zero",
+        "sums/network-3",
+        "ops/integer",
+        "((table[knot + 1] - table[knot]) * (position & 15) >> 4)",
+        "int((table[knot + 1] - table[knot]) * (position & 15) / 16)",
+    ),
+    (
+        "no update at a margin of 0",
+        "learn/perceptron-2",
+        "solvers/perceptron",
+        "margin <= 0.0",
+        "margin < 0.0",
+    ),
+    ("no projection", "learn/pegasos-2", "solvers/pegasos", "excess > 1.0", "False"),
+    (
+        "a stream that starves a class",
+        "learn/store",
+        "solvers/store",
+        "c if sizes[c] == max(sizes) else sizes.index(max(sizes))",
+        "0",
+    ),
+]
+
+
+def test_every_rule_and_estimator_has_a_case():
+    rules = set(re.findall(r"^- \*\*(\w+)\*\*", (ROOT / "docs/spec.md").read_text(), re.MULTILINE))
+    assert rules == {case["rule"] for case in CASES.values()}
+    assert len(CASES) == len(read_suite(SUITE)) >= 300
+    named = {case["args"][0] for case in CASES.values() if isinstance(case["args"][0], str)}
+    assert {type(make()).__name__ for make in EVERY.values()} - {"Pipeline"} <= named
+    assert sum("witness" in name for name in CASES) >= 11
+
+
+def test_the_generator_runs_without_the_package(tmp_path):
+    script = "import runpy, sys; sys.modules['tinyml'] = None; "
+    script += "runpy.run_module('tests.conformance.generate', run_name='__main__')"
+    subprocess.run([sys.executable, "-c", script, tmp_path], cwd=ROOT, check=True)
+    assert [case["id"] for case in read_suite(tmp_path)] == list(CASES)
+
+
+@pytest.mark.parametrize("runtime", WITH_STDIN)
+def test_the_package_passes_every_profile(tinyml, monkeypatch, runtime):
+    words, env = command(runtime)
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    table = tinyml("conform", SUITE, "--", *words, PORT)
+    assert table.count(" ok\n") == table.count("single" if runtime == "single" else "double") == 6
+
+
+@pytest.mark.parametrize("bug, case, module, right, wrong", FAULTS, ids=[f[0] for f in FAULTS])
+def test_a_planted_fault_is_caught(tinyml, tmp_path, monkeypatch, bug, case, module, right, wrong):
+    shutil.copytree(ROOT / "tinyml", tmp_path / "tinyml", ignore=shutil.ignore_patterns("host"))
+    path = tmp_path / "tinyml" / f"{module}.py"
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    report = tinyml("conform", SUITE, "--only", case, "--", sys.executable, PORT, status=1)
+    assert f"FAIL {case} (rule {CASES[case]['rule']}; it catches {bug})" in report
+
+
+CLAIM = "input(); print('ok [1 [2 score sdouble', flush=True); "
+
+
+@pytest.mark.parametrize(
+    "script, words",
+    [
+        ("pass", "ended without a reply"),
+        ("input(); print('ok [0')", "claims no profile"),
+        ("input(); print('ok [1 smagic')", "hello must list"),
+        (CLAIM + "input(); raise SystemExit(3)", "exit status was 3"),
+        (CLAIM + "import time; time.sleep(60)", "no reply within"),
+        (CLAIM + "input(); print('ok [9 i1')", "makes no sense"),
+        (CLAIM + "input(); print('ok ' + '[1 ' * 9999 + 'n')", "makes no sense"),
+        (CLAIM + "input(); print('ok r7ff8000000000000')", "got nan"),
+    ],
+)
+def test_a_broken_port_fails(tinyml, script, words):
+    options = "--timeout", 2, "--only", "distance/cancellation"
+    assert words in tinyml("conform", SUITE, *options, "--", sys.executable, "-c", script, status=1)

@@ -1,0 +1,47 @@
+"""Each example runs on CPython and MicroPython, and shows what it says it shows."""
+
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.data import EXAMPLES
+from tests.runtimes import command
+
+# For each example, a claim on its text and on the numbers with a decimal point in it.
+CLAIMS = {
+    "separators": lambda _, n: n[0] == n[2] == 1 and n[1] < n[3],
+    "outlier": lambda _, n: n[1] == 1 > n[3] and n[2] > 3 * n[0],
+    "ring": lambda _, n: n[0] < 0.8 and n[1] == 1 and n[2] < 0.01,
+    "rbf_width": lambda _, n: n[0] > n[2] > n[4] and n[3] > max(n[1], n[5]) + 0.03,
+    "strings": lambda _, n: n[0] >= 0.9,
+    "xor": lambda _, n: n[0] <= 0.75 and n[1] == 1,
+    "choose_k": lambda _, n: n[0] == 1 and n[3] > max(n[1], n[5]) + 0.03,
+    "restaurant": lambda text, n: min(n[6:8]) > max(0.9, *n[:2]) and "patrons=" in text,
+    "circle": lambda text, _: all(
+        part in text for part in ("manhattan says out", "chebyshev says in", "between 0 and 135")
+    ),
+    "spelling": lambda text, _: text.split()[2::3] == ["kernel", "neighbour", "perceptron", "?"],
+    "documents": lambda text, _: re.findall(r"-> (\w+)", text) == ["cooking", "electronics"],
+    "watch": lambda _, n: n[2] > 50 > 15 > n[1] and n[3] > 50 and n[5] <= 3,
+}
+
+
+def test_every_example_has_a_claim():
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*CLAIMS, "shared"}
+
+
+@pytest.mark.parametrize("runtime", ["cpython", "micropython"])
+@pytest.mark.parametrize("name", CLAIMS)
+def test_example(name, runtime, tmp_path):
+    words, env = command(runtime)
+    env.pop("PYTHONPATH")
+    done = subprocess.run(
+        [*words, EXAMPLES / f"{name}.py"], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    numbers = [float(word) for word in re.findall(r"-?\d+\.\d+", done.stdout)]
+    assert CLAIMS[name](done.stdout, numbers), done.stdout
+    for picture in re.findall(r"Drew (\S+)", done.stdout):
+        assert ElementTree.parse(tmp_path / picture).getroot().tag.endswith("svg")
