@@ -21,13 +21,13 @@ class Chance:
 
 
 def wavy(n, seed):
-    """Points above and below a wave, with one label in eight wrong."""
+    """Points above and below a wave, with one label in six wrong."""
     from math import sin
 
     chance = Chance(seed)
     X = [[chance.uniform(-3, 3), chance.uniform(-2, 2)] for _ in range(n)]
     return X, [
-        "above" if (b > 1.4 * sin(2 * a)) != (chance.uniform() < 0.125) else "below" for a, b in X
+        "above" if (b > 1.4 * sin(1.5 * a)) != (chance.uniform() < 1 / 6) else "below" for a, b in X
     ]
 
 

@@ -55,9 +55,9 @@ FAULTS = [
     (
         "a tie that goes to the later row",
         "label/witness-tie-0",
-        "ops/search",
-        "i > rows[last]",
-        "i < rows[last]",
+        "ops/cpython/search",
+        "best.sort()",
+        "best.sort(key=lambda pair: (pair[0], -pair[1]))",
     ),
     (
         "a tie that goes to the higher class",
@@ -140,8 +140,8 @@ FAULTS = [
         "halves rounded to even or towards zero",
         "levels/halves",
         "models/rounding",
-        "int(x) - 128",
-        "round(x - 128.5)",
+        "floor(x) if",
+        "round(x - 0.5) if",
     ),
     (
         "a shift that rounds towards zero",

@@ -1,23 +1,30 @@
 """Speed as ratios to peers in the same run: `python -m tests.benchmark [SECTION ...]`.
 
-A time is the least of several runs, ours and the peer's taken in turn, with input checks
-included. scikit-learn has one thread. Each side gets its own kind of input: arrays for
-scikit-learn, and lists of rows for tinyml.
+Ours and the peer's run in turn, the quicker one repeated until both take as long, so that a busy
+machine slows both alike. The round with the median ratio is reported. Input checks are included.
+scikit-learn has one thread. Each side gets its own kind of input: arrays for scikit-learn, and
+lists of rows for tinyml.
 """
 
 import time
 
 
-def race(*functions, seconds=1.5):
-    """The best time of each."""
-    best, start, rounds = [float("inf")] * len(functions), time.perf_counter(), 0
-    while rounds < 3 or time.perf_counter() - start < seconds:
-        for at, function in enumerate(functions):
-            before = time.perf_counter()
-            function()
-            best[at] = min(best[at], time.perf_counter() - before)
-        rounds += 1
-    return best
+def timed(function, repeats=1):
+    start = time.perf_counter()
+    for _ in range(repeats):
+        function()
+    return (time.perf_counter() - start) / repeats
+
+
+def race(first, second, seconds=2.0):
+    """The time of a call to each."""
+    first(), second()
+    once = timed(first), timed(second)
+    repeats, rounds = [round(max(once) / own) for own in once], []
+    start = time.perf_counter()
+    while len(rounds) < 3 or time.perf_counter() - start < seconds:
+        rounds.append((timed(first, repeats[0]), timed(second, repeats[1])))
+    return sorted(rounds, key=lambda pair: pair[0] / pair[1])[len(rounds) // 2]
 
 
 def heading(*titles):

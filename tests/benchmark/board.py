@@ -41,7 +41,8 @@ def best(function, rows, rounds=5):
 def both(name, rows):
     small = load(name + "-8.tml")
     levels = [small.quantize_row(row) for row in rows]
-    return best(load(name + ".tml").predict_one, rows), best(small.predict_quantized, levels), best(small.predict_one, rows)
+    plain = best(load(name + ".tml").predict_one, rows)
+    return plain, best(small.predict_quantized, levels), best(small.predict_one, rows)
 
 def fit(typecode, factor):
     rows, y = read("digits-train")
@@ -52,7 +53,8 @@ def fit(typecode, factor):
     return best(lambda X: SVC(gamma=0.11 / factor**2).fit(X, y), [X], 1)
 
 cancer, digits = read("cancer-test")[0][:20], read("digits-test")[0][:20]
-print([best(exported.score, cancer), both("svc", cancer), both("knn", digits), both("mlp", digits), fit("f", 1), fit("b", 16)])
+found = [best(exported.score, cancer), both("svc", cancer), both("knn", digits)]
+print(found + [both("mlp", digits), fit("f", 1), fit("b", 16)])
 """
 
 
@@ -63,13 +65,15 @@ def gain(task, slow, fast):
 def gains():
     heading("Gain", "From, ms", "To, ms", "Times")
     chance = random.Random(0)
-    points = [[chance.random() for _ in range(3)] for _ in range(100020)]
+    points = [[chance.random() for _ in range(3)] for _ in range(100500)]
     models = [
-        KNeighborsClassifier(algorithm=how).fit(points[20:], [0, 1] * 50000)
+        KNeighborsClassifier(algorithm=how).fit(points[500:], [0, 1] * 50000)
         for how in ("brute", "kd_tree")
     ]
-    times = race(*[lambda model=model: model.predict(points[:20]) for model in models])
-    gain("CPython: k-d tree over our scan, 100,000 points in 3-D", *[t / 20 for t in times])
+    scan, tree = race(
+        lambda: models[0].predict(points[:10]), lambda: models[1].predict(points[:500])
+    )
+    gain("CPython: k-d tree over our scan, 100,000 points in 3-D", scan / 10, tree / 500)
 
     X, test, y, truth = split("breast_cancer")
     D, digits, labels, _ = split("digits")
@@ -88,7 +92,7 @@ def gains():
         ):
             save(model, folder / f"{key}.tml")
             save(quantize(model, rows), folder / f"{key}-8.tml")
-        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 8192))
+        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 32768))
     gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
     gain("The same, 8-bit", exported, svc[1])
     gain("The same, 8-bit, with the rounding of the row", exported, svc[2])

@@ -79,6 +79,14 @@ def svc():
         theirs,
         ("batch predict", "one row"),
     )
+    small, test = quantize(ours, split("digits")[0]), split("digits")[1]
+    levels, singles = [small.quantize_row(row) for row in test[:40]], test[:40, None]
+    compare(
+        "The same, from a row that is already bytes",
+        lambda: [small.predict_quantized(row) for row in levels],
+        lambda: [theirs.predict(row) for row in singles],
+        40,
+    )
     params = {"batch_size": 32, "max_iter": 20, "random_state": 0}
     ours, theirs = MLPClassifier((32,), **params), neural_network.MLPClassifier((32,), **params)
     contest("64-32-10 network", "digits", ours, theirs, ("fit", "one row"))

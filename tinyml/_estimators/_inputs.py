@@ -3,7 +3,7 @@
 from tinyml._estimators._params import check
 from tinyml.core import packed, sequence
 from tinyml.matrix import Matrix
-from tinyml.ops import rows_of
+from tinyml.ops import FAST, rows_of
 from tinyml.solvers import Job
 
 TYPE_CHECKING = False
@@ -23,6 +23,12 @@ def as_matrix(X: "Data") -> Matrix:
     width = sequence(next(iter(rows)), "X is two-dimensional, so row 0")[1]
     if width == 0:
         raise ValueError("row 0 is empty")
+    if FAST:
+        from tinyml.ops.cpython.vectors import flattened
+
+        flat = flattened(rows, width)
+        if flat:
+            return Matrix(count, width, "f", flat)
     matrix = Matrix(count, width)
     for row in rows:
         matrix.append(row)

@@ -1,5 +1,7 @@
 """The end of a fit: the estimator takes on its model, or says why there is none."""
 
+from tinyml.core import MICROPYTHON
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data
@@ -26,7 +28,7 @@ def conclude(estimator: "Data", job: "Job") -> None:
         except ImportError:
             print("Warning:", message)
         else:
-            warnings.warn(message, RuntimeWarning, 3)
+            warnings.warn(message, None if MICROPYTHON else RuntimeWarning, 3)
 
 
 def adopt(estimator: "Data", stages: "Data") -> None:

@@ -159,6 +159,7 @@ class Network(Gradient):
             self.loss_ = epoch(self._live.rule, job, range(X.n_rows), self)[0]
         except OverflowError:
             self._diverge()
+        self._live.rule.network.layers[0].release()
         self._learned()
 
     def _train(self, job: "Data") -> "Data":

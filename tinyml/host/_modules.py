@@ -25,7 +25,7 @@ _BY_KIND = {
     24: "models.int8.dense" + _INT8,
     25: "models.int8.kernel" + _INT8,
     26: "models.int8.neighbors" + _INT8,
-    27: "models.int8.trees" + _MORE,
+    27: "models.int8.trees ops.viper ops.integer" + _MORE,
     32: "",
 }
 # These import, inside functions, every kind of model or of estimator.

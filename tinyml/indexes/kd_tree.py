@@ -68,7 +68,7 @@ class KDTree:
 
     def find(self, query: "Row", nearest: "Nearest") -> None:
         axes, cuts, stack, gaps = self.axes, self.cuts, self.stack, self.gaps
-        leaf_size, distances = self.leaf_size, self.search.distances
+        leaf_size, rank = self.leaf_size, self.search.rank
         squares = self.search.metric == EUCLIDEAN
         node, start, stop, depth = 1, 0, self.n, 0
         while True:
@@ -82,8 +82,7 @@ class KDTree:
                     stack[at], stack[at + 1], stack[at + 2] = node, start, middle
                     node, start, gaps[depth] = node + 1, middle, gap
                 depth += 1
-            rows = view(self.order, start, stop)
-            nearest.offer(rows, distances(query, rows))
+            rank(query, view(self.order, start, stop), nearest)
             # Skip a side only if its plane is strictly too far, in the distance's own arithmetic.
             while True:
                 depth -= 1

@@ -110,4 +110,4 @@ class LSH:
             self.search.scan(query, self.n, nearest)
         else:
             self.ranked = count
-            nearest.offer(rows, self.search.distances(query, rows))
+            self.search.rank(query, rows, nearest)

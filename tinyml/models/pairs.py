@@ -27,12 +27,13 @@ def wins(score: float, c: int, other: int) -> bool:
 def winner(model: "Stage", state: "Data", k: int) -> int:
     """The class with the most votes, then the largest summed score, then the lowest number."""
     # Usually one class beats all others. A knock-out finds it from under 2k of the pairs.
-    champion = 0
+    champion = ousted = 0
+    first = -1  # the champion's pair with class c is number first + c
     for c in range(1, k):
-        if lead(model, state, c, champion, k) > 0:
-            champion = c
+        if finite(model.output(state, first + c)) > 0:
+            champion, ousted, first = c, champion, pair_number(c, 0, k)
     beaten = 0
-    while beaten < champion and lead(model, state, champion, beaten, k) > 0:
+    while beaten < champion and (beaten == ousted or lead(model, state, champion, beaten, k) > 0):
         beaten += 1
     if beaten == champion:
         return champion

@@ -1,5 +1,7 @@
 """The stage that turns a row into signed bytes."""
 
+from math import floor
+
 from tinyml.core import packed
 from tinyml.models import Stage
 
@@ -15,11 +17,8 @@ class Rounding(Stage):
     types = "ff"
 
     def apply(self, row: "Row") -> "Buffer":
-        levels = []
-        for x, centre, scale in zip(row, self.arrays[0], self.arrays[1]):
-            x = (x - centre) / scale + 128.5
-            levels.append(int(x) - 128 if 0.0 < x < 256.0 else 127 if x > 0.0 else -128)
-        return packed("b", levels)
+        places = [(x - centre) / scale + 0.5 for x, centre, scale in zip(row, *self.arrays)]
+        return packed("b", [-128 if x < -128.0 else floor(x) if x < 128.0 else 127 for x in places])
 
 
 def spanning(lows: "Values", highs: "Values", per_column: bool) -> Rounding:

@@ -54,7 +54,11 @@ def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> "Sums":
 
 
 def integer_ops() -> "Data":
-    """The module viper.py where this port can run it, and else integer.py."""
+    """The loops for one 8-bit model: viper.py's where this port can run them."""
+    if FAST:
+        from tinyml.ops.cpython.integer import LaneOps
+
+        return LaneOps()
     if INTERPRETER == "micropython":
         try:
             from tinyml.ops import viper

@@ -37,6 +37,49 @@ def look_up(values: "Ints", n: int, table: "Ints", at: int, low: int, shift: int
         values[r] = table[knot] + ((table[knot + 1] - table[knot]) * (position & 15) >> 4)
 
 
+def take(row: "Data", out: "Ints", width: int) -> int:
+    """Copy a user's row, and return 1 if it is all signed bytes."""
+    for j in range(width):
+        if type(row[j]) is not int or not -128 <= row[j] <= 127:
+            return 0
+        out[j] = row[j]
+    return 1
+
+
+def layer(
+    weights: "Ints",
+    at: int,
+    biases: "Ints",
+    unit: int,
+    row: "Ints",
+    width: int,
+    out: "Ints",
+    n: int,
+) -> None:
+    """The sums of n units, whose weights start at `at` and whose biases start at `unit`."""
+    row_sums(weights, at, None, row, width, out, n, 0)
+    for j in range(n):
+        out[j] += biases[unit + j]
+
+
+def activate(
+    sums: "Ints", n: int, table: "Ints", at: int, low: int, shift: int, out: "Ints"
+) -> None:
+    """`look_up`, into bytes."""
+    look_up(sums, n, table, at, low, shift)
+    for j in range(n):
+        out[j] = sums[j]
+
+
+def kernel_values(
+    rows: "Ints", query: "Ints", width: int, squared: int, place: "Ints", table: "Ints", out: "Ints"
+) -> "Ints":
+    """Each row's sum, through the curve whose low and shift are `place`."""
+    row_sums(rows, 0, None, query, width, out, len(out), squared)
+    look_up(out, len(out), table, 0, place[0], place[1])
+    return out
+
+
 def weighted(coefs: "Ints", index: "Ints", values: "Ints", start: int, stop: int) -> int:
     """The sum of coefs[t] * values[index[t]] for t from `start` up to `stop`."""
     total = 0

@@ -18,17 +18,19 @@ if TYPE_CHECKING:
 TILE = 1
 
 
-def gather(X: "Data", rows: "Ints") -> "Data":
-    """These rows of a Matrix, as a first layer's inputs."""
-    return X._row(rows[0])
-
-
 class Layer:
     """Each unit's `n_in` weights and then its bias, from `at` on in weights and gradient."""
 
     def __init__(self, typecode: str, at: int, n_in: int, n_out: int) -> None:
         self.at, self.n_in, self.n_out = at, n_in, n_out
         self.outputs, self.deltas = zeros(typecode, n_out), zeros(typecode, n_out)
+
+    def gather(self, X: "Data", rows: "Ints") -> "Data":
+        """These rows of a Matrix, as a first layer's inputs."""
+        return X._row(rows[0])
+
+    def release(self) -> None:
+        """Tell a twin that it will not see that Matrix again."""
 
     def forward(self, weights: "Buffer", inputs: "Data") -> "Floats":
         """in_j = bias_j + sum_i w_ij a_i"""
@@ -69,13 +71,12 @@ def momentum_step(
 def adam_step(
     w: "Floats", g: "Floats", m: "Floats", v: "Floats", count: int, settings: "Data"
 ) -> None:
-    """m and v follow the mean and mean square of g, and w -= rate m / (sqrt(v) + epsilon)."""
+    """m and v are decaying sums of g and its square, and w -= rate m / (sqrt(v) + epsilon)."""
     rate, beta_1, beta_2, epsilon = settings
-    rest_1, rest_2 = 1.0 - beta_1, 1.0 - beta_2
     for k in range(count):
         slope = g[k]
-        mean = m[k] = beta_1 * m[k] + rest_1 * slope
-        square = v[k] = beta_2 * v[k] + rest_2 * slope * slope
+        mean = m[k] = beta_1 * m[k] + slope
+        square = v[k] = beta_2 * v[k] + slope * slope
         w[k] -= rate * mean / (sqrt(square) + epsilon)
 
 
@@ -84,6 +85,5 @@ if FAST and not TYPE_CHECKING:
         TILE,
         Layer,
         adam_step,
-        gather,
         momentum_step,
     )

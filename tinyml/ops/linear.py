@@ -1,5 +1,6 @@
 """The reference for the operations of linear models and their solvers."""
 
+from tinyml.core import view
 from tinyml.ops import FAST
 
 TYPE_CHECKING = False
@@ -16,6 +17,11 @@ def dot(data: "Buffer", at: int, vector: "Values") -> float:
     return total
 
 
+def square(values: "Floats", count: int) -> float:
+    """|values[:count]|^2"""
+    return dot(values, 0, view(values, 0, count))
+
+
 def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
     """target[start:stop] *= factor"""
     for k in range(start, stop):
@@ -29,4 +35,4 @@ def scaled(target: "Floats", factor: float, source: "Floats", count: int) -> Non
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import dot, scale, scaled  # noqa: F401
+    from tinyml.ops.cpython.vectors import dot, scale, scaled, square  # noqa: F401

@@ -59,7 +59,10 @@ class Search:
         return (distance(metric, p, query, data, i * width) for i in numbers)
 
     def scan(self, query: "Row", count: int, nearest: Nearest) -> None:
-        nearest.offer(range(count), self.distances(query, range(count)))
+        self.rank(query, range(count), nearest)
+
+    def rank(self, query: "Row", numbers: "Data", nearest: Nearest) -> None:
+        nearest.offer(numbers, self.distances(query, numbers))
 
 
 def search_of(data: "Data", typecode: str, width: int, metric: int, p: float) -> Search:

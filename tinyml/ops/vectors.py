@@ -1,6 +1,6 @@
 """The reference for the vector updates that solvers need."""
 
-from tinyml.core import zeros
+from tinyml.core import view, zeros
 from tinyml.ops import FAST
 
 TYPE_CHECKING = False
@@ -31,5 +31,20 @@ def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
         at += 1
 
 
+class Shelf:
+    """A buffer in which a cache keeps its columns."""
+
+    def __init__(self, typecode: str, length: int) -> None:
+        self.values = zeros(typecode, length)
+
+    def get(self, at: int, length: int) -> "Floats":
+        return view(self.values, at, at + length)
+
+    def put(self, at: int, values: "Data", repeats: int) -> None:
+        """Keep that many copies of the values, one after another."""
+        for copy in range(repeats):
+            store(self.values, at + copy * len(values), values)
+
+
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import add, keep, scratch, store  # noqa: F401
+    from tinyml.ops.cpython.vectors import Shelf, add, keep, scratch, store  # noqa: F401

@@ -57,6 +57,59 @@ def look_up(values: ptr32, n: int, table: ptr16, at: int, low: int, shift: int) 
 
 
 @micropython.viper
+def take(row: object, out: ptr8, width: int) -> int:
+    for j in range(width):
+        value = int(row[j])  # type: ignore[index]  # TypeError, unless it is an integer
+        if value < -128 or value > 127:
+            return 0
+        out[j] = value
+    return 1
+
+
+@micropython.viper
+def layer(
+    weights: ptr8, at: int, biases: ptr32, unit: int, row: ptr8, width: int, out: ptr32, n: int
+) -> int:
+    for r in range(n):
+        total = biases[unit + r]
+        j = 0
+        while j < width:
+            total += ((weights[at + j] ^ 128) - 128) * ((row[j] ^ 128) - 128)
+            j += 1
+        out[r] = total
+        at += width
+    return 0
+
+
+@micropython.viper
+def _narrow(sums: ptr32, n: int, out: ptr8) -> int:
+    for j in range(n):
+        out[j] = sums[j]
+    return 0
+
+
+def activate(
+    sums: "ptr32", n: int, table: "ptr16", at: int, low: int, shift: int, out: "ptr8"
+) -> None:
+    look_up(sums, n, table, at, low, shift)
+    _narrow(sums, n, out)
+
+
+def kernel_values(
+    rows: "ptr8",
+    query: "ptr8",
+    width: int,
+    squared: int,
+    place: "ptr32",
+    table: "ptr16",
+    out: "ptr32",
+) -> "ptr32":
+    row_sums(rows, 0, out, query, width, out, len(out), squared)
+    look_up(out, len(out), table, 0, place[0], place[1])
+    return out
+
+
+@micropython.viper
 def weighted(coefs: ptr16, index: ptr16, values: ptr32, start: int, stop: int) -> int:
     total = 0
     while start < stop:

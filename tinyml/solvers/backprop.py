@@ -13,8 +13,8 @@ from math import sqrt
 
 from tinyml.core import view
 from tinyml.core.activations import LOGISTIC, activate, multiply_by_slope
-from tinyml.ops.layers import TILE, Layer, gather
-from tinyml.ops.linear import dot, scaled
+from tinyml.ops.layers import TILE, Layer
+from tinyml.ops.linear import scaled, square
 from tinyml.solvers.losses import SQUARED, loss_and_slopes
 
 TYPE_CHECKING = False
@@ -61,11 +61,13 @@ class Backprop:
     def penalty(self, weights: "Buffer", gradient: "Buffer", alpha: float, bias: float) -> float:
         """Start the gradient with that of (alpha |w|^2 + bias |biases|^2) / 2, and return that."""
         scaled(gradient, alpha, weights, self.size())
+        total = alpha * square(weights, self.size())
         for layer in self.layers:
             for j in range(layer.n_out):
                 at = layer.at + j * (layer.n_in + 1) + layer.n_in
                 gradient[at] = bias * weights[at]
-        return 0.5 * dot(weights, 0, view(gradient, 0, self.size()))
+                total += (bias - alpha) * weights[at] * weights[at]
+        return 0.5 * total
 
     def forward(self, weights: "Buffer", inputs: "Data") -> "list[Data]":
         """The inputs, and each layer's outputs, for a tile of rows."""
@@ -102,6 +104,7 @@ class Backprop:
         for start in range(0, len(rows), TILE):
             tile = rows[start : start + TILE]
             targets = [job.y._row(i) if self.loss == SQUARED else job.y[i] for i in tile]
-            total += self.accumulate(weights, gradient, gather(job.X, tile), targets, 1 / len(rows))
+            inputs = self.layers[0].gather(job.X, tile)
+            total += self.accumulate(weights, gradient, inputs, targets, 1 / len(rows))
             job.tick()
         return total

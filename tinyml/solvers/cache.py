@@ -1,7 +1,6 @@
 """A cache of kernel columns within a fixed number of bytes."""
 
-from tinyml.core import view, zeros
-from tinyml.ops.vectors import scratch, store
+from tinyml.ops.vectors import Shelf, scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,14 +16,14 @@ class ColumnCache:
 
     def __init__(self, rows: "Data", kernel: "Data", repeats: int, layout: "Layout") -> None:
         self.rows, self.kernel, self.repeats = rows, kernel, repeats
-        self.values = zeros(*layout[0])
+        self.shelf, self.room = Shelf(*layout[0]), layout[0][1]
         self.index, self.slot_of, self.row_in, self.used = [scratch(*s) for s in layout[1:]]
 
     def clear(self, count: int) -> None:
         """Start again, on `count` rows."""
         self.rows.select(self.index, count)
         self.length = count * self.repeats
-        self.size = min(len(self.row_in), len(self.values) // self.length)
+        self.size = min(len(self.row_in), self.room // self.length)
         self.hand = self.last = -1
         for slot in range(self.size):
             self.used[slot], self.row_in[slot] = 0, 65535
@@ -42,10 +41,8 @@ class ColumnCache:
                 used[slot] = 0
             self.slot_of[row], self.row_in[slot] = slot, row
             at = slot * length
-            query, out = rows.row(self.index[row]), view(self.values, at, at + rows.count)
-            values = rows.kernel_values(self.kernel, query, out)
-            for start in range(at, at + length, rows.count):
-                store(self.values, start, values)
+            query, out = rows.row(self.index[row]), self.shelf.get(at, rows.count)
+            self.shelf.put(at, rows.kernel_values(self.kernel, query, out), self.repeats)
         used[slot] = 1
         self.last = slot
-        return view(self.values, slot * length, (slot + 1) * length)
+        return self.shelf.get(slot * length, length)

@@ -39,13 +39,18 @@ def classify(job: "Data", y: "Ints", machine: "Data") -> "Duals":
     def sign(v: int) -> float:
         return 1.0 if y[index[v]] == positive else -1.0
 
+    def limit(v: int) -> float:
+        c = y[index[v]]
+        cost: float = costs[c]
+        return cost if c == positive else -cost
+
     for m, (negative, positive) in enumerate(problems):
         count = 0
         for i in range(n):
             if y[i] < k and (negative < 0 or y[i] == negative or y[i] == positive):
                 index[count] = i
                 count += 1
-        steps[m] = smo.solve(count, sign, lambda v: sign(v) * costs[y[index[v]]], 0.0)
+        steps[m] = smo.solve(count, sign, limit, 0.0)
         biases[m] = smo.bias()
         if k == 2:
             result[0] = dual = smo.beta

@@ -60,8 +60,8 @@ class Descent:
             momentum_step(w, g, self.state[0], size, rate, settings.momentum, ahead)
         else:
             beta_1, beta_2 = settings.beta_1, settings.beta_2
-            rate *= sqrt(1.0 - beta_2**t) / (1.0 - beta_1**t)  # the moments started from zero
-            adam_step(
-                w, g, self.state[0], self.state[1], size, (rate, beta_1, beta_2, settings.epsilon)
-            )
+            # The sums stand for means: they lack a factor of 1 - beta, and started from zero.
+            rate *= (1.0 - beta_1) / (1.0 - beta_1**t) * sqrt((1.0 - beta_2**t) / (1.0 - beta_2))
+            epsilon = settings.epsilon / sqrt(1.0 - beta_2)
+            adam_step(w, g, self.state[0], self.state[1], size, (rate, beta_1, beta_2, epsilon))
         return loss

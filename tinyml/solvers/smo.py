@@ -59,8 +59,8 @@ class SMO:
         self.target, self.limit, self.n, steps = target, limit, cache.length, 0
         for k in range(self.n):
             self.diagonal[k] = cache.rows.diagonal(cache.kernel, cache.index[k % count])
-            self._set(k, min(total, max(limit(k), 0.0)))
-            total = max(0.0, total - self.beta[k])
+            self._set(k, total and min(total, max(limit(k), 0.0)))
+            total = total and max(0.0, total - self.beta[k])
         if budget < 0:
             budget = max(50000, 100 * self.n)
         while True:
@@ -145,9 +145,10 @@ class SMO:
                 gap = top - gradient[k]
                 if gap > 0.0:
                     curvature = K_ii + diagonal[k] - 2.0 * K_i[k]
-                    gain = gap * gap / (curvature if curvature > 1e-12 else 1e-12)
-                    if gain >= best:
-                        best, j = gain, k
+                    if gap * gap >= best * curvature:  # seldom so, and cheaper than dividing
+                        gain = gap * gap / (curvature if curvature > 1e-12 else 1e-12)
+                        if gain >= best:
+                            best, j = gain, k
         return j
 
     def _update(self, step: float, K_i: "Floats", K_j: "Floats") -> int:

@@ -1,7 +1,8 @@
 """Models that work in small integers from a row of bytes to its label, the same everywhere."""
 
-from tinyml.core import MICROPYTHON
+from tinyml.core import zeros
 from tinyml.models import Predictor
+from tinyml.ops import integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
 
 class QuantizedPredictor(Predictor):
     """Its last transform rounds a row to bytes, and its model is an integer one."""
+
+    def __init__(self, stages: "Data") -> None:
+        Predictor.__init__(self, stages)
+        self._ops, self._levels = integer_ops(), zeros("b", self._model.sizes[0])
 
     def quantize_row(self, row: "Data") -> "Buffer":
         """The row, scaled and rounded, as an array("b")."""
@@ -22,10 +27,10 @@ class QuantizedPredictor(Predictor):
             raise ValueError(
                 "the row has %d columns, expected %d" % (len(row), self._model.sizes[0])
             )
-        # MicroPython cannot tell an array's typecode, and its fast loops read raw memory.
-        if MICROPYTHON and isinstance(row, (list, tuple)):
-            raise ValueError('predict_quantized takes an array("b"), as quantize_row gives')
-        for value in row:
-            if type(value) is not int or not -128 <= value <= 127:
-                raise ValueError("the row holds %r, which is not a signed byte" % (value,))
-        return self._answer(row)
+        try:  # the fast loops read raw memory, so they get a checked copy
+            sound = self._ops.take(row, self._levels, len(row))
+        except (TypeError, OverflowError):
+            sound = False
+        if not sound:
+            raise ValueError("the row must hold signed bytes, as quantize_row gives them")
+        return self._answer(self._levels)

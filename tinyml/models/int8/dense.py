@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer
 
-_ops = integer_ops()
-
 
 class DenseModel(Stage):
     """A unit's sum is weights . inputs + bias. A hidden layer's curve turns sums into bytes.
@@ -22,6 +20,7 @@ class DenseModel(Stage):
 
     def __init__(self, sizes: "list[int]", arrays: "list[Buffer]") -> None:
         Stage.__init__(self, sizes, arrays)
+        self.ops = integer_ops()
         self.unit = arrays[4][0]
         self.widths = sizes[2:] + sizes[1:2]
         widest = max(self.widths)
@@ -35,13 +34,9 @@ class DenseModel(Stage):
         for count in self.widths:
             if layer:
                 low, shift = ranges[2 * layer - 2], ranges[2 * layer - 1]
-                _ops.look_up(sums, width, curves, 257 * layer - 257, low, shift)
                 row = self.levels
-                for j in range(width):
-                    row[j] = sums[j]
-            _ops.row_sums(weights, at, sums, row, width, sums, count, 0)
-            for j in range(count):
-                sums[j] += biases[unit + j]
+                self.ops.activate(sums, width, curves, 257 * layer - 257, low, shift, row)
+            self.ops.layer(weights, at, biases, unit, row, width, sums, count)
             at, unit, layer = at + width * count, unit + count, layer + 1
             width = count
         return sums

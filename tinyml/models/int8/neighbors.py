@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer
 
-_ops = integer_ops()
-
 
 def _root(n: int) -> int:
     """The square root, rounded down."""
@@ -31,6 +29,7 @@ class ByteNeighborsModel(Stage):
 
     def __init__(self, sizes: "list[int]", arrays: "list[Buffer]") -> None:
         Stage.__init__(self, sizes, arrays)
+        self.ops = integer_ops()
         self.types = "bHif" if not sizes[6] else "bhif"
         self.unit = arrays[3][0]
         self.found, self.far = zeros("i", sizes[3]), zeros("i", sizes[3])
@@ -41,7 +40,7 @@ class ByteNeighborsModel(Stage):
         width, m, n, k, metric, weighted, regresses = self.sizes
         rows, targets, reject, _ = self.arrays
         found, far, totals = self.found, self.far, self.totals
-        _ops.nearest(rows, n, row, width, metric, k, found, far)
+        self.ops.nearest(rows, n, row, width, metric, k, found, far)
         for c in range(m):
             totals[c] = 0
         if 0 <= reject[0] < far[0]:
@@ -50,8 +49,7 @@ class ByteNeighborsModel(Stage):
         for r in range(k):
             weight = 128
             if weighted and far[r] != far[0]:
-                least, own = (far[0], far[r]) if metric else (_root(far[0]), _root(far[r]))
-                weight = 128 * least // own
+                weight = 128 * far[0] // far[r] if metric else 128 * _root(far[0]) // _root(far[r])
             total += weight
             if regresses:
                 for c in range(m):

@@ -4,13 +4,14 @@ from itertools import repeat
 from math import dist, exp, hypot
 from operator import itemgetter, mul
 
+from tinyml.ops.cpython.gaussians import in_lanes
 from tinyml.ops.portable import Rows, Sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from tinyml.core.hints import Buffer, Floats, Ints, Row, Values
+    from tinyml.core.hints import Buffer, Data, Floats, Ints, Row, Values
 
 # `dist` is four times as fast as sum(map(mul)), and x.z = (|x|^2 + |z|^2 - |x - z|^2) / 2.
 # That loses as many digits as the two lengths are apart, so it is kept to this ratio.
@@ -46,18 +47,20 @@ class TupleRows(Rows):
         Rows.__init__(self, data, width, count, start)
         self.every = self.chosen = tuples(data, start, width, count)
         self.products: Dots | None = None
+        self.lanes: Data = None
+        self.gamma, self.steady, self.selected = -1.0, True, False
 
     def select(self, index: "Buffer | None", count: int) -> None:
         Rows.select(self, index, count)
         self.chosen = self.every if index is None else [self.every[i] for i in index[:count]]
-        self.products = None
+        self.products, self.selected = None, False
 
     def changed(self, row: int = -1) -> None:
         if row < 0:
             self.every[:] = tuples(self.data, self.start, self.width, len(self.every))
         else:
             self.every[row] = Rows.row(self, row)
-        self.products = None
+        self.products, self.lanes, self.steady = None, None, False
 
     def row(self, i: int) -> "Row":
         return self.every[i]
@@ -68,6 +71,18 @@ class TupleRows(Rows):
         return self.products(query)
 
     def gaussians(self, query: "Row", gamma: float, out: "Floats") -> "Floats":
+        if self.steady and gamma != self.gamma:
+            self.lanes, self.gamma, self.selected = in_lanes(self.every, gamma), gamma, False
+        if self.lanes:
+            if not self.selected:
+                self.lanes.select(self.numbers())
+                self.selected = True
+            values: list[float] | None = self.lanes(query)
+            if values:
+                return values
+        if 1e-5 < gamma < 100.0:  # a power costs less than a call, and here is exact enough
+            base = exp(-gamma)
+            return [base ** (d * d) for d in map(dist, self.chosen, repeat(query))]
         gamma = -gamma
         return [exp(gamma * d * d) for d in map(dist, self.chosen, repeat(query))]
 

@@ -1,5 +1,6 @@
 """CPython's twin of search.py."""
 
+from heapq import nsmallest
 from itertools import repeat
 from math import dist
 from operator import ne, sub
@@ -35,3 +36,21 @@ class TupleSearch(Search):
         if self.metric == HAMMING:
             return [sum(map(ne, row, query)) / self.width for row in rows]
         return Search.distances(self, query, numbers)
+
+    def rank(self, query: "Row", numbers: "Data", nearest: "Data") -> None:
+        """Sort the few that may enter, instead of inserting one at a time."""
+        k, bound, apart = nearest.k, nearest.bound, list(self.distances(query, numbers))
+        if not apart or min(apart) > bound:
+            return
+        if len(apart) > 2 * k and nearest.count < k:
+            bound = min(
+                bound, nsmallest(k, apart)[-1] if len(apart) > 200 else sorted(apart)[k - 1]
+            )
+        best = [pair for pair in zip(apart, numbers) if pair[0] <= bound]
+        if nearest.count:
+            best += zip(nearest.distances[: nearest.count], nearest.rows)
+        best.sort()
+        nearest.distances, nearest.rows = map(list, zip(*best[:k]))
+        nearest.count = len(nearest.rows)
+        if nearest.count == k:
+            nearest.bound = nearest.distances[-1]

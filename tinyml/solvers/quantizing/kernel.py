@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 def _dot_range(vectors: "Data", n: int, grid: "Data", rows: "Data") -> "tuple[float, float]":
     """A little more than the dot products that the rows make with the vectors."""
-    sums, low, high = zeros("i", n), 0, 0
+    sums, biases, low, high, ops = zeros("i", n), zeros("i", n), 0, 0, integer_ops()
     for row in rows:
-        integer_ops().row_sums(vectors, 0, sums, grid.apply(row), len(row), sums, n, 0)
+        ops.layer(vectors, 0, biases, 0, grid.apply(row), len(row), sums, n)
         low, high = min(low, min(sums)), max(high, max(sums))
     return 1.1 * low, 1.1 * high
 

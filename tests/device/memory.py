@@ -1,0 +1,139 @@
+"""Measuring the heap on MicroPython. Each thing is done once first, so that its code is loaded."""
+
+import gc
+import io
+import json  # noqa: F401
+
+from tinyml.ensemble import RandomForestClassifier
+from tinyml.kernel_ridge import KernelRidge
+from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.matrix import Matrix
+from tinyml.modelfile import load, save
+from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
+from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
+from tinyml.quantization import quantize
+from tinyml.sensors import WindowFeatures
+from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
+from tinyml.tree import DecisionTreeClassifier
+
+
+def used():
+    gc.collect()
+    return gc.mem_alloc()
+
+
+def data(n, d):
+    X, y = Matrix(n, d), bytearray(n)
+    for i in range(n):
+        y[i] = i % 3
+        X.append([(j % 3 == i % 3) + (i * i + 3 * j * i + j) % 17 / 17 for j in range(d)])
+    return X, y
+
+
+def peak_of(model, X, y):
+    """The most that a fit holds at some of its first calls to `progress`."""
+    marks = [0, 0]
+
+    def progress(count):
+        if count < 4 or count % 50 == 0:
+            marks[1] = max(marks[1], used())
+        return count >= 400
+
+    marks[0] = used()
+    model.fit(X, y, progress)
+    return marks[1] - marks[0]
+
+
+def held_by(action):
+    action()
+    before = used()
+    kept = action()
+    return used() - before, kept
+
+
+def learning(make, X, y):
+    model = make()
+    for i in range(3):
+        model.learn_one(X[i], y[i])
+    return model
+
+
+def figures():
+    """For each estimator and figure: a name, the bytes measured, and the bytes promised."""
+    (X, y), found = data(300, 60), []
+    for make in (
+        SVC,
+        lambda: SVC(kernel="poly", multi_class="ovr", probability=True, cache_bytes=9000),
+        SVR,
+        OneClassSVM,
+        KernelRidge,
+        LinearSVC,
+        lambda: LinearSVC(loss="hinge"),
+        lambda: LinearSVC(multi_class="crammer_singer"),
+        lambda: KernelPegasos(budget=60),
+        Perceptron,
+        lambda: Pegasos(max_classes=40),
+        lambda: LogisticRegression(max_classes=40),
+        lambda: MLPClassifier((40,), early_stopping=True),
+        lambda: MLPClassifier((40,), solver="sgd", replay_size=30),
+        lambda: MLPRegressor((40,)),
+        lambda: KNeighborsClassifier(algorithm="kd_tree", leaf_size=4),
+        lambda: KNeighborsClassifier(algorithm="lsh", n_tables=8, n_hashes=8),
+        lambda: KNeighborsRegressor(capacity=100),
+        LookupTable,
+        DecisionTreeClassifier,
+        lambda: RandomForestClassifier(40),
+        StandardScaler,
+        MinMaxScaler,
+        Quantizer,
+        PolynomialFeatures,
+        lambda: make_pipeline(StandardScaler(), SVC()),
+    ):
+        model, stream = make(), io.BytesIO()
+        name, k = type(model).__name__, 1 if model._ROLE == "regressor" else 3
+        peak_of(make(), X, y)
+        found.append([name + " fit", peak_of(model, X, y), model.memory_needed(300, 60, k)])
+        save(model, stream)
+        size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]
+        found.append([name + " nbytes", size, model.nbytes()])
+        if hasattr(model, "_live_buffers"):
+            size = held_by(lambda make=make: learning(make, X, y))[0]
+            found.append([name + " online", size, model.memory_needed(0, 60, k, online=True)])
+    return found
+
+
+def leaks(count, half):
+    """How much the heap grows between the 1,000th call and the last."""
+    (X, y), found = data(6, 1), []
+    rows = X.tolist()
+    online = (
+        Perceptron(),
+        Pegasos(replay_size=3),
+        LogisticRegression(),
+        KernelPegasos(budget=4),
+        MLPClassifier((1,)),
+        MLPRegressor((1,), solver="sgd"),
+        KNeighborsClassifier(1, capacity=3, reject_distance="auto"),
+        KNeighborsRegressor(1, capacity=3),
+    )
+    batch = (SVC(), SVR(), OneClassSVM(), KernelRidge(), LinearSVC(), LookupTable())
+    batch += (DecisionTreeClassifier(), RandomForestClassifier(2))
+    calls = [(m, lambda i, m=m: m.learn_one(rows[i], y[i])) for m in online]
+    models = [model.fit(X, y) for model in batch] + [quantize(batch[0], X)]
+    models += [model.partial_fit(X, y) for model in online]
+    calls += [(m, lambda i, m=m: m.predict_one(rows[i])) for m in models]
+    stream = make_pipeline(WindowFeatures(1, 2, 2), StandardScaler(), SVC()).fit(
+        X, [0] * 3 + [1] * 3
+    )
+    calls.append((stream, lambda i: stream.push(rows[i])))
+    for model, call in calls[half::2]:
+        for i in range(1000):
+            call(i % 6)
+        before = used()
+        for i in range(1000, count):
+            call(i % 6)
+        after = used()
+        found.append([type(model).__name__, after - before])
+    return found

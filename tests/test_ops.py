@@ -1,0 +1,160 @@
+"""Each twin against its reference."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from tests.runtimes import run
+from tinyml.core import packed, zeros
+from tinyml.ops import integer, portable
+from tinyml.ops.cpython.gaussians import OnGrid, Rounded
+from tinyml.ops.cpython.integer import LaneOps
+from tinyml.ops.cpython.rows import GatheredSums, TupleRows
+from tinyml.ops.cpython.search import TupleSearch
+from tinyml.ops.search import Nearest, Search
+
+CHANCE = np.random.default_rng(0)
+# Rows, a gamma that suits them, and the lanes that they should get.
+KINDS = {
+    "pixels": (CHANCE.integers(0, 17, (80, 16)) / 16, 0.3, OnGrid),
+    "bytes": (CHANCE.integers(-128, 128, (80, 16)), 1e-5, OnGrid),
+    "wide integers": (CHANCE.choice([-1024, 1024], (70, 400)), 1e-9, OnGrid),
+    "standardised": (CHANCE.normal(size=(80, 16)), 0.06, Rounded),
+    "far from zero": (CHANCE.normal(5000, 1, (80, 16)), 0.06, type(None)),
+    "tiny": (CHANCE.normal(0, 1e-20, (80, 16)), 1e38, type(None)),
+    "narrow": (CHANCE.normal(size=(80, 3)), 200, type(None)),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rows(kind):
+    X, gamma, lanes = KINDS[kind]
+    data, (n, d) = packed("f", X.ravel()), X.shape
+    reference, twin = portable.Rows(data, d, n), TupleRows(data, d, n)
+    own = reference.row(3)
+    queries = [own, tuple(v + 0.01 for v in own), tuple(-1e4 * v for v in own), (0.0,) * d]
+    queries += [(max(data),) * d, (min(data),) * d]
+    for index, count in ((None, n), (packed("H", [9, 3, 3, 60]), 4), (None, n)):
+        reference.select(index, count), twin.select(index, count)
+        for query in queries:
+            expected = reference.gaussians(query, gamma, [0.0] * count)
+            assert twin.gaussians(query, gamma, None) == pytest.approx(expected, abs=2e-7)
+            dots = reference.dots(query, [0.0] * count)
+            assert twin.dots(query, None) == pytest.approx(dots, abs=1e-9 * max(map(abs, dots)))
+    assert isinstance(twin.lanes, lanes)
+    data[0] = 0.3
+    twin.changed(0)
+    assert twin.gaussians(reference.row(0), gamma, None)[0] == 1
+
+
+def test_sums():
+    arrays = packed("i", [0, 0, 1, 4, 6]), packed("H", [2, 0, 1, 2, 3, 3]), packed("f", range(1, 7))
+    for m in range(4):
+        totals = [make(*arrays).total(m, [0.5, -1, 2, 8]) for make in (portable.Sums, GatheredSums)]
+        assert totals[0] == totals[1]
+
+
+@pytest.mark.parametrize("metric", range(6))
+@pytest.mark.parametrize("n, k", [(3, 5), (30, 4), (300, 4), (30, 20)])
+def test_search(metric, n, k):
+    data, found = packed("f", np.random.default_rng(n).integers(-2, 3, 3 * n)), []
+    for make in (Search, TupleSearch):
+        search, nearest = make(data, "f", 3, metric, 3.0), Nearest(k)
+        search.rank((1.0, 0.0, 2.0), range(n // 2, n), nearest)
+        search.scan((1.0, 0.0, 2.0), n // 2, nearest)
+        found.append([list(part[: nearest.count]) for part in (nearest.rows, nearest.distances)])
+    assert found[0][0] == found[1][0] and found[0][1] == pytest.approx(found[1][1])
+
+
+INTEGER_SCRIPT = """
+def exercise(make, packed, zeros, cases):
+    found = []
+    for rows, queries, table, coefs, low, shift, squared in cases:
+        rows, table, coefs = packed("b", rows), packed("h", table), packed("h", coefs)
+        ops, sums, levels, query = make(), zeros("i", 6), zeros("b", 6), zeros("b", 9)
+        for values in queries + queries:  # a twin may remember the first round
+            found.append(ops.take(values, query, 9))
+            ops.layer(rows, 0, packed("i", [-7, 0, 1 << 28, 3, 4, 5, 6]), 1, query, 9, sums, 6)
+            found.append(list(sums))
+            make().activate(sums, 6, packed("h", [v >> 8 for v in table]), 0, low, shift, levels)
+            found.append(list(levels))
+            place = packed("i", [low, shift])
+            values = ops.kernel_values(rows, query, 9, squared, place, table, sums)
+            found.append([int(value) for value in values])
+            index = packed("H", [5, 0, 2, 2])
+            for start, stop in ((0, 0), (0, 1), (1, 4)):
+                found.append(ops.weighted(coefs, index, values, start, stop))
+            for metric in range(4):
+                rank, far = zeros("i", 3), zeros("i", 3)
+                ops.nearest(rows, 6, query, 9, metric, 3, rank, far)
+                found.append(list(rank) + list(far))
+        found.append(ops.take([0] * 8 + [128], query, 9))
+    return found
+"""
+
+
+def integer_cases():
+    chance = random.Random(0)
+
+    def some(count, reach):
+        return [
+            chance.choice([-reach, reach - 1, chance.randrange(-reach, reach)])
+            for _ in range(count)
+        ]
+
+    settings = [(0, 0, 1), (0, 6, 1), (0, 29, 1), (900, 5, 1), (-40000, 4, 0), (0, 3, 0)]
+    return [
+        [some(45, 128) + [0] * 9, [some(9, 128), [0] * 9], some(257, 32768), some(4, 8000), *own]
+        for own in settings
+    ]
+
+
+@pytest.mark.parametrize("twin", ["lanes", "viper"])
+def test_integer_loops(twin, tmp_path):
+    names, cases = {}, integer_cases()
+    exec(INTEGER_SCRIPT, names)
+    expected = names["exercise"](lambda: integer, packed, zeros, cases)
+    if twin == "lanes":
+        assert names["exercise"](LaneOps, packed, zeros, cases) == expected
+    else:
+        (tmp_path / "cases").write_text(json.dumps(cases))
+        source = "import json\nfrom tinyml.core import packed, zeros\n"
+        source += "from tinyml.ops import integer_ops\n"
+        source += (
+            INTEGER_SCRIPT + "print(exercise(integer_ops, packed, zeros, json.load(open('cases'))))"
+        )
+        assert json.loads(run("micropython", source, tmp_path)) == expected
+
+
+FITS = """
+from tinyml.linear_model import LogisticRegression
+from tinyml.matrix import Matrix
+from tinyml.neighbors import KNeighborsClassifier
+from tinyml.neural_network import MLPClassifier
+from tinyml.ensemble import RandomForestClassifier
+from tinyml.svm import SVC
+X, y, found = Matrix(72, 16, "b"), [i % 3 for i in range(72)], []
+for i in range(72):
+    X.append([(i * i * j + 7 * j * j) % 5 - 2 + 2 * (j % 3 == i % 3) for j in range(16)])
+brief = {"batch_size": 24, "tol": 9, "n_iter_no_change": 2}
+for model in (
+    SVC(tol=1e-5, decision_function_shape="ovo"),
+    SVC(kernel="poly", tol=1e-5, decision_function_shape="ovo"),
+    LogisticRegression(C=0.05),
+    MLPClassifier((8,), "tanh", learning_rate_init=0.01, **brief),
+    MLPClassifier((8,), solver="sgd", learning_rate_init=0.1, **brief),
+    KNeighborsClassifier(30, weights="distance"),
+    RandomForestClassifier(4, max_depth=2),
+):
+    scores = getattr(model.fit(X, y), "decision_function", None) or model.predict_proba
+    found += scores(X[:3] + [[0.5] * 16])
+print(found)
+"""
+
+
+@pytest.mark.parametrize("runtime", ["portable", "single", "micropython", "wasm"])
+def test_whole_fits_agree(runtime, tmp_path):
+    expected = np.array(json.loads(run("cpython", FITS, tmp_path)))
+    assert json.loads(run(runtime, FITS, tmp_path)) == pytest.approx(expected, abs=5e-3)
