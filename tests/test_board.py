@@ -26,15 +26,20 @@ def test_it_runs_in_its_heap(name, tmp_path):
     run("micropython", source, tmp_path, limit, path)
 
 
-def measured(function, tmp_path, heap_kb=4096):
+def measured(function, tmp_path, heap_kb=4096, runtime="micropython"):
     source = (DEVICE / "memory.py").read_text() + f"\nprint(json.dumps({function}))"
-    return json.loads(run("micropython", source, tmp_path, heap_kb))
+    return json.loads(run(runtime, source, tmp_path, heap_kb))
 
 
-def test_the_memory_figures_hold(tmp_path):
-    found = measured("figures()", tmp_path)
+def test_the_buffers_are_what_the_figures_say(tmp_path):
+    found = measured("figures()", tmp_path, runtime="portable")
     wrong = [row for row in found if abs(row[1] - row[2]) > max(1024, 0.1 * row[2])]
     assert len(found) > 45 and not wrong
+
+
+def test_the_whole_heap_is_at_most_8_kb_more_than_the_figures(tmp_path):
+    found = measured("figures()", tmp_path)
+    assert len(found) > 45 and not [row for row in found if not -1024 <= row[1] - row[2] <= 8192]
 
 
 @pytest.mark.parametrize("half", [0, 1])

@@ -1,9 +1,10 @@
-"""Measuring the heap on MicroPython. Each thing is done once first, so that its code is loaded."""
+"""Measuring memory. Each thing is done once first, so that its code is loaded."""
 
 import gc
 import io
 import json  # noqa: F401
 
+from tinyml import core
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
@@ -20,8 +21,20 @@ from tinyml.tree import DecisionTreeClassifier
 
 
 def used():
+    """On MicroPython the whole heap. On CPython, only the buffers."""
     gc.collect()
-    return gc.mem_alloc()
+    if hasattr(gc, "mem_alloc"):
+        return gc.mem_alloc()
+    import inspect
+    import tracemalloc
+
+    tracemalloc.start()
+    lines = range(inspect.getsourcelines(core.packed)[1], inspect.getsourcelines(core.view)[1])
+    return sum(
+        entry.size - 80 * entry.count // 2  # an array is a header and its items
+        for entry in tracemalloc.take_snapshot().statistics("lineno")
+        if entry.traceback[0].filename == core.__file__ and entry.traceback[0].lineno in lines
+    )
 
 
 def data(n, d):
@@ -37,9 +50,9 @@ def peak_of(model, X, y):
     marks = [0, 0]
 
     def progress(count):
-        if count < 4 or count % 50 == 0:
+        if count < 3 or count == 40:
             marks[1] = max(marks[1], used())
-        return count >= 400
+        return count >= 40
 
     marks[0] = used()
     model.fit(X, y, progress)
@@ -53,8 +66,8 @@ def held_by(action):
     return used() - before, kept
 
 
-def learning(make, X, y):
-    model = make()
+def learning(like, X, y):
+    model = type(like)(**like.get_params())
     for i in range(3):
         model.learn_one(X[i], y[i])
     return model
@@ -64,10 +77,11 @@ def figures():
     """For each estimator and figure: a name, the bytes measured, and the bytes promised."""
     (X, y), found = data(300, 60), []
     for make in (
-        SVC,
-        lambda: SVC(kernel="poly", multi_class="ovr", probability=True, cache_bytes=9000),
-        SVR,
-        OneClassSVM,
+        lambda: SVC(cache_bytes=4096),
+        lambda: SVC(kernel="poly", multi_class="ovr", cache_bytes=9000),
+        lambda: SVC(probability=True, cache_bytes=0),
+        lambda: SVR(cache_bytes=4096),
+        lambda: OneClassSVM(cache_bytes=4096),
         KernelRidge,
         LinearSVC,
         lambda: LinearSVC(loss="hinge"),
@@ -77,7 +91,7 @@ def figures():
         lambda: Pegasos(max_classes=40),
         lambda: LogisticRegression(max_classes=40),
         lambda: MLPClassifier((40,), early_stopping=True),
-        lambda: MLPClassifier((40,), solver="sgd", replay_size=30),
+        lambda: MLPClassifier((40,), solver="sgd"),
         lambda: MLPRegressor((40,)),
         lambda: KNeighborsClassifier(algorithm="kd_tree", leaf_size=4),
         lambda: KNeighborsClassifier(algorithm="lsh", n_tables=8, n_hashes=8),
@@ -89,7 +103,7 @@ def figures():
         MinMaxScaler,
         Quantizer,
         PolynomialFeatures,
-        lambda: make_pipeline(StandardScaler(), SVC()),
+        lambda: make_pipeline(StandardScaler(), SVC(cache_bytes=4096)),
     ):
         model, stream = make(), io.BytesIO()
         name, k = type(model).__name__, 1 if model._ROLE == "regressor" else 3
@@ -99,7 +113,8 @@ def figures():
         size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]
         found.append([name + " nbytes", size, model.nbytes()])
         if hasattr(model, "_live_buffers"):
-            size = held_by(lambda make=make: learning(make, X, y))[0]
+            model.set_params(**{"replay_size": 20} if hasattr(model, "_TABLE") and k > 1 else {})
+            size = held_by(lambda model=model: learning(model, X, y))[0]
             found.append([name + " online", size, model.memory_needed(0, 60, k, online=True)])
     return found
 

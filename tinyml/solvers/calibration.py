@@ -12,7 +12,7 @@ from tinyml.solvers.temperature import fit_temperature
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data
-    from tinyml.models import Head, Stage
+    from tinyml.models import Head
 
 FOLDS = 5
 
@@ -39,7 +39,7 @@ class Calibration:
             self.fold[i] = dealt[job.y[i]] % self.n_folds
             dealt[job.y[i]] += 1
 
-    def calibrate(self, model: "Stage", head: "Head", solve: "Data") -> None:
+    def calibrate(self, model: "Data", head: "Head", solve: "Data") -> None:
         """`solve(job, ids)` gives the duals for the rows whose class in `ids` is below k."""
         job, X, k = self.job, self.job.X, self.job.shape[2]
         head.link = SOFTMAX
@@ -47,6 +47,7 @@ class Calibration:
             if self.n_folds > 1:
                 for i, c in enumerate(job.y):
                     self.ids[i] = k if self.fold[i] == fold else c
+                model = None  # the last fold's gives way
                 model = expand(job, solve(job, self.ids))[0]
             for i, own in enumerate(self.fold):
                 if own == fold:

@@ -1,4 +1,4 @@
-"""Growing a decision tree in fixed buffers: always split the leaf that gains most."""
+"""Growing a decision tree in fixed buffers: under a limit, the leaf that gains most splits first."""
 
 from math import log, sqrt
 
@@ -70,7 +70,7 @@ class Grower:
             self._add_leaf(middle, stop, self.depths[node] + 1)
 
     def _add_leaf(self, start: int, stop: int, depth: int) -> None:
-        """If it can split, it joins the queue, which is in rising order of gain."""
+        """If it can split, it joins the queue: in order of gain, if the leaves are limited."""
         node, settings = self.n_nodes, self.settings
         self.n_nodes += 1
         self.starts[node], self.stops[node], self.depths[node], self.links[node] = (
@@ -84,7 +84,7 @@ class Grower:
         split = self.splitter.best(start, stop, self.tries, self.chance)
         if split:
             self.gains[node], self.features[node], self.thresholds[node], self.middles[node] = split
-            at, high = 0, self.waiting
+            at, high = 0 if settings.max_leaf_nodes else self.waiting, self.waiting
             while at < high:
                 middle = (at + high) // 2
                 if self.gains[self.queue[middle]] < self.gains[node]:

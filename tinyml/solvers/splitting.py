@@ -56,21 +56,24 @@ class Splitter:
             split = self._scan(start, stop, features[tried], totals)
             if split:
                 tries -= 1
-                if not best or split[0] > best[0] + 1e-6 * abs(best[0]):
+                if not best or split[0] > best[4]:
                     best = split
                 if not tries:
                     break
-        return best
+        return best and best[:4]
 
     def _scan(self, start: int, stop: int, feature: int, totals: "list[float]") -> "Data":
-        """Move the sorted rows from right to left, and try each gap between two values."""
+        """Move the sorted rows from right to left, and try each gap between two values.
+
+        Returns as `best` does, and then the gain that a rival has to pass.
+        """
         job, order, copies, gini = self.job, self.order, self.copies, self.gini
         data, d, y, weights = job.X.data, job.X.n_features, job.y, job.weights
         left, right = [0.0] * len(totals), list(totals)
         W_left, W_right, sum_left = 0.0, sum(totals), 0.0
         sum_right = sum([w * w if gini else _x_log_x(w) for w in totals])
         whole = sum_right / W_right if gini else sum_right - _x_log_x(W_right)
-        top, middle, first = -INFINITY, 0, start + self.least
+        top, bar, middle, first = 0.0, -INFINITY, 0, start + self.least
         before = data[order[start] * d + feature]
         if before == data[order[stop - 1] * d + feature]:
             return None
@@ -82,8 +85,8 @@ class Splitter:
                     purity = sum_left / W_left + sum_right / W_right
                 else:
                     purity = sum_left + sum_right - _x_log_x(W_left) - _x_log_x(W_right)
-                if purity > top:
-                    top, middle = purity, at
+                if purity > bar:  # by more than rounding, so that every precision breaks ties alike
+                    top, bar, middle = purity, purity + 1e-6 * abs(purity), at
             before, c = value, y[i]
             w = copies[i] * weights[c]
             if gini:
@@ -99,4 +102,4 @@ class Splitter:
             return None
         low, high = data[order[middle - 1] * d + feature], data[order[middle] * d + feature]
         threshold = rounded(0.5 * low + 0.5 * high)
-        return top - whole, feature, threshold if threshold < high else low, middle
+        return top - whole, feature, threshold if threshold < high else low, middle, bar - whole
