@@ -7,9 +7,10 @@ Each program checks its own result.
 import contextlib
 import io
 import os
+from array import array
 from unittest import mock
 
-from tests.data import EXAMPLES, split, watch, write_rows
+from tests.data import EXAMPLES, split, watch
 from tests.runtimes import compile_mpy, march, program
 from tinyml.host.cli import main
 from tinyml.modelfile import load, save
@@ -18,14 +19,17 @@ from tinyml.quantization import quantize
 from tinyml.svm import SVC
 
 READER = """
-def rows(name, number=float):
-    with open(name) as file:
-        for line in file:
-            cells = line.split(",")
-            yield [number(cell) for cell in cells[1:]], int(cells[0])
+from array import array
 
-def fill(X, y, number):
-    for i, (row, y[i]) in enumerate(rows("train", number)):
+def rows(name):
+    with open(name, "rb") as file:
+        label, row = array("f", [0]), array("f", range(file.read(1)[0]))
+        while file.readinto(label):
+            file.readinto(row)
+            yield row, int(label[0])
+
+def fill(X, y):
+    for i, (row, y[i]) in enumerate(rows("train")):
         X.append(row)
 
 def accuracy(model):
@@ -38,15 +42,21 @@ TRAIN = """
 from tinyml.matrix import Matrix
 X, y = Matrix({n}, {d}, "{typecode}"), bytearray({n})
 from tinyml.{module} import {name}
-fill(X, y, {number})
+fill(X, y)
 model = {name}({params}).fit(X, y)
 assert model.converged_
 """
 
 
+def write_rows(path, X, y):
+    """The width, and then each label and row as floats, as a sensor's driver would hand them over."""
+    values = array("f", [value for row, label in zip(X, y) for value in (label, *row)])
+    path.write_bytes(bytes([len(X[0])]) + values.tobytes())
+
+
 def training(folder, X, test, y, truth, **fields):
     write_rows(folder / "train", X, y), write_rows(folder / "test", test, truth)
-    fields = {"module": "svm", "name": "SVC", "typecode": "f", "number": "float", **fields}
+    fields = {"module": "svm", "name": "SVC", "typecode": "f", **fields}
     return READER + TRAIN.format(n=len(y), d=len(X[0]), **fields)
 
 
@@ -63,7 +73,7 @@ def train_and_save(folder):
 def train_bytes(folder):
     X, test, y, truth = split("breast_cancer")
     levels = Quantizer().fit(X).transform
-    fields = {"typecode": "b", "number": "int", "params": "cache_bytes=4096"}
+    fields = {"typecode": "b", "params": "cache_bytes=4096"}
     source = training(folder, levels(X), levels(test), y, truth, **fields)
     return source + "assert accuracy(model) > 0.94\n", None
 

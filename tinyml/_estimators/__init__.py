@@ -4,7 +4,7 @@ Modules here whose names start with an underscore serve one step of a fit, and a
 short of room lets go of them afterwards. So they are imported inside functions.
 """
 
-from tinyml.core import INTERPRETER, Room
+from tinyml.core import INTERPRETER, Room, shed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ def on_demand(names: "dict[str, Data]", modules: str) -> None:
         if name not in names["__all__"]:
             raise AttributeError(name)
         module = "tinyml._estimators." + modules.split()[names["__all__"].index(name)]
-        return getattr(__import__(module, None, None, (name,)), name)
+        with Room():
+            return getattr(__import__(module, None, None, (name,)), name)
 
     names["__getattr__"] = find
 
@@ -104,6 +105,7 @@ class Estimator(Params):
             from tinyml._estimators._outcome import conclude
 
             conclude(me, job)
+        shed()
         return self
 
     def memory_needed(
@@ -124,7 +126,8 @@ class Estimator(Params):
         return size
 
     def _resume(self, stages: "Data", counts: "Data", kept: "Data") -> None:
-        from tinyml._estimators._resuming import resume
+        with Room():
+            from tinyml._estimators._resuming import resume
 
         resume(self, stages, counts, kept)
 

@@ -86,7 +86,7 @@ class Neighbors(Online):
         with Room():
             from tinyml._estimators._stocking import begin
 
-        begin(self, X, k)
+            begin(self, X, k)
 
     def _kept(self) -> "Data":
         return self._live.kept()

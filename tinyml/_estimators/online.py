@@ -1,7 +1,7 @@
 """Learning one row at a time, with classes that come and go."""
 
 from tinyml._estimators import Learner
-from tinyml.core import Room, checked_row
+from tinyml.core import Room, checked_row, shed
 from tinyml.core.labels import checked_label
 
 TYPE_CHECKING = False
@@ -43,6 +43,7 @@ class Online(Learner):
             from tinyml._estimators._batches import partial_fit
 
         partial_fit(self, X, y, classes)
+        shed()
         return self
 
     def _forget(self, label: "Label") -> None:

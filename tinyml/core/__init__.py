@@ -80,33 +80,41 @@ def checked_row(row: "Data", width: int, number: int = 0, typecode: str = "f") -
     return inspected_row(row, width, number, typecode)
 
 
+def shed() -> int:
+    """With under 64 KB free, let go of the modules that only serve one step of some work.
+
+    The next fit, load or save imports them again. Returns the free bytes; 0 off MicroPython.
+    """
+    if not MICROPYTHON:
+        return 0
+    gc = __import__("gc")
+    gc.collect()
+    for name in list(sys.modules) if gc.mem_free() < 65536 else ():
+        parts = name.rsplit(".", 1)
+        if (
+            parts[0] in ("tinyml.core", "tinyml.solvers")
+            or name == "tinyml.ops.vectors"
+            or (parts[0][:7] == "tinyml." and parts[1][0] == "_")
+        ):
+            sys.modules.pop(name)
+            delattr(sys.modules[parts[0]], parts[1])
+    gc.collect()
+    free: int = gc.mem_free()
+    return free
+
+
 class Room:
     """Surrounds imports. Code takes as much of a small heap as data does, and scatters it.
 
-    When MicroPython has under 64 KB free, this first lets go of the modules that only serve one
-    step of a fit, a load or a save; the next one imports them again. It then collects garbage
-    often, so that the new modules fill the holes and leave the free space in one piece.
+    This sheds what it can, and then collects garbage often, so that the new modules fill the
+    holes and leave the free space in one piece.
     """
 
     def __enter__(self) -> None:
         self.threshold = None
-        if MICROPYTHON:
-            gc = __import__("gc")
-            gc.collect()
-            if gc.mem_free() < 65536:
-                for name in list(sys.modules):
-                    parts = name.rsplit(".", 1)
-                    if (
-                        parts[0] in ("tinyml.core", "tinyml.solvers")
-                        or name == "tinyml.ops.vectors"
-                        or (parts[0][:7] == "tinyml." and parts[1][0] == "_")
-                    ):
-                        sys.modules.pop(name)
-                        delattr(sys.modules[parts[0]], parts[1])
-                gc.collect()
-                if hasattr(gc, "threshold"):
-                    self.threshold = gc.threshold()
-                    gc.threshold(512)
+        if 0 < shed() < 196608 and hasattr(__import__("gc"), "threshold"):
+            self.threshold = __import__("gc").threshold()
+            __import__("gc").threshold(512)
 
     def __exit__(self, *_: object) -> None:
         if self.threshold:

@@ -35,6 +35,7 @@ _SWITCHES = (
     "ops",
     "svm",
     "linear_model",
+    "neighbors",
     "preprocessing",
 )
 

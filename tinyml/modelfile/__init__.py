@@ -3,7 +3,7 @@
 Each function imports its own half, so that a board that only loads never holds the writer.
 """
 
-from tinyml.core import Room
+from tinyml.core import Room, shed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,18 +18,26 @@ def save(fitted: "Data", target: "Data", resumable: bool = False) -> None:
     With `resumable`, the file also holds what an online learner needs in order to go on.
     Wherever a save to a path is cut short, `load` finds the old model or the new one.
     """
-    parts = _parts(fitted, resumable)
+    parts = _parts(fitted, _state_of(fitted) if resumable else [])
     with Room():
         from tinyml.modelfile._writer import write
 
     write(parts, target)
+    shed()
 
 
-def _parts(fitted: "Data", resumable: bool) -> "Data":
+def _state_of(fitted: "Data") -> "Data":
+    with Room():
+        from tinyml.modelfile._state import state_pieces
+
+    return state_pieces(fitted)
+
+
+def _parts(fitted: "Data", state: "Data") -> "Data":
     with Room():
         from tinyml.modelfile._records import parts_of
 
-    return parts_of(fitted, resumable)
+    return parts_of(fitted, state)
 
 
 def load(source: "Data", into: "Data" = None) -> "Data":
@@ -44,11 +52,15 @@ def load(source: "Data", into: "Data" = None) -> "Data":
 
         fitted = build(records, labels)
     fitted._columns = columns
+    shed()
     if into is None:
         return fitted
-    from tinyml.modelfile._state import restore
+    with Room():
+        from tinyml.modelfile._restoring import restore
 
-    return restore(into, fitted, state)
+    restore(into, fitted, state)
+    shed()
+    return into
 
 
 def _read(source: "Data", into: "Data") -> "Data":

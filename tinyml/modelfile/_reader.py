@@ -118,7 +118,7 @@ def _read(source: Source, resume: bool, whole_stream: bool) -> "Data":
         elif kind == 64 and (resume or not MICROPYTHON):
             columns = source.read(size)
         elif kind == 65 and resume:
-            from tinyml.modelfile._state import read_state
+            from tinyml.modelfile._resumable import read_state
 
             state = read_state(source, size)
         else:

@@ -36,7 +36,7 @@ def _label(label: "Data") -> bytes:
     return text.encode() + b"\0"
 
 
-def parts_of(fitted: "Data", resumable: bool) -> "Data":
+def parts_of(fitted: "Data", state: "list[Data]") -> "Data":
     """The pieces of the header and of the payload. What `load` would refuse is refused here.
 
     A piece is bytes, or the typecode, length and buffer of an array.
@@ -51,11 +51,7 @@ def parts_of(fitted: "Data", resumable: bool) -> "Data":
         for shape, array in zip(layout(kind, sizes), arrays):
             payload.append(shape + (array,))
     sections: list[Data] = [(33, list(map(_label, labels))), (64, [fitted._predictor()._columns])]
-    if resumable:
-        from tinyml.modelfile._state import state_pieces
-
-        sections.append((65, state_pieces(fitted)))
-    for kind, pieces in sections:
+    for kind, pieces in sections + [(65, state)]:
         size = 0
         for piece in pieces:
             size += len(piece) if isinstance(piece, bytes) else ITEM_BYTES[piece[0]] * piece[1]

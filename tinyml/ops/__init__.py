@@ -21,19 +21,9 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Buffer, Data
     from tinyml.ops.portable import Rows, Sums
 
-FAST = False
-if INTERPRETER == "cpython":
-    import os
-
-    FAST = os.environ.get("TINYML_OPS") != "portable"
-
 
 def rows_of(data: "Buffer", typecode: str, width: int, count: int, start: int = 0) -> "Rows":
-    """The fastest `Rows` for this interpreter and typecode."""
-    if FAST:
-        from tinyml.ops.cpython.rows import TupleRows
-
-        return TupleRows(data, width, count, start)
+    """The fastest `Rows` for this typecode."""
     if typecode == "b":
         from tinyml.ops.byte_rows import ByteRows
 
@@ -44,10 +34,6 @@ def rows_of(data: "Buffer", typecode: str, width: int, count: int, start: int = 
 
 
 def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> "Sums":
-    if FAST:
-        from tinyml.ops.cpython.rows import GatheredSums
-
-        return GatheredSums(starts, index, coefs)
     from tinyml.ops.portable import Sums
 
     return Sums(starts, index, coefs)
@@ -55,10 +41,6 @@ def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> "Sums":
 
 def integer_ops() -> "Data":
     """The loops for one 8-bit model: viper.py's where this port can run them."""
-    if FAST:
-        from tinyml.ops.cpython.integer import LaneOps
-
-        return LaneOps()
     if INTERPRETER == "micropython":
         try:
             from tinyml.ops import viper
@@ -69,3 +51,10 @@ def integer_ops() -> "Data":
     from tinyml.ops import integer
 
     return integer
+
+
+FAST = False
+if INTERPRETER == "cpython" and not TYPE_CHECKING:
+    from tinyml.ops.cpython import choose
+
+    choose(globals())
