@@ -7,8 +7,13 @@ data/watch.csv stands in for the accelerometer. The watch learns six exercises f
 whom it never learns from, tests the first six. docs/watch.md walks through it.
 """
 
+import gc
 import os
 import sys
+
+# Collect often. Otherwise garbage scatters what stays, and no big block is left for the rows.
+if hasattr(gc, "threshold"):
+    gc.threshold(2048)
 
 HERE = __file__.replace("\\", "/").rpartition("/")[0] or "."
 sys.path.append(HERE + "/..")  # so that it runs from a clone
@@ -38,7 +43,7 @@ def sensor(device, wanted):
 
 def blank():
     neighbours = KNeighborsClassifier(
-        3, capacity=196, when_full="random", reject_distance="auto", unknown_label="unknown"
+        3, capacity=112, when_full="random", reject_distance="auto", unknown_label="unknown"
     )
     return make_pipeline(WindowFeatures(3, 100, 25), StandardScaler(), neighbours)
 

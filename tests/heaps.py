@@ -49,7 +49,7 @@ assert model.converged_
 
 
 def write_rows(path, X, y):
-    """The width, and then each label and row as floats, as a sensor's driver would hand them over."""
+    """The width, and then each label and row as floats, as from a sensor's driver."""
     values = array("f", [value for row, label in zip(X, y) for value in (label, *row)])
     path.write_bytes(bytes([len(X[0])]) + values.tobytes())
 

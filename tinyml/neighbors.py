@@ -6,9 +6,9 @@ __all__ = ("KNeighborsClassifier", "KNeighborsRegressor", "LookupTable")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not MICROPYTHON:
-    from tinyml._estimators.knn import KNeighborsClassifier, KNeighborsRegressor
     from tinyml._estimators.lookup import LookupTable
+    from tinyml._estimators.neighbors import KNeighborsClassifier, KNeighborsRegressor
 else:
     from tinyml._estimators import on_demand
 
-    on_demand(globals(), "knn knn lookup")
+    on_demand(globals(), "neighbors neighbors lookup")

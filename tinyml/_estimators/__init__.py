@@ -127,7 +127,7 @@ class Estimator(Params):
 
     def _resume(self, stages: "Data", counts: "Data", kept: "Data") -> None:
         with Room():
-            from tinyml._estimators._resuming import resume
+            from tinyml._estimators._outcome import resume
 
         resume(self, stages, counts, kept)
 

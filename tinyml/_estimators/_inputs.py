@@ -1,16 +1,14 @@
 """X and y, checked and in the form that solvers take."""
 
 from tinyml._estimators._params import check
-from tinyml.core import packed, sequence
+from tinyml.core import sequence
 from tinyml.matrix import Matrix
-from tinyml.ops import FAST, rows_of
+from tinyml.ops import FAST
 from tinyml.solvers import Job
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data, Progress
-
-KERNELS = ("linear", "poly", "rbf", "sigmoid")
 
 
 def as_matrix(X: "Data") -> Matrix:
@@ -84,13 +82,9 @@ def prepare(estimator: "Data", X: "Data", y: "Data", progress: "Progress") -> Jo
         job.y = target_matrix(y, n)
         job.shape = n, d, job.y.n_features
     if hasattr(estimator, "kernel"):
-        job.kernel = kernel_for(estimator, job.X)
-        if isinstance(job.kernel, tuple):
-            job.rows = rows_of(job.X.data, job.X.typecode, d, n)
-        else:
-            from tinyml.solvers.object_rows import ObjectRows
+        from tinyml._estimators._kernels import prepare_kernel
 
-            job.rows = ObjectRows(job.X)
+        prepare_kernel(estimator, job)
     return job
 
 
@@ -104,19 +98,31 @@ def is_numeric(X: "Data") -> bool:
     return False
 
 
-def kernel_for(machine: "Data", X: "Data") -> "Data":
-    """The kernel as a tuple, rounded as the model will hold it. For objects, the parameter."""
-    kernel, gamma = machine.kernel, machine.gamma
-    if kernel == "precomputed" and X.n_rows != X.n_features:
-        raise ValueError("a precomputed X must be square, not %d x %d" % (X.n_rows, X.n_features))
-    if kernel not in KERNELS:
-        return kernel
-    if gamma in ("scale", "auto", None):
-        variance = 1.0
-        if gamma == "scale" and kernel != "linear":
-            from tinyml.core.statistics import moments
+def batch(estimator: "Data", X: "Data", y: "Data", classes: "Data") -> "Data":
+    """Check all that `partial_fit` is given. Returns X, y, the new classes, and the shape."""
+    from tinyml.core.labels import checked_label, column, in_order
 
-            variance = moments(X.data, 0, X.n_rows * X.n_features, 1)[1]
-        gamma = 1.0 / (X.n_features * variance) if variance > 1e-37 else 1.0
-    gamma, coef0 = packed("f", [gamma, machine.coef0])
-    return KERNELS.index(kernel), gamma, coef0, int(machine.degree)
+    check(estimator)
+    X, n, d = examples(estimator, X)
+    fitted, new = estimator._fitted, []
+    if fitted and (fitted.n_features_in_ or 1) != d:
+        raise ValueError("row 0 has %d columns, expected %d" % (d, fitted.n_features_in_))
+    if estimator._ROLE == "regressor":
+        y = target_matrix(y, n)
+        k = y.n_features
+        if fitted and k != fitted._model.sizes[1]:
+            raise ValueError("y has %d columns, expected %d" % (k, fitted._model.sizes[1]))
+    else:
+        y = [checked_label(label, i) for i, label in enumerate(column(y, n))]
+        known = fitted.classes_ if fitted else []
+        named = [] if classes is None else [checked_label(label) for label in classes]
+        every = in_order(set(y + named + known))
+        new = [label for label in every if label not in known]
+        k = len(known or new)
+        if new and len(every) > estimator.max_classes and not estimator._live:
+            raise ValueError(
+                "no room for the class %r: max_classes is %d" % (new[-1], estimator.max_classes)
+            )
+    if hasattr(estimator, "_check_room"):
+        estimator._check_room(X, n)
+    return X, y, new, (n, d, k)

@@ -1,4 +1,4 @@
-"""The end of a fit: the estimator takes on its model, or says why there is none."""
+"""The end of a fit or a load: the estimator takes on its model, or says why there is none."""
 
 from tinyml.core import MICROPYTHON
 
@@ -40,3 +40,24 @@ def adopt(estimator: "Data", stages: "Data") -> None:
     if fitted._head:
         estimator.classes_ = fitted.classes_
     estimator._publish()
+
+
+def resume(estimator: "Data", stages: "Data", counts: "Data", kept: "Data") -> None:
+    """Take on the model and the working buffers that a file held."""
+    step: Data
+    from tinyml._estimators._params import check as step
+
+    step = step(estimator)  # which also lets go of its code
+    stages[0].own = True  # no user's Matrix shares its arrays
+    adopt(estimator, stages)
+    estimator._seen, estimator._adapts = counts
+    if kept:
+        estimator._begin(None, len(stages[1].classes) if stages[1:] else stages[0].sizes[1])
+        buffers = estimator._kept()
+        if [(t, len(values)) for t, values in kept] != [(t, len(values)) for t, values in buffers]:
+            raise ValueError("invalid model: the state does not match the parameters")
+        for (_, values), (_, buffer) in zip(kept, buffers):
+            for k, value in enumerate(values):
+                if value - value != 0:
+                    raise ValueError("invalid model: bad number")
+                buffer[k] = value

@@ -69,13 +69,13 @@ class KernelPegasos(GradientClassifier):
         return self._arrays(d, self._outputs(k)) + self._rule_buffers(d, k) + [(index_type(n), n)]
 
     def _start(self, arrays: "list[Buffer]", X: "Data", m: int, chance: "Data") -> None:
-        from tinyml._estimators._inputs import kernel_for
+        from tinyml._estimators._kernels import kernel_for
 
         _, gamma, arrays[5][1], _ = kernel_for(self, X)
         arrays[5][0] = 1.0 / X.n_features if X.n_rows == 1 and self.gamma == "scale" else gamma
 
     def _model(self, d: int, m: int, arrays: "list[Buffer]") -> "Data":
-        from tinyml._estimators._inputs import KERNELS
+        from tinyml._estimators._kernels import KERNELS
         from tinyml.models.kernel import KernelModel
         from tinyml.ops.portable import Sums
 

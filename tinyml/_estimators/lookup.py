@@ -25,11 +25,11 @@ class LookupTable(Learner):
         self.unknown_label = unknown_label
 
     def _buffers(self, n: int, d: int, k: int) -> "Layout":
-        from tinyml._estimators._stocking import layout
+        from tinyml._estimators._indexing import layout
 
         return layout(self, n, d, k, False)
 
     def _train(self, job: "Data") -> "Data":
-        from tinyml._estimators._stocking import train
+        from tinyml._estimators._indexing import train
 
         return train(self, job)

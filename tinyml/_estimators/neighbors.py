@@ -1,11 +1,11 @@
-"""What the nearest-neighbour estimators share. They are online by nature: to learn is to store."""
+"""The nearest-neighbour estimators. They are online by nature: to learn is to store."""
 
 from tinyml._estimators.online import Online
 from tinyml.core import Room
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Layout
+    from tinyml.core.hints import Data, Label, Layout
 
 
 class Neighbors(Online):
@@ -64,18 +64,18 @@ class Neighbors(Online):
         return model.sizes[2] if name[0] == "n" else reject if reject >= 0 else None
 
     def _buffers(self, n: int, d: int, k: int) -> "Layout":
-        from tinyml._estimators._stocking import layout
+        from tinyml._estimators._indexing import layout
 
         return layout(self, n, d, k, False)
 
     def _live_buffers(self, n: int, d: int, k: int) -> "Layout":
-        from tinyml._estimators._stocking import layout
+        from tinyml._estimators._indexing import layout
 
         return layout(self, n, d, k, True)
 
     def _train(self, job: "Data") -> "Data":
         with Room():
-            from tinyml._estimators._stocking import train
+            from tinyml._estimators._indexing import train
 
         return train(self, job)
 
@@ -125,9 +125,7 @@ class Neighbors(Online):
         model.search.put(slot, tuple(map(int, row)) if model.types[0] == "b" else row)
         model.sizes[2], clock = live.store.counters
         if self.reject_distance == "auto" and (clock < 16 or clock % 16 == 0):
-            from tinyml.solvers.reach import reach
-
-            model.arrays[2][1] = reach(model, None)
+            model.settle_reach(None)
         self._publish()
 
     def _admit(self, c: int) -> None:
@@ -140,3 +138,47 @@ class Neighbors(Online):
         model.sizes[1] -= 1
         model.sizes[2] = store.counters[0]
         self._publish()
+
+
+class KNeighborsClassifier(Neighbors):
+    """The vote of the `n_neighbors` nearest rows.
+
+    A row farther than `reject_distance` from all of them is called `unknown_label`. "auto" sets
+    that distance from the stored rows. The other `settings` are KNeighborsRegressor's.
+    """
+
+    _PARAMS = Neighbors._PARAMS + (
+        " reject_distance:None|auto|nonnegative unknown_label:None|label max_classes:2..1024"
+    )
+    _DERIVED = "n_samples_fit_ reject_distance_"
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        reject_distance: "float | str | None" = None,
+        unknown_label: "Label | None" = None,
+        max_classes: int = 16,
+        **settings: "Data",
+    ) -> None:
+        Neighbors.__init__(self, n_neighbors, **settings)
+        self.reject_distance, self.unknown_label = reject_distance, unknown_label
+        self.max_classes = max_classes
+
+    def predict_proba(self, X: "Data") -> "Data":
+        """Each class's share of the vote; all zero for a rejected row."""
+        return self._predictor().predict_proba(X)
+
+    def forget(self, label: "Label") -> None:
+        """Remove a class and its rows. Forgetting the last one leaves the estimator unfitted."""
+        self._forget(label)
+
+
+class KNeighborsRegressor(Neighbors):
+    """The mean target of the `n_neighbors` nearest rows.
+
+    `metric` may be "edit" or "words" for strings, or a function of two objects. With a `capacity`
+    the rows are copied to a store of that size, and `when_full` says which one a new row displaces.
+    """
+
+    _ROLE = "regressor"

@@ -39,11 +39,24 @@ class Online(Learner):
 
     def partial_fit(self: "T", X: "Data", y: "Data", classes: "Data" = None) -> "T":
         """Learn the rows once, in order. `classes` may name labels that are yet to come."""
+        me: Data = self
+        step: Data
         with Room():
-            from tinyml._estimators._batches import partial_fit
-
-        partial_fit(self, X, y, classes)
+            from tinyml._estimators._inputs import batch as step
+        (X, y, new, (n, d, k)), step = step(me, X, y, classes), None
+        if not me._live:
+            if not me._fitted:
+                me.classes_, me._seen, new = new, 0, []
+            try:
+                me._begin(None if me._fitted else X, k)
+            except MemoryError:
+                raise MemoryError("learning needs %d bytes" % me.memory_needed(n, d, k, True))
+        me._checked = True
         shed()
+        if new:
+            me._welcome(new)
+        regresses = me._ROLE == "regressor"
+        me._learn_rows(X, (y._row(i) if regresses else me.classes_.index(y[i]) for i in range(n)))
         return self
 
     def _forget(self, label: "Label") -> None:

@@ -6,7 +6,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer, Values
 
-METRICS = ("euclidean", "manhattan", "chebyshev", "hamming", "minkowski", "cosine")
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, HAMMING, MINKOWSKI, COSINE = 0, 1, 2, 3, 4, 5
 
 

@@ -94,7 +94,7 @@ def _home(name: str) -> str:
 
 def _resumable_steps(content: bytes) -> list[str]:
     """The classes that a resumable file holds; none if it is not one."""
-    state = _reader.read(io.BytesIO(content), True)[3] or []
+    state = _reader.read(io.BytesIO(content), True)[3]
     known = {
         name for module in _PUBLIC.split() for name in import_module("tinyml." + module).__all__
     }

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from tinyml._estimators._inputs import KERNELS
+from tinyml._estimators._kernels import KERNELS
 from tinyml.core.activations import ACTIVATIONS
-from tinyml.core.distances import METRICS
 from tinyml.core.labels import checked_label
 from tinyml.host._assembly import Stage, assemble, kernel_stage, pair_outputs, stage
 from tinyml.host._sklearn_trees import trees_stage
 from tinyml.models import PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
 
+METRICS = ("euclidean", "manhattan", "chebyshev", "hamming", "minkowski", "cosine")
 Converted = tuple[Stage, int, int]  # the stage, and its head's rule and link
 
 

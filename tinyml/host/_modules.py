@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parent.parent
-_DESKTOP = ("tinyml.host", "tinyml.ops.cpython", "tinyml.core.hints", "tinyml.__main__")
+_DESKTOP = (
+    "tinyml.modelfile._every_kind",
+    "tinyml.host",
+    "tinyml.ops.cpython",
+    "tinyml.core.hints",
+    "tinyml.__main__",
+)
 _ALWAYS = (
     "modelfile._reader modelfile._builder modelfile._crc core.faults models.scores core.activations"
 )

@@ -1,6 +1,7 @@
 """The .tml model file: a whole fitted pipeline as data, never code. docs/format.md has its layout.
 
-Each function imports its own half, so that a board that only loads never holds the writer.
+Saving and loading go in steps. Each imports its own code as `step`, and drops it afterwards, so
+that a board holds one step's code at a time.
 """
 
 from tinyml.core import Room, shed
@@ -18,26 +19,19 @@ def save(fitted: "Data", target: "Data", resumable: bool = False) -> None:
     With `resumable`, the file also holds what an online learner needs in order to go on.
     Wherever a save to a path is cut short, `load` finds the old model or the new one.
     """
-    parts = _parts(fitted, _state_of(fitted) if resumable else [])
+    step: Data
+    parts = []
+    if resumable:
+        with Room():
+            from tinyml.modelfile._state import state_pieces as step
+        parts, step = step(fitted), None
     with Room():
-        from tinyml.modelfile._writer import write
-
-    write(parts, target)
+        from tinyml.modelfile._records import parts_of as step
+    parts, step = step(fitted, parts), None
+    with Room():
+        from tinyml.modelfile._writer import write as step
+    step(parts, target)
     shed()
-
-
-def _state_of(fitted: "Data") -> "Data":
-    with Room():
-        from tinyml.modelfile._state import state_pieces
-
-    return state_pieces(fitted)
-
-
-def _parts(fitted: "Data", state: "Data") -> "Data":
-    with Room():
-        from tinyml.modelfile._records import parts_of
-
-    return parts_of(fitted, state)
 
 
 def load(source: "Data", into: "Data" = None) -> "Data":
@@ -46,39 +40,32 @@ def load(source: "Data", into: "Data" = None) -> "Data":
     With `into`, an estimator or pipeline of the kind that was saved with `resumable=True`,
     restore that, parameters included, and return it. A damaged file raises ValueError.
     """
-    records, labels, columns, state = _read(source, into)
-    with Room():  # the reader's code gives way to the model's
-        from tinyml.modelfile._builder import build
+    step: Data
+    with Room():
+        from tinyml.modelfile._reader import read as step
+    (records, labels, columns, state), step = step(source, into is not None), None
+    with Room():
+        from tinyml.modelfile._builder import build as step
 
-        fitted = build(records, labels)
+        fitted, step = step(records, labels), None
     fitted._columns = columns
+    if into is not None:
+        with Room():
+            from tinyml.modelfile._restoring import restore as step
+        step(into, fitted, state)
     shed()
-    if into is None:
-        return fitted
-    with Room():
-        from tinyml.modelfile._restoring import restore
-
-    restore(into, fitted, state)
-    shed()
-    return into
-
-
-def _read(source: "Data", into: "Data") -> "Data":
-    with Room():
-        from tinyml.modelfile._reader import read
-
-    return read(source, into is not None)
+    return fitted if into is None else into
 
 
 def to_dict(fitted: "Data") -> "dict[str, Data]":
     """The model as plain lists and dicts, for a sandbox that has no `struct`."""
-    from tinyml.modelfile._plain import as_plain
+    from tinyml.modelfile import _plain
 
-    return as_plain(fitted)
+    return _plain.to_dict(fitted)
 
 
 def from_dict(plain: "dict[str, Data]") -> "Data":
     """The model that `to_dict` described, checked as a file would be."""
-    from tinyml.modelfile._plain import from_plain
+    from tinyml.modelfile import _plain
 
-    return from_plain(plain)
+    return _plain.from_dict(plain)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 RANGES = {"b": (-128, 127), "B": (0, 255), "h": (-32768, 32767), "H": (0, 65535)}
 
 
-def as_plain(fitted: "Data") -> "dict[str, Data]":
+def to_dict(fitted: "Data") -> "dict[str, Data]":
     records, labels = records_of(fitted)
     stages = []
     for kind, sizes, arrays in records:
@@ -34,7 +34,7 @@ def _array(typecode: str, length: int, values: "Data") -> "Buffer":
     return packed(typecode, values)
 
 
-def from_plain(plain: "dict[str, Data]") -> "Predictor":
+def from_dict(plain: "dict[str, Data]") -> "Predictor":
     records = []
     try:
         require(plain["version"] == 1, "version")

@@ -111,16 +111,19 @@ def _read(source: Source, resume: bool, whole_stream: bool) -> "Data":
 
     for record in records:
         record.append([source.array(*shape) for shape in layout(*record)])
-    text, columns, state = b"", b"", None
+    text, columns, state = b"", b"", []
     for kind, size in sections:
         if kind == 33:
             text = source.read(size)
         elif kind == 64 and (resume or not MICROPYTHON):
             columns = source.read(size)
         elif kind == 65 and resume:
-            from tinyml.modelfile._resumable import read_state
-
-            state = read_state(source, size)
+            while size:  # arrays, each after its typecode and length
+                code, length = source.array("i", 2)
+                require(0 < code < 128 and chr(code) in ITEM_BYTES, "state")
+                size -= 8 + length * ITEM_BYTES[chr(code)]
+                require(length >= 0 and size >= 0, "state")
+                state.append((chr(code), source.array(chr(code), length)))
         else:
             for at in range(0, size, 128):
                 source.read(min(128, size - at))

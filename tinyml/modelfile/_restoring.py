@@ -1,12 +1,8 @@
 """Giving an estimator back the parameters and buffers that `_state.py` wrote."""
 
-from tinyml.modelfile._resumable import steps_of
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Data
-
-CONSTANTS = {"n": None, "T": True, "F": False}
 
 
 def _values(text: "Data", reals: "list[float]") -> "list[Data]":
@@ -20,7 +16,7 @@ def _values(text: "Data", reals: "list[float]") -> "list[Data]":
         elif tag in "sif":
             values.append(rest if tag == "s" else int(rest) if tag == "i" else reals.pop())
         else:
-            values.append(CONSTANTS[tag])
+            values.append({"n": None, "T": True, "F": False}[tag])
     values.reverse()
     return values
 
@@ -29,7 +25,8 @@ def restore(into: "Data", fitted: "Data", state: "Data") -> None:
     """Rebuild each step beside the given one, so that a file that does not fit changes nothing."""
     if not state:
         raise ValueError("this file cannot resume: it was saved without resumable=True")
-    steps, stages, rebuilt = steps_of(into), list(fitted._stages), []
+    steps = [step for _, step in getattr(into, "steps", [("", into)])]
+    stages, rebuilt = list(fitted._stages), []
     for step in steps:
         if not state:
             raise ValueError("the file holds fewer steps than the estimator to load into")

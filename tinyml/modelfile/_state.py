@@ -1,11 +1,10 @@
-"""Writing the section from which learning resumes: each step's parameters, counts and working buffers.
+"""Writing the section from which learning resumes: each step's parameters, counts and buffers.
 
 It is a run of arrays, each after its typecode and length. A step has a text of tagged words, then
 the real numbers that they refer to, then its buffers. docs/format.md has the details.
 """
 
 from tinyml.core import packed
-from tinyml.modelfile._resumable import steps_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +25,10 @@ def _word(value: "Data", reals: "list[float]") -> str:
 
 def state_pieces(learner: "Data") -> "list[Data]":
     arrays: list[Data] = []
-    for step in steps_of(learner):
+    steps = [step for _, step in getattr(learner, "steps", [("", learner)])]
+    if not hasattr(steps[-1], "_kept"):
+        raise ValueError("a %s cannot go on learning" % type(steps[-1]).__name__)
+    for step in steps:
         kept, params = step._kept() if step._live else [], step.get_params()
         reals: list[float] = []
         words = [

@@ -8,9 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer, Data
 
-# Positions among the sizes:
-COUNT, K, METRIC, WEIGHTED, REGRESSES, IN_BYTES, INDEX = 2, 3, 4, 5, 6, 7, 8
-
 
 class NeighborsModel(Stage):
     """The k nearest rows' votes for each class, or their mean targets.
@@ -25,34 +22,33 @@ class NeighborsModel(Stage):
         self, sizes: "list[int]", arrays: "list[Buffer]", search: "Data" = None, tick: "Data" = None
     ) -> None:
         Stage.__init__(self, sizes, arrays)
-        self.types = "fb"[sizes[IN_BYTES]] + "Hf"[sizes[REGRESSES]] + "f"
-        self.search = search or search_of(
-            arrays[0], self.types[0], sizes[0], sizes[METRIC], arrays[2][0]
-        )
-        self.nearest, self.totals = Nearest(sizes[K]), zeros("d", sizes[1])
+        d, m, n, k, metric, _, regresses, in_bytes, index, leaf_size = sizes[:10]
+        self.types = "fb"[in_bytes] + "Hf"[regresses] + "f"
+        self.search = search or search_of(arrays[0], self.types[0], d, metric, arrays[2][0])
+        self.nearest, self.totals = Nearest(k), zeros("d", m)
         self.index: Data = None
-        if sizes[INDEX] == 1:
+        if index == 1:
             from tinyml.indexes.kd_tree import KDTree
 
-            self.index = KDTree(self.search, sizes[COUNT], sizes[INDEX + 1], tick)
-        elif sizes[INDEX]:
+            self.index = KDTree(self.search, n, leaf_size, tick)
+        elif index:
             from tinyml.indexes.lsh import LSH
 
-            self.index = LSH(self.search, sizes[COUNT], sizes[INDEX:], arrays[2][2], tick)
-        self.scratch = 12 * sizes[K] + 8 * sizes[1] + (self.index.nbytes if self.index else 0)
+            self.index = LSH(self.search, n, sizes[8:], arrays[2][2], tick)
+        self.scratch = 12 * k + 8 * m + (self.index.nbytes if self.index else 0)
 
     def find(self, row: "Data", nearest: Nearest, bound: float = INFINITY) -> Nearest:
         nearest.clear(bound)
         if self.index:
             self.index.find(tuple(row), nearest)
         else:
-            self.search.scan(tuple(row) if self.sizes[0] else row, self.sizes[COUNT], nearest)
+            self.search.scan(tuple(row) if self.sizes[0] else row, self.sizes[2], nearest)
         return nearest
 
     def apply(self, row: "Data") -> "Buffer":
         reject = self.arrays[2][1]
         # With one neighbour, nothing past the reject distance matters.
-        bound = reject if reject >= 0 and self.sizes[K] == 1 else INFINITY
+        bound = reject if reject >= 0 and self.nearest.k == 1 else INFINITY
         return self.vote(self.find(row, self.nearest, bound).count, self.nearest)
 
     def vote(self, k: int, nearest: Nearest) -> "Buffer":
@@ -60,6 +56,7 @@ class NeighborsModel(Stage):
         totals, targets, m = self.totals, self.arrays[1], self.sizes[1]
         for c in range(m):
             totals[c] = 0.0
+        weighted, regresses = self.sizes[5:7]
         least = nearest.distances[0]
         if not k or 0 <= self.arrays[2][1] < least:
             return totals
@@ -69,9 +66,9 @@ class NeighborsModel(Stage):
         for r in range(k):
             i, d = nearest.rows[r], nearest.distances[r]
             # 1 / distance, in units of the nearest's. So exact matches take the whole vote.
-            weight = least / d if self.sizes[WEIGHTED] and d != least else 1.0
+            weight = least / d if weighted and d != least else 1.0
             total += weight
-            if self.sizes[REGRESSES]:
+            if regresses:
                 for c in range(m):
                     totals[c] += weight * targets[i * m + c]
             else:
@@ -79,3 +76,18 @@ class NeighborsModel(Stage):
         for c in range(m):
             totals[c] /= total
         return totals
+
+    def settle_reach(self, tick: "Data") -> None:
+        """Set the reject distance: that within which 95% of a sample of the rows find 5 others.
+
+        The very nearest would be too near, since rows often come in near copies, such as
+        overlapping windows. Nothing is rejected until there are two rows.
+        """
+        m, n = self.sizes[1:3]
+        nearest, gaps = Nearest(min(6, max(2, n // m))), []
+        for i in range(0, n if n > 1 else 0, 1 + n // 48):
+            self.find(self.search.row(i), nearest)
+            gaps.append(nearest.distances[nearest.count - 1])
+            if tick:
+                tick()
+        self.arrays[2][1] = min(sorted(gaps)[int(0.95 * len(gaps))], 3e38) if gaps else -1.0

@@ -17,7 +17,7 @@ class Rounding(Stage):
     types = "ff"
 
     def apply(self, row: "Row") -> "Buffer":
-        places = [(x - centre) / scale + 0.5 for x, centre, scale in zip(row, *self.arrays)]
+        places = ((x - centre) / scale + 0.5 for x, centre, scale in zip(row, *self.arrays))
         return packed("b", [-128 if x < -128.0 else floor(x) if x < 128.0 else 127 for x in places])
 
 

@@ -1,4 +1,4 @@
-"""Growing a decision tree in fixed buffers: under a limit, the leaf that gains most splits first."""
+"""Growing a decision tree in fixed buffers: under a limit, the best splits come first."""
 
 from math import log, sqrt
 
