@@ -85,7 +85,7 @@ def second_boot(late):
     before, doubted = rates(model, old)
     print("Old exercises: %.1f%% right, %.1f%% unknown" % (before, doubted))
     unknown = rates(model, lambda _, exercise: exercise == late)[1]
-    print("%s: %.1f%% unknown" % (late, unknown))
+    print("%s, by all five persons: %.1f%% unknown" % (late, unknown))
     for sample, _ in sensor(model, lambda person, exercise: (person, exercise) == (1, late)):
         model.learn_one(sample, late)
     print("Learned %s from one recording" % late)

@@ -42,8 +42,9 @@ TRAIN = """
 from tinyml.matrix import Matrix
 X, y = Matrix({n}, {d}, "{typecode}"), bytearray({n})
 from tinyml.{module} import {name}
+model = {name}({params})
 fill(X, y)
-model = {name}({params}).fit(X, y)
+model.fit(X, y)
 assert model.converged_
 """
 

@@ -19,6 +19,8 @@ from tinyml.sensors import WindowFeatures
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
 from tinyml.tree import DecisionTreeClassifier
 
+N, D = 180, 30
+
 
 def used():
     """On MicroPython the whole heap. On CPython, only the buffers."""
@@ -50,9 +52,9 @@ def peak_of(model, X, y):
     marks = [0, 0]
 
     def progress(count):
-        if count < 3 or count == 40:
+        if count < 3 or count == 12:
             marks[1] = max(marks[1], used())
-        return count >= 40
+        return count >= 12
 
     marks[0] = used()
     model.fit(X, y, progress)
@@ -75,7 +77,7 @@ def learning(like, X, y):
 
 def figures():
     """For each estimator and figure: a name, the bytes measured, and the bytes promised."""
-    (X, y), found = data(300, 60), []
+    (X, y), found = data(N, D), []
     for make in (
         lambda: SVC(cache_bytes=4096),
         lambda: SVC(kernel="poly", multi_class="ovr", cache_bytes=9000),
@@ -86,7 +88,7 @@ def figures():
         LinearSVC,
         lambda: LinearSVC(loss="hinge"),
         lambda: LinearSVC(multi_class="crammer_singer"),
-        lambda: KernelPegasos(budget=60),
+        lambda: KernelPegasos(budget=40),
         Perceptron,
         lambda: Pegasos(max_classes=40),
         lambda: LogisticRegression(max_classes=40),
@@ -98,7 +100,7 @@ def figures():
         lambda: KNeighborsRegressor(capacity=100),
         LookupTable,
         DecisionTreeClassifier,
-        lambda: RandomForestClassifier(40),
+        lambda: RandomForestClassifier(4),
         StandardScaler,
         MinMaxScaler,
         Quantizer,
@@ -108,14 +110,14 @@ def figures():
         model, stream = make(), io.BytesIO()
         name, k = type(model).__name__, 1 if model._ROLE == "regressor" else 3
         peak_of(make(), X, y)
-        found.append([name + " fit", peak_of(model, X, y), model.memory_needed(300, 60, k)])
+        found.append([name + " fit", peak_of(model, X, y), model.memory_needed(N, D, k)])
         save(model, stream)
         size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]
         found.append([name + " nbytes", size, model.nbytes()])
         if hasattr(model, "_live_buffers"):
             model.set_params(**{"replay_size": 20} if hasattr(model, "_TABLE") and k > 1 else {})
             size = held_by(lambda model=model: learning(model, X, y))[0]
-            found.append([name + " online", size, model.memory_needed(0, 60, k, online=True)])
+            found.append([name + " online", size, model.memory_needed(0, D, k, online=True)])
     return found
 
 

@@ -50,6 +50,9 @@ class Rounding(ast.NodeTransformer):
     visit_Call = visit_BinOp
 
     def visit_AugAssign(self, node):
+        assert not any(isinstance(part, ast.Call) for part in ast.walk(node.target)), (
+            "the rewrite would make this call twice"
+        )
         old = ast.parse(ast.unparse(node.target), mode="eval").body
         if isinstance(node.value, (ast.List, ast.ListComp)):
             return self.generic_visit(node)

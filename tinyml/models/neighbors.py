@@ -78,16 +78,17 @@ class NeighborsModel(Stage):
         return totals
 
     def settle_reach(self, tick: "Data") -> None:
-        """Set the reject distance: that within which 95% of a sample of the rows find 5 others.
+        """Set the reject distance: that within which 90% of a sample of the rows find r others.
 
         The very nearest would be too near, since rows often come in near copies, such as
-        overlapping windows. Nothing is rejected until there are two rows.
+        overlapping windows. So r is a sixth of a class, from 3 to 8. Nothing is rejected until
+        there are two rows.
         """
         m, n = self.sizes[1:3]
-        nearest, gaps = Nearest(min(6, max(2, n // m))), []
+        nearest, gaps = Nearest(max(2, min(n // m, 9, max(4, 1 + n // m // 6)))), []
         for i in range(0, n if n > 1 else 0, 1 + n // 48):
             self.find(self.search.row(i), nearest)
             gaps.append(nearest.distances[nearest.count - 1])
             if tick:
                 tick()
-        self.arrays[2][1] = min(sorted(gaps)[int(0.95 * len(gaps))], 3e38) if gaps else -1.0
+        self.arrays[2][1] = min(sorted(gaps)[int(0.9 * len(gaps))], 3e38) if gaps else -1.0

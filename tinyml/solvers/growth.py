@@ -49,7 +49,8 @@ class Grower:
         for i in range(n):
             self.copies[i] = 0 if bootstrap else 1
         for _ in range(n if bootstrap else 0):
-            self.copies[self.chance.below(n)] += 1
+            drawn = self.chance.below(n)
+            self.copies[drawn] += 1
         count = 0
         for i in range(n):
             if self.copies[i]:
