@@ -23,7 +23,7 @@ KINDS = {
     "wide integers": (CHANCE.choice([-1024, 1024], (70, 400)), 1e-9, OnGrid),
     "standardised": (CHANCE.normal(size=(80, 16)), 0.06, Rounded),
     "far from zero": (CHANCE.normal(5000, 1, (80, 16)), 0.06, type(None)),
-    "tiny": (CHANCE.normal(0, 1e-20, (80, 16)), 1e38, type(None)),
+    "tiny": (CHANCE.normal(0, 1e-20, (80, 16)), 1e38, Rounded),
     "narrow": (CHANCE.normal(size=(80, 3)), 200, type(None)),
 }
 
@@ -40,7 +40,7 @@ def test_rows(kind):
         reference.select(index, count), twin.select(index, count)
         for query in queries:
             expected = reference.gaussians(query, gamma, [0.0] * count)
-            assert twin.gaussians(query, gamma, None) == pytest.approx(expected, abs=2e-7)
+            assert twin.gaussians(query, gamma, None) == pytest.approx(expected, abs=1e-6)
             dots = reference.dots(query, [0.0] * count)
             assert twin.dots(query, None) == pytest.approx(dots, abs=1e-9 * max(map(abs, dots)))
     assert isinstance(twin.lanes, lanes)

@@ -61,7 +61,8 @@ static void say_label(const tml_model *model, int c) {
     const char *text = tml_label(model, c);
     if (!text) SAY(" n");
     else if (tml_label_is_integer(model, c)) SAY(" i%s", text);
-    else for (SAY(" s"); *text; text++) SAY("%%%02x", (unsigned char)*text);
+    else
+        for (SAY(" s"); *text; text++) SAY("%%%02x", (unsigned char)*text);
 }
 
 static tml_status say_sums(const tml_model *model, const float *row, tml_word *work) {
@@ -80,10 +81,14 @@ static tml_status say_sums(const tml_model *model, const float *row, tml_word *w
     return status;
 }
 
-static tml_status answer_row(const char *op, const tml_model *model, const float *row, tml_window *window) {
-    int stream = !strcmp(op, "stream"), outputs = !strcmp(op, "outputs"), proba = !strcmp(op, "proba"), c;
-    uint32_t count = stream ? model->n_features : outputs ? model->n_outputs
-                   : proba ? model->n_classes : model->n_transformed;
+static tml_status answer_row(const char *op, const tml_model *model, const float *row,
+                             tml_window *window) {
+    int stream = !strcmp(op, "stream"), outputs = !strcmp(op, "outputs"),
+        proba = !strcmp(op, "proba"), c;
+    uint32_t count = stream    ? model->n_features
+                     : outputs ? model->n_outputs
+                     : proba   ? model->n_classes
+                               : model->n_transformed;
     tml_word *work = room(model->work_words, sizeof *work);
     float *out = room(count, sizeof *out);
     tml_status status;
@@ -94,7 +99,9 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
         status = tml_push(model, window, row, out, &c);
         if (c) say_reals(out, count);
         else SAY(" n");
-    } else if (!(status = (outputs ? tml_outputs : proba ? tml_proba : tml_transform)(model, row, work, out))) {
+    } else if (!(status = (outputs ? tml_outputs
+                           : proba ? tml_proba
+                                   : tml_transform)(model, row, work, out))) {
         if (strcmp(op, "levels")) say_reals(out, count);
         else {
             SAY(" [%" PRIu32, count);
@@ -108,7 +115,8 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
 static tml_status answer_rows(const char *op, const tml_model *model) {
     size_t count = read_count();
     uint32_t width = !strcmp(op, "stream") ? model->n_channels
-                   : !strcmp(op, "sums") ? model->n_transformed : model->n_features;
+                     : !strcmp(op, "sums") ? model->n_transformed
+                                           : model->n_features;
     tml_window window = {room(model->ring_floats, sizeof(float)), 0, 0};
     float *row = room(width, sizeof *row);
     tml_status status = TML_OK;

@@ -75,7 +75,7 @@ class GroupKFold(KFold):
         folds: list[list[int]] = [[] for _ in range(self._count(len(members), "groups"))]
         for _, g in sorted([(-len(rows), g) for g, rows in enumerate(members)]):
             sizes = [len(rows) for rows in folds]
-            folds[sizes.index(min(sizes))] += members[g]
+            folds[sizes.index(min(sizes))].extend(members[g])
         return folds
 
 

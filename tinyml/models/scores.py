@@ -35,7 +35,8 @@ def _pair_scores(outputs: "list[float]", k: int) -> "list[float]":
     for low in range(k):
         for high in range(low + 1, k):
             score = outputs[pair_number(low, high, k)]
-            votes[high if wins(score, high, low) else low] += 1
+            winner = high if wins(score, high, low) else low
+            votes[winner] += 1
             totals[high] += score
             totals[low] -= score
     return [count + total / (3 * (abs(total) + 1)) for count, total in zip(votes, totals)]

@@ -2,11 +2,21 @@ import sys
 import warnings
 from pathlib import Path
 
-from tests.conformance.generate import Suite, batch, core, damage, int8, online, predict
+from tests.conformance.generate import (
+    Suite,
+    core,
+    damage,
+    duals,
+    fits,
+    int8,
+    online,
+    predict,
+    selection,
+)
 
 warnings.simplefilter("ignore")
 suite = Suite()
-for module in (core, damage, predict, int8, online, batch):
+for module in (core, damage, predict, int8, online, duals, fits, selection):
     module.add_cases(suite)
 folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "v1"
 folder.mkdir(exist_ok=True)

@@ -12,7 +12,10 @@ enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL = 64 };
 
 #define LEAF 65535
-#define NEED(holds) do { if (!(holds)) return 0; } while (0)
+#define NEED(holds)                                                                                \
+    do {                                                                                           \
+        if (!(holds)) return 0;                                                                    \
+    } while (0)
 #define KNOTS 257
 #define POWER(n) ((int32_t)1 << (n))
 

@@ -4,7 +4,8 @@
 static int64_t size_of(int64_t value) { return value < 0 ? -value : value; }
 
 static int all_within(const tml_stage *s, int a, int32_t low, int32_t high) {
-    for (uint32_t k = 0; k < s->lengths[a]; k++) NEED(whole(s, a, k) >= low && whole(s, a, k) <= high);
+    for (uint32_t k = 0; k < s->lengths[a]; k++)
+        NEED(whole(s, a, k) >= low && whole(s, a, k) <= high);
     return 1;
 }
 
@@ -17,7 +18,8 @@ static int check_terms(const tml_stage *s) {
 /* Array a has each curve's low and shift. The unit comes two arrays on. */
 static int check_curves(const tml_stage *s, int a) {
     for (uint32_t k = 0; k < s->lengths[a]; k += 2)
-        NEED(size_of(whole(s, a, k)) < POWER(28) && whole(s, a, k + 1) >= 0 && whole(s, a, k + 1) < 30);
+        NEED(size_of(whole(s, a, k)) < POWER(28) && whole(s, a, k + 1) >= 0 &&
+             whole(s, a, k + 1) < 30);
     return real(s, a + 2, 0) > 0;
 }
 
@@ -41,7 +43,8 @@ static int check_kernel8(const tml_stage *s, int32_t room) {
         if (size_of(whole(s, 6, k)) > peak) peak = size_of(whole(s, 6, k));
     for (int32_t o = 0; o < s->m; o++) {
         int64_t most = size_of(whole(s, 4, o));
-        for (int32_t t = whole(s, 1, o); t < whole(s, 1, o + 1); t++) most += peak * size_of(whole(s, 3, t));
+        for (int32_t t = whole(s, 1, o); t < whole(s, 1, o + 1); t++)
+            most += peak * size_of(whole(s, 3, t));
         NEED(most <= room);
     }
     return 1;
@@ -62,7 +65,8 @@ static int check_trees(const tml_stage *s) {
 
 int tml_check_stage(const tml_stage *s, int32_t room) {
     for (int a = 0; a < s->n_arrays; a++)
-        for (uint32_t k = 0; s->types[a] == 'f' && k < s->lengths[a]; k++) NEED(isfinite(real(s, a, k)));
+        for (uint32_t k = 0; s->types[a] == 'f' && k < s->lengths[a]; k++)
+            NEED(isfinite(real(s, a, k)));
     switch (s->kind) {
     case SCALER:
     case ROUNDING:

@@ -12,7 +12,8 @@ uint32_t tml_crc32(const void *data, size_t size) {
 
 static int follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
-    return before < LINEAR && (kind != WINDOW || !before) && (kind < NETWORK8 || before == ROUNDING);
+    return before < LINEAR && (kind != WINDOW || !before) &&
+           (kind < NETWORK8 || before == ROUNDING);
 }
 
 static void widen(uint32_t *most, int32_t size) {
@@ -21,9 +22,12 @@ static void widen(uint32_t *most, int32_t size) {
 
 /* Note what a stage needs. `extra` is work beyond the two rows. */
 static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
-    if (!model->n_stages++) model->n_features = model->n_transformed = s->kind == WINDOW ? s->m : s->d;
+    if (!model->n_stages++)
+        model->n_features = model->n_transformed = s->kind == WINDOW ? s->m : s->d;
     if (s->kind == WINDOW) model->n_channels = s->d, model->ring_floats = s->d * size_at(s, 0);
-    *(s->kind == HEAD ? &model->n_classes : s->kind < LINEAR ? &model->n_transformed : &model->n_outputs) = s->m;
+    *(s->kind == HEAD    ? &model->n_classes
+      : s->kind < LINEAR ? &model->n_transformed
+                         : &model->n_outputs) = s->m;
     widen(&model->widest, s->d), widen(&model->widest, s->m);
     for (int32_t k = 0; (s->kind == NETWORK || s->kind == NETWORK8) && k < s->n_more; k++)
         widen(&model->widest, size_at(s, k));
@@ -43,8 +47,10 @@ static int read_manifest(tml_model *model, const uint8_t *last_word, const uint8
         int32_t kind = (int32_t)read32(words);
         NEED(left >= 2 && read32(words + 4) <= left - 2);
         if (kind == LABELS || kind >= OPTIONAL) {
-            NEED(read32(words + 4) == 1 && kind > before && read32(words + 8) <= (size_t)(end - bytes));
-            if (kind == LABELS) model->labels = (const char *)bytes, label_bytes = read32(words + 8);
+            NEED(read32(words + 4) == 1 && kind > before &&
+                 read32(words + 8) <= (size_t)(end - bytes));
+            if (kind == LABELS)
+                model->labels = (const char *)bytes, label_bytes = read32(words + 8);
             bytes += read32(words + 8), words += 12;
         } else {
             NEED(tml_read_stage(&s, words, bytes, (size_t)(end - bytes)));
@@ -74,7 +80,8 @@ static int read_file(tml_model *model, const uint8_t *data, size_t size) {
     NEED(tml_crc32(data, header) == read32(data + header));
     model->manifest = data + 8, model->payload = data + header + 4;
     NEED(tml_crc32(model->payload, size - header - 8) == read32(data + size - 4));
-    for (size_t k = 0; k < n_words; k++) NEED(read32(model->manifest + 4 * k) < (uint32_t)POWER(30));
+    for (size_t k = 0; k < n_words; k++)
+        NEED(read32(model->manifest + 4 * k) < (uint32_t)POWER(30));
     return read_manifest(model, data + header, data + size - 4);
 }
 

@@ -113,7 +113,9 @@ static void neighbours(const tml_stage *s, const tml_word *x, tml_word *out, tml
         float weight = size_at(s, 3) && far[r].f != far[0].f ? far[0].f / far[r].f : 1;
         total += weight;
         if (!size_at(s, 4)) out[whole(s, 1, found[r].i)].f += weight;
-        else for (int32_t o = 0; o < s->m; o++) out[o].f += weight * real(s, 1, found[r].i * s->m + o);
+        else
+            for (int32_t o = 0; o < s->m; o++)
+                out[o].f += weight * real(s, 1, found[r].i * s->m + o);
     }
     for (int32_t o = 0; o < s->m; o++) out[o].f = isfinite(far[0].f) ? out[o].f / total : NAN;
 }
@@ -122,10 +124,12 @@ static void trees(const tml_stage *s, const tml_word *x, tml_word *out) {
     for (int32_t o = 0; o < s->m; o++) out[o].f = 0;
     for (int32_t tree = 0; tree < size_at(s, 0); tree++) {
         int32_t node = whole(s, 0, tree), link;
-        while (whole(s, 1, node) != LEAF) node = whole(s, 3, node) + (x[whole(s, 1, node)].f > real(s, 2, node));
+        while (whole(s, 1, node) != LEAF)
+            node = whole(s, 3, node) + (x[whole(s, 1, node)].f > real(s, 2, node));
         link = whole(s, 3, node);
         if (link < s->m) out[link].f += 1;
-        else for (int32_t o = 0; o < s->m; o++) out[o].f += real(s, 4, (link - s->m) * s->m + o);
+        else
+            for (int32_t o = 0; o < s->m; o++) out[o].f += real(s, 4, (link - s->m) * s->m + o);
     }
 }
 

@@ -47,7 +47,8 @@ static tml_word *network(const tml_stage *s, tml_word *x, tml_word *out) {
 
 static void kernel_model(const tml_stage *s, const tml_word *x, tml_word *out, tml_word *values) {
     for (int32_t v = 0; v < size_at(s, 0); v++)
-        values[v].i = curve(s, 5, 0, size_at(s, 2) ? distance(s, v * s->d, x, 0) : dot(s, v * s->d, x, s->d));
+        values[v].i =
+            curve(s, 5, 0, size_at(s, 2) ? distance(s, v * s->d, x, 0) : dot(s, v * s->d, x, s->d));
     for (int32_t o = 0; o < s->m; o++) {
         out[o].i = whole(s, 4, o);
         for (int32_t t = whole(s, 1, o); t < whole(s, 1, o + 1); t++)
@@ -75,10 +76,13 @@ static void neighbours(const tml_stage *s, const tml_word *x, tml_word *out, tml
     if (reject >= 0 && far[0].i > reject) return;
     for (int32_t r = 0; r < k; r++) {
         int32_t weight = 128, least = far[0].i, own = far[r].i;
-        if (size_at(s, 3) && own != least) weight = metric ? 128 * least / own : 128 * root(least) / root(own);
+        if (size_at(s, 3) && own != least)
+            weight = metric ? 128 * least / own : 128 * root(least) / root(own);
         total += weight;
         if (!size_at(s, 4)) out[whole(s, 1, found[r].i)].i += weight;
-        else for (int32_t o = 0; o < s->m; o++) out[o].i += weight * whole(s, 1, found[r].i * s->m + o);
+        else
+            for (int32_t o = 0; o < s->m; o++)
+                out[o].i += weight * whole(s, 1, found[r].i * s->m + o);
     }
     for (int32_t o = 0; size_at(s, 4) && o < s->m; o++) out[o].i = divide_down(out[o].i, total);
 }
@@ -87,10 +91,12 @@ static void trees(const tml_stage *s, const tml_word *x, tml_word *out) {
     for (int32_t o = 0; o < s->m; o++) out[o].i = 0;
     for (int32_t tree = 0; tree < size_at(s, 0); tree++) {
         int32_t node = whole(s, 0, tree), link;
-        while (whole(s, 1, node) != LEAF) node = whole(s, 3, node) + (x[whole(s, 1, node)].i > whole(s, 2, node));
+        while (whole(s, 1, node) != LEAF)
+            node = whole(s, 3, node) + (x[whole(s, 1, node)].i > whole(s, 2, node));
         link = whole(s, 3, node);
         if (link < s->m) out[link].i += 255;
-        else for (int32_t o = 0; o < s->m; o++) out[o].i += whole(s, 4, (link - s->m) * s->m + o);
+        else
+            for (int32_t o = 0; o < s->m; o++) out[o].i += whole(s, 4, (link - s->m) * s->m + o);
     }
 }
 

@@ -61,14 +61,13 @@ static const char *layout(const tml_stage *s, int64_t *n) {
     case KERNEL:
     case KERNEL8:
         NEED(z[0] > 0 && z[0] < 65536);
-        n[0] = z[0] * d, n[1] = m + 1, n[2] = n[3] = z[1], n[4] = m, n[5] = 2, n[6] = KNOTS, n[7] = 1;
+        n[0] = z[0] * d, n[1] = m + 1, n[2] = n[3] = z[1], n[4] = m, n[5] = 2, n[6] = KNOTS,
+        n[7] = 1;
         if (s->kind == KERNEL8) return count == 3 && z[2] < 2 && d <= 8192 ? "biHhiihf" : NULL;
         NEED(count == 5 && z[2] < 4 && z[3] <= 64 && z[4] < 2);
         return z[4] ? "biHfff" : "fiHfff";
     case NETWORK:
-    case NETWORK8:
-        NEED(network_lengths(s, n));
-        return s->kind == NETWORK ? "f" : "biihf";
+    case NETWORK8: NEED(network_lengths(s, n)); return s->kind == NETWORK ? "f" : "biihf";
     case NEIGHBOURS:
     case NEIGHBOURS8:
         NEED(z[0] > 0 && z[1] > 0 && z[3] < 2 && z[4] < 2);

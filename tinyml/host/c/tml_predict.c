@@ -52,7 +52,8 @@ static tml_word *transformed(const tml_model *model, const float *row, tml_word 
 }
 
 /* Run the model on a row of floats, or else on bytes. */
-static int run(const tml_model *model, const float *row, const int8_t *levels, tml_word *work, outputs *o) {
+static int run(const tml_model *model, const float *row, const int8_t *levels, tml_word *work,
+               outputs *o) {
     tml_word *x = row ? transformed(model, row, work) : work, *extra = work + 2 * model->widest;
     tml_stage s;
     if (!x || !model->n_outputs) return 0;
@@ -73,7 +74,8 @@ static int32_t votes_of(const outputs *o, int32_t c, int32_t k, score *total) {
     int32_t votes = 0;
     *total = ZERO;
     for (int32_t other = 0; other < k; other++) {
-        int32_t first = other < c ? other : c, second = other < c ? c : other, sign = other < c ? 1 : -1;
+        int32_t first = other < c ? other : c, second = other < c ? c : other,
+                sign = other < c ? 1 : -1;
         score own;
         if (other == c) continue;
         own = output(o, first * (2 * k - first - 3) / 2 + second - 1);

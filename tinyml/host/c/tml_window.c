@@ -3,7 +3,8 @@
 
 /* The six features of the channel whose oldest sample is ring[at]. */
 static void summarise(const float *ring, uint32_t size, uint32_t at, uint32_t stride, float *out) {
-    float length = (float)(size / stride), first = ring[at], before = first, low = first, high = first;
+    float length = (float)(size / stride), first = ring[at], before = first, low = first,
+          high = first;
     float mean = 0, squares = 0, steps = 0, crossings = 0;
     for (uint32_t k = at; k < at + size; k += stride) mean += ring[k % size] - first;
     mean = first + mean / length;

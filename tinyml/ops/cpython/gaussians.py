@@ -7,7 +7,7 @@ from array import array
 from itertools import chain, repeat, starmap
 from math import dist, exp, frexp, hypot, ldexp, sqrt
 from operator import mul
-from struct import pack
+from struct import pack, unpack
 
 from tinyml.ops.cpython.lanes import Columns, FixedPoint, grid_of
 
@@ -56,44 +56,53 @@ class OnGrid:
 
 
 class Rounded:
-    """For any rows, rounded to multiples of 2**power. That costs about what a 32-bit float does."""
+    """For any rows, rounded to multiples of 2**power, in 48-bit lanes.
+
+    Rows and queries are shorter than 2**23 such steps, so their squared distances fit. The top 32
+    bits of each are enough.
+    """
 
     def __init__(self, rows: "list[Row]", power: int, gamma: float) -> None:
-        self.power, self.base, self.width = power, exp(-gamma), len(rows[0])
-        self.scale, self.limit = ldexp(1.0, -power), ldexp(1.0, 24 + power)
-        offset = FixedPoint(1, power).offset
+        self.width, self.base = len(rows[0]), exp(-ldexp(gamma, 2 * power + 16))
+        self.scale, self.limit = ldexp(1.0, -power), ldexp(0.999, 23 + power)
+        # This sum's lowest 32 bits are the number of steps, plus 2**23.
+        offset = FixedPoint(1, power).offset + ldexp(1.0, 23 + power)
         raised = [value + offset for row in rows for value in row]
         self.data = pack("<%dd" % len(raised), *raised)
         lengths = map(dist, zip(*[iter(raised)] * self.width), repeat((offset,) * self.width))
-        self.squares = [length * length for length in lengths]
+        self.squares = [round((length * self.scale) ** 2) + (1 << 15) for length in lengths]
 
     def select(self, numbers: "Data") -> None:
         d, count = self.width, len(numbers)
-        flat = array("q", b"".join([self.data[8 * d * i : 8 * d * (i + 1)] for i in numbers]))
-        offsets, self.lanes = (
-            FixedPoint(count, self.power).offsets,
-            FixedPoint(count, 2 * self.power),
+        flat = array("H", b"".join([self.data[8 * d * i : 8 * d * (i + 1)] for i in numbers]))
+        self.ones, self.form = (
+            int.from_bytes(b"\1\0\0\0\0\0" * count, "little"),
+            "<" + "2xI" * count,
         )
-        self.columns = [int.from_bytes(flat[j::d], "little") - offsets for j in range(d)]
-        self.start = self.lanes.rows([self.squares[i] for i in numbers])[0] + self.lanes.offsets
+        self.size, self.columns, lanes = 6 * count, [], array("H", bytes(6 * count))
+        for j in range(d):
+            lanes[0::3], lanes[1::3] = flat[4 * j :: 4 * d], flat[4 * j + 1 :: 4 * d]
+            self.columns.append(int.from_bytes(lanes, "little") - (self.ones << 23))
+        squares = b"".join([self.squares[i].to_bytes(6, "little") for i in numbers])
+        self.start = int.from_bytes(squares, "little")
 
     def __call__(self, query: "Row") -> "list[float] | None":
         if not hypot(*query) < self.limit:
             return None
-        lanes, scale, base = self.lanes, self.scale, self.base
+        scale, base = self.scale, self.base
         levels = [round(value * scale) for value in query]
-        start, offset = self.start + lanes.ones * round(hypot(*levels) ** 2), lanes.offset
+        start = self.start + self.ones * round(hypot(*levels) ** 2)
         apart = start - (sum(map(mul, levels, self.columns)) << 1)
-        return [base ** (square - offset) for square in lanes.read(apart, "d").tolist()]
+        return [base**top for top in unpack(self.form, apart.to_bytes(self.size, "little"))]
 
 
 def in_lanes(rows: "list[Row]", gamma: float) -> OnGrid | Rounded | None:
     """None unless there are enough rows for lanes to pay, and they are exact enough."""
-    if len(rows) < 64 or len(rows[0]) < 12:
+    if len(rows) < 64 or len(rows[0]) < 12 or not gamma:
         return None
     if levels := grid_of(chain.from_iterable(rows), rows[0] + rows[-1]):
         return OnGrid(rows, levels, gamma)
-    power = frexp(max(starmap(hypot, rows)))[1] - 24
-    if 1e-5 < gamma < 100.0 and ldexp(sqrt(gamma), power) < 5e-7 and power > -200:
+    power = frexp(1e-6 / sqrt(gamma))[1] - 1  # a kernel value then errs by some 1e-7
+    if max(starmap(hypot, rows)) < ldexp(0.999, 23 + power):
         return Rounded(rows, power, gamma)
     return None

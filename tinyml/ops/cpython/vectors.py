@@ -88,6 +88,6 @@ class Shelf:
     def put(self, at: int, values: "Data", repeats: int) -> None:
         if len(values) * repeats != self.length:
             self.columns, self.length = {}, len(values) * repeats
-        column = values * repeats  # a copy, since the values may lie in what `get` gave
+        column = values * repeats if repeats > 1 else values
         # A list is quicker to read, but takes eight times the memory.
         self.columns[at] = column if len(values) <= 1500 else array(self.typecode, column)
