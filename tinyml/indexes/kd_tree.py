@@ -44,6 +44,8 @@ class KDTree:
                 self.cuts[node] = search.data[middle * search.width + axis]
                 if tick:
                     tick()
+        if hasattr(search, "arrange"):  # a twin that has its own copy of the rows
+            search.arrange(self.order)
 
     def span(self, node: int) -> "tuple[int, int]":
         """The part of `order` that a node holds. Its bits, after the first, spell the way there."""

@@ -1,6 +1,6 @@
 """CPython's twin of search.py."""
 
-from heapq import nsmallest
+from array import array
 from itertools import repeat
 from math import dist
 from operator import ne, sub
@@ -39,13 +39,13 @@ class TupleSearch(Search):
 
     def rank(self, query: "Row", numbers: "Data", nearest: "Data") -> None:
         """Sort the few that may enter, instead of inserting one at a time."""
+        if len(numbers) > 40 * nearest.k:  # so few will enter that one pass is best
+            return Search.rank(self, query, numbers, nearest)
         k, bound, apart = nearest.k, nearest.bound, list(self.distances(query, numbers))
         if not apart or min(apart) > bound:
             return
         if len(apart) > 2 * k and nearest.count < k:
-            bound = min(
-                bound, nsmallest(k, apart)[-1] if len(apart) > 200 else sorted(apart)[k - 1]
-            )
+            bound = min(bound, sorted(apart)[k - 1])
         best = [pair for pair in zip(apart, numbers) if pair[0] <= bound]
         if nearest.count:
             best += zip(nearest.distances[: nearest.count], nearest.rows)
@@ -54,3 +54,10 @@ class TupleSearch(Search):
         nearest.count = len(nearest.rows)
         if nearest.count == k:
             nearest.bound = nearest.distances[-1]
+
+    def arrange(self, order: "list[int]") -> None:
+        """Make the rows anew in an index's order, so that those read together lie together."""
+        fresh = [self.row(i) for i in order]
+        order[:] = array("i", order)
+        for i, row in zip(order, fresh):
+            self.every[i] = row if self.typecode == "f" else tuple(map(float, row))
