@@ -1,0 +1,105 @@
+"""The README and the manual: their commands and snippets run, and their links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.runtimes import ROOT, absent, command, program
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ELSEWHERE = ("pip install", "tests/run.sh", "tests.benchmark")  # tested below, or this very run
+
+
+def blocks(language):
+    for page in PAGES:
+        found = re.findall(
+            rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
+        )
+        yield from (pytest.param(text, id=f"{page.stem}-{n}") for n, text in enumerate(found))
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A copy of the project to run things in."""
+    for name in ("tinyml", "examples", "tests/conformance"):
+        shutil.copytree(
+            ROOT / name, tmp_path / "clone" / name, ignore=shutil.ignore_patterns("__py*")
+        )
+    for name in ("README.md", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+@pytest.mark.parametrize("source", [*blocks("python")])
+def test_a_snippet(source, clone):
+    if "pydantic_monty" in source and sys.version_info < (3, 11):
+        absent("Monty", "pip install pydantic-monty, on Python 3.11 or newer")
+    subprocess.run([sys.executable, "-c", source], cwd=clone, check=True)
+
+
+@pytest.mark.parametrize("script", [*blocks("sh")])
+def test_commands(script, clone):
+    if "gcc" in script:
+        program("gcc", "apt-get install gcc")
+    lines = [line for line in script.splitlines() if not any(part in line for part in ELSEWHERE)]
+    start = f'python3() {{ "{sys.executable}" "$@"; }}; tinyml() {{ python3 -m tinyml "$@"; }}\n'
+    subprocess.run(["bash", "-ec", start + "\n".join(lines)], cwd=clone, check=True)
+
+
+@pytest.mark.parametrize("source", [*blocks("js")])
+def test_the_webassembly_recipe(source, tmp_path):
+    node = command("wasm")[0][0]
+    (tmp_path / "node_modules").symlink_to(ROOT / ".tools/wasm/node_modules")
+    (tmp_path / "recipe.mjs").write_text(source)
+    assert subprocess.check_output([node, tmp_path / "recipe.mjs", ROOT], text=True) == "[0, 1]\n"
+
+
+def test_links():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), f"{page.name}: {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = (ROOT / "docs/api.md").read_text()
+    for path in ROOT.glob("tinyml/**/*.py"):
+        for names in re.findall(
+            r"^__all__ = \((.*?)\)", path.read_text(), re.MULTILINE | re.DOTALL
+        ):
+            assert not [name for name in re.findall(r"\w+", names) if f"`{name}" not in manual]
+
+
+def test_the_watch_page_shows_what_the_example_prints(tmp_path):
+    printed = subprocess.check_output([sys.executable, ROOT / "examples/watch.py"], cwd=tmp_path)
+    assert printed.decode() in (ROOT / "docs/watch.md").read_text()
+
+
+def test_the_installed_command(clone, tmp_path):
+    """From a wheel, built through a git URL, in an environment that has nothing else."""
+    git = [program("git", "apt-get install git"), "-c", "user.name=t", "-c", "user.email=t@invalid"]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add all"]):
+        subprocess.run(git + words, cwd=clone, check=True)
+    pip, home = [sys.executable, "-m", "pip", "-q"], tmp_path / "env"
+    subprocess.run(
+        [*pip, "wheel", "--no-build-isolation", "-w", tmp_path, f"git+file://{clone}"], check=True
+    )
+    venv.create(home)
+    install = ["--python", home / "bin/python", "install", "--no-index", *tmp_path.glob("*.whl")]
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run(pip + install, env=env, check=True)
+    data = shutil.copy(ROOT / "examples/data/penguins.csv", tmp_path)
+    for words in (f"train {data} --target species -o m.tml", "bundle m.tml --c -o c"):
+        report = subprocess.check_output(
+            [home / "bin/tinyml", *words.split()], cwd=tmp_path, env=env
+        )
+        assert "train" not in words or float(re.search(rb"accuracy: (\S+)", report)[1]) >= 0.97
+    assert (tmp_path / "c/tinyml.h").exists() and list(home.rglob("tinyml/py.typed"))
