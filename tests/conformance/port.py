@@ -14,7 +14,7 @@ from tinyml import metrics, model_selection, structured
 from tinyml.core import activations, distances, packed, zeros
 from tinyml.core.generator import Generator
 from tinyml.modelfile import _reader, load, save
-from tinyml.ops import rows_of
+from tinyml.ops.portable import rows_of
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
 from tinyml.solvers.backprop import Backprop

@@ -1,7 +1,7 @@
 """An estimator's kernel, in the form that solvers take."""
 
 from tinyml.core import packed
-from tinyml.ops import rows_of
+from tinyml.ops.portable import rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """Making a nearest-neighbour model: its metric, and the buffers for its rows."""
 
 from tinyml.core import INFINITY, packed, zeros
-from tinyml.core.storage import copy
 from tinyml.matrix import Matrix
 from tinyml.models import SHARES, Head
 from tinyml.models.neighbors import NeighborsModel
@@ -88,7 +87,8 @@ def begin(learner: "Data", X: "Data", k: int) -> None:
         for i in range(n):
             live.store.stamps[i] = i
             model.search.put(i, old.search.row(i))
-        copy(model.arrays[1], 0, old.arrays[1], 0, n * k if old.sizes[6] else n)
+        for i in range(n * k if old.sizes[6] else n):
+            model.arrays[1][i] = old.arrays[1][i]
         model.sizes[2], model.arrays[2][1], live.store.counters = n, old.arrays[2][1], [n, n]
     adopt(learner, stages)
     learner._live = live

@@ -11,7 +11,7 @@ from tinyml.core import view, zeros
 from tinyml.core.distances import COSINE
 from tinyml.core.generator import Generator
 from tinyml.core.storage import bytes_of, index_type
-from tinyml.ops import rows_of
+from tinyml.ops.portable import rows_of
 from tinyml.ops.sorting import sort_rows
 
 TYPE_CHECKING = False

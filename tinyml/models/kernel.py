@@ -2,7 +2,7 @@
 
 from tinyml.core import zeros
 from tinyml.models import Stage
-from tinyml.ops import rows_of, sums_of
+from tinyml.ops.portable import rows_of, sums_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from tinyml.core import zeros
 from tinyml.core.activations import activate
 from tinyml.models import Stage
-from tinyml.ops import rows_of
+from tinyml.ops.portable import rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from tinyml.core import params, zeros
 from tinyml.models import Stage
-from tinyml.ops import sums_of
+from tinyml.ops.portable import sums_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -18,25 +18,7 @@ from tinyml.core import INTERPRETER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
-    from tinyml.ops.portable import Rows, Sums
-
-
-def rows_of(data: "Buffer", typecode: str, width: int, count: int, start: int = 0) -> "Rows":
-    """The fastest `Rows` for this typecode."""
-    if typecode == "b":
-        from tinyml.ops.byte_rows import ByteRows
-
-        return ByteRows(data, width, count, start)
-    from tinyml.ops.portable import Rows
-
-    return Rows(data, width, count, start)
-
-
-def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> "Sums":
-    from tinyml.ops.portable import Sums
-
-    return Sums(starts, index, coefs)
+    from tinyml.core.hints import Data
 
 
 def integer_ops() -> "Data":
@@ -55,6 +37,7 @@ def integer_ops() -> "Data":
 
 FAST = False
 if INTERPRETER == "cpython" and not TYPE_CHECKING:
-    from tinyml.ops.cpython import choose
+    from tinyml.ops.cpython import FAST
 
-    choose(globals())
+    if FAST:
+        from tinyml.ops.cpython import integer_ops  # noqa: F401

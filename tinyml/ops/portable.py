@@ -3,6 +3,7 @@
 from math import exp
 
 from tinyml.core import view
+from tinyml.ops import FAST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,3 +100,20 @@ class Sums:
         for t in range(self.starts[m], self.starts[m + 1]):
             total += coefs[t] * values[index[t]]
         return total
+
+
+def rows_of(data: "Buffer", typecode: str, width: int, count: int, start: int = 0) -> Rows:
+    """The fastest `Rows` for this typecode."""
+    if typecode == "b":
+        from tinyml.ops.byte_rows import ByteRows
+
+        return ByteRows(data, width, count, start)
+    return Rows(data, width, count, start)
+
+
+def sums_of(starts: "Buffer", index: "Buffer", coefs: "Buffer") -> Sums:
+    return Sums(starts, index, coefs)
+
+
+if FAST and not TYPE_CHECKING:
+    from tinyml.ops.cpython import rows_of, sums_of  # noqa: F401
