@@ -44,7 +44,7 @@ def test_the_whole_heap_is_at_most_8_kb_more_than_the_figures(tmp_path):
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_100000_calls_retain_nothing(half, tmp_path):
-    found = measured(f"leaks(100000, {half})", tmp_path, 512)
+    found = measured(f"leaks(100000, {half})", tmp_path, 1024)
     assert len(found) >= 9 and not [row for row in found if abs(row[1]) > 128]
 
 
@@ -147,4 +147,5 @@ def test_mip_installs_it_and_the_example_runs_from_there(tmp_path):
     )
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     options = {"cwd": tmp_path, "env": {**env, "MICROPYPATH": str(library)}, "text": True}
-    assert "Learned TRAP" in subprocess.check_output([*words, "examples/watch.py"], **options)
+    printed = subprocess.check_output([*words, "examples/watch.py"], **options)
+    assert f"```text\n{printed}```" in (ROOT / "docs/watch.md").read_text()

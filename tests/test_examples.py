@@ -32,8 +32,12 @@ def test_every_example_has_a_claim():
     assert {path.stem for path in EXAMPLES.glob("*.py")} == {*CLAIMS, "shared"}
 
 
-@pytest.mark.parametrize("runtime", ["cpython", "micropython"])
-@pytest.mark.parametrize("name", CLAIMS)
+# test_board.py runs the watch on MicroPython, in its heap and from an install.
+RUNS = [(name, "cpython") for name in CLAIMS]
+RUNS += [(name, "micropython") for name in CLAIMS if name != "watch"]
+
+
+@pytest.mark.parametrize("name, runtime", RUNS)
 def test_example(name, runtime, tmp_path):
     words, env = command(runtime)
     env.pop("PYTHONPATH")

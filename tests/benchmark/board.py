@@ -92,7 +92,7 @@ def gains():
         ):
             save(model, folder / f"{key}.tml")
             save(quantize(model, rows), folder / f"{key}-8.tml")
-        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 32768))
+        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 6144))
     gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
     gain("The same, 8-bit", exported, svc[1])
     gain("The same, 8-bit, with the rounding of the row", exported, svc[2])

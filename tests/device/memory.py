@@ -27,11 +27,10 @@ def used():
     gc.collect()
     if hasattr(gc, "mem_alloc"):
         return gc.mem_alloc()
-    import inspect
     import tracemalloc
 
     tracemalloc.start()
-    lines = range(inspect.getsourcelines(core.packed)[1], inspect.getsourcelines(core.view)[1])
+    lines = range(core.packed.__code__.co_firstlineno, core.view.__code__.co_firstlineno)
     return sum(
         entry.size - 80 * entry.count // 2  # an array is a header and its items
         for entry in tracemalloc.take_snapshot().statistics("lineno")

@@ -61,7 +61,7 @@ def compiled():
     return folder
 
 
-def command(runtime, heap_kb=65536):
+def command(runtime, heap_kb=4096):
     """The words that start an interpreter on a script, and its environment."""
     env = {**os.environ, "PYTHONPATH": str(ROOT)}
     if runtime in ("cpython", "portable"):
@@ -78,7 +78,7 @@ def command(runtime, heap_kb=65536):
     return [node, str(HERE / "wasm.mjs"), str(module), str(ROOT)], env
 
 
-def run(runtime, source, folder, heap_kb=65536, path=None):
+def run(runtime, source, folder, heap_kb=4096, path=None):
     """What a script prints when it runs in `folder`. `path` replaces MicroPython's library."""
     if runtime == "monty":
         return run_monty(source)
