@@ -25,8 +25,9 @@ from tinyml.modelfile import load
 from tinyml.svm import SVC
 
 def read(name):
-    lines = [[float(cell) for cell in line.split(",")] for line in open(name)]
-    return [line[1:] for line in lines], [int(line[0]) for line in lines]
+    for line in open(name):
+        cells = [float(cell) for cell in line.split(",")]
+        yield cells[1:], int(cells[0])
 
 def best(function, rows, rounds=5):
     times = []
@@ -45,14 +46,13 @@ def both(name, rows):
     return plain, best(small.predict_quantized, levels), best(small.predict_one, rows)
 
 def fit(typecode, factor):
-    rows, y = read("digits-train")
-    X = Matrix(len(rows), 64, typecode)
-    for row in rows:
+    y = [label for _, label in read("digits-train")]
+    X = Matrix(len(y), 64, typecode)
+    for row, _ in read("digits-train"):
         X.append([factor * value for value in row])
-    rows = None
     return best(lambda X: SVC(gamma=0.11 / factor**2).fit(X, y), [X], 1)
 
-cancer, digits = read("cancer-test")[0][:20], read("digits-test")[0][:20]
+cancer, digits = [[row for row, _ in read(name + "-test")] for name in ("cancer", "digits")]
 found = [best(exported.score, cancer), both("svc", cancer), both("knn", digits)]
 print(found + [both("mlp", digits), fit("f", 1), fit("b", 16)])
 """
@@ -82,8 +82,8 @@ def gains():
         peer = svm.SVC(gamma=GAMMA["breast_cancer"]).fit(X, y)
         (folder / "peer.py").write_text(m2cgen.export_to_python(peer))
         compile_mpy(folder / "peer.py", folder / "exported.mpy")
-        write_rows(folder / "cancer-test", test, truth)
-        write_rows(folder / "digits-test", digits, labels)
+        write_rows(folder / "cancer-test", test[:20], truth)
+        write_rows(folder / "digits-test", digits[:20], labels)
         write_rows(folder / "digits-train", D, labels)
         for key, model, rows in (
             ("svc", SVC(gamma=GAMMA["breast_cancer"]).fit(X, y), X),
@@ -92,7 +92,7 @@ def gains():
         ):
             save(model, folder / f"{key}.tml")
             save(quantize(model, rows), folder / f"{key}-8.tml")
-        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 6144))
+        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 2048))
     gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
     gain("The same, 8-bit", exported, svc[1])
     gain("The same, 8-bit, with the rounding of the row", exported, svc[2])
