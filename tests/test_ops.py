@@ -8,11 +8,14 @@ import pytest
 
 from tests.runtimes import run
 from tinyml.core import packed, zeros
+from tinyml.matrix import Matrix
 from tinyml.ops import integer, portable
 from tinyml.ops.cpython.gaussians import OnGrid, Rounded
 from tinyml.ops.cpython.integer import LaneOps
+from tinyml.ops.cpython.layers import Layer
 from tinyml.ops.cpython.rows import GatheredSums, TupleRows
 from tinyml.ops.cpython.search import TupleSearch
+from tinyml.ops.cpython.vectors import subtract_all
 from tinyml.ops.search import Nearest, Search
 
 CHANCE = np.random.default_rng(0)
@@ -47,6 +50,38 @@ def test_rows(kind):
     data[0] = 0.3
     twin.changed(0)
     assert twin.gaussians(reference.row(0), gamma, None)[0] == 1
+
+
+@pytest.mark.parametrize("size", [1e-30, 1.0, 1e30])
+@pytest.mark.parametrize("kind", ["pixels", "bytes", "wide integers", "standardised"])
+def test_a_layers_products(kind, size):
+    """Against NumPy. One unit's weights and deltas follow a row and a column, to fill the lanes."""
+    X, chance = KINDS[kind][0].astype("f").astype("d"), np.random.default_rng(1)
+    (n, d), rows = X.shape, list(range(3, 43))
+    A = np.c_[X[rows], np.ones(len(rows))]
+    W, D = chance.normal(size=(9, d + 1)) * size, chance.normal(size=(len(rows), 9)) * size
+    W[0], D[:, 0], D[:, 1], D[5] = -3 * size * A[0], 3 * size * A[:, 0], 0, 0
+    layer, gradient = Layer("f", 0, d, 9), [size] * W.size
+    tile = layer.gather(Matrix(n, d, "f", packed("f", X.ravel())), rows)
+    assert bool(tile.grid) == (kind != "standardised")
+    layer.accumulate(gradient, tile, D.ravel().tolist())
+    back = layer.backward(W.ravel().tolist(), D.ravel().tolist(), None)
+    for found, expected in (
+        (layer.forward(W.ravel().tolist(), tile), A @ W.T),
+        (gradient, D.T @ A + size),
+        (back, D @ W[:, :d]),
+    ):
+        assert found == pytest.approx(expected.ravel(), rel=0, abs=2e-7 * abs(expected).max())
+    assert gradient[d + 1 : 2 * d + 2] == [size] * (d + 1) and not any(back[5 * d : 6 * d])
+
+
+@pytest.mark.parametrize("count", range(11))
+def test_subtracting_many_vectors(count):
+    chance = np.random.default_rng(count)
+    vectors, factors = chance.normal(size=(12, 5)), chance.normal(size=12) * (np.arange(12) != 2)
+    target = [1.0] * 5
+    subtract_all(target, factors, count, vectors.__getitem__)
+    assert target == pytest.approx(1 - factors[:count] @ vectors[:count])
 
 
 def test_sums():

@@ -6,7 +6,7 @@
 | search.py   | distances, and the k nearest rows          | cpython/search.py, byte_search.py |
 | vectors.py  | working buffers, and adding to them        | cpython/vectors.py               |
 | linear.py   | one dot product; scaling                   | cpython/vectors.py               |
-| layers.py   | a network layer's three matrix products    | cpython/layers.py                |
+| layers.py   | a network layer's three matrix products    | cpython/layers.py, with grid.py  |
 | sorting.py  | ordering rows by a column                  | cpython/vectors.py               |
 | integer.py  | the loops of 8-bit models                  | viper.py, cpython/integer.py     |
 

@@ -81,9 +81,5 @@ def adam_step(
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.layers import (  # noqa: F401
-        TILE,
-        Layer,
-        adam_step,
-        momentum_step,
-    )
+    from tinyml.ops.cpython.grid import TILE  # noqa: F401
+    from tinyml.ops.cpython.layers import Layer, momentum_step  # noqa: F401

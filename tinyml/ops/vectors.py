@@ -31,6 +31,13 @@ def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
         at += 1
 
 
+def subtract_all(target: "Floats", factors: "Floats", count: int, vector: "Data") -> None:
+    """target -= factors[j] * vector(j), for each of `count` factors that is not 0."""
+    for j in range(count):
+        if factors[j]:
+            add(target, 0, -factors[j], vector(j))
+
+
 class Shelf:
     """A buffer in which a cache keeps its columns."""
 
@@ -40,6 +47,8 @@ class Shelf:
     def get(self, at: int, length: int) -> "Floats":
         return view(self.values, at, at + length)
 
+    spare = get  # room in which to compute the column that will be put there
+
     def put(self, at: int, values: "Data", repeats: int) -> None:
         """Keep that many copies of the values, one after another."""
         for copy in range(repeats):
@@ -47,4 +56,4 @@ class Shelf:
 
 
 if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import Shelf, add, keep, scratch, store  # noqa: F401
+    from tinyml.ops.cpython.vectors import Shelf, add, keep, scratch, store, subtract_all  # noqa: F401

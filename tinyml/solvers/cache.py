@@ -41,7 +41,7 @@ class ColumnCache:
                 used[slot] = 0
             self.slot_of[row], self.row_in[slot] = slot, row
             at = slot * length
-            query, out = rows.row(self.index[row]), self.shelf.get(at, rows.count)
+            query, out = rows.row(self.index[row]), self.shelf.spare(at, rows.count)
             self.shelf.put(at, rows.kernel_values(self.kernel, query, out), self.repeats)
         used[slot] = 1
         self.last = slot

@@ -15,7 +15,7 @@ Lin, "Working set selection using second order information for training SVM" (20
 """
 
 from tinyml.core import INFINITY, ITEM_BYTES, MICROPYTHON, view
-from tinyml.ops.vectors import add, scratch
+from tinyml.ops.vectors import scratch, subtract_all
 from tinyml.solvers.cache import ColumnCache
 
 TYPE_CHECKING = False
@@ -106,14 +106,15 @@ class SMO:
             self.gradient[k] = self.target(k)
             self.active[k] = k
         self.n_active = self.n
-        for j in range(self.n):
-            if self.beta[j]:
-                self.job.tick()
-                add(self.gradient, 0, -self.beta[j], self.cache.column(j))
+        subtract_all(self.gradient, self.beta, self.n, self._column)
         total = sum(view(self.gradient, 0, self.n))
         if total - total != 0:
             raise OverflowError("kernel values overflowed; scale the features")
         return self._update(0.0, self.gradient, self.gradient)
+
+    def _column(self, j: int) -> "Floats":
+        self.job.tick()
+        return self.cache.column(j)
 
     def _step(self, i: int) -> int:
         """Raise beta_i and lower its best partner. Returns the next i, or -1 if nothing moved."""
@@ -135,10 +136,8 @@ class SMO:
     def _partner(self, i: int, K_i: "Floats") -> int:
         """The variable j that gains most when paired with i: gap^2 / curvature."""
         gradient, diagonal, can_fall = self.gradient, self.diagonal, self.can_fall
-        top, K_ii = (
-            gradient[i],
-            diagonal[i],
-        )  # as stored: the unrounded top would pair i with itself
+        top = gradient[i]  # as stored: the unrounded top would pair i with itself
+        K_ii = diagonal[i]
         best, j = 0.0, -1
         for k in view(self.active, 0, self.n_active):
             if can_fall[k]:

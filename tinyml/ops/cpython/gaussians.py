@@ -5,11 +5,11 @@ Each class answers None for a query that it cannot take, and `dist` then serves.
 
 from array import array
 from itertools import chain, repeat, starmap
-from math import dist, exp, frexp, hypot, ldexp, sqrt
+from math import dist, exp, floor, frexp, hypot, ldexp, sqrt
 from operator import mul
 from struct import pack, unpack
 
-from tinyml.ops.cpython.lanes import Columns, FixedPoint, grid_of
+from tinyml.ops.cpython.lanes import Columns, grid_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Rounded:
         self.width, self.base = len(rows[0]), exp(-ldexp(gamma, 2 * power + 16))
         self.scale, self.limit = ldexp(1.0, -power), ldexp(0.999, 23 + power)
         # This sum's lowest 32 bits are the number of steps, plus 2**23.
-        offset = FixedPoint(1, power).offset + ldexp(1.0, 23 + power)
+        offset = ldexp(1.5, 52 + power) + ldexp(1.0, 23 + power)
         raised = [value + offset for row in rows for value in row]
         self.data = pack("<%dd" % len(raised), *raised)
         lengths = map(dist, zip(*[iter(raised)] * self.width), repeat((offset,) * self.width))
@@ -90,7 +90,7 @@ class Rounded:
         if not hypot(*query) < self.limit:
             return None
         scale, base = self.scale, self.base
-        levels = [round(value * scale) for value in query]
+        levels = [floor(value * scale + 0.5) for value in query]
         start = self.start + self.ones * round(hypot(*levels) ** 2)
         apart = start - (sum(map(mul, levels, self.columns)) << 1)
         return [base**top for top in unpack(self.form, apart.to_bytes(self.size, "little"))]

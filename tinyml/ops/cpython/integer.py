@@ -84,12 +84,11 @@ class LaneOps:
             return [
                 curve[min(max(total - low, 0) >> shift, 4095)] for total in columns.unpack(sums)
             ]
-        places = (
-            sums >> shift & kept
-        )  # nothing is negative, so all lanes shift and saturate at once
+        places = sums >> shift & kept  # none is negative, so all lanes shift and saturate at once
         if over := (places + headroom) & columns.signs:
             places = (places | (over >> 31) * 4095) & last
-        return [curve[position] for position in columns.read(places, "i").tolist()]
+        found = itemgetter(*columns.items(places))(curve)
+        return found if len(out) > 1 else (found,)
 
     def weighted(self, coefs: "Ints", index: "Ints", values: "Ints", start: int, stop: int) -> int:
         if start == stop:
@@ -117,6 +116,6 @@ class LaneOps:
         if metric:
             return integer.nearest(rows, n, query, width, metric, k, found, far)
         columns = self._columns(rows, 0, width, n)
-        apart = columns.read(columns.from_query(query), "i").tolist()
+        apart = columns.items(columns.from_query(query))
         for r, i in enumerate(nsmallest(k, range(n), apart.__getitem__)):
             found[r], far[r] = i, apart[i]

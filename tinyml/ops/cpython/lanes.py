@@ -7,7 +7,7 @@ the final values have to fit.
 from array import array
 from math import ldexp
 from operator import getitem, mul
-from struct import pack
+from struct import pack, unpack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,37 +26,24 @@ class Lanes:
     def pack(self, values: "Data") -> int:
         return (int.from_bytes(array(self.typecode, values), "little") ^ self.signs) - self.signs
 
-    def unpack(self, number: int) -> "Data":
-        return self.read((number + self.signs) ^ self.signs, self.typecode)
+    def unpack(self, *numbers: int) -> "Data":
+        """The lanes of each number in turn."""
+        signs, size = self.signs, self.size
+        parts = [((number + signs) ^ signs).to_bytes(size, "little") for number in numbers]
+        return array(self.typecode, b"".join(parts))
 
     def read(self, number: int, typecode: "Data") -> "Data":
         """Lanes that are not negative, as items of any type of their size."""
         return memoryview(number.to_bytes(self.size, "little")).cast(typecode)
 
 
-class FixedPoint(Lanes):
-    """Reals as whole multiples of 2**power, up to 2**51 of them, in 64-bit lanes.
+def in_steps(reals: "Data", power: int) -> "array[int]":
+    """Each real as the nearest whole number of steps of 2**power, which must fit in 32 bits.
 
-    Adding `offset` to a real leaves that multiple in its lowest bits. So the conversion either
-    way costs one addition.
+    Adding `offset` to a real leaves that number in its lowest bits, which is quicker than `round`.
     """
-
-    def __init__(self, count: int, power: int) -> None:
-        Lanes.__init__(self, "q", count)
-        self.offset = ldexp(1.5, 52 + power)
-        self.offsets = self.ones * int.from_bytes(pack("<d", self.offset), "little")
-
-    def rows(self, flat: "Data") -> "list[int]":
-        """Each run of `count` reals."""
-        offset, size = self.offset, self.size
-        data = pack("<%dd" % len(flat), *[value + offset for value in flat])
-        starts = range(0, len(data), size)
-        return [int.from_bytes(data[at : at + size], "little") - self.offsets for at in starts]
-
-    def raised(self, numbers: "Data") -> "Data":
-        """The reals in these numbers, each still `offset` too high."""
-        parts = [(number + self.offsets).to_bytes(self.size, "little") for number in numbers]
-        return memoryview(b"".join(parts)).cast("d")
+    offset = ldexp(1.5, 52 + power)
+    return array("i", pack("<%dd" % len(reals), *[real + offset for real in reals]))[::2]
 
 
 class Columns(Lanes):
@@ -100,7 +87,12 @@ class LastingColumns(Columns):
         Columns.__init__(self, "i", levels, base, [sum(map(mul, row, row)) for row in rows])
         self.to_base = self.base_distances + self.ones * sum(map(mul, base, base))
         self.known: list[dict[int, int]] = [{low: 0} for low in base]
+        self.form = "<%di" % (len(levels) // width)
         self.room = (16 << 20) // (self.size + 100)
+
+    def items(self, number: int) -> "tuple[int, ...]":
+        """Lanes that are not negative."""
+        return unpack(self.form, number.to_bytes(self.size, "little"))
 
     def from_query(self, query: "Data") -> int:
         """`distances`, as the sum of how much each feature adds to those from the base."""

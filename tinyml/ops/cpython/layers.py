@@ -1,10 +1,11 @@
 """CPython's twin of layers.py: whole tiles of rows, as products of matrices."""
 
-from itertools import chain, compress, repeat, starmap
-from math import dist, frexp, hypot, sqrt
+from itertools import chain, product, starmap
+from math import dist, hypot
 from operator import add, mul
 
-from tinyml.ops.cpython.lanes import FixedPoint, grid_of
+from tinyml.ops.cpython.grid import Grid
+from tinyml.ops.cpython.lanes import grid_of
 from tinyml.ops.cpython.rows import LENGTH_RATIO, NARROW, tuples
 from tinyml.ops.cpython.vectors import store
 
@@ -12,14 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Buffer, Data, Floats, Ints, Row, Values
 
-TILE = 256
-
 
 class Tile:
-    """Rows of a Matrix. If they are on a grid, `levels` has them times `scale`, and then that."""
+    """Some rows of a Matrix, and their numbers in its grid if it has one."""
 
-    def __init__(self, rows: "list[Row]", levels: "list[Data]", scale: int) -> None:
-        self.rows, self.levels, self.scale = rows, levels, scale
+    def __init__(self, rows: "list[Row]", grid: "Grid | None" = None, numbers: "Data" = ()) -> None:
+        self.rows, self.grid, self.numbers = rows, grid, numbers
 
 
 def products(left: "list[Row]", right: "list[Row]", offsets: "Values") -> "list[float]":
@@ -29,32 +28,16 @@ def products(left: "list[Row]", right: "list[Row]", offsets: "Values") -> "list[
     if len(left[0]) < NARROW or not longest / LENGTH_RATIO < max(own) < longest * LENGTH_RATIO:
         return [sum(map(mul, a, b), c) for a in left for b, c in zip(right, offsets)]
     halves = [0.5 * length * length + c for length, c in zip(lengths, offsets)]
-    out: list[float] = []
-    for a, length in zip(left, own):
-        if length:
-            half = 0.5 * length * length
-            out += [h + half - 0.5 * d * d for h, d in zip(halves, map(dist, right, repeat(a)))]
-        else:
-            out += offsets
+    apart = starmap(dist, product(left, right))
+    out = [
+        h + half - 0.5 * d * d
+        for half in [0.5 * length * length for length in own]
+        for h, d in zip(halves, apart)
+    ]
+    for r, length in enumerate(own):
+        if not length:  # exactly, so that a dead unit stays dead
+            out[r * len(right) : (r + 1) * len(right)] = offsets
     return out
-
-
-def combinations(factors: "Data", flat: "Data", width: int, scale: int) -> "Data":
-    """For each list of whole `factors`, that combination of the flat rows, over `scale`.
-
-    The rows go into lanes at 34 bits, and a factor of 0 costs nothing. Returns the results, each
-    too high by an offset, and that offset; or None if the rows are too large or small.
-    """
-    length = hypot(*flat)
-    if not 1e-200 < length < 1e200:
-        return None
-    power = frexp(length)[1] - 34
-    rows, results = (
-        FixedPoint(width, power).rows(flat),
-        FixedPoint(width, power + 1 - scale.bit_length()),
-    )
-    sums = [sum(map(mul, compress(rows, own), filter(None, own))) for own in factors]
-    return results.raised(sums).tolist(), results.offset
 
 
 def columns(values: "Data", start: int, stop: int, width: int, count: int) -> "list[Row]":
@@ -71,28 +54,22 @@ class Layer:
         if X is not self.source:
             every = tuples(X.data, 0, X.n_features, X.n_rows)
             pays = 16 <= self.n_in <= 4096 and self.n_out >= 8
-            grid = (pays and grid_of(chain.from_iterable(every), every[0])) or {}
-            levels = [(*map(grid.__getitem__, row), grid[1.0]) for row in every] if grid else []
-            self.source, self.whole = X, Tile(every, levels, grid.get(1.0, 0))
+            levels = grid_of(chain.from_iterable(every), every[0]) if pays else None
+            self.source, self.whole = X, Tile(every, Grid(every, levels) if levels else None)
         whole = self.whole
-        levels = [whole.levels[i] for i in rows] if whole.levels and len(rows) >= 8 else []
-        return Tile([whole.rows[i] for i in rows], levels, whole.scale)
+        return Tile([whole.rows[i] for i in rows], whole.grid if len(rows) >= 8 else None, rows)
 
     def release(self) -> None:
-        self.source, self.whole = None, Tile([], [], 0)
+        self.source, self.whole = None, Tile([])
 
     def forward(self, weights: "Buffer", inputs: "Data") -> "Floats":
         n_in = self.n_in
         places = range(self.at, self.at + self.n_out * (n_in + 1), n_in + 1)
         if not isinstance(inputs, Tile):
-            inputs = Tile(tuples(inputs, 0, n_in, len(inputs) // n_in), [], 0)
-        if inputs.levels:
-            by_input = list(
-                chain.from_iterable(zip(*[weights[at : at + n_in + 1] for at in places]))
-            )
-            if found := combinations(inputs.levels, by_input, self.n_out, inputs.scale):
-                sums, offset = found
-                return [total - offset for total in sums]
+            inputs = Tile(tuples(inputs, 0, n_in, len(inputs) // n_in))
+        grid: Grid | None = inputs.grid
+        if grid and (found := grid.forward(inputs.numbers, weights, self.n_out)):
+            return found
         units = [tuple(weights[at : at + n_in]) for at in places]
         if len(inputs.rows) == 1:
             row = inputs.rows[0]
@@ -107,15 +84,8 @@ class Layer:
 
     def accumulate(self, gradient: "Floats", inputs: "Data", deltas: "Floats") -> None:
         count, tiled, n_out = len(deltas) // self.n_out, isinstance(inputs, Tile), self.n_out
-        found = (
-            tiled
-            and inputs.levels
-            and combinations(zip(*inputs.levels), deltas, n_out, inputs.scale)
-        )
-        if found:
-            sums, offset = found
-            by_weight = chain.from_iterable([sums[j::n_out] for j in range(n_out)])
-            return store(gradient, 0, [total - offset + g for total, g in zip(by_weight, gradient)])
+        if tiled and inputs.grid and (found := inputs.grid.added(inputs.numbers, deltas, gradient)):
+            return store(gradient, 0, found)
         if count == 1:
             ones = [*(inputs.rows[0] if tiled else inputs), 1.0]
             change = [delta * a for delta in deltas for a in ones]
@@ -140,16 +110,3 @@ def momentum_step(
     if ahead:
         moves = [momentum * move - rate * slope for move, slope in zip(moves, g)]
     store(w, 0, list(map(add, w, moves)))
-
-
-def adam_step(
-    w: "Floats", g: "Floats", m: "Floats", v: "Floats", count: int, settings: "Data"
-) -> None:
-    rate, beta_1, beta_2, epsilon = settings
-    g = g if len(g) == count else g[:count]
-    means = [beta_1 * old + slope for old, slope in zip(m, g)]
-    squares = [beta_2 * old + slope * slope for old, slope in zip(v, g)]
-    roots = map(sqrt, squares)
-    store(w, 0, [old - rate * mean / (root + epsilon) for old, mean, root in zip(w, means, roots)])
-    store(m, 0, means)
-    store(v, 0, squares)

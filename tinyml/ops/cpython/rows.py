@@ -86,6 +86,9 @@ class TupleRows(Rows):
         gamma = -gamma
         return [exp(gamma * d * d) for d in map(dist, self.chosen, repeat(query))]
 
+    def diagonal(self, kernel: "Data", i: int) -> float:
+        return float(Rows.diagonal(self, kernel, i))  # CPython is slow to mix integers with floats
+
 
 class GatheredSums(Sums):
     def __init__(self, starts: "Ints", index: "Ints", coefs: "Buffer") -> None:

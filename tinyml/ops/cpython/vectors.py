@@ -1,10 +1,10 @@
 """CPython's twin of vectors.py, linear.py and sorting.py. Lists index twice as fast as arrays."""
 
 from array import array
-from itertools import chain
+from itertools import chain, compress
 from math import hypot, isfinite
 from operator import mul
-from struct import pack_into
+from struct import error, pack, pack_into
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ def flattened(rows: "Data", width: int) -> "Buffer | None":
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
     if set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {width}:
         try:
-            flat = array("f", list(chain.from_iterable(rows)))
-        except (TypeError, ValueError, OverflowError):
+            flat = array("f", pack("=%df" % (width * len(rows)), *chain.from_iterable(rows)))
+        except (error, OverflowError):
             return None
         return flat if isfinite(sum(flat)) else None
     return None
@@ -44,6 +44,17 @@ def store(target: "Data", at: int, values: "Data") -> None:
 def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
     old = target[at : at + len(vector)]
     store(target, at, [base + factor * value for base, value in zip(old, vector)])
+
+
+def subtract_all(target: "Floats", factors: "Floats", count: int, vector: "Data") -> None:
+    """Four vectors to a pass, in the reference's order."""
+    used = list(compress(range(count), factors))
+    for four in zip(*[iter(used)] * 4):
+        a, b, c, d = [factors[j] for j in four]
+        rows = zip(target, *map(vector, four))
+        store(target, 0, [t - a * p - b * q - c * r - d * s for t, p, q, r, s in rows])
+    for j in used[len(used) & ~3 :]:
+        add(target, 0, -factors[j], vector(j))
 
 
 def dot(data: "Buffer", at: int, vector: "Values") -> float:
@@ -74,20 +85,26 @@ def sort_rows(
 
 
 class Shelf:
-    """Each column is an object of its own, so reading one copies nothing."""
+    """Each column is an object of its own, so reading one copies nothing, and it stays valid."""
 
     def __init__(self, typecode: str, length: int) -> None:
         self.typecode = typecode
         self.columns: dict[int, Data] = {}
         self.length = 0
+        self.blank: list[float] = []
 
     def get(self, at: int, length: int) -> "Floats":
-        column: Floats = self.columns.get(at, ())
-        return column if len(column) == length else [0.0] * length
+        column: Floats = self.columns[at]
+        return column
+
+    def spare(self, at: int, length: int) -> "Floats":
+        if len(self.blank) != length:
+            self.blank = [0.0] * length
+        return self.blank
 
     def put(self, at: int, values: "Data", repeats: int) -> None:
         if len(values) * repeats != self.length:
             self.columns, self.length = {}, len(values) * repeats
-        column = values * repeats if repeats > 1 else values
+        column = values * repeats if repeats > 1 or values is self.blank else values
         # A list is quicker to read, but takes eight times the memory.
         self.columns[at] = column if len(values) <= 1500 else array(self.typecode, column)
