@@ -29,32 +29,31 @@ def read(name):
         cells = [float(cell) for cell in line.split(",")]
         yield cells[1:], int(cells[0])
 
-def best(function, rows, rounds=5):
-    times = []
-    for _ in range(rounds):
-        gc.collect()
-        start = time.ticks_us()
-        for row in rows:
-            function(row)
-        times.append(time.ticks_diff(time.ticks_us(), start) / len(rows) / 1e6)
-    return min(times)
+def timed(function, rows):
+    gc.collect()
+    start = time.ticks_us()
+    for row in rows:
+        function(row)
+    return time.ticks_diff(time.ticks_us(), start) / len(rows) / 1e6
 
-def both(name, rows):
+def predictions(name, rows, *peers):
     small = load(name + "-8.tml")
     levels = [small.quantize_row(row) for row in rows]
-    plain = best(load(name + ".tml").predict_one, rows)
-    return plain, best(small.predict_quantized, levels), best(small.predict_one, rows)
+    tasks = [(load(name + ".tml").predict_one, rows), (small.predict_quantized, levels)]
+    tasks += [(function, rows) for function in (small.predict_one,) + peers]
+    rounds = [[timed(*task) for task in tasks] for _ in range(9)]
+    return [min(times) for times in zip(*rounds)]
 
 def fit(typecode, factor):
     y = [label for _, label in read("digits-train")]
     X = Matrix(len(y), 64, typecode)
     for row, _ in read("digits-train"):
         X.append([factor * value for value in row])
-    return best(lambda X: SVC(gamma=0.11 / factor**2).fit(X, y), [X], 1)
+    return timed(lambda X: SVC(gamma=0.11 / factor**2).fit(X, y), [X])
 
 cancer, digits = [[row for row, _ in read(name + "-test")] for name in ("cancer", "digits")]
-found = [best(exported.score, cancer), both("svc", cancer), both("knn", digits)]
-print(found + [both("mlp", digits), fit("f", 1), fit("b", 16)])
+found = [predictions("svc", cancer, exported.score), predictions("knn", digits)]
+print(found + [predictions("mlp", digits), fit("f", 1), fit("b", 16)])
 """
 
 
@@ -92,7 +91,7 @@ def gains():
         ):
             save(model, folder / f"{key}.tml")
             save(quantize(model, rows), folder / f"{key}-8.tml")
-        exported, svc, knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 2048))
+        (*svc, exported), knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 2048))
     gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
     gain("The same, 8-bit", exported, svc[1])
     gain("The same, 8-bit, with the rounding of the row", exported, svc[2])
