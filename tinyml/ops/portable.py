@@ -79,7 +79,7 @@ class Rows:
     def diagonal(self, kernel: "Data", i: int) -> float:
         """K(row i, row i)."""
         if kernel[0] == 2:
-            return 1
+            return 1  # not 1.0: SMO keeps this diagonal in bytes
         from tinyml.core.kernels import of_dot
 
         return of_dot(kernel, sum([value * value for value in self.row(i)]))

@@ -9,7 +9,7 @@ from math import dist, exp, floor, frexp, hypot, ldexp, sqrt
 from operator import mul
 from struct import pack, unpack
 
-from tinyml.ops.cpython.lanes import Columns, grid_of
+from tinyml.ops.cpython.lanes import Columns, grid_of, rounder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class OnGrid:
         )
         if square > self.limit:
             return None
-        apart = columns.read(columns.distances(levels, square), self.typecode.upper()).tolist()
+        apart = columns.unsigned(columns.distances(levels, square))
         return [table[own] for own in apart] if table else [exp(factor * own) for own in apart]
 
 
@@ -66,7 +66,7 @@ class Rounded:
         self.width, self.base = len(rows[0]), exp(-ldexp(gamma, 2 * power + 16))
         self.scale, self.limit = ldexp(1.0, -power), ldexp(0.999, 23 + power)
         # This sum's lowest 32 bits are the number of steps, plus 2**23.
-        offset = ldexp(1.5, 52 + power) + ldexp(1.0, 23 + power)
+        offset = rounder(power) + ldexp(1.0, 23 + power)
         raised = [value + offset for row in rows for value in row]
         self.data = pack("<%dd" % len(raised), *raised)
         lengths = map(dist, zip(*[iter(raised)] * self.width), repeat((offset,) * self.width))

@@ -87,7 +87,7 @@ class LaneOps:
         places = sums >> shift & kept  # none is negative, so all lanes shift and saturate at once
         if over := (places + headroom) & columns.signs:
             places = (places | (over >> 31) * 4095) & last
-        found = itemgetter(*columns.items(places))(curve)
+        found = itemgetter(*columns.unsigned(places))(curve)
         return found if len(out) > 1 else (found,)
 
     def weighted(self, coefs: "Ints", index: "Ints", values: "Ints", start: int, stop: int) -> int:
@@ -116,6 +116,6 @@ class LaneOps:
         if metric:
             return integer.nearest(rows, n, query, width, metric, k, found, far)
         columns = self._columns(rows, 0, width, n)
-        apart = columns.items(columns.from_query(query))
+        apart = columns.unsigned(columns.from_query(query))
         for r, i in enumerate(nsmallest(k, range(n), apart.__getitem__)):
             found[r], far[r] = i, apart[i]

@@ -19,7 +19,7 @@ class Lanes:
 
     def __init__(self, typecode: "Data", count: int) -> None:
         self.typecode, self.bits = typecode, 8 * array(typecode).itemsize
-        self.size = count * self.bits // 8
+        self.size, self.form = count * self.bits // 8, "<%d%s" % (count, typecode.upper())
         self.ones = int.from_bytes(array(typecode, [1]) * count, "little")
         self.signs = self.ones << self.bits - 1
 
@@ -32,17 +32,19 @@ class Lanes:
         parts = [((number + signs) ^ signs).to_bytes(size, "little") for number in numbers]
         return array(self.typecode, b"".join(parts))
 
-    def read(self, number: int, typecode: "Data") -> "Data":
-        """Lanes that are not negative, as items of any type of their size."""
-        return memoryview(number.to_bytes(self.size, "little")).cast(typecode)
+    def unsigned(self, number: int) -> "tuple[int, ...]":
+        """Lanes that are not negative, and so may use their top bit."""
+        return unpack(self.form, number.to_bytes(self.size, "little"))
+
+
+def rounder(power: int) -> float:
+    """Added to a real, this leaves its nearest whole number of 2**power in the lowest bits."""
+    return ldexp(1.5, 52 + power)
 
 
 def in_steps(reals: "Data", power: int) -> "array[int]":
-    """Each real as the nearest whole number of steps of 2**power, which must fit in 32 bits.
-
-    Adding `offset` to a real leaves that number in its lowest bits, which is quicker than `round`.
-    """
-    offset = ldexp(1.5, 52 + power)
+    """Each real as a whole number of 2**power, which must fit in 32 bits. `round` is slower."""
+    offset = rounder(power)
     return array("i", pack("<%dd" % len(reals), *[real + offset for real in reals]))[::2]
 
 
@@ -87,12 +89,7 @@ class LastingColumns(Columns):
         Columns.__init__(self, "i", levels, base, [sum(map(mul, row, row)) for row in rows])
         self.to_base = self.base_distances + self.ones * sum(map(mul, base, base))
         self.known: list[dict[int, int]] = [{low: 0} for low in base]
-        self.form = "<%di" % (len(levels) // width)
         self.room = (16 << 20) // (self.size + 100)
-
-    def items(self, number: int) -> "tuple[int, ...]":
-        """Lanes that are not negative."""
-        return unpack(self.form, number.to_bytes(self.size, "little"))
 
     def from_query(self, query: "Data") -> int:
         """`distances`, as the sum of how much each feature adds to those from the base."""

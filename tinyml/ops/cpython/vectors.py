@@ -91,20 +91,17 @@ class Shelf:
         self.typecode = typecode
         self.columns: dict[int, Data] = {}
         self.length = 0
-        self.blank: list[float] = []
 
     def get(self, at: int, length: int) -> "Floats":
         column: Floats = self.columns[at]
         return column
 
     def spare(self, at: int, length: int) -> "Floats":
-        if len(self.blank) != length:
-            self.blank = [0.0] * length
-        return self.blank
+        return [0.0] * length
 
     def put(self, at: int, values: "Data", repeats: int) -> None:
         if len(values) * repeats != self.length:
             self.columns, self.length = {}, len(values) * repeats
-        column = values * repeats if repeats > 1 or values is self.blank else values
+        column = values * repeats if repeats > 1 else values
         # A list is quicker to read, but takes eight times the memory.
         self.columns[at] = column if len(values) <= 1500 else array(self.typecode, column)
