@@ -1,0 +1,203 @@
+"""The two promises to users, held against what each release did.
+
+1. A program written against a release's functions, classes, arguments and flags keeps working.
+2. A model that a release stored, as a file or a `to_dict` value, opens whole.
+
+Additions pass. If a test here fails, mend the code: the records in `samples/` never change.
+`samples/record.py` made them, and says how to add a release.
+"""
+
+import io
+import json
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from tests.samples import observe
+from tinyml.modelfile import from_dict, load, to_dict
+
+SAMPLES = Path(__file__).parent / "samples"
+STORED = 1e-5  # the tolerance for answers from stored numbers
+LEARNED = 1e-3  # and for those that follow training, in which rounding adds up
+
+
+class Release:
+    def __init__(self, folder):
+        self.folder = folder
+        self.modules = self.read("modules")
+        self.datasets = self.read("datasets")
+
+    def read(self, name):
+        return json.loads((self.folder / f"{name}.json").read_text())
+
+    def make(self, expression, data=None):
+        variables = {"saved": observe.saved, "BytesIO": io.BytesIO}
+        if data:
+            variables |= {"X": self.datasets[data]["X"], "y": self.datasets[data]["y"]}
+        return observe.evaluate(expression, self.modules, **variables)
+
+
+RELEASES = [Release(path.parent) for path in sorted(SAMPLES.glob("*/modules.json"))]
+
+
+def each(record, having=None):
+    """Run a test on each entry of this record, or on those with a certain key, in each release."""
+    entries = [
+        pytest.param(release, name, then, id=f"{release.folder.name}-{name}")
+        for release in RELEASES
+        for name, then in release.read(record).items()
+        if having is None or having in then
+    ]
+    assert entries, f"no release has a record of {record}"
+    return pytest.mark.parametrize(("release", "name", "then"), entries)
+
+
+def assert_still(now, then, tolerance, where):
+    """The value is what it was, except that a dict may have gained keys."""
+    if isinstance(then, dict):
+        assert isinstance(now, dict), where
+        for key, value in then.items():
+            assert key in now, f"{where} has lost {key}"
+            assert_still(now[key], value, tolerance, f"{where}.{key}")
+    elif isinstance(then, list):
+        assert isinstance(now, list) and len(now) == len(then), where
+        for i, value in enumerate(then):
+            assert_still(now[i], value, tolerance, f"{where}[{i}]")
+    elif isinstance(then, float):
+        assert now == pytest.approx(then, rel=tolerance, abs=tolerance), where
+    else:
+        assert (now, type(now)) == (then, type(then)), where
+
+
+def assert_looks_the_same(model, then, rows, tolerance):
+    now = observe.look(model, then, rows)
+    for part in ("attributes", "answers"):
+        assert_still(now[part], then[part], tolerance, part)
+
+
+def assert_takes_the_same_calls(function, then, where):
+    now = observe.parameters(function)
+    old_names = then["positional"] + then["keyword"]
+    names = now["positional"] + now["keyword"]
+
+    leading = now["positional"][: len(then["positional"])]
+    assert leading == then["positional"], f"{where} has changed its positional parameters"
+    if "*" in then["stars"]:
+        assert now["positional"] == leading, f"{where} has a new parameter before its *"
+    for star in then["stars"]:
+        assert star in now["stars"], f"{where} has lost its {star}"
+    for name in old_names:
+        assert name in names, f"{where} has lost {name}"
+    for name, default in then["defaults"].items():
+        assert now["defaults"].get(name) == default, f"{where} has changed the default of {name}"
+    for name in names:
+        assert name in old_names or name in now["defaults"], f"{where} now requires {name}"
+
+
+def assert_takes_the_same_words(now, then, where):
+    assert then["required"] or not now["required"], f"{where} is now required"
+    for key in ("nargs", "default", "repeats", "metavar"):
+        assert now.get(key) == then.get(key), f"{where} has changed its {key}"
+    if now.get("choices"):
+        assert then["choices"], f"{where} took any word, and now has choices"
+        assert set(then["choices"]) <= set(now["choices"]), f"{where} has lost a choice"
+    assert set(then.get("takes", ())) <= set(now.get("takes", ())), f"{where} takes fewer values"
+
+
+def cells(text):
+    """The lines of `tinyml predict`, as numbers where they are numbers."""
+    found = []
+    for line in text.splitlines():
+        try:
+            found.append(float(line))
+        except ValueError:
+            found.append(line)
+    return found
+
+
+# The first promise: programs
+
+
+@each("signatures")
+def test_a_function_or_class_takes_the_same_calls(release, name, then):
+    module, _, attribute = name.rpartition(".")
+    assert attribute in import_module(module).__all__
+    assert_takes_the_same_calls(getattr(import_module(module), attribute), then, name)
+
+
+@each("objects")
+def test_an_object_keeps_its_methods_attributes_and_answers(release, name, then):
+    if "sklearn" in then["expression"]:
+        pytest.importorskip("sklearn")
+    thing = release.make(then["expression"], then["data"])
+    for method, parameters in then["methods"].items():
+        assert_takes_the_same_calls(getattr(thing, method), parameters, f"{name}.{method}")
+    if "get_params" in then:
+        assert set(then["get_params"]) <= set(thing.get_params())
+    assert_looks_the_same(thing, then, release.datasets[then["data"]]["rows"], LEARNED)
+
+
+@each("commands")
+def test_a_command_takes_the_same_arguments(release, name, then):
+    now = observe.commands()[name]
+    for flag, argument in then.items():
+        assert flag in now, f"{name} has lost {flag}"
+        assert_takes_the_same_words(now[flag], argument, f"{name} {flag}")
+    for flag, argument in now.items():
+        assert flag in then or not argument["required"], f"{name} now requires {flag}"
+
+
+@each("training")
+def test_train_knows_the_same_models_and_reports_the_same(release, name, then, tmp_path):
+    table, *flags = name.split()
+    output = str(tmp_path / "model.tml")
+    report = observe.run(["train", str(release.folder / table), *flags, "-o", output, "--json"])
+    assert_still(report, then, LEARNED, "report")
+
+
+# The second promise: stored models
+
+
+@each("models", having="dict")
+def test_a_file_opens_whole(release, name, then):
+    path = release.folder / "models" / f"{name}.tml"
+    model = load(str(path))
+    assert_looks_the_same(model, then, release.datasets[then["data"]]["rows"], STORED)
+    assert observe.saved(model) == path.read_bytes()
+    assert to_dict(model) == then["dict"]
+
+
+@each("models", having="dict")
+def test_a_dict_opens_whole(release, name, then):
+    model = from_dict(then["dict"])
+    assert_looks_the_same(model, then, release.datasets[then["data"]]["rows"], STORED)
+    assert to_dict(model) == then["dict"]
+    assert observe.saved(model) == (release.folder / "models" / f"{name}.tml").read_bytes()
+
+
+@each("models", having="table")
+def test_a_command_line_model_keeps_its_columns(release, name, then):
+    path = release.folder / "models" / f"{name}.tml"
+    predictions = observe.run(["predict", str(path), str(release.folder / then["table"])])
+    assert_still(cells(predictions), cells(then["predict"]), STORED, "predict")
+    assert_still(observe.run(["info", str(path), "--json"]), then["info"], STORED, "info")
+    resumable = "into" in then
+    model = load(str(path), into=release.make(then["into"]) if resumable else None)
+    assert observe.saved(model, resumable) == path.read_bytes()
+
+
+@each("resumable")
+def test_a_resumable_file_resumes(release, name, then):
+    path = release.folder / "resumable" / f"{name}.tml"
+    data = release.datasets[then["data"]]
+    assert_looks_the_same(load(str(path)), then["loaded"], data["rows"], STORED)
+
+    learner = release.make(then["into"])
+    assert load(str(path), into=learner) is learner
+    assert_still(observe.settings(learner), then["settings"], 0, "settings")
+    assert observe.saved(learner, resumable=True) == path.read_bytes()
+    assert_looks_the_same(learner, then["resumed"], data["rows"], STORED)
+
+    observe.learn_further(learner, data)
+    assert_looks_the_same(learner, then["further"], data["rows"], LEARNED)
