@@ -66,6 +66,9 @@ def assert_still(now, then, tolerance, where):
             assert_still(now[i], value, tolerance, f"{where}[{i}]")
     elif isinstance(then, float):
         assert now == pytest.approx(then, rel=tolerance, abs=tolerance), where
+    elif ".n_iter_" in where and ".n_iter_no_change" not in where:
+        # Rounding alone moves a solver's count of steps: the twins and the portable loops differ.
+        assert isinstance(now, int) and then / 2 <= now <= then * 2, where
     else:
         assert (now, type(now)) == (then, type(then)), where
 

@@ -97,12 +97,13 @@ def tables():
 NETWORK = "learning_rate_init=0.05, max_iter=8"
 
 # One of each class, to be fitted. Its methods, attributes and answers are recorded.
+# The SVMs get a tight `tol`, so that rounding cannot move the point at which they stop.
 ESTIMATORS = {
-    "SVC": ("SVC(probability=True)", "strings"),
-    "SVC-linear": ("SVC(kernel='linear')", "binary"),
-    "SVC-pairs": ("SVC(kernel='linear', decision_function_shape='ovo')", "integers"),
-    "SVR": ("SVR(kernel='linear')", "target"),
-    "OneClassSVM": ("OneClassSVM(kernel='linear')", "unlabelled"),
+    "SVC": ("SVC(probability=True, tol=1e-5)", "strings"),
+    "SVC-linear": ("SVC(kernel='linear', tol=1e-5)", "binary"),
+    "SVC-pairs": ("SVC(kernel='linear', decision_function_shape='ovo', tol=1e-5)", "integers"),
+    "SVR": ("SVR(kernel='linear', tol=1e-5)", "target"),
+    "OneClassSVM": ("OneClassSVM(kernel='linear', tol=1e-5)", "unlabelled"),
     "LinearSVC": ("LinearSVC()", "strings"),
     "KernelPegasos": ("KernelPegasos(0.1, budget=5)", "strings"),
     "LogisticRegression": ("LogisticRegression()", "strings"),
