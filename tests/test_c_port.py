@@ -12,7 +12,7 @@ import pytest
 from tests.data import EXAMPLES
 from tests.estimators import LEARNERS, answers, fitted, problem
 from tests.runtimes import ROOT, program
-from tinyml.host._wire import Port
+from tinyml.host.conformance import Port
 from tinyml.modelfile import load, save
 from tinyml.quantization import quantize
 

@@ -15,7 +15,7 @@ import pytest
 
 from tests.data import EXAMPLES, split
 from tests.runtimes import ROOT
-from tinyml.host._catalog import MODELS
+from tinyml.host.training import MODELS
 from tinyml.modelfile import load, save
 from tinyml.svm import SVC
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.estimators import EVERY
 from tests.runtimes import ROOT, WITH_STDIN, command
-from tinyml.host._conform import read_suite
+from tinyml.host.conformance import read_suite
 
 SUITE, PORT = ROOT / "tests/conformance/v1", ROOT / "tests/conformance/port.py"
 CASES = {case["id"]: case for case in read_suite(SUITE)}

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.data import EXAMPLES
-from tinyml.host import _table
-from tinyml.host._cells import is_date
+from tinyml.host.data import DataFile, read_table
+from tinyml.host.data.cells import is_date
 from tinyml.modelfile import load, to_dict
 
 CLEAN = "".join((EXAMPLES / "data/penguins.csv").read_text().splitlines(True)[::4])
@@ -107,7 +107,7 @@ def test_another_encoding_when_named(tinyml):
 
 def test_sparse_rows(tinyml):
     Path("data").write_text("1 1:2 3:4 # a remark\n-1\n")
-    assert _table.read_table("data").rows == [["1", "2", "0", "4"], ["-1", "0", "0", "0"]]
+    assert read_table(DataFile("data")).rows == [["1", "2", "0", "4"], ["-1", "0", "0", "0"]]
     tinyml("train", "data", "-o", "m.tml")
     Path("narrow").write_text("0 1:0.1\n")
     assert tinyml("predict", "m.tml", "narrow") == "prediction\n-1\n"

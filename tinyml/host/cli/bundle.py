@@ -1,0 +1,46 @@
+"""The `bundle` command."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tinyml.host.bundle import c_bundle, installing_advice, micropython_bundle
+from tinyml.host.cli import options
+from tinyml.host.cli.report import print_notes
+from tinyml.host.files import open_model
+
+SUMMARY = "write a model and the code it needs, for a board"
+C_ADVICE = "Compile the .c files with your program, or put them all in an Arduino sketch's folder."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    options.add_model(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="DIR", required=True)
+    add("--learn", action="store_true", help="include training")
+    add("--march", help="the chip, as mpy-cross names it, for the 8-bit machine-code loops")
+    add("--source", action="store_true", help="copy .py files, even if mpy-cross is there")
+    add("--c", action="store_true", help="write a C array and the C library instead")
+
+
+def run(args: Namespace) -> None:
+    """Write the folder, and say what to do with it."""
+    if args.c and (args.learn or args.march):
+        raise ValueError(
+            "--c writes a library that only predicts, so --learn and --march do not apply"
+        )
+    fitted = open_model(args.model)
+    content = Path(args.model).read_bytes()
+    folder = Path(args.output)
+    if (folder / "tinyml/host").exists():
+        raise ValueError(f"{folder} holds tinyml's own source; choose another folder")
+    if args.c:
+        bundle = c_bundle(content)
+    else:
+        bundle = micropython_bundle(
+            fitted, content, learn=args.learn, source=args.source, march=args.march
+        )
+    bundle.write(folder)
+    print_notes(bundle.notes)
+    print(f"Wrote {len(bundle.files)} files, {bundle.nbytes():,} bytes, to {folder}.")
+    print(C_ADVICE if args.c else installing_advice(folder))

@@ -1,0 +1,98 @@
+"""The `info` command."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from tinyml.host.cli import options
+from tinyml.host.cli.report import Report
+from tinyml.host.cli.stages import describe
+from tinyml.host.data import Recipe, feature_names, recipe_of
+from tinyml.host.data.encoding import Column, TextColumn
+from tinyml.host.files import open_model
+from tinyml.host.text import grid, printable
+from tinyml.host.training import operations
+from tinyml.tree import export_text
+
+SUMMARY = "describe a model, and the rows that it takes"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    options.add_model(parser)
+    options.add_json(parser)
+    parser.add_argument("--rules", action="store_true", help="print a tree")
+
+
+def run(args: Namespace) -> None:
+    """Describe the model, or print its rules."""
+    if args.rules:
+        _print_rules(args.model)
+    else:
+        _report_on(args.model).show(args.json)
+
+
+def _print_rules(path: str) -> None:
+    fitted = open_model(path)
+    rules = export_text(fitted, feature_names=feature_names(fitted))
+    for line in rules.removesuffix("\n").split("\n"):
+        print(printable(line))
+
+
+def _report_on(path: str) -> Report:
+    fitted = open_model(path, must_predict=False)
+    recipe = recipe_of(fitted)
+    stages = [describe(stage) for stage in fitted._stages if stage.kind != 32]
+    kind = stages[-1].partition(" (")[0]
+    labels = fitted.classes_ if fitted._head else None
+    file_bytes, ram_bytes, work = _file_size(path), fitted.nbytes(), operations(fitted)
+    fields: dict[str, object] = {
+        "kind": kind,
+        "model": recipe.model or None,
+        "stages": stages,
+        "target": recipe.target,
+        "labels": labels,
+        "features": recipe.features(),
+        "fills": {column.name: column.fill for column in recipe.columns if column.fill is not None},
+        "file_bytes": file_bytes,
+        "predict_ram_bytes": ram_bytes,
+        "operations": work,
+    }
+
+    origin = f", trained as {recipe.model}" if recipe.model else ""
+    facts = [("Kind", f"{kind} model{origin}")]
+    facts += [("" if at else "Stages", stage) for at, stage in enumerate(stages)]
+    if recipe.target:
+        facts.append(("Target", recipe.target))
+    if labels:
+        facts.append(("Labels", ", ".join(map(str, labels))))
+    facts.append(("File", f"{file_bytes:,} bytes"))
+    facts.append(("RAM", f"{ram_bytes:,} bytes to predict, besides code"))
+    facts.append(("Work", f"{work:,} operations a prediction"))
+    call = "push(sample)" if fitted._window else "predict_one(row)"
+    lines = [
+        grid(facts, left=(0, 1)),
+        f"A board passes these to {call}, unscaled and in this order:",
+        _feature_table(recipe),
+    ]
+    return Report(fields, lines)
+
+
+def _file_size(path: str) -> int:
+    """After a save that was cut short, the model is in the file that ends in ".new"."""
+    return os.path.getsize(path if os.path.exists(path) else path + ".new")
+
+
+def _feature_table(recipe: Recipe) -> str:
+    hints = [hint for column in recipe.columns for hint in _hints(column)]
+    rows = [(j, name, hint) for j, (name, hint) in enumerate(zip(recipe.features(), hints))]
+    return grid(rows, left=(1, 2))
+
+
+def _hints(column: Column) -> list[str]:
+    """What to pass for each of a column's features."""
+    if isinstance(column, TextColumn):
+        return [
+            "1 or 0; 1 if missing" if category == column.fill else "1 or 0"
+            for category in column.categories
+        ]
+    return ["" if column.fill is None else f"if missing, {column.fill}"]

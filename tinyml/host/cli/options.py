@@ -1,0 +1,77 @@
+"""The arguments that several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+
+from tinyml.host.data import ColumnChoices, DataFile
+from tinyml.host.training import SCALERS
+
+
+def at_least(low: int, kind: Callable[[str], float] = int) -> Callable[[str], float]:
+    """An argument's type: a number from `low` up."""
+
+    def number(text: str) -> float:
+        value = kind(text)
+        if not low <= value < 2**30:
+            raise ArgumentTypeError(f"must be from {low} to 2**30, not {text}")
+        return value
+
+    return number
+
+
+def add_model(parser: ArgumentParser) -> None:
+    """For a command that uses a saved model."""
+    parser.add_argument("model", metavar="MODEL", help="a .tml file")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    """For a command that prints a report."""
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def add_data(parser: ArgumentParser) -> None:
+    """For a command that reads a data file."""
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a CSV, TSV or LIBSVM file, or - for standard input")
+    add("--target", metavar="COLUMN", help="what to predict: a name, a number from 1, or last")
+    add("--encoding", default="utf-8", help="the file's text encoding (default: utf-8)")
+    add("--header", action=BooleanOptionalAction, help="whether the file has a header")
+
+
+def add_learning(parser: ArgumentParser) -> None:
+    """For a command that learns from a data file."""
+    add_data(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
+    for flag, effect in (
+        ("--ignore", "leave it out"),
+        ("--keep", "use it, although it looks like identifiers, dates or free text"),
+        ("--categorical", "read it as text, although it looks like numbers"),
+    ):
+        add(flag, metavar="COLUMN", action="extend", nargs="+", default=[], help=effect)
+    add("--group", metavar="COLUMN", help="validate across its values, such as persons")
+    add("--window", metavar="N", type=at_least(2), help="rows are samples; cut windows of N")
+    add("--step", metavar="N", type=at_least(1), help="samples between windows (default: half)")
+    add("--series", metavar="COLUMN", help="names each recording; no window spans two")
+    add("--scale", choices=SCALERS, help="default: standard, but none for trees; minmax is -1 to 1")
+    add("--folds", metavar="N", type=at_least(0), help="for cross-validation (default: 5)")
+    add("--seed", metavar="N", type=at_least(0), default=0, help="for folds and models")
+
+
+def data_file(args: Namespace) -> DataFile:
+    """The file that the arguments of `add_data` name."""
+    return DataFile(args.data, args.encoding, args.header)
+
+
+def column_choices(args: Namespace) -> ColumnChoices:
+    """What the arguments of `add_learning` say of the columns."""
+    return ColumnChoices(
+        target=args.target,
+        ignore=args.ignore,
+        keep=args.keep,
+        categorical=args.categorical,
+        group=args.group,
+        series=args.series,
+        window=args.window,
+        step=args.step,
+    )

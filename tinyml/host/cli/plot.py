@@ -1,0 +1,67 @@
+"""The `plot` command."""
+
+from argparse import ArgumentParser, Namespace
+
+from tinyml.host.cli import options
+from tinyml.host.cli.report import print_notes
+from tinyml.host.cli.status import predict_with_status
+from tinyml.host.data import Dataset, Table, Targets, feature_names, rows_for_model
+from tinyml.host.files import check_output, open_model, write_file
+from tinyml.host.plot import confusion, decision_regions, predicted_against_true
+from tinyml.models import Predictor
+
+SUMMARY = "draw what a model does with some rows"
+# The pictures that suit each kind of model, the default first:
+KINDS = {"classifier": ("regions", "confusion"), "regressor": ("regression",)}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    options.add_model(parser)
+    options.add_data(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE.svg", required=True)
+    add("--kind", choices=KINDS["classifier"] + KINDS["regressor"], help="default: by the model")
+    add("--features", metavar="NAME", nargs=2, help="the axes (default: the two most telling)")
+
+
+def run(args: Namespace) -> None:
+    """Draw one picture, and save it."""
+    check_output(args.output, args.data, args.model)
+    fitted = open_model(args.model)
+    role = "classifier" if fitted._head else "regressor"
+    kind = args.kind or KINDS[role][0]
+    if kind not in KINDS[role]:
+        raise ValueError(f"--kind {kind} does not suit a {role}")
+    targets = Targets.OPTIONAL if kind == "regions" else Targets.REQUIRED
+    data = rows_for_model(fitted, options.data_file(args), args.target, targets)
+    if len(data.X) == 0:
+        raise ValueError(f"{args.data} has no rows to draw")
+
+    if kind == "regions":
+        svg = _regions(fitted, data, args.features)
+    elif kind == "confusion":
+        title = f"Confusion matrix: {_subject(data)}"
+        svg = confusion(data.y, predict_with_status(fitted, data), title=title)
+    else:
+        name = data.recipe.target or "value"
+        svg = predicted_against_true(data.y, predict_with_status(fitted, data), name=name)
+    print_notes(data.notes)
+    write_file(args.output, svg.encode())
+    print(f"Saved {args.output}.")
+
+
+def _regions(fitted: Predictor, data: Dataset, axes: list[str] | None) -> str:
+    features = None
+    if axes:
+        known = Table("the model", feature_names(fitted))  # which finds names as a file does
+        across, up = axes
+        features = known.place(across), known.place(up)
+    y = data.y if data.y and data.recipe.model != "one-class" else None
+    title = f"Decision regions: {_subject(data)}"
+    return decision_regions(fitted, data.X, y, features=features, title=title)
+
+
+def _subject(data: Dataset) -> str:
+    model = data.recipe.model or "model"
+    return f"{model} for {data.recipe.target}" if data.recipe.target else model

@@ -1,0 +1,55 @@
+"""How good some predictions are, as a report gives it."""
+
+from typing import NamedTuple
+
+from tinyml.host.data import Dataset
+from tinyml.host.hints import Label
+from tinyml.host.text import grid, label_text
+from tinyml.metrics import _labels, accuracy_score, confusion_matrix, mean_squared_error, r2_score
+
+MAX_LABELS = 1100  # a model's 1,024 classes, and some that it never saw
+MAX_LABELS_PRINTED = 40
+MAX_HEADING_WIDTH = 70
+
+
+class Scores(NamedTuple):
+    """Accuracy or R^2; that and more as fields for JSON; and the lines that follow the score."""
+
+    score: float
+    fields: dict[str, object]
+    details: str
+
+
+def metric_name(data: Dataset) -> str:
+    """What the score is called in a sentence."""
+    return "R^2" if data.regression else "accuracy"
+
+
+def scores_of(data: Dataset, predicted: list[Label]) -> Scores:
+    """Compare predictions with the dataset's targets."""
+    if data.regression:
+        rmse = mean_squared_error(data.y, predicted) ** 0.5
+        r2 = r2_score(data.y, predicted)
+        fields = {"metric": "r2", "score": r2, "rmse": rmse}
+        return Scores(r2, fields, f"Root mean squared error: {rmse:.6g}")
+
+    labels = _labels(data.y, predicted, None)
+    if len(labels) > MAX_LABELS:
+        raise ValueError(f"the target has {len(labels)} different labels; is it the right column?")
+    accuracy = accuracy_score(data.y, predicted)
+    counts = confusion_matrix(data.y, predicted, labels=labels)
+    fields = {"metric": "accuracy", "score": accuracy, "labels": labels, "confusion_matrix": counts}
+    return Scores(accuracy, fields, _confusion_table(labels, counts))
+
+
+def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:
+    if len(labels) > MAX_LABELS_PRINTED:
+        return f"The confusion matrix has {len(labels)} labels; --json prints it."
+    names = [label_text(label) for label in labels]
+    headings = names
+    if sum(len(name) + 2 for name in names) > MAX_HEADING_WIDTH:  # so number them instead
+        headings = [str(number) for number in range(1, len(names) + 1)]
+        names = [f"{number} {name}" for number, name in zip(headings, names)]
+    rows: list[list[object]] = [["", *headings]]
+    rows += [[name, *row] for name, row in zip(names, counts)]
+    return "Confusion matrix (a row for each true label):\n" + grid(rows)

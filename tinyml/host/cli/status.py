@@ -1,0 +1,60 @@
+"""Showing how long work is going."""
+
+import math
+import shutil
+import sys
+import time
+
+from tinyml.host.data import Dataset
+from tinyml.host.hints import Label, Progress
+from tinyml.host.text import printable
+from tinyml.models import Predictor
+
+QUIET_SECONDS = 0.3  # work that is done by then shows nothing
+REFRESH_SECONDS = 0.2
+MIN_COLUMNS = 20
+ERASE_TO_END = "\x1b[K"
+
+
+class Status:
+    """One line on stderr that keeps changing, if that is a terminal and the work takes a while."""
+
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+        self._due = self._start + QUIET_SECONDS if sys.stderr.isatty() else math.inf
+        self._shown = False
+
+    def show(self, text: str) -> None:
+        """Replace the line, unless it was changed a moment ago."""
+        now = time.monotonic()
+        if now < self._due:
+            return
+        line = printable(f"[{now - self._start:.0f} s] {text}")
+        columns = max(shutil.get_terminal_size().columns, MIN_COLUMNS)
+        self._write(line[: columns - 1])
+        self._due = now + REFRESH_SECONDS
+        self._shown = True
+
+    def follow(self, task: str) -> Progress:
+        """A callback for `fit`, which shows the task and its steps."""
+        return lambda step: self.show(f"{task}, step {step}" if step else task)
+
+    def __enter__(self) -> "Status":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown:
+            self._write("")
+
+    def _write(self, line: str) -> None:
+        print(f"\r{line}{ERASE_TO_END}", end="", file=sys.stderr, flush=True)
+
+
+def predict_with_status(fitted: Predictor, data: Dataset) -> list[Label]:
+    """The model's answer for each row, while a status counts them."""
+    answers = []
+    with Status() as status:
+        for row in data.X:
+            answers.append(fitted.predict_one(row))
+            status.show(f"row {len(answers):,} of {len(data.X):,}")
+    return answers

@@ -1,0 +1,164 @@
+"""The `train` command."""
+
+import ast
+import math
+import warnings
+from argparse import ArgumentParser, Namespace
+
+from tinyml.host.cli import options
+from tinyml.host.cli.report import Report
+from tinyml.host.cli.scores import metric_name, scores_of
+from tinyml.host.cli.status import Status
+from tinyml.host.data import Dataset, rows_for_training
+from tinyml.host.files import check_output, model_bytes, write_file
+from tinyml.host.hints import Progress
+from tinyml.host.training import (
+    MODELS,
+    Plan,
+    Validation,
+    cross_validate,
+    estimator_for,
+    folds_for,
+    model_name,
+)
+from tinyml.pipeline import Pipeline
+from tinyml.quantization import quantize
+
+SUMMARY = "train a model, cross-validate it and save it"
+SETTING_WORDS = {"true": True, "false": False, "none": None, "inf": math.inf}
+BOARD_CACHE_BYTES = 4096
+OUTLIER = -1
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    options.add_json(parser)
+    options.add_learning(parser)
+    add = parser.add_argument
+    add("--model", help=f"{', '.join(MODELS)} (default: svc, or svr for a quantity)")
+    add("--set", metavar="NAME=VALUE", action="extend", nargs="+", default=[], help="a parameter")
+    add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
+    add("--resumable", action="store_true", help="let a board go on learning from the file")
+
+
+def run(args: Namespace) -> None:
+    """Fit on all the rows, cross-validate, save, and report."""
+    params = _parse_settings(args.set)
+    name = model_name(args.model) if args.model else None
+    check_output(args.output, args.data)
+    role = estimator_for(name, params, args.seed)._ROLE if name else None
+    data = rows_for_training(options.data_file(args), options.column_choices(args), role)
+    name = name or _default_model(data)
+    data.recipe.model = name
+    plan = Plan(estimator_for(name, params, args.seed), args.scale, data.windows)
+    if args.resumable and (args.int8 or not hasattr(plan.estimator, "learn_one")):
+        raise ValueError(
+            f"--resumable needs a float model that learns online, which this {name} is not"
+        )
+
+    with Status() as status, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
+        final = quantize(pipeline, data.X) if args.int8 else pipeline
+        validation = _validate(plan, data, args, status)
+    data.notes += dict.fromkeys(str(warning.message) for warning in caught)
+
+    content = model_bytes(final, data.recipe.to_bytes(), args.resumable)
+    predict_ram, train_ram = final.nbytes(), _training_ram(plan, pipeline, data)
+    report = Report(
+        {
+            "model": name,
+            "rows": len(data.X),
+            "features": data.recipe.features(),
+            "notes": data.notes,
+            "converged": pipeline.converged_,
+            "score": None,
+            "file": args.output,
+            "file_bytes": len(content),
+            "predict_ram_bytes": predict_ram,
+            "train_ram_bytes": train_ram,
+        },
+        notes=data.notes,
+    )
+    form = " in 8 bits" if args.int8 else ""
+    report.lines.append(f"Trained {name}{form} on {data.describe()}.")
+    if validation:
+        _report_validation(report, data, validation)
+    elif role == "detector":
+        n_outliers = final.predict(data.X).count(OUTLIER)
+        report.fields["outliers"] = n_outliers
+        report.lines.append(
+            f"It calls {n_outliers:,} of them outliers (-1), and the rest normal (1)."
+        )
+    elif args.folds != 0:
+        report.lines.append("There are too few rows, or groups of each class, to cross-validate.")
+    write_file(args.output, content)
+    report.lines.append(f"Saved {args.output}: {len(content):,} bytes.")
+    report.lines.append(
+        f"RAM on a board, besides code: {predict_ram:,} bytes to predict, "
+        f"{train_ram:,} to train on these rows."
+    )
+    report.show(args.json)
+
+
+def _parse_settings(settings: list[str]) -> dict[str, object]:
+    params = {}
+    for setting in settings:
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise ValueError(f"--set takes NAME=VALUE, not {setting!r}")
+        params[name.strip()] = _parse_value(text.strip())
+    return params
+
+
+def _parse_value(text: str) -> object:
+    """A Python literal, or else text."""
+    if text.lower() in SETTING_WORDS:
+        return SETTING_WORDS[text.lower()]
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text
+
+
+def _default_model(data: Dataset) -> str:
+    if not data.regression:
+        return "svc"
+    data.notes.append("the target looks like a quantity, so the model is svr")
+    return "svr"
+
+
+def _validate(plan: Plan, data: Dataset, args: Namespace, status: Status) -> Validation | None:
+    folds = folds_for(data, args.folds, args.seed)
+    if not folds:
+        return None
+
+    def progress_of(fold: int) -> Progress:
+        return status.follow(f"fold {fold + 1} of {len(folds.splits)}")
+
+    return cross_validate(plan, data, folds, args.int8, progress_of)
+
+
+def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
+    """The bytes that a board needs for the rows, and for the same fit on them."""
+    n_outputs = 1 if data.regression else len(pipeline.classes_)
+    on_board = pipeline
+    if plan.estimator.get_params().get("cache_bytes", 0) is None:  # a board's default is smaller
+        on_board = plan.pipeline()
+        on_board[-1].set_params(cache_bytes=BOARD_CACHE_BYTES)
+    return on_board.memory_needed(len(data.X), data.X.n_features, n_outputs) + data.X.nbytes()
+
+
+def _report_validation(report: Report, data: Dataset, validation: Validation) -> None:
+    outcome = validation.int8 or validation.floating  # that of the model that is saved
+    scores = scores_of(data, outcome.predicted)
+    score, method = outcome.score(), outcome.folds.describe()
+    report.fields |= scores.fields
+    report.fields |= {"score": score, "validation": method, "fold_scores": outcome.fold_scores()}
+    report.lines.append(f"Cross-validated {metric_name(data)}: {score:.4f} ({method})")
+    if validation.int8:
+        float_score = validation.floating.score()
+        loss = float_score - score
+        report.fields |= {"float_score": float_score, "int8_loss": loss}
+        report.lines.append(f"Lost to 8 bits: {100 * loss:.2f} points, from {float_score:.4f}")
+    report.lines.append(scores.details)

@@ -1,0 +1,84 @@
+"""Whether a port's answer is one that a case allows. Nothing here uses the package's learners.
+
+Each function returns what is wrong, with both values, or else None. `got` is from the port,
+`wanted` is from the case's JSON, and `where` names the part of the reply.
+"""
+
+import math
+from typing import Any
+
+BOUND_SLACK = 1e-5  # how far a dual coefficient may be off its bounds, relative to their sum
+MAX_SHOWN = 300  # characters of a value
+
+
+def fault(got: object, wanted: Any, epsilon: float, where: str = "reply") -> str | None:
+    """Judge a reply. `epsilon` is the error allowed for each unit of a case's scale."""
+    if isinstance(wanted, dict) and "error" not in wanted and not isinstance(got, dict):
+        if "scale" in wanted:
+            return _distance_fault(got, wanted["near"], wanted["scale"], epsilon, where)
+        if "within" in wanted:
+            return _distance_fault(got, wanted["near"], wanted["within"], 1.0, where)
+        if "kkt" in wanted:
+            return _kkt_fault(got, wanted["kkt"], where)
+        if "any" in wanted:
+            return None
+        if any(fault(got, option, epsilon) is None for option in wanted.get("one_of", ())):
+            return None
+    elif isinstance(wanted, list) and isinstance(got, list) and len(got) == len(wanted):
+        for k in range(len(wanted)):
+            if problem := fault(got[k], wanted[k], epsilon, f"{where}[{k}]"):
+                return problem
+        return None
+    elif type(got) is type(wanted) and got == wanted:
+        return None
+    return f"{where}: expected {repr(wanted)[:MAX_SHOWN]}, got {repr(got)[:MAX_SHOWN]}"
+
+
+def _is_real(value: object) -> bool:
+    return isinstance(value, (int, float)) and math.isfinite(value)
+
+
+def _distance_fault(got: object, wanted: Any, bound: Any, factor: float, where: str) -> str | None:
+    """Each number must be within factor * bound. A list has one bound, or one for each item."""
+    if wanted is None:
+        return None if got is None else f"{where}: expected nothing, got {got!r}"
+    if not isinstance(wanted, list):
+        if _is_real(got) and abs(got - wanted) <= factor * bound:
+            return None
+        return f"{where}: expected {wanted!r} within {factor * bound:.2g}, got {got!r}"
+    if not isinstance(got, list) or len(got) != len(wanted):
+        return f"{where}: expected {wanted!r}, got {got!r}"
+    bounds = bound if isinstance(bound, list) else [bound] * len(wanted)
+    for k, (item, wanted_item, own_bound) in enumerate(zip(got, wanted, bounds)):
+        if problem := _distance_fault(item, wanted_item, own_bound, factor, f"{where}[{k}]"):
+            return problem
+    return None
+
+
+def _kkt_fault(got: object, problem: dict[str, Any], where: str) -> str | None:
+    """Rules B1 and B2, recomputed from the kernel matrix and the port's beta and bias."""
+    K, lows, highs = problem["K"], problem["lows"], problem["highs"]
+    epsilon, tol = problem["epsilon"], problem["tol"]
+    match got:
+        case [list(beta), bias] if len(beta) == len(K) and all(map(_is_real, [*beta, bias])):
+            slack = BOUND_SLACK * max(1.0, sum(map(abs, beta)))
+        case _:
+            return f"{where}: expected {len(K)} coefficients and a bias, got {got!r}"
+    if abs(sum(beta) - problem["total"]) > slack:
+        return f"{where}: expected beta to add up to {problem['total']}, got {sum(beta)}"
+
+    top = -math.inf  # the steepest slope among the coefficients that can rise
+    bottom = math.inf  # the least among those that can fall
+    for i, (own, row, target) in enumerate(zip(beta, K, problem["targets"])):
+        if not lows[i] - slack <= own <= highs[i] + slack:
+            return f"{where}: expected beta[{i}] from {lows[i]} to {highs[i]}, got {own}"
+        slope = target - sum(k * b for k, b in zip(row, beta))
+        if own < highs[i] - slack:
+            top = max(top, slope + (epsilon if own < -slack else -epsilon))
+        if own > lows[i] + slack:
+            bottom = min(bottom, slope + (-epsilon if own > slack else epsilon))
+    if top - bottom > tol:
+        return f"{where}: expected a KKT gap of at most {tol}, got {top - bottom}"
+    if not top - tol <= bias <= bottom + tol:
+        return f"{where}: expected a bias from {top} to {bottom}, got {bias}"
+    return None

@@ -1,0 +1,53 @@
+"""A suite: a folder of JSON files, each with the cases for one operation."""
+
+import json
+from pathlib import Path
+from typing import Any, TypedDict
+
+PROFILES = ("core", "file", "predict", "8-bit", "online", "batch")  # in the order of running
+
+
+class Case(TypedDict):
+    """A request, and the replies that it allows. docs/porting.md describes the fields."""
+
+    op: str
+    profile: str
+    id: str
+    rule: str
+    catches: str
+    source: str
+    args: list[Any]
+    expect: Any
+
+
+def read_suite(folder: str | Path) -> list[Case]:
+    """Every case in the folder, profile by profile."""
+    cases = []
+    for path in sorted(Path(folder).glob("*.json")):
+        try:
+            cases += _read_file(path)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} is not a file of cases: {error!r}")
+    if not cases:
+        raise ValueError(f"{folder} holds no cases; the suite is in tests/conformance/v1")
+    return sorted(cases, key=lambda case: PROFILES.index(case["profile"]))
+
+
+def _read_file(path: Path) -> list[Case]:
+    content = json.loads(path.read_text(encoding="utf-8"))
+    op, profile = content["op"], content["profile"]
+    if profile not in PROFILES:
+        raise ValueError(f"there is no profile {profile!r}")
+    return [
+        Case(
+            op=op,
+            profile=profile,
+            id=entry["id"],
+            rule=entry["rule"],
+            catches=entry["catches"],
+            source=entry["source"],
+            args=entry["args"],
+            expect=entry["expect"],
+        )
+        for entry in content["cases"]
+    ]

@@ -1,0 +1,64 @@
+"""`Dataset`: rows of numbers and their targets, ready for a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tinyml.host.data.columns import Key
+from tinyml.host.data.recipe import WINDOW_FEATURES, Recipe
+from tinyml.host.hints import Label
+from tinyml.matrix import Matrix
+from tinyml.sensors import WindowFeatures
+
+
+class WindowShape(NamedTuple):
+    """A window of `length` samples, taken every `step` samples."""
+
+    n_channels: int
+    length: int
+    step: int
+
+
+class Windows(NamedTuple):
+    """How recordings were cut."""
+
+    shape: WindowShape
+    ends: Sequence[int]  # the number of each window's last sample
+
+
+@dataclass
+class Dataset:
+    """X, y and `groups` have an entry for each row of the table; once cut, for each window.
+
+    `y`, `groups` and `series` are empty if the table has none.
+    """
+
+    X: Matrix
+    y: list[Label]
+    recipe: Recipe
+    notes: list[str]
+    n_rows: int  # in the table
+    regression: bool
+    groups: list[Key] = field(default_factory=list)  # such as persons, to validate across
+    series: list[Key] = field(default_factory=list)  # each sample's recording
+    windows: Windows | None = None
+
+    def cut(self, shape: WindowShape) -> None:
+        """Take the rows as samples, and put their windows' features in their place."""
+        window = WindowFeatures(shape.n_channels, shape.length, shape.step)._predictor()._window
+        rows, y, ends = window.cut(self.X, self.y or None, self.series or None)
+        self.X = Matrix(len(rows), len(WINDOW_FEATURES) * shape.n_channels)
+        for row in rows:
+            self.X.append(row)
+        self.y = y or []
+        self.windows = Windows(shape, ends)
+        if self.groups:
+            self.groups = [self.groups[end] for end in ends]
+
+    def describe(self) -> str:
+        """Its size, in words."""
+        if self.windows:
+            rows = f"{len(self.X):,} windows of {self.n_rows:,} samples"
+        else:
+            rows = f"{self.n_rows:,} rows"
+        return f"{rows}, {self.X.n_features:,} features"

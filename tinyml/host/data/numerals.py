@@ -1,0 +1,76 @@
+"""Numbers as people write them: with decimal commas, thousands marks, currency and percent."""
+
+import re
+from collections.abc import Iterable
+
+NUMBER_LENGTH_LIMIT = 400
+CURRENCIES = "$\u20ac\u00a3"
+UNICODE_MINUS = "\u2212"
+
+
+def _style(decimal_mark: str, thousands_mark: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?:[{thousands_mark} '\u00a0\u202f]\d{{3}})+|\d+"
+    digits = rf"(?:{whole})(?:[{decimal_mark}]\d*)?|[{decimal_mark}]\d+"
+    size = rf"(?:{digits})(?:[eE][-+]?\d+)?"
+    return re.compile(rf"(?P<sign>[-+]?)[{CURRENCIES}]? ?(?P<size>{size})\s?[%{CURRENCIES}]?")
+
+
+STYLES = {".": _style(".", ","), ",": _style(",", ".")}  # by decimal mark
+PLAIN = re.compile(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
+
+
+def _value(cell: str, decimal_mark: str) -> float | None:
+    """The number that a cell is if this is its decimal mark, or None."""
+    if len(cell) >= NUMBER_LENGTH_LIMIT:
+        return None
+    match = STYLES[decimal_mark].fullmatch(cell.replace(UNICODE_MINUS, "-"))
+    if not match:
+        return None
+    ungrouped = re.sub(rf"[^-+\deE{decimal_mark}]", "", match["size"])
+    return float(match["sign"] + ungrouped.replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number, with either decimal mark."""
+    if PLAIN.fullmatch(cell):
+        return True
+    return any(_value(cell, mark) is not None for mark in STYLES)
+
+
+def _decimal_marks(cells: set[str], separator: str) -> set[str]:
+    """The marks that some cell can only be using. A file without commas leaves no doubt."""
+    with_commas = [cell for cell in cells if "," in cell]
+    if not with_commas:
+        return set()
+    marks = set()
+    for cell in cells:
+        possible = [mark for mark in STYLES if _value(cell, mark) is not None]
+        if len(possible) == 1:
+            marks.update(possible)
+    if not marks and separator == ";" and any(map(is_number, with_commas)):
+        return {","}
+    return marks
+
+
+class NumberReader:
+    """Reads a file's numbers. Its other cells settle whether 3,750 or 3.750 has a decimal mark."""
+
+    def __init__(self, cells: Iterable[str], separator: str) -> None:
+        self.decimal_marks = _decimal_marks(set(cells), separator)
+
+    def read(self, cell: str) -> float | None:
+        """None if it is no number. ValueError if it could be either of two."""
+        if "," not in self.decimal_marks and PLAIN.fullmatch(cell):
+            return float(cell)
+        by_point, by_comma = _value(cell, "."), _value(cell, ",")
+        if by_point is None:
+            return by_comma
+        if by_comma is None or by_comma == by_point:
+            return by_point
+        if self.decimal_marks == {","}:
+            return by_comma
+        if self.decimal_marks == {"."} or "," not in cell:
+            return by_point
+        raise ValueError(
+            f"{cell!r} could be {by_point:g} or {by_comma:g}; use . as the decimal mark"
+        )

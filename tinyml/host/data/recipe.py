@@ -1,0 +1,179 @@
+"""How a table becomes a model's rows. The recipe travels in the model file, as JSON."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
+from tinyml.host.data.limits import check_size
+from tinyml.host.data.table import Table
+from tinyml.host.text import listed
+from tinyml.matrix import Matrix
+from tinyml.models import Predictor
+
+WINDOW_FEATURES = ("mean", "deviation", "minimum", "maximum", "mean step", "crossings")
+NO_TARGET = -1  # the target's place in the JSON, if there is none
+MAX_GAPS_NAMED = 8
+
+
+class Layout(NamedTuple):
+    """Where the columns were in the training file. A file with no header is matched by this."""
+
+    inputs: list[int]
+    target: int | None
+    width: int
+
+
+@dataclass
+class Recipe:
+    """The columns that a model takes, in order, and what else training knew of the table."""
+
+    columns: list[Column]
+    target: str | None = None
+    series: list[str] = field(default_factory=list)  # a change in one of these ends a recording
+    model: str = ""  # as --model names it
+    layout: Layout | None = None
+
+    def features(self) -> list[str]:
+        """The name of each number in a row."""
+        return [name for column in self.columns for name in column.features()]
+
+    def names(self) -> list[str]:
+        """The names that a table's header would have."""
+        return [column.name for column in self.columns] + [self.target or ""]
+
+    def locate(self, table: Table, target: int | None) -> Sequence[int | None]:
+        """Where each input is: by name, or without a header by position. None is a sparse zero."""
+        if table.sparse:
+            return self._locate_indices(table)
+        numbered = all(column.name.isdecimal() for column in self.columns)
+        if table.has_header and not (numbered and table.find(self.columns[0].name) is None):
+            return self._locate_names(table)
+        if self.layout and self.layout.width == len(table.names):
+            return self.layout.inputs
+        others = [j for j in range(len(table.names)) if j != target]
+        if len(others) != len(self.columns):
+            raise ValueError(
+                f"{table.source} has {len(others)} columns for a model that takes "
+                f"{len(self.columns)}, and no names to match them by; "
+                "name the label's column with --target"
+            )
+        return others
+
+    def _locate_indices(self, table: Table) -> list[int | None]:
+        _label, *indices = table.names
+        first = 0 if "0" in (self.columns[0].name, indices[0]) else 1
+        count = len(self.columns)
+        if int(indices[-1]) >= first + count:
+            raise ValueError(
+                f"{table.source} has the index {indices[-1]}, but the model has {count} features"
+            )
+        return [table.find(str(index)) for index in range(first, first + count)]
+
+    def _locate_names(self, table: Table) -> list[int | None]:
+        places = [table.find(column.name) for column in self.columns]
+        absent = [column.name for column, j in zip(self.columns, places) if j is None]
+        if absent:
+            raise ValueError(f"{table.source} lacks the model's columns {listed(absent)}")
+        return places
+
+    def encode(self, table: Table, places: Sequence[int | None]) -> Matrix:
+        """The rows of numbers. What was filled in goes into the table's notes."""
+        n_rows, width = len(table.rows), len(self.features())
+        check_size(f"{table.source}, once encoded,", n_rows, width)
+        X = Matrix(n_rows, width)
+        X.n_rows = n_rows
+        gaps = []
+        first = 0
+        for column, j in zip(self.columns, places):
+            n_filled = 0 if j is None else column.encode(table, j, X, first)
+            if n_filled:
+                gaps.append(f"{n_filled} in {column.name!r}")
+            first += len(column.features())
+        if gaps:
+            where = ", ".join(gaps[:MAX_GAPS_NAMED])
+            if len(gaps) > MAX_GAPS_NAMED:
+                where += f" and more in {len(gaps) - MAX_GAPS_NAMED} other columns"
+            table.notes.append(
+                f"filled missing cells with the training mean or commonest value: {where}"
+            )
+        return X
+
+    def to_bytes(self) -> bytes:
+        """The "columns" section of docs/format.md."""
+        places = []
+        if self.layout:
+            target = NO_TARGET if self.layout.target is None else self.layout.target
+            places = [*self.layout.inputs, target, self.layout.width]
+        fields = {
+            "columns": [_column_to_json(column) for column in self.columns],
+            "target": self.target,
+            "series": self.series,
+            "model": self.model,
+            "places": places,
+        }
+        return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def recipe_of(fitted: Predictor) -> Recipe:
+    """A model's recipe. One that was saved from Python takes numbers, by position."""
+    width = fitted._stages[0].sizes[0]
+    if not fitted._columns:
+        return Recipe([NumericColumn(str(j + 1), fill=None) for j in range(width)])
+    try:
+        recipe = _recipe_from_json(json.loads(fitted._columns))
+        if len(recipe.features()) == width:
+            return recipe
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        pass
+    raise ValueError("invalid model: bad columns")
+
+
+def feature_names(fitted: Predictor) -> list[str]:
+    """The names of what `predict_one` takes: behind a window, its features."""
+    names = recipe_of(fitted).features()
+    if fitted._window:
+        return [f"{channel} {feature}" for channel in names for feature in WINDOW_FEATURES]
+    return names
+
+
+def _recipe_from_json(fields: Any) -> Recipe:
+    columns = [_column_from_json(entry) for entry in fields["columns"]]
+    return Recipe(
+        columns,
+        target=_text(fields["target"]) if fields["target"] else None,
+        series=[_text(name) for name in fields["series"]],
+        model=_text(fields["model"] or ""),
+        layout=_layout_from_json(fields["places"], len(columns)),
+    )
+
+
+def _column_to_json(column: Column) -> list[object]:
+    if isinstance(column, TextColumn):
+        return [column.name, column.fill, *column.categories]
+    return [column.name, column.fill]
+
+
+def _column_from_json(entry: Any) -> Column:
+    name, fill, *categories = entry
+    if categories:
+        return TextColumn(_text(name), _text(fill), [_text(word) for word in categories])
+    return NumericColumn(_text(name), None if math.isnan(fill) else float(fill))
+
+
+def _layout_from_json(entry: Any, n_inputs: int) -> Layout | None:
+    places = [int(place) for place in entry]
+    if not places:
+        return None
+    *inputs, target, width = places
+    if len(inputs) != n_inputs or not all(NO_TARGET <= j < width for j in [*inputs, target]):
+        raise ValueError("the places do not match the columns")
+    return Layout(inputs, None if target == NO_TARGET else target, width)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("expected text")
+    return value

@@ -1,0 +1,88 @@
+"""`Table`: a data file as named columns of text."""
+
+import difflib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, compress
+
+from tinyml.host.data.cells import folded
+from tinyml.host.data.numerals import NumberReader
+from tinyml.host.text import listed
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a column's name have in common."""
+    return re.sub(r"[ _]+", " ", folded(name))
+
+
+@dataclass
+class Table:
+    """Without a header, the columns are named 1, 2, ... Rows count by i, and columns by j."""
+
+    source: str  # how messages name the file
+    names: list[str]
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # the line on which each row starts
+    has_header: bool = True
+    separator: str = ","
+    sparse: bool = False
+    notes: list[str] = field(default_factory=list)  # what the user should know was done
+
+    @cached_property
+    def number_reader(self) -> NumberReader:
+        """What reads numbers in this file's style."""
+        return NumberReader(chain.from_iterable(self.rows), self.separator)
+
+    @cached_property
+    def _places_by_key(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for j, name in enumerate(self.names):
+            places.setdefault(name_key(name), []).append(j)
+        return places
+
+    def column(self, j: int) -> list[str]:
+        """The cells of a column."""
+        return [row[j] for row in self.rows]
+
+    def find(self, name: str) -> int | None:
+        """The column of that name, whatever its letter case and spacing. Two are a ValueError."""
+        alike = self._places_by_key.get(name_key(name), [])
+        found = [j for j in alike if self.names[j] == name] or alike
+        if len(found) > 1:
+            raise ValueError(f"{self.source} has {len(found)} columns named {name!r}")
+        return found[0] if found else None
+
+    def place(self, name: str) -> int:
+        """The column that a user means: by name, by number from 1, or "last"."""
+        j = self.find(name)
+        if j is not None:
+            return j
+        if name == "last":
+            return len(self.names) - 1
+        if name.isdecimal() and 0 < int(name) <= len(self.names):
+            return int(name) - 1
+        if not self.has_header:
+            hint = f"it has no header, so give a number from 1 to {len(self.names)}"
+        elif near := difflib.get_close_matches(name, self.names, 1):
+            hint = f"did you mean {near[0]!r}?"
+        else:
+            hint = "it has " + listed(self.names)
+        raise ValueError("; ".join([f"{self.source} has no column {name!r}", hint, *self.notes]))
+
+    def fault(self, i: int, j: int, problem: object) -> ValueError:
+        """An error that says where the cell is in the file."""
+        return ValueError(
+            f"{self.source}, line {self.lines[i]}, column {self.names[j]!r}: {problem}"
+        )
+
+    def keep_rows(self, wanted: list[bool], why: str) -> None:
+        """Drop the other rows, with a note. `why` describes them, as in "with no features"."""
+        if not all(wanted):
+            first = self.lines[wanted.index(False)]
+            count = wanted.count(False)
+            self.notes.append(f"left out {count} rows {why}, the first on line {first}")
+            self.rows = list(compress(self.rows, wanted))
+            self.lines = list(compress(self.lines, wanted))
+        if not self.rows:
+            raise ValueError(f"{self.source} has no rows, except any {why}")

@@ -1,0 +1,64 @@
+"""Converting a whole scikit-learn estimator, step by step. scikit-learn is never imported."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tinyml.core.labels import checked_label
+from tinyml.host.hints import Label
+from tinyml.host.interop.assembly import assemble
+from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
+from tinyml.models import Predictor
+
+
+def from_sklearn(estimator: Any) -> Predictor:
+    """A model that predicts as a fitted scikit-learn estimator, pipeline or search does.
+
+    It can be saved and quantised. ValueError names each step that cannot be converted.
+    """
+    sources: list[Any] = []
+    steps: list[Converted] = []
+    problems = []
+    for source in _steps_of(estimator):
+        try:
+            convert = _converter_for(source)
+            if convert is convert_trees and all(step.stage["kind"] == 2 for step in steps):
+                steps = [convert_trees(source, scalers=sources)]
+            else:
+                steps.append(convert(source))
+            sources.append(source)
+        except Refusal as why:
+            problems.append(f"{type(source).__name__} ({why})")
+    if problems:
+        raise ValueError("cannot convert " + ", ".join(problems))
+    if not steps:
+        raise ValueError("cannot convert a Pipeline that has no steps")
+    final = steps[-1]
+    return assemble([step.stage for step in steps], _classes(sources[-1]), final.rule, final.link)
+
+
+def _steps_of(estimator: Any) -> Iterator[Any]:
+    """The estimators that a row passes through, out of any searches and pipelines."""
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    if type(estimator).__name__ != "Pipeline":
+        yield estimator
+        return
+    for _, step in estimator.steps:
+        if step not in (None, "passthrough"):
+            yield from _steps_of(step)
+
+
+def _converter_for(source: Any) -> Callable[[Any], Converted]:
+    name = type(source).__name__
+    if name not in CONVERTERS or not type(source).__module__.startswith("sklearn."):
+        raise Refusal("no counterpart")
+    if not any(attribute.endswith("_") for attribute in vars(source)):
+        raise Refusal("not fitted")
+    if isinstance(getattr(source, "classes_", None), list):
+        raise Refusal("several labels a row")
+    return CONVERTERS[name]
+
+
+def _classes(source: Any) -> list[Label]:
+    if type(source).__name__ == "OneClassSVM":
+        return [-1, 1]
+    return [checked_label(label) for label in getattr(source, "classes_", [])]

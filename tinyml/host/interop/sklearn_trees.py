@@ -1,0 +1,97 @@
+"""scikit-learn's trees, with the scalers before them folded into their thresholds.
+
+Rows often lie right on a threshold, where the scaler's rounding decides the branch. So each
+threshold is found anew on the raw feature, by repeating scikit-learn's own arithmetic.
+"""
+
+import struct
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from tinyml.core.storage import rounded
+from tinyml.host.interop.assembly import Stage, stage
+from tinyml.models.trees import LEAF
+
+# A float's rank is its bits, with its sign. These are those of every finite one, in order.
+LARGEST_RANK = 0x7F7FFFFF
+RANKS = range(-LARGEST_RANK, LARGEST_RANK + 1)
+
+
+class Node(NamedTuple):
+    """A split links to its left child. A leaf links to a class, or past those to a mix of them."""
+
+    feature: int
+    threshold: float
+    link: int
+
+
+def trees_stage(source: Any, scalers: Sequence[Any]) -> Stage:
+    """A tree or a forest, which takes the rows that the first of `scalers` took."""
+    raw_threshold = cache(partial(_raw_threshold, scalers))
+    n_classes = len(source.classes_)
+    roots = []
+    nodes: list[Node] = []
+    mixes: list[list[float]] = []
+    for member in getattr(source, "estimators_", [source]):
+        tree = member.tree_
+        lefts, rights = tree.children_left.tolist(), tree.children_right.tolist()
+        features, thresholds = tree.feature.tolist(), tree.threshold.tolist()
+        class_weights = tree.value[:, 0].tolist()
+        root = len(nodes)
+        roots.append(root)
+        order = [0]
+        for node in order:  # breadth first, so that children lie side by side
+            weights = class_weights[node]
+            if lefts[node] >= 0:
+                threshold = raw_threshold(features[node], thresholds[node])
+                nodes.append(Node(features[node], threshold, link=root + len(order)))
+                order += [lefts[node], rights[node]]
+            elif weights.count(0) == n_classes - 1:
+                nodes.append(Node(LEAF, 0.0, link=weights.index(max(weights))))
+            else:
+                nodes.append(Node(LEAF, 0.0, link=n_classes + len(mixes)))
+                mixes.append([weight / sum(weights) for weight in weights])
+    shares = [share for mix in mixes for share in mix]
+    sizes = [source.n_features_in_, n_classes, len(roots), len(nodes), len(mixes)]
+    return stage(20, sizes, roots, *zip(*nodes), shares)
+
+
+def _raw_threshold(scalers: Sequence[Any], j: int, threshold: float) -> float:
+    """The largest 32-bit float that still goes left."""
+
+    def goes_right(rank: int) -> bool:
+        return _scaled(scalers, j, _float_of(rank)) > threshold
+
+    first_right = bisect_left(RANKS, True, key=goes_right)
+    return _float_of(RANKS[max(first_right - 1, 0)])
+
+
+def _float_of(rank: int) -> float:
+    size: float = struct.unpack("f", struct.pack("i", abs(rank)))[0]
+    return -size if rank < 0 else size
+
+
+def _scaled(scalers: Sequence[Any], j: int, x: float) -> float:
+    """Feature j as the tree sees it, for the short decimal that the float x stands for."""
+    as_typed = float(f"{x:.7g}")
+    if rounded(as_typed) == x:
+        x = as_typed
+    for scaler in scalers:
+        x = _scaled_once(scaler, j, x)
+    return rounded(x)
+
+
+def _scaled_once(scaler: Any, j: int, x: float) -> float:
+    if hasattr(scaler, "min_"):  # a MinMaxScaler
+        x = x * float(scaler.scale_[j]) + float(scaler.min_[j])
+        if scaler.clip:
+            low, high = scaler.feature_range
+            x = min(max(x, low), high)
+        return x
+    if getattr(scaler, "with_mean", False):
+        x -= float(scaler.mean_[j])
+    elif getattr(scaler, "with_centering", False):
+        x -= float(scaler.center_[j])
+    return x if scaler.scale_ is None else x / float(scaler.scale_[j])

@@ -1,0 +1,37 @@
+"""Users' names and values, made fit to show in a message or a table."""
+
+from collections.abc import Container, Sequence
+
+MAX_NAME_LENGTH = 60
+
+
+def printable(text: object) -> str:
+    """Users' text, without the characters that would steer a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    """The first few names, quoted, and a count of the rest."""
+    shown = ", ".join(repr(name)[:MAX_NAME_LENGTH] for name in names[:most])
+    if len(names) > most:
+        return f"{shown} and {len(names) - most} more"
+    return shown
+
+
+def label_text(label: object) -> str:
+    """A label as a table or a legend shows it."""
+    return "(unknown)" if label is None else str(label)
+
+
+def grid(rows: Sequence[Sequence[object]], left: Container[int] = (0,)) -> str:
+    """Aligned columns. Those in `left` hold text, and the others numbers."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    lines = []
+    for row in cells:
+        padded = [
+            cell.ljust(width) if j in left else cell.rjust(width)
+            for j, (cell, width) in enumerate(zip(row, widths))
+        ]
+        lines.append("  " + "  ".join(padded).rstrip())
+    return "\n".join(lines)

@@ -1,0 +1,28 @@
+"""The command's models: making one by name, fitting it, cross-validating it, and tuning."""
+
+from tinyml.host.training.catalog import MODELS, estimator_for, model_name
+from tinyml.host.training.cost import operations
+from tinyml.host.training.fitting import SCALERS, Plan
+from tinyml.host.training.folds import Folds, folds_for
+from tinyml.host.training.trials import Result, Trials, front_of
+from tinyml.host.training.tuning import Budget, Tuner
+from tinyml.host.training.validation import Outcome, Validation, cross_validate
+
+__all__ = (
+    "MODELS",
+    "SCALERS",
+    "Budget",
+    "Folds",
+    "Outcome",
+    "Plan",
+    "Result",
+    "Trials",
+    "Tuner",
+    "Validation",
+    "cross_validate",
+    "estimator_for",
+    "folds_for",
+    "front_of",
+    "model_name",
+    "operations",
+)

@@ -1,0 +1,52 @@
+"""The models that the command line can name."""
+
+from collections.abc import Mapping
+
+from tinyml._estimators import Learner
+from tinyml._estimators._params import check
+from tinyml.ensemble import RandomForestClassifier
+from tinyml.kernel_ridge import KernelRidge
+from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
+from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
+from tinyml.tree import DecisionTreeClassifier
+
+MODELS: dict[str, type[Learner]] = {
+    "svc": SVC,
+    "linear-svc": LinearSVC,
+    "logistic": LogisticRegression,
+    "perceptron": Perceptron,
+    "pegasos": Pegasos,
+    "kernel-pegasos": KernelPegasos,
+    "mlp": MLPClassifier,
+    "knn": KNeighborsClassifier,
+    "lookup": LookupTable,
+    "tree": DecisionTreeClassifier,
+    "forest": RandomForestClassifier,
+    "svr": SVR,
+    "kernel-ridge": KernelRidge,
+    "mlp-regressor": MLPRegressor,
+    "knn-regressor": KNeighborsRegressor,
+    "one-class": OneClassSVM,
+}
+
+
+def model_name(text: str) -> str:
+    """A name in MODELS, from any spelling of it or of its class's name."""
+    wanted = text.lower().replace("-", "").replace("_", "")
+    for name, estimator_class in MODELS.items():
+        if wanted in (name.replace("-", ""), estimator_class.__name__.lower()):
+            return name
+    raise ValueError(f"there is no model {text!r}; choose from {', '.join(MODELS)}")
+
+
+def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner:
+    """An estimator from MODELS, with its parameters set and checked."""
+    estimator = MODELS[name]()
+    if "random_state" in estimator.get_params():
+        estimator.set_params(random_state=seed)
+    check(estimator.set_params(**params))
+    if params.get("kernel") == "precomputed" or params.get("metric") in ("edit", "words"):
+        raise ValueError("the command line takes numeric rows; use this kernel or metric in Python")
+    return estimator

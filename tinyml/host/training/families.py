@@ -1,0 +1,87 @@
+"""What `tune` searches: families of models, each with a few parameters to vary."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Axis(NamedTuple):
+    """A parameter's values in order, and the one to try first."""
+
+    values: Sequence[object]
+    start: object
+
+
+@dataclass(frozen=True)
+class Family:
+    """A model of the catalogue, the parameters that vary, and those that do not."""
+
+    model: str
+    axes: Mapping[str, Axis]
+    fixed: Mapping[str, object] = field(default_factory=dict)
+
+
+C_VALUES = [2.0**power for power in range(-9, 12, 2)]
+SMALL_C_VALUES = [C for C in C_VALUES if C <= 8]
+ALPHAS = [10.0**power for power in range(-6, 2)]
+DEPTHS = [1, 2, 3, 4, 6, 8, 12, 16, 24]
+NETWORK_AXES = {
+    "hidden_layer_sizes": Axis([(2,), (4,), (8,), (16,), (32,), (64,), (32, 16), (64, 32)], (8,)),
+    "alpha": Axis([1e-4, 0.01, 0.1, 1.0], 0.01),
+}
+QUICK_NETWORK = {"learning_rate_init": 0.01, "batch_size": 32, "tol": 1e-3, "n_iter_no_change": 4}
+MAX_KERNEL_RIDGE_ROWS = 600  # its time grows with the cube of the rows
+
+
+def classifier_families(n_rows: int, n_features: int) -> list[Family]:
+    """Those for a target of labels, the quick ones first."""
+    gamma = _gamma_axis(n_features)
+    budget = Axis([5, 10, 20, 40, 80, 160], 20)
+    n_trees = Axis([3, 6, 12, 25, 50, 100], 12)
+    return [
+        Family("tree", {"max_depth": Axis(DEPTHS, 4)}),
+        Family("logistic", {"C": Axis(C_VALUES, 0.5)}, fixed={"tol": 1e-3}),
+        Family("svc", {"C": Axis(C_VALUES, 2.0), "gamma": gamma}),
+        Family("knn", _neighbor_axes(n_rows)),
+        Family(
+            "kernel-pegasos",
+            {"budget": budget, "gamma": gamma, "alpha": Axis(ALPHAS, 0.001)},
+            fixed={"max_iter": 3},
+        ),
+        Family("linear-svc", {"C": Axis(C_VALUES, 0.03125)}, fixed={"tol": 1e-3}),
+        Family("mlp", NETWORK_AXES, fixed=QUICK_NETWORK),
+        Family("forest", {"n_estimators": n_trees, "max_depth": Axis(DEPTHS, 6)}),
+    ]
+
+
+def regressor_families(n_rows: int, n_features: int) -> list[Family]:
+    """Those for a target that is a quantity, the quick ones first."""
+    gamma = _gamma_axis(n_features)
+    epsilon = Axis([0.01, 0.03, 0.1, 0.3, 0.6], 0.1)
+    families = [
+        Family("knn-regressor", _neighbor_axes(n_rows)),
+        Family("svr", {"C": Axis(C_VALUES, 2.0), "gamma": gamma, "epsilon": epsilon}),
+        Family("svr", {"C": Axis(SMALL_C_VALUES, 0.125)}, fixed={"kernel": "linear"}),
+        Family("mlp-regressor", NETWORK_AXES, fixed=QUICK_NETWORK),
+    ]
+    if n_rows <= MAX_KERNEL_RIDGE_ROWS:
+        axes = {"alpha": Axis(ALPHAS, 0.1), "gamma": gamma}
+        families.append(Family("kernel-ridge", axes, fixed={"kernel": "rbf"}))
+    return families
+
+
+def _gamma_axis(n_features: int) -> Axis:
+    """Doublings around 1 / n_features, rounded so that they are easy to type again."""
+
+    def gamma(power: int) -> float:
+        return float(f"{2.0**power / n_features:.3g}")
+
+    return Axis([gamma(power) for power in range(-6, 8)], gamma(0))
+
+
+def _neighbor_axes(n_rows: int) -> dict[str, Axis]:
+    counts = [k for k in (1, 3, 5, 9, 15, 25, 41, 71) if k * k <= n_rows]
+    return {
+        "n_neighbors": Axis(counts, 5 if 5 in counts else 1),
+        "weights": Axis(["uniform", "distance"], "uniform"),
+    }

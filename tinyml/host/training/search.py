@@ -1,0 +1,75 @@
+"""Which candidate `tune` tries next: each family's start, then the neighbours of what did best."""
+
+import heapq
+from collections import Counter
+from typing import NamedTuple
+
+from tinyml.host.training.families import Family
+
+# Each turn costs a family this much merit, so that a close second is explored too.
+TURN_COST = 0.001
+
+
+class Candidate(NamedTuple):
+    """A family, by its number, and a position along each of its axes."""
+
+    family: int
+    point: tuple[int, ...]
+
+
+class Waiting(NamedTuple):
+    """A candidate in a queue. Its loss is minus the merit of the neighbour that led to it."""
+
+    loss: float
+    candidate: Candidate
+
+
+class Search:
+    """A best-first walk over each family's grid. Several candidates may be out at once."""
+
+    def __init__(self, families: list[Family]) -> None:
+        self.families = families
+        self.starts = [
+            Candidate(f, tuple(axis.values.index(axis.start) for axis in family.axes.values()))
+            for f, family in enumerate(families)
+        ]
+        self.queues: list[list[Waiting]] = [[] for _ in families]  # a heap for each family
+        self.tried = set(self.starts)
+        self.turns = Counter[int]()
+
+    def model(self, candidate: Candidate) -> str:
+        """Its name in the catalogue."""
+        return self.families[candidate.family].model
+
+    def params(self, candidate: Candidate) -> dict[str, object]:
+        """Its parameters: those that vary, and then the fixed ones."""
+        family = self.families[candidate.family]
+        varied = {
+            name: axis.values[at] for (name, axis), at in zip(family.axes.items(), candidate.point)
+        }
+        return {**varied, **family.fixed}
+
+    def next(self) -> Candidate | None:
+        """The most promising one that is untried, or None if none is waiting."""
+        if self.starts:
+            return self.starts.pop(0)
+        while open_families := [f for f, queue in enumerate(self.queues) if queue]:
+            family = min(open_families, key=self._next_loss)
+            candidate = heapq.heappop(self.queues[family]).candidate
+            if candidate not in self.tried:
+                self.tried.add(candidate)
+                self.turns[family] += 1
+                return candidate
+        return None
+
+    def report(self, candidate: Candidate, merit: float) -> None:
+        """Queue the candidates one step away, on this one's merit."""
+        family, point = candidate.family, candidate.point
+        for a, axis in enumerate(self.families[family].axes.values()):
+            for at in (point[a] - 1, point[a] + 1):
+                if 0 <= at < len(axis.values):
+                    neighbor = Candidate(family, (*point[:a], at, *point[a + 1 :]))
+                    heapq.heappush(self.queues[family], Waiting(-merit, neighbor))
+
+    def _next_loss(self, family: int) -> float:
+        return self.queues[family][0].loss + TURN_COST * self.turns[family]
