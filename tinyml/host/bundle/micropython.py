@@ -1,4 +1,4 @@
-"""A bundle for MicroPython, and how to put one on a board."""
+"""A bundle for MicroPython, and the three ways to put one on a board."""
 
 import shlex
 import shutil
@@ -11,7 +11,19 @@ from tinyml.host.bundle.modules import PACKAGE, closure, to_predict
 from tinyml.host.bundle.program import program_for
 from tinyml.models import Predictor
 
-ADVICE = "Copy them to a board with:\n  mpremote cp -r {package} {application} :"
+# Unlike package(), freeze() takes both .py and .mpy files.
+MANIFEST = """\
+# Freezes tinyml into a firmware. Add include("PATH/TO/THIS/FOLDER") to your board's manifest,
+# and build. Files that are already .mpy must come from an mpy-cross that suits the firmware.
+freeze(".", "tinyml")
+"""
+ADVICE = """\
+Copy them to a board with:
+  mpremote cp -r {package} {application} :
+Or save RAM by keeping the code in flash, with no tinyml folder on the board. If it has ROMFS:
+  mpremote romfs --no-mpy deploy {folder} + cp {application} :
+Or copy only model.tml and main.py, and build a firmware whose manifest has:
+  include({manifest!r})"""
 
 
 def micropython_bundle(
@@ -26,8 +38,8 @@ def micropython_bundle(
     if march and not compiler:
         raise ValueError("--march needs mpy-cross on the PATH, and no --source")
     bundle = Bundle(
-        {"model.tml": content, "main.py": program.text.encode()},
-        editable=("main.py",),
+        {"model.tml": content, "main.py": program.text.encode(), "manifest.py": MANIFEST.encode()},
+        editable=("main.py", "manifest.py"),
     )
     for path in sorted(to_predict(fitted) | closure(program.modules, True)):
         name = path.relative_to(PACKAGE.parent)
@@ -36,7 +48,7 @@ def micropython_bundle(
         elif path.stem == "viper" and not march:
             bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
         else:
-            compiled = _compile(compiler, path, path.name, march)
+            compiled = _compile(compiler, path, name.as_posix(), march)
             bundle.files[name.with_suffix(".mpy").as_posix()] = compiled
     if not compiler and not source:
         bundle.notes.append(
@@ -46,15 +58,17 @@ def micropython_bundle(
 
 
 def installing_advice(folder: Path) -> str:
-    """What to type in order to copy a bundle to a board."""
+    """What to type in order to copy a bundle to a board, deploy it as ROMFS, or freeze it."""
     return ADVICE.format(
+        folder=shlex.quote(str(folder)),
         package=shlex.quote(str(folder / "tinyml")),
         application=shlex.join([str(folder / "model.tml"), str(folder / "main.py")]),
+        manifest=(folder / "manifest.py").resolve().as_posix(),
     )
 
 
 def _compile(compiler: str, path: Path, name: str, march: str | None) -> bytes:
-    """A module as .mpy. Tracebacks call it `name`."""
+    """A module as .mpy. Once frozen, it is found by the `name` inside it, so that is its path."""
     options = [f"-march={march}"] if march else []
     with tempfile.TemporaryDirectory() as folder:
         target = Path(folder, "out.mpy")
