@@ -1,4 +1,4 @@
-"""Programs for 64-bit unix MicroPython, each with the heap in KB that it must run in.
+"""Programs for 32-bit single-precision MicroPython, each with the heap in KB that it must run in.
 
 A scenario puts its files in a folder. It returns its source, and a library if it has its own.
 Each program checks its own result.
@@ -94,10 +94,11 @@ def predict_float(folder, convert=lambda model, X: model):
     return READER + "from tinyml.modelfile import load\nassert accuracy(load('m.tml')) == 1\n", None
 
 
-def bundle(folder, *words):
-    """Bundle the folder's m.tml into its `out`."""
+def bundle(folder, *words, runtime="micropython"):
+    """Bundle the folder's m.tml into its `out`, with machine code for `runtime`."""
     path = os.path.dirname(program("mpy-cross")) + os.pathsep + os.environ["PATH"]
-    chip = ["--march", march()] if march() and "--source" not in words else []
+    arch = march(runtime)
+    chip = ["--march", arch] if arch and "--source" not in words else []
     with mock.patch.dict(os.environ, PATH=path), contextlib.redirect_stdout(io.StringIO()):
         assert (
             main(["bundle", str(folder / "m.tml"), "-o", str(folder / "out"), *chip, *words]) == 0
@@ -128,11 +129,11 @@ model = load("out/model.tml")
 for sample, c in rows("test"):
     assert model.push(sample) == (model.classes_[c] if c >= 0 else None)
 """
-    return READER + source, bundle(folder)
+    return READER + source, bundle(folder, runtime="single")
 
 
 def flagship(folder):
-    compile_mpy(EXAMPLES / "watch.py", folder / "watch.mpy")
+    compile_mpy(EXAMPLES / "watch.py", folder / "watch.mpy", march("single"))
     (folder / "data").symlink_to(EXAMPLES / "data")
     return "import watch\nwatch.main()\n", None
 

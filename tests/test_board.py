@@ -1,4 +1,4 @@
-"""On 64-bit unix MicroPython: heaps, the memory figures, bundles and mip."""
+"""On unix MicroPython: heaps with 32-bit words; the memory figures, bundles and mip with 64."""
 
 import functools
 import json
@@ -23,7 +23,7 @@ DEVICE = ROOT / "tests/device"
 def test_it_runs_in_its_heap(name, tmp_path):
     limit, prepare = SCENARIOS[name]
     source, path = prepare(tmp_path)
-    run("micropython", source, tmp_path, limit, path)
+    run("single", source, tmp_path, limit, path)
 
 
 def measured(function, tmp_path, heap_kb=4096, runtime="micropython"):

@@ -4,6 +4,7 @@ import builtins
 import io
 import json
 import os
+import struct
 import tracemalloc
 
 import pytest
@@ -169,10 +170,12 @@ def test_other_interpreters_give_the_same_labels_and_integers(runtime, tmp_path)
             [small._model.output(small._model.apply(row), m) for m in outputs] for row in levels
         ]
         expected.append([pytest.approx(answers(model, rows)[1], abs=1e-4), sums])
+    # In single precision MicroPython can misread a decimal's last bit, which a lookup table sees.
+    exact_rows = [struct.pack("<3d", *row) for row in rows]
     source = f"""
-import json
+import json, struct
 from tinyml.modelfile import load
-rows, found = {rows}, []
+rows, found = [struct.unpack("<3d", row) for row in {exact_rows}], []
 for name in {list(LEARNERS)}:
     small = load(name + "-8.tml")
     model, levels = small._model, [small.quantize_row(row) for row in rows]

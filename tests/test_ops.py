@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.runtimes import run
+from tests.runtimes import chip, march, run
 from tinyml.core import packed, zeros
 from tinyml.matrix import Matrix
 from tinyml.ops import integer, portable
@@ -146,21 +146,39 @@ def integer_cases():
     ]
 
 
-@pytest.mark.parametrize("twin", ["lanes", "viper"])
-def test_integer_loops(twin, tmp_path):
-    names, cases = {}, integer_cases()
+VIPER_SCRIPT = f"""
+import json
+from tinyml.core import packed, zeros
+from tinyml.ops import integer_ops
+{INTEGER_SCRIPT}
+found = exercise(integer_ops, packed, zeros, json.load(open("cases")))
+print(json.dumps([integer_ops().__name__, found]))
+"""
+
+
+def exercise_here(make):
+    names = {}
     exec(INTEGER_SCRIPT, names)
-    expected = names["exercise"](lambda: integer, packed, zeros, cases)
-    if twin == "lanes":
-        assert names["exercise"](LaneOps, packed, zeros, cases) == expected
+    return names["exercise"](make, packed, zeros, integer_cases())
+
+
+def test_integer_loops_in_lanes():
+    assert exercise_here(LaneOps) == exercise_here(lambda: integer)
+
+
+@pytest.mark.parametrize(
+    "runtime, arch",
+    [("micropython", march()), ("single", "x86"), ("chip", "armv7m"), ("chip", "armv6m")],
+)
+def test_integer_loops_in_viper(runtime, arch, tmp_path):
+    (tmp_path / "cases").write_text(json.dumps(integer_cases()))
+    if runtime == "chip":
+        printed = chip.run(VIPER_SCRIPT, tmp_path, arch=arch)
     else:
-        (tmp_path / "cases").write_text(json.dumps(cases))
-        source = "import json\nfrom tinyml.core import packed, zeros\n"
-        source += "from tinyml.ops import integer_ops\n"
-        source += (
-            INTEGER_SCRIPT + "print(exercise(integer_ops, packed, zeros, json.load(open('cases'))))"
-        )
-        assert json.loads(run("micropython", source, tmp_path)) == expected
+        printed = run(runtime, VIPER_SCRIPT, tmp_path)
+    module, found = json.loads(printed)
+    assert found == exercise_here(lambda: integer)
+    assert "viper" in module or arch is None, "it fell back to the reference"
 
 
 FITS = """

@@ -102,8 +102,9 @@ def gains():
 
 
 def heaps():
-    heading("Task", "Held by a test, KB", "Smallest found, KB")
+    heading("Task", "Held by a test, KB", "Smallest, code in RAM", "Smallest, code in flash")
     for name, (limit, prepare) in SCENARIOS.items():
         with tempfile.TemporaryDirectory() as folder:
             source, path = prepare(Path(folder))
-            line(name, limit, smallest_heap(source, folder, path, 256))
+            found = [smallest_heap(source, folder, path, 256, flash) for flash in (False, True)]
+            line(name, limit, *found)
