@@ -1,78 +1,112 @@
 """`Matrix`: rows of numbers in one flat buffer."""
 
-from tinyml.core import ITEM_BYTES, checked_row, packed, view, zeros
+from tinyml.core.buffers import ITEM_BYTES, SMALL_INT_MAX, packed, view, zeros
+from tinyml.core.checks import checked_row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Row
+    from collections.abc import Iterable, Iterator
+    from typing import overload
+
+    from tinyml.core.hints import Floats, Row
 
 __all__ = ("Matrix",)
 
 
 class Matrix:
-    """Room for `capacity` rows of `n_features` numbers, allocated at once.
+    """Room for a fixed number of rows, allocated at once. Estimators train on it without a copy.
 
-    `typecode` is "f" (32-bit floats), "d" (64-bit floats) or "b" (integers from -128 to 127).
-    Estimators train on a Matrix without copying it. Row i is `data[i * n_features:]`.
+    capacity    the most rows that it can hold; `n_rows` says how many it does
+    n_features  the numbers in a row
+    typecode    "f" (32-bit floats), "d" (64-bit floats) or "b" (integers from -128 to 127)
+
+    Row i starts at `data[i * n_features]`.
     """
 
     def __init__(
-        self, capacity: int, n_features: int, typecode: str = "f", _data: "Buffer | None" = None
+        self, capacity: int, n_features: int, typecode: str = "f", _data: "Floats | None" = None
     ) -> None:
         try:
-            sound = capacity | 0 >= 0 < n_features | 0 and capacity * n_features < 1 << 30
+            whole = (capacity | n_features) >= 0  # only integers have |
+            sound = whole and n_features > 0 and capacity * n_features <= SMALL_INT_MAX
         except TypeError:
             sound = False
         if not sound or typecode not in ("f", "d", "b"):
-            from tinyml.core.faults import bad_shape
-
-            raise bad_shape(capacity, n_features, typecode)
-        self.capacity, self.n_features, self.typecode = capacity, n_features, typecode
-        self.data = zeros(typecode, capacity * n_features) if _data is None else _data
+            raise ValueError(
+                "a Matrix needs an integer capacity and n_features, under 2**30 cells, and "
+                "typecode f, d or b, not %r" % ((capacity, n_features, typecode),)
+            )
+        self.capacity = capacity
+        self.n_features = n_features
+        self.typecode = typecode
+        self.data: Floats = zeros(typecode, capacity * n_features) if _data is None else _data
         self.n_rows = 0 if _data is None else capacity
 
-    def append(self, row: "Data") -> None:
+    def append(self, row: "Iterable[float]") -> None:
         """Add a row. A bad one, or one too many, raises ValueError and changes nothing."""
-        if self.n_rows == self.capacity:
-            raise ValueError("the Matrix is full: its capacity is %d rows" % self.capacity)
-        self._store(self.n_rows, row)
-        self.n_rows += 1
+        self._append(row)
 
     def clear(self) -> None:
         """Forget the rows and keep the buffer."""
         self.n_rows = 0
 
     def tolist(self) -> "list[list[float]]":
+        """A copy of the rows as lists, which take eleven times the memory."""
         return list(self)
 
     def nbytes(self) -> int:
+        """The bytes of the buffer."""
         return len(self.data) * ITEM_BYTES[self.typecode]
 
     def __len__(self) -> int:
         return self.n_rows
 
-    def __getitem__(self, i: "int | slice") -> "list[Data]":
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, i: int) -> list[float]: ...
+        @overload
+        def __getitem__(self, i: slice) -> list[list[float]]: ...
+
+    def __getitem__(self, i: "int | slice") -> "list[float] | list[list[float]]":
         """A copy of row i, or a list of the rows in a slice."""
         if isinstance(i, slice):
-            return [self[k] for k in range(self.n_rows)[i]]
+            return [list(self._row(k)) for k in range(self.n_rows)[i]]
         return list(self._row(range(self.n_rows)[i]))
 
-    def __setitem__(self, i: int, row: "Data") -> None:
+    def __setitem__(self, i: int, row: "Iterable[float]") -> None:
         self._store(range(self.n_rows)[i], row)
 
-    def __iter__(self) -> "Data":
-        return iter(map(self.__getitem__, range(self.n_rows)))
+    def __iter__(self) -> "Iterator[list[float]]":
+        return iter(map(list, map(self._row, range(self.n_rows))))
+
+    def __repr__(self) -> str:
+        typecode = "" if self.typecode == "f" else ", %r" % self.typecode
+        return "Matrix(%d, %d%s)" % (self.capacity, self.n_features, typecode)
 
     def _row(self, i: int) -> "Row":
         return tuple(view(self.data, i * self.n_features, (i + 1) * self.n_features))
 
-    def _store(self, i: int, row: "Data") -> None:
+    def _append(self, row: object) -> None:
+        if self.n_rows == self.capacity:
+            raise ValueError("the Matrix is full: its capacity is %d rows" % self.capacity)
+        self._store(self.n_rows, row)
+        self.n_rows += 1
+
+    def _store(self, i: int, row: object) -> None:
         width = self.n_features
         values = checked_row(row, width, i, "f" if self.typecode == "f" else "d")
         if self.typecode == "b":
-            reals, values = values, tuple(map(int, values))
-            if values != reals or min(values) < -128 or max(values) > 127:
-                from tinyml.core.faults import bad_byte
-
-                raise bad_byte(reals, i)
+            values = checked_bytes(values, i)
         self.data[i * width : (i + 1) * width] = packed(self.typecode, values)
+
+
+def checked_bytes(row: "Row", number: int) -> "tuple[int, ...]":
+    """A checked row as integers, all of which must be signed bytes."""
+    whole = tuple(map(int, row))
+    if whole != row or min(whole) < -128 or max(whole) > 127:
+        j = [value == int(value) and -128 <= value <= 127 for value in row].index(False)
+        raise ValueError(
+            "row %d, column %d: %r is not an integer from -128 to 127" % (number, j, row[j])
+        )
+    return whole

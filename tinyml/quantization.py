@@ -1,16 +1,41 @@
 """From a fitted model to one that works in bytes and small integers."""
 
-from tinyml.core import Room, packed, sequence
+from tinyml.core.buffers import FLOAT_TINY, packed
+from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
+from tinyml.matrix import Matrix
+from tinyml.models.affine import Affine
+from tinyml.models.head import Head
+from tinyml.models.int8.limits import MAX_INPUTS, room_under
+from tinyml.models.int8.predictor import QuantizedPredictor
+from tinyml.models.rounding import Rounding
+from tinyml.solvers.quantizing.sample import Sample
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data
-    from tinyml.models.int8 import QuantizedPredictor
+    from typing import Any, Protocol
+
+    from tinyml.core.hints import Table
+    from tinyml.models.predictor import Fitted
+    from tinyml.models.stage import Model, Stage
+
+    class Converter(Protocol):
+        def convert(self, model: Any, sample: Sample) -> tuple[Rounding, Model]: ...
+
 
 __all__ = ("quantize",)
 
+# By the kind of the float model, as models/kinds.py numbers them.
+_CONVERTERS: "dict[int, Converter]" = {
+    16: delayed("tinyml.solvers.quantizing.network"),
+    17: delayed("tinyml.solvers.quantizing.kernel"),
+    18: delayed("tinyml.solvers.quantizing.network"),
+    19: delayed("tinyml.solvers.quantizing.neighbors"),
+    20: delayed("tinyml.solvers.quantizing.trees"),
+}
 
-def quantize(fitted: "Data", X: "Data") -> "QuantizedPredictor":
+
+def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     """An 8-bit copy of a fitted estimator, pipeline or loaded model, calibrated on the rows X.
 
     Values beyond those in X saturate, and no sum can overflow. Beside the usual methods, the
@@ -19,47 +44,43 @@ def quantize(fitted: "Data", X: "Data") -> "QuantizedPredictor":
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot quantize a %s: it is not a tinyml model" % type(fitted).__name__)
     source = fitted._predictor()
-    model, head = source._model, source._head
-    if not model or not 16 <= model.kind <= 20:
+    model, head, window = source._model, source._head, source._window
+    if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows that is not yet an 8-bit one")
-    with Room():
-        from tinyml.matrix import Matrix
-        from tinyml.models import PAIRS, Head
-        from tinyml.models.int8 import QuantizedPredictor
-        from tinyml.solvers.quantizing import Calibration, to_integers
-
-    samples, count = sequence(source._window.cut(X)[0] if source._window else X)
+    if model.n_inputs > MAX_INPUTS:
+        raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
+    if window:
+        X, _, _ = window.cut(X)
+    given, count = sequence(X)
     if not count:
         raise ValueError("X has no rows to calibrate on")
-    rows = Matrix(count, model.sizes[0])
-    for i, row in enumerate(samples):
+    rows = Matrix(count, model.n_inputs)
+    for i, row in enumerate(given):
         rows.append(source._features(row, i))
-    stages = list(source._transforms)
-    # A tie between pairs adds up k - 1 outputs.
-    room = 0x3FFFFFFF // (len(head.classes) - 1 if head and head.rule == PAIRS else 1)
-    in_bytes = model.types[0] == "b" or (bool(stages) and stages[-1].kind == 4)
-    rounding, integer = to_integers(model, Calibration(rows, in_bytes, room))
-    if stages and stages[-1].kind == 2 and not stages[-1].sizes[2]:
-        _fold(stages.pop(), rounding)
-    if not (stages and stages[-1].kind == 4):
+
+    stages: list[Stage] = [window.fresh()] if window else []
+    stages += source._transforms
+    last = stages[-1] if stages else None
+    sample = Sample(rows, model.in_bytes or isinstance(last, Rounding), room_under(head))
+    rounding, integer_model = _CONVERTERS[model.kind].convert(model, sample)
+    if isinstance(last, Affine) and not last.clip:
+        stages.pop()
+        rounding = _folded(last, rounding)
+    if not isinstance(last, Rounding):
         stages.append(rounding)
-    if source._window:
-        stages.insert(0, type(source._window)(list(source._window.sizes), []))
-    stages.append(integer)
+    stages.append(integer_model)
     if head:
         stages.append(
-            Head(list(head.classes), head.rule, head.link, head.arrays[0][0], head.unknown)
+            Head(list(head.classes), head.rule, head.link, head.temperature, head.unknown)
         )
     result = QuantizedPredictor(stages)
     result._columns = source._columns
     return result
 
 
-def _fold(scaler: "Data", rounding: "Data") -> None:
-    """Make the rounding do the work of the scaler before it too."""
-    centres, scales, (low, _) = scaler.arrays
-    middles, steps = rounding.arrays
-    rounding.arrays = [
-        packed("f", [c + (middle - low) * s for c, s, middle in zip(centres, scales, middles)]),
-        packed("f", [max(s * step, 1e-37) for s, step in zip(scales, steps)]),
-    ]
+def _folded(scaler: Affine, rounding: Rounding) -> Rounding:
+    """A rounding that does the work of the scaler before it too."""
+    columns = zip(scaler.centres, scaler.scales, rounding.centres)
+    centres = [centre + (middle - scaler.low) * scale for centre, scale, middle in columns]
+    steps = [max(scale * step, FLOAT_TINY) for scale, step in zip(scaler.scales, rounding.scales)]
+    return Rounding(packed("f", centres), packed("f", steps))

@@ -2,6 +2,8 @@
 
 from math import exp
 
+from tinyml.core.platform import tanh
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
@@ -13,13 +15,6 @@ IDENTITY, LOGISTIC, TANH, RELU = 0, 1, 2, 3
 def logistic(z: float) -> float:
     small = exp(-abs(z))
     return (1.0 if z >= 0 else small) / (1.0 + small)
-
-
-try:
-    from math import tanh as tanh
-except ImportError:  # esp8266
-    if not TYPE_CHECKING:
-        tanh = lambda z: 2.0 * logistic(2.0 * z) - 1.0  # noqa: E731
 
 
 def softmax(scores: "Values") -> "list[float]":

@@ -4,12 +4,12 @@ from math import sqrt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Values
+    from tinyml.core.hints import Values
 
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, HAMMING, MINKOWSKI, COSINE = 0, 1, 2, 3, 4, 5
 
 
-def distance(metric: int, p: float, x: "Values", data: "Buffer", k: int) -> float:
+def distance(metric: int, p: float, x: "Values", data: "Values", k: int) -> float:
     """From x to the row z that starts at data[k]. Only MINKOWSKI reads p."""
     total = 0.0
     if metric == EUCLIDEAN:
@@ -27,7 +27,7 @@ def distance(metric: int, p: float, x: "Values", data: "Buffer", k: int) -> floa
             k += 1
         lengths = sqrt(xx) * sqrt(zz)
         return max(0.0, 1.0 - total / lengths) if lengths else 1.0
-    gaps: list[float] = [abs(value - data[k + j]) for j, value in enumerate(x)]
+    gaps = [abs(value - data[k + j]) for j, value in enumerate(x)]
     if metric == MANHATTAN:
         return sum(gaps)
     if metric == HAMMING:

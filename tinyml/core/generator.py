@@ -6,7 +6,7 @@ about 8e12. No step reaches 2**30, where a 32-bit board would start to allocate.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer
+    from tinyml.core.hints import Ints
 
 SPAN = 32362
 
@@ -39,7 +39,7 @@ class Generator:
         """A real number strictly between 0 and 1."""
         return (self.draw() + 0.5) / SPAN
 
-    def shuffle(self, items: "Buffer", count: int) -> None:
+    def shuffle(self, items: "Ints", count: int) -> None:
         """Permute the first `count` items (Fisher and Yates), from the last one down."""
         for i in range(count - 1, 0, -1):
             j = self.below(i + 1)

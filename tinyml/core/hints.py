@@ -1,26 +1,30 @@
 """Names for annotations. Only type checkers read this file."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, MutableSequence, Sequence
-    from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
-    T = TypeVar("T")
+T = TypeVar("T")
 
-    Buffer: TypeAlias = MutableSequence[Any]  # an array, or a list where arrays are missing
-    Floats: TypeAlias = MutableSequence[float]
-    Ints: TypeAlias = MutableSequence[int]
-    Row: TypeAlias = tuple[float, ...]  # a row that has passed its checks
-    Values: TypeAlias = Sequence[float]
-    Kernel: TypeAlias = tuple[int, float, float, int]  # see kernels.py
-    Label: TypeAlias = int | str
-    Layout: TypeAlias = list[tuple[str, int]]  # the typecode and length of each array
-    Data: TypeAlias = Any  # whatever a user passes as X, y or a row, before its checks
-    Progress: TypeAlias = Callable[[int], object] | None
-    Pairwise: TypeAlias = Callable[[Any, Any], float]  # a kernel or distance on two objects
-    # What a kernel solver finds: coefficients (n rows for each place), biases, its step counts,
-    # and for classification the problems and each row's class.
-    Duals: TypeAlias = list[Any]
-    # The rows that have a coefficient, their vectors, a kernel model's starts, index, coefs and
-    # biases, the number of vectors in each class, and the step counts.
-    Support: TypeAlias = tuple[Ints, Any, list[Buffer], list[int], Any]
+
+class Table(Protocol):
+    """An X as users pass it: something sized that yields rows, which are not yet checked."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[object]: ...
+
+
+Column: TypeAlias = Table  # a y: a label or a target for each row
+Label: TypeAlias = Any  # an integer or a string, whichever the user's y held
+
+IntCode: TypeAlias = Literal["b", "B", "h", "H", "i"]
+FloatCode: TypeAlias = Literal["f", "d"]
+Floats: TypeAlias = MutableSequence[float]  # an array, or a list where arrays are missing
+Ints: TypeAlias = MutableSequence[int]
+Values: TypeAlias = Sequence[float]  # numbers that are only read
+Row: TypeAlias = tuple[float, ...]  # a row that has passed its checks
+Layout: TypeAlias = list[tuple[str, int]]  # the typecode and length of each of some arrays
+
+Callback: TypeAlias = Callable[[int], object]  # a user's `progress`
+Pairwise: TypeAlias = Callable[[Any, Any], float]  # a user's kernel or distance on two objects
+ClassWeight: TypeAlias = dict[Label, float] | str | None

@@ -1,29 +1,36 @@
-"""Kernels on rows x and z. A kernel is the tuple (kind, gamma, coef0, degree).
+"""Kernels on rows x and z.
 
-kind 0  linear   x.z
-kind 1  poly     (gamma x.z + coef0) ** degree
-kind 2  rbf      exp(-gamma |x - z|^2)
-kind 3  sigmoid  tanh(gamma x.z + coef0)
+LINEAR   x.z
+POLY     (gamma x.z + coef0) ** degree
+RBF      exp(-gamma |x - z|^2)
+SIGMOID  tanh(gamma x.z + coef0)
 """
 
-from tinyml.core.activations import tanh
+from tinyml.core.buffers import rounded
+from tinyml.core.platform import tanh
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tinyml.core.hints import Kernel
-
+KERNELS = ("linear", "poly", "rbf", "sigmoid")
 LINEAR, POLY, RBF, SIGMOID = 0, 1, 2, 3
+MAX_DEGREE = 64
 
 
-def of_dot(kernel: "Kernel", dot: float) -> float:
-    """The value of any kernel but RBF, from x.z."""
-    kind, gamma, coef0, degree = kernel
-    if kind == LINEAR:
-        return dot
-    base = gamma * dot + coef0
-    if kind == SIGMOID:
-        return tanh(base)
-    power = 1.0
-    for _ in range(degree):  # unlike **, this overflows the same way everywhere
-        power *= base
-    return power
+class Kernel:
+    """One of the four kinds. Its constants are rounded as a model file holds them."""
+
+    def __init__(self, kind: int, gamma: float, coef0: float, degree: int) -> None:
+        self.kind = kind
+        self.gamma = rounded(gamma)
+        self.coef0 = rounded(coef0)
+        self.degree = degree
+
+    def of_dot(self, dot: float) -> float:
+        """The value of any kernel but RBF, from x.z."""
+        if self.kind == LINEAR:
+            return dot
+        base = self.gamma * dot + self.coef0
+        if self.kind == SIGMOID:
+            return tanh(base)
+        power = 1.0
+        for _ in range(self.degree):  # unlike **, this overflows the same way everywhere
+            power *= base
+        return power

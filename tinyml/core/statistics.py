@@ -2,10 +2,10 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Floats
+    from tinyml.core.hints import Values
 
 
-def moments(data: "Floats", start: int, stop: int, step: int) -> "tuple[float, float]":
+def moments(data: "Values", start: int, stop: int, step: int) -> "tuple[float, float]":
     """The mean and population variance of data[start:stop:step].
 
     Two passes, the first about the first value: sums of squares cancel in single precision.
@@ -22,7 +22,7 @@ def moments(data: "Floats", start: int, stop: int, step: int) -> "tuple[float, f
     return mean, total / len(positions)
 
 
-def extremes(data: "Floats", start: int, stop: int, step: int) -> "tuple[float, float]":
+def extremes(data: "Values", start: int, stop: int, step: int) -> "tuple[float, float]":
     """The least and greatest of data[start:stop:step]."""
     low = high = data[start]
     for k in range(start, stop, step):

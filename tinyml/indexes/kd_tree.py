@@ -6,33 +6,45 @@ ranked by (value along its axis, row), to node 2 x node, and the rest to node 2 
 
 from math import sqrt
 
-from tinyml.core import view
+from tinyml.core.buffers import index_bytes, index_type, view
 from tinyml.core.distances import EUCLIDEAN
-from tinyml.core.storage import bytes_of, index_type
 from tinyml.ops.sorting import sort_rows
 from tinyml.ops.vectors import scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Layout, Row
+    from tinyml.core.hints import Row
+    from tinyml.core.progress import Progress
     from tinyml.ops.search import Nearest, Search
 
 
-def kd_layout(n: int, leaf_size: int) -> "Layout":
-    """The order of the rows, each split's axis and cut, and a stack of nodes still to visit."""
+def _depth(n: int, leaf_size: int) -> int:
     depth = 0
     while leaf_size << depth < n:
         depth += 1
-    nodes = [(index_type(n), n), ("H", 1 << depth), ("f", 1 << depth)]
-    return nodes + [("i", 3 * depth + 3), ("d", depth + 1)]
+    return depth
+
+
+def kd_tree_bytes(n: int, leaf_size: int) -> int:
+    depth = _depth(n, leaf_size)
+    return index_bytes(n) + (6 << depth) + 20 * (depth + 1)
 
 
 class KDTree:
-    def __init__(self, search: "Search", n: int, leaf_size: int, tick: "Data" = None) -> None:
-        self.search, self.n, self.leaf_size = search, n, leaf_size
-        layout = kd_layout(n, leaf_size)
-        self.nbytes = bytes_of(layout)
-        self.order, self.axes, self.cuts, self.stack, self.gaps = [scratch(*s) for s in layout]
+    """Over the first n rows of `search`. A node splits along its axis, at its cut."""
+
+    def __init__(self, search: "Search", n: int, leaf_size: int, progress: "Progress") -> None:
+        self.search = search
+        self.n = n
+        self.leaf_size = leaf_size
+        self.nbytes = kd_tree_bytes(n, leaf_size)
+        depth = _depth(n, leaf_size)
+        self.order = scratch(index_type(n), n)
+        self.axes = scratch("H", 1 << depth)
+        self.cuts = scratch("f", 1 << depth)
+        # For each far side still to visit: its node, start and stop, and the gap to its plane.
+        self.stack = scratch("i", 3 * (depth + 1))
+        self.gaps = scratch("d", depth + 1)
         for i in range(n):
             self.order[i] = i
         for node in range(1, len(self.axes)):
@@ -42,10 +54,8 @@ class KDTree:
                 sort_rows(self.order, start, stop, search.data, axis, search.width)
                 middle = self.order[(start + stop) // 2]
                 self.cuts[node] = search.data[middle * search.width + axis]
-                if tick:
-                    tick()
-        if hasattr(search, "arrange"):  # a twin that has its own copy of the rows
-            search.arrange(self.order)
+                progress.tick()
+        search.arrange(self.order)
 
     def span(self, node: int) -> "tuple[int, int]":
         """The part of `order` that a node holds. Its bits, after the first, spell the way there."""

@@ -7,57 +7,69 @@ key with the query in any table are ranked exactly; if they are fewer than k, al
 
 from math import cos, floor, log, pi, sqrt
 
-from tinyml.core import view, zeros
+from tinyml.core.buffers import index_bytes, index_type, view, zeros
 from tinyml.core.distances import COSINE
 from tinyml.core.generator import Generator
-from tinyml.core.storage import bytes_of, index_type
-from tinyml.ops.portable import rows_of
+from tinyml.indexes.recipe import BY_PROJECTIONS
 from tinyml.ops.sorting import sort_rows
+from tinyml.ops.twins import rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Layout, Row
+    from tinyml.core.hints import Row, Values
+    from tinyml.core.progress import Progress
+    from tinyml.indexes.recipe import IndexRecipe
     from tinyml.ops.search import Nearest, Search
 
-PROJECTIONS, COORDINATES = 2, 3  # as the model file numbers its indexes
+
+def lsh_bytes(n: int, d: int, recipe: "IndexRecipe") -> int:
+    per_hash = (4 * d if recipe.kind == BY_PROJECTIONS else 2) + 8
+    per_table = recipe.n_hashes * per_hash + 2 * n + index_bytes(n)
+    return recipe.n_tables * per_table + n + index_bytes(n)
 
 
-def lsh_layout(n: int, d: int, family: int, n_tables: int, n_hashes: int) -> "Layout":
-    count = n_tables * n_hashes
-    hashes = [("f", count * d) if family == PROJECTIONS else ("H", count), ("f", count)]
-    tables = [("H", n * n_tables), (index_type(n), n * n_tables)]
-    return hashes + [("f", count)] + tables + [("B", n), (index_type(n), n)]
+def _normal(generator: Generator) -> float:
+    """A normal deviate, by Box and Muller."""
+    radius = sqrt(-2.0 * log(generator.uniform()))
+    return radius * cos(2.0 * pi * generator.uniform())
 
 
 class LSH:
-    """`recipe` is the family, n_tables, n_hashes and seed. The same recipe gives the same index."""
+    """Over the first n rows of `search`. Each table lists them in the order of their keys."""
 
     def __init__(
-        self, search: "Search", n: int, recipe: "Data", bin_width: float, tick: "Data" = None
+        self, search: "Search", n: int, recipe: "IndexRecipe", progress: "Progress"
     ) -> None:
-        family, self.n_tables, self.n_hashes, seed = recipe
-        self.search, self.n, self.bin_width, self.ranked = search, n, bin_width, 0
-        layout = lsh_layout(n, search.width, family, self.n_tables, self.n_hashes)
-        self.nbytes = bytes_of(layout)
-        buffers = [zeros(*shape) for shape in layout]
-        self.axes, self.offsets, self.values, self.keys, self.order = buffers[:5]
-        self.seen, self.candidates = buffers[5:]
-        generator, self.directions = Generator(seed), None
-        for h in range(len(self.offsets)):
+        self.search = search
+        self.n = n
+        self.n_tables = recipe.n_tables
+        self.n_hashes = recipe.n_hashes
+        self.bin_width = recipe.bin_width
+        self.nbytes = lsh_bytes(n, search.width, recipe)
+        self.ranked = 0  # the distances that the last search computed
+        count, projects = self.n_tables * self.n_hashes, recipe.kind == BY_PROJECTIONS
+        directions = zeros("f", count * search.width if projects else 0)
+        self.axes = zeros("H", 0 if projects else count)
+        self.offsets = zeros("f", count)
+        self.values = zeros("f", count)
+        self.keys = zeros("H", n * self.n_tables)
+        self.order = zeros(index_type(n), n * self.n_tables)
+        self.seen = zeros("B", n)
+        self.candidates = zeros(index_type(n), n)
+
+        generator = Generator(recipe.seed)
+        for h in range(count):
             self.offsets[h] = generator.uniform()
-        for at in range(len(self.axes)):
-            if family == PROJECTIONS:  # a normal deviate, by Box and Muller
-                radius = sqrt(-2.0 * log(generator.uniform()))
-                self.axes[at] = radius * cos(2.0 * pi * generator.uniform())
-            else:
-                self.axes[at] = generator.below(search.width)
-        if family == PROJECTIONS:
-            self.directions = rows_of(self.axes, "f", search.width, len(self.offsets))
+        for at in range(len(directions)):
+            directions[at] = _normal(generator)
+        for h in range(len(self.axes)):
+            self.axes[h] = generator.below(search.width)
+        self.directions = rows_of(directions, search.width, count) if projects else None
         for i in range(n):
             for table, key in enumerate(self._keys(search.row(i))):
-                self.keys[i * self.n_tables + table], self.order[table * n + i] = key, i
-            if tick:
-                tick()
+                self.keys[i * self.n_tables + table] = key
+                self.order[table * n + i] = i
+            progress.tick()
         for table in range(self.n_tables):
             sort_rows(self.order, table * n, table * n + n, self.keys, table, self.n_tables)
 
@@ -67,7 +79,7 @@ class LSH:
             length = sqrt(sum([value * value for value in row])) or 1.0
             row = tuple([value / length for value in row])
         if self.directions:
-            values: Data = self.directions.dots(row, self.values)
+            values: Values = self.directions.dots(row, self.values)
         else:
             values = [row[axis] for axis in self.axes]
         width = self.bin_width

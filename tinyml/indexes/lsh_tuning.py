@@ -3,7 +3,9 @@
 from math import sqrt
 
 from tinyml.core.distances import COSINE, HAMMING
-from tinyml.indexes.lsh import LSH, PROJECTIONS
+from tinyml.core.progress import Progress
+from tinyml.indexes.lsh import LSH
+from tinyml.indexes.recipe import BY_PROJECTIONS, IndexRecipe
 from tinyml.ops.search import Nearest
 
 TYPE_CHECKING = False
@@ -22,8 +24,8 @@ def _bin_width(search: "Search", near: "list[tuple[int, int]]", family: int) -> 
         apart = [abs(a - b) for a, b in zip(x, z)]
         if search.metric == COSINE:  # rows are hashed at unit length
             length = sqrt(2.0 * sum(search.distances(x, [j])))
-            gaps.append(length if family == PROJECTIONS else length / sqrt(len(x)))
-        elif family == PROJECTIONS:
+            gaps.append(length if family == BY_PROJECTIONS else length / sqrt(len(x)))
+        elif family == BY_PROJECTIONS:
             gaps.append(sqrt(sum([gap * gap for gap in apart])))
         elif search.metric == HAMMING:
             gaps += [gap / 4 for gap in apart if gap]
@@ -45,7 +47,8 @@ def tune(
         near.append((i, nearest.rows[nearest.count - 1]))
     bin_width = bin_width or min(max(_bin_width(search, near, family), 1e-30), 1e30)
     rates = []  # how often one hash agrees on each near pair
-    trial = LSH(search, 0, (family, 1, 64, 0), bin_width)
+    recipe = IndexRecipe(family, n_tables=1, n_hashes=64, bin_width=bin_width)
+    trial = LSH(search, 0, recipe, Progress())
     for i, j in near:
         both = zip(trial.bins(search.row(i)), trial.bins(search.row(j)))
         rates.append(sum([a == b for a, b in both]) / 64)

@@ -1,53 +1,60 @@
 """A model as plain lists and dicts: the same records and labels as in a file."""
 
-from tinyml.core import packed, view
-from tinyml.core.storage import FLOAT_MAX
-from tinyml.modelfile._builder import build
-from tinyml.modelfile._records import records_of
-from tinyml.modelfile._schema import check, layout, require, size_of
+from tinyml.core.buffers import FLOAT_MAX, SMALL_INT_MAX, packed, view
+from tinyml.modelfile._format import VERSION
+from tinyml.modelfile._records import bytes_in, layout_of, predictor_from, records_of
+from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
-    from tinyml.models import Predictor
+    from typing import Any
 
-RANGES = {"b": (-128, 127), "B": (0, 255), "h": (-32768, 32767), "H": (0, 65535)}
+    from tinyml.models.predictor import Fitted, Predictor
+
+RANGES = {
+    "b": (-128, 127),
+    "B": (0, 255),
+    "h": (-32768, 32767),
+    "H": (0, 65535),
+    "i": (-(1 << 31), (1 << 31) - 1),
+    "f": (-FLOAT_MAX, FLOAT_MAX),
+}
 
 
-def to_dict(fitted: "Data") -> "dict[str, Data]":
-    records, labels = records_of(fitted)
+def to_dict(fitted: "Fitted") -> "dict[str, Any]":
+    """A fitted estimator, pipeline or loaded model as plain lists and dicts, for a sandbox."""
+    records = records_of(fitted)
     stages = []
-    for kind, sizes, arrays in records:
-        held = zip(layout(kind, sizes), arrays)
-        lists = [list(packed(shape[0], view(array, 0, shape[1]))) for shape, array in held]
-        stages.append({"kind": kind, "sizes": list(sizes), "arrays": lists})
-    return {"version": 1, "stages": stages, "labels": labels}
+    for record in records:
+        arrays = [
+            list(packed(typecode, view(array, 0, length)))
+            for (typecode, length), array in zip(layout_of(record), record.arrays)
+        ]
+        stages.append({"kind": record.kind, "sizes": record.sizes, "arrays": arrays})
+    return {"version": VERSION, "stages": stages, "labels": records[-1].labels}
 
 
-def _array(typecode: str, length: int, values: "Data") -> "Buffer":
-    require(len(values) == length, "length of array")
-    if typecode == "f":
-        require(all(-FLOAT_MAX <= value <= FLOAT_MAX for value in values), "number")
-    else:
-        low, high = RANGES.get(typecode, (-(1 << 31), (1 << 31) - 1))
-        require(all(isinstance(v, int) and low <= v <= high for v in values), "integer")
-    return packed(typecode, values)
-
-
-def from_dict(plain: "dict[str, Data]") -> "Predictor":
-    records = []
+def from_dict(plain: "dict[str, Any]") -> "Predictor":
+    """The model that `to_dict` described, checked as a file would be."""
     try:
-        require(plain["version"] == 1, "version")
-        for stage in plain["stages"]:
-            kind, sizes = stage["kind"], list(stage["sizes"])
-            require(all(isinstance(size, int) and 0 <= size < 1 << 30 for size in sizes), "size")
-            shapes = layout(kind, sizes)
-            require(len(stage["arrays"]) == len(shapes), "number of arrays")
-            arrays = [_array(s[0], s[1], values) for s, values in zip(shapes, stage["arrays"])]
-            records.append((kind, sizes, arrays))
+        require(plain["version"] == VERSION, "version")
+        records = [_record(s["kind"], list(s["sizes"]), s["arrays"]) for s in plain["stages"]]
         labels = list(plain["labels"])
     except (KeyError, TypeError) as error:
         raise ValueError("not a model from to_dict: %r" % error)
-    size_of(records)
-    check(records, labels)
-    return build(records, labels)
+    bytes_in(records)
+    return predictor_from(records, labels)
+
+
+def _record(kind: int, sizes: "list[int]", lists: "list[list[float]]") -> Record:
+    require(all(isinstance(size, int) and 0 <= size <= SMALL_INT_MAX for size in sizes), "size")
+    layout = layout_of(Record(kind, sizes, []))
+    require(len(lists) == len(layout), "number of arrays")
+    arrays = []
+    for (typecode, length), values in zip(layout, lists):
+        require(len(values) == length, "length of array")
+        low, high = RANGES[typecode]
+        require(all(low <= value <= high for value in values), "number")
+        require(typecode == "f" or all(isinstance(value, int) for value in values), "integer")
+        arrays.append(packed(typecode, values))
+    return Record(kind, sizes, arrays)

@@ -1,37 +1,86 @@
 """Reading a model file: sizes are checked before anything is allocated, and meaning after."""
 
-from tinyml.core import ITEM_BYTES, MICROPYTHON, zeros
-from tinyml.modelfile._schema import LIMIT, START, check, layout, require, size_of
-
-try:
-    from binascii import crc32
-except ImportError:
-    from tinyml.modelfile import _crc
-
-    crc32 = _crc.crc32
+from tinyml.core.buffers import ITEM_BYTES, SMALL_INT_MAX, zeros
+from tinyml.core.delay import delayed
+from tinyml.core.platform import ON_BOARD
+from tinyml.modelfile._format import (
+    COLUMNS,
+    LABELS,
+    MAGIC,
+    MAX_BYTES,
+    MAX_LABEL,
+    MAX_WORDS,
+    STATE,
+    VERSION,
+    crc32,
+)
+from tinyml.modelfile._records import bytes_in, layout_of, predictor_from
+from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
+    from typing import Any, TypeVar, overload
+
+    from tinyml.core.hints import Label
+    from tinyml.modelfile import _resume
+    from tinyml.modelfile._format import Path, Readable
+    from tinyml.models.predictor import Predictor
+
+    Into = TypeVar("Into", bound=_resume.Resumable)
+else:
+    _resume = delayed("tinyml.modelfile._resume")
 
 SHORT = "the model file is cut short"
+
+if TYPE_CHECKING:
+
+    @overload
+    def load(source: Path | Readable, into: None = None) -> Predictor: ...
+    @overload
+    def load(source: Path | Readable, into: Into) -> Into: ...
+
+
+def load(source: "Path | Readable", into: "Into | None" = None) -> "Predictor | Into":
+    """Read a model that only predicts from a path or a binary stream.
+
+    With `into`, an estimator or pipeline of the kind that was saved with `resumable=True`,
+    restore that, parameters included, and return it. A damaged file raises ValueError.
+    """
+    if hasattr(source, "readinto"):
+        predictor, state = _read(Source(source), into is not None, False)
+    elif isinstance(source, str) or hasattr(source, "__fspath__"):
+        try:
+            stream = open(source, "rb")
+        except OSError as error:
+            try:  # the power failed between the two halves of a rename
+                stream = open(str(source) + ".new", "rb")
+            except OSError:
+                raise error
+        with stream:
+            predictor, state = _read(Source(stream), into is not None, True)
+    else:
+        raise ValueError("load needs a path or a binary stream")
+    if into is None:
+        return predictor
+    _resume.restore(into, predictor, state)
+    return into
 
 
 class Source:
     """A binary stream, with the checksum of what has been read from it."""
 
-    def __init__(self, stream: "Data") -> None:
+    def __init__(self, stream: "Any") -> None:
         self.stream = stream
         self.crc = 0
 
-    def array(self, typecode: str, length: int) -> "Data":
-        buffer: Data = zeros(typecode, length)
+    def array(self, typecode: str, length: int) -> "Any":
+        buffer: Any = zeros(typecode, length)
         size = length * ITEM_BYTES[typecode]
         while size:
             # MicroPython's streams read on until the buffer is full. CPython's may stop short.
-            rest = buffer if MICROPYTHON else memoryview(buffer).cast("B")[-size:]
+            rest = buffer if ON_BOARD else memoryview(buffer).cast("B")[-size:]
             count = self.stream.readinto(rest)
-            if not count or (MICROPYTHON and count < size):
+            if not count or (ON_BOARD and count < size):
                 raise ValueError(SHORT)
             size -= count
         self.crc = crc32(buffer, self.crc)
@@ -40,102 +89,89 @@ class Source:
     def read(self, size: int) -> bytes:
         return bytes(self.array("B", size))
 
-    def close(self) -> None:
-        """End a part of the file: its checksum follows."""
+    def end_part(self) -> None:
+        """A part of the file ends with its checksum."""
         if self.crc != int.from_bytes(self.read(4), "little"):
             raise ValueError("the model file is damaged: wrong checksum")
         self.crc = 0
 
-
-def read(source: "Data", resume: bool) -> "Data":
-    """The checked records, the labels, the columns section, and the state to resume from."""
-    if hasattr(source, "readinto"):
-        return _read(Source(source), resume, False)
-    if not (isinstance(source, str) or hasattr(source, "__fspath__")):
-        raise ValueError("load needs a path or a binary stream")
-    try:
-        stream = open(source, "rb")
-    except OSError as error:
-        try:  # the power failed between the two halves of a rename
-            stream = open(str(source) + ".new", "rb")
-        except OSError:
-            raise error
-    with stream:
-        return _read(Source(stream), resume, True)
+    def expect(self, size: int, and_no_more: bool) -> None:
+        """Refuse a stream that has fewer bytes left, if it can tell. A pipe cannot."""
+        try:
+            here = self.stream.seek(0, 1)
+            left = self.stream.seek(0, 2) - here
+            self.stream.seek(here)
+        except (AttributeError, OSError):
+            return
+        if left < size:
+            raise ValueError(SHORT)
+        require(left == size or not and_no_more, "size")
 
 
-def _manifest(source: Source) -> "tuple[list[Data], list[tuple[int, int]]]":
-    """The kind and sizes of each stage, and the kind and size of each section."""
+def _read(
+    source: Source, resuming: bool, whole_stream: bool
+) -> "tuple[Predictor, list[_resume.Buffer]]":
+    """The model, and if `resuming` the arrays of its state."""
+    records, sections = _manifest(source)
+    size = bytes_in(records) + sum([length for _, length in sections]) + 4
+    require(size <= MAX_BYTES, "size")
+    source.expect(size, whole_stream)
+    for record in records:
+        record.arrays = [source.array(typecode, length) for typecode, length in layout_of(record)]
+    labels, columns, state = b"", b"", []
+    for kind, size in sections:
+        if kind == LABELS:
+            labels = source.read(size)
+        elif kind == COLUMNS and (resuming or not ON_BOARD):
+            columns = source.read(size)
+        elif kind == STATE and resuming:
+            state = _resume.read_arrays(source.array, size)
+        else:
+            for at in range(0, size, 128):
+                source.read(min(128, size - at))
+    source.end_part()
+    words = str(labels, "utf-8").split("\0")
+    require(not words.pop(), "labels")
+    predictor = predictor_from(records, [_label(word) for word in words])
+    predictor._columns = columns
+    return predictor, state
+
+
+def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":
+    """The stages, as yet without their arrays; and the kind and length of each section."""
     start = source.read(6)
-    if start != START:
-        newer = start[:4] == START[:4]
-        raise ValueError(
-            "the model file needs a newer tinyml" if newer else "not a tinyml model file"
-        )
-    n_words = source.array("H", 1)[0]
-    require(0 < n_words <= 1024, "manifest")
-    words: Buffer = source.array("i", n_words)
-    source.close()
-    require(min(words) >= 0 and max(words) < 1 << 30, "manifest")
-    records: list[Data] = []
+    if start[:4] != MAGIC:
+        raise ValueError("not a tinyml model file")
+    if int.from_bytes(start[4:], "little") != VERSION:
+        raise ValueError("the model file needs a newer tinyml")
+    (n_words,) = source.array("H", 1)
+    require(0 < n_words <= MAX_WORDS, "manifest")
+    words = source.array("i", n_words)
+    source.end_part()
+    require(min(words) >= 0 and max(words) <= SMALL_INT_MAX, "manifest")
+    records: list[Record] = []
     sections: list[tuple[int, int]] = []
-    at = 0
+    at = last_section = 0
     while at < n_words:
         require(at + 2 <= n_words and at + 2 + words[at + 1] <= n_words, "manifest")
         kind, sizes = words[at], list(words[at + 2 : at + 2 + words[at + 1]])
         at += 2 + len(sizes)
-        if kind == 33 or kind >= 64:
-            require(len(sizes) == 1 and (not sections or sections[-1][0] < kind), "manifest")
-            sections.append((kind, sizes[0]))
+        if kind == LABELS or kind >= COLUMNS:
+            require(len(sizes) == 1 and kind > last_section, "manifest")
+            (length,) = sizes
+            sections.append((kind, length))
+            last_section = kind
         else:
             require(not sections, "manifest")
-            records.append([kind, sizes])
+            records.append(Record(kind, sizes, []))
     return records, sections
 
 
-def _read(source: Source, resume: bool, whole_stream: bool) -> "Data":
-    records, sections = _manifest(source)
-    size = size_of(records) + 4
-    for section in sections:
-        size += section[1]
-    require(size <= LIMIT, "size")
-    try:
-        here = source.stream.seek(0, 1)
-        remaining = source.stream.seek(0, 2) - here
-        source.stream.seek(here)
-    except (AttributeError, OSError):  # a pipe or a socket cannot tell
-        remaining = size
-    if remaining < size:
-        raise ValueError(SHORT)
-    require(remaining == size or not whole_stream, "size")
-
-    for record in records:
-        record.append([source.array(*shape) for shape in layout(*record)])
-    text, columns, state = b"", b"", []
-    for kind, size in sections:
-        if kind == 33:
-            text = source.read(size)
-        elif kind == 64 and (resume or not MICROPYTHON):
-            columns = source.read(size)
-        elif kind == 65 and resume:
-            while size:  # arrays, each after its typecode and length
-                code, length = source.array("i", 2)
-                require(0 < code < 128 and chr(code) in ITEM_BYTES, "state")
-                size -= 8 + length * ITEM_BYTES[chr(code)]
-                require(length >= 0 and size >= 0, "state")
-                state.append((chr(code), source.array(chr(code), length)))
-        else:
-            for at in range(0, size, 128):
-                source.read(min(128, size - at))
-    source.close()
-
-    # Each label is a letter for its type, its text and a zero byte.
-    labels: list[Data] = str(text, "utf-8").split("\0")
-    require(not labels.pop(), "labels")
-    for c, label in enumerate(labels):
-        labels[c] = None if label == "n" else label[1:]
-        if label != "n" and label[:1] != "s":
-            require(len(label) < 22 and "i%d" % int(label[1:]) == label, "labels")
-            labels[c] = int(label[1:])
-    check(records, labels)
-    return records, labels, columns, state
+def _label(word: str) -> "Label":
+    """A label is "n" for None, "s" and text, or "i" and an integer in its shortest form."""
+    if word == "n":
+        return None
+    if word.startswith("s"):
+        return word[1:]
+    require(len(word) <= MAX_LABEL and "i%d" % int(word[1:]) == word, "labels")
+    return int(word[1:])

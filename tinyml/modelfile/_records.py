@@ -1,65 +1,90 @@
-"""A fitted model as records (the kind, sizes and arrays of each stage), and as a file's pieces."""
+"""Between a model and its records, with every check. What `load` would refuse is never saved."""
 
-from tinyml.core import ITEM_BYTES, packed
-from tinyml.modelfile._schema import LIMIT, START, check, layout, size_of
+from math import isfinite
+
+from tinyml.core.buffers import ITEM_BYTES
+from tinyml.core.delay import delayed
+from tinyml.models.head import Head
+from tinyml.models.kinds import KINDS
+from tinyml.models.predictor import Predictor
+from tinyml.models.stage import MAX_WIDTH, Model, Stream, Transform, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Label, Layout, Values
+    from tinyml.models.int8 import predictor as int8
+    from tinyml.models.predictor import Fitted
+    from tinyml.models.stage import Record, Stage
+else:
+    int8 = delayed("tinyml.models.int8.predictor")
 
 
-def records_of(fitted: "Data") -> "tuple[list[Data], list[Data]]":
-    """The records; and the classes, followed by the label for "unknown"."""
+def layout_of(record: "Record") -> "Layout":
+    """The typecode and length of each of its arrays, once its sizes have passed their checks."""
+    require(record.kind in KINDS, "kind of stage")
+    widths = record.sizes[:2]
+    require(len(widths) == 2 and min(widths) > 0 and max(widths) <= MAX_WIDTH, "width")
+    return KINDS[record.kind].layout(record.sizes)
+
+
+def bytes_in(records: "list[Record]") -> int:
+    """Those of all their arrays, if each record takes as many inputs as the last one gives."""
+    require(records, "manifest")
+    size, width = 0, None
+    for record in records:
+        for typecode, length in layout_of(record):
+            size += ITEM_BYTES[typecode] * length
+        n_inputs, n_outputs = record.sizes[:2]
+        require(width in (None, n_inputs), "width")
+        width = n_outputs
+    return size
+
+
+def records_of(fitted: "Fitted") -> "list[Record]":
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot save a %s: it is not a tinyml model" % type(fitted).__name__)
-    records: list[Data] = []
-    labels = []
-    for stage in fitted._predictor()._stages:
-        if not stage.kind:
-            raise ValueError(
-                "cannot save a model over objects, or with a callable or precomputed kernel or "
-                "metric: a file holds numbers, never code"
-            )
-        if stage.kind == 32:
-            labels = stage.classes + [stage.unknown]
-            sizes = [records[-1][1][1], len(stage.classes), stage.rule, stage.link]
-        else:
-            sizes = stage.sizes
-        records.append((stage.kind, sizes, stage.arrays))
-    return records, labels
+    stages = fitted._predictor()._stages
+    records = [stage.record() for stage in stages]
+    bytes_in(records)
+    _check(records, stages)
+    return records
 
 
-def _label(label: "Data") -> bytes:
-    text = "n" if label is None else "s" + label if isinstance(label, str) else "i%d" % label
-    if "\0" in text or (text[0] == "i" and len(text) > 21):
-        raise ValueError("cannot save the label %r: it holds a NUL, or over 20 digits" % label)
-    return text.encode() + b"\0"
+def predictor_from(records: "list[Record]", labels: "list[Label]") -> Predictor:
+    """The model of records whose arrays are as long as `layout_of` says."""
+    records[-1].labels = labels
+    stages = [KINDS[record.kind].from_record(record) for record in records]
+    require(isinstance(stages[-1], Head) or not labels, "labels")
+    _check(records, stages)
+    integer = False
+    for stage in stages:
+        stage.prepare()
+        integer = integer or (isinstance(stage, Model) and stage.integer)
+    return int8.QuantizedPredictor(stages) if integer else Predictor(stages)
 
 
-def parts_of(fitted: "Data", state: "list[Data]") -> "Data":
-    """The pieces of the header and of the payload. What `load` would refuse is refused here.
+def _check(records: "list[Record]", stages: "Sequence[Stage]") -> None:
+    before = None
+    for record, stage in zip(records, stages):
+        require(_may_follow(stage, before), "order of stages")
+        for (typecode, _), array in zip(layout_of(record), record.arrays):
+            if typecode == "f":
+                check_finite(array)
+        stage.check()
+        before = stage
 
-    A piece is bytes, or the typecode, length and buffer of an array.
-    """
-    records, labels = records_of(fitted)
-    total = size_of(records) + 4
-    check(records, labels)
-    words: list[int] = []
-    payload: list[Data] = []
-    for kind, sizes, arrays in records:
-        words += [kind, len(sizes)] + sizes
-        for shape, array in zip(layout(kind, sizes), arrays):
-            payload.append(shape + (array,))
-    sections: list[Data] = [(33, list(map(_label, labels))), (64, [fitted._predictor()._columns])]
-    for kind, pieces in sections + [(65, state)]:
-        size = 0
-        for piece in pieces:
-            size += len(piece) if isinstance(piece, bytes) else ITEM_BYTES[piece[0]] * piece[1]
-        if size:
-            words += [kind, 1, size]
-            payload += pieces
-            total += size
-    if len(words) > 1024 or total > LIMIT:
-        raise ValueError("the model is too big: a file holds 256 MB")
-    manifest = [("H", 1, packed("H", [len(words)])), ("i", len(words), packed("i", words))]
-    return [START] + manifest, payload
+
+def _may_follow(stage: "Stage", before: "Stage | None") -> bool:
+    if isinstance(stage, Head):
+        return isinstance(before, Model)
+    if isinstance(stage, Stream):
+        return before is None
+    return before is None or isinstance(before, (Stream, Transform))
+
+
+def check_finite(values: "Values") -> None:
+    if not isfinite(sum(values)):  # in single precision a sum may overflow on its own
+        for value in values:
+            require(isfinite(value), "number")

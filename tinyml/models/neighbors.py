@@ -1,94 +1,159 @@
 """The nearest-neighbour model."""
 
-from tinyml.core import INFINITY, zeros
-from tinyml.models import Stage
-from tinyml.ops.search import Nearest, search_of
+from tinyml.core.buffers import INFINITY, ITEM_BYTES, packed, rounded, view, zeros
+from tinyml.core.delay import delayed
+from tinyml.core.distances import COSINE, HAMMING
+from tinyml.core.progress import Progress
+from tinyml.indexes.recipe import BY_COORDINATES, KD_TREE, SCAN, IndexRecipe
+from tinyml.models.stage import MAX_WIDTH, Model, Record, Stage, require
+from tinyml.ops.search import Nearest
+from tinyml.ops.twins import search_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
+    from tinyml.core.hints import Floats, Ints, Layout, Row
+    from tinyml.indexes import kd_tree, lsh
+    from tinyml.ops.search import Search
+else:
+    kd_tree = delayed("tinyml.indexes.kd_tree")
+    lsh = delayed("tinyml.indexes.lsh")
+
+NO_REJECT = -1.0
 
 
-class NeighborsModel(Stage):
-    """The k nearest rows' votes for each class, or their mean targets.
+class NeighborsModel(Model):
+    """The votes of the k nearest among the first `n_rows` rows of `search`.
 
-    The arrays are the rows; their class numbers or targets; and p, the reject distance
-    (negative for none) and LSH's bin width. The sizes end with the index's recipe.
+    A classifier has `ids`, each row's class, and its outputs are the classes' shares of the vote.
+    A regressor has `targets`, `n_outputs` for each row, and its outputs are their means. If the
+    nearest row is farther than a `reject_distance` of 0 or more, every output is 0.
     """
 
     kind = 19
 
     def __init__(
-        self, sizes: "list[int]", arrays: "list[Buffer]", search: "Data" = None, tick: "Data" = None
+        self,
+        search: "Search",
+        n_rows: int,
+        n_outputs: int,
+        k: int,
+        weighted: bool,
+        ids: "Ints | None" = None,
+        targets: "Floats | None" = None,
+        reject_distance: float = NO_REJECT,
     ) -> None:
-        Stage.__init__(self, sizes, arrays)
-        d, m, n, k, metric, _, regresses, in_bytes, index, leaf_size = sizes[:10]
-        self.types = "fb"[in_bytes] + "Hf"[regresses] + "f"
-        self.search = search or search_of(arrays[0], self.types[0], d, metric, arrays[2][0])
-        self.nearest, self.totals = Nearest(k), zeros("d", m)
-        self.index: Data = None
-        if index == 1:
-            from tinyml.indexes.kd_tree import KDTree
+        self.n_inputs = search.width
+        self.n_outputs = n_outputs
+        self.search = search
+        self.in_bytes = search.typecode == "b"
+        self.n_rows = n_rows
+        self.k = k
+        self.weighted = weighted
+        self.regresses = ids is None
+        self.ids = zeros("H", 0) if ids is None else ids
+        self.targets = zeros("f", 0) if targets is None else targets
+        self.reject_distance = rounded(reject_distance)
+        self.recipe = IndexRecipe(SCAN)
+        self.index: kd_tree.KDTree | lsh.LSH | None = None
+        self.nearest = Nearest(k)
+        self.totals = zeros("d", n_outputs)
 
-            self.index = KDTree(self.search, n, leaf_size, tick)
-        elif index:
-            from tinyml.indexes.lsh import LSH
+    def build_index(self, recipe: IndexRecipe, progress: Progress) -> None:
+        if recipe.kind == KD_TREE:
+            self.index = kd_tree.KDTree(self.search, self.n_rows, recipe.leaf_size, progress)
+        elif recipe.kind != SCAN:
+            self.index = lsh.LSH(self.search, self.n_rows, recipe, progress)
+        self.recipe = recipe
 
-            self.index = LSH(self.search, n, sizes[8:], arrays[2][2], tick)
-        self.scratch = 12 * k + 8 * m + (self.index.nbytes if self.index else 0)
-
-    def find(self, row: "Data", nearest: Nearest, bound: float = INFINITY) -> Nearest:
+    def find(self, row: "Row", nearest: Nearest, bound: float = INFINITY) -> Nearest:
+        """Fill `nearest` with the rows that are nearest, and no farther than `bound`."""
         nearest.clear(bound)
+        query = tuple(row) if self.n_inputs else row  # an object stays as it is
         if self.index:
-            self.index.find(tuple(row), nearest)
+            self.index.find(query, nearest)
         else:
-            self.search.scan(tuple(row) if self.sizes[0] else row, self.sizes[2], nearest)
+            self.search.scan(query, self.n_rows, nearest)
         return nearest
 
-    def apply(self, row: "Data") -> "Buffer":
-        reject = self.arrays[2][1]
+    def apply(self, row: "Row") -> "Floats":
         # With one neighbour, nothing past the reject distance matters.
-        bound = reject if reject >= 0 and self.nearest.k == 1 else INFINITY
-        return self.vote(self.find(row, self.nearest, bound).count, self.nearest)
+        bounded = self.k == 1 and self.reject_distance >= 0
+        nearest = self.find(row, self.nearest, self.reject_distance if bounded else INFINITY)
+        return self.vote(nearest.count, nearest)
 
-    def vote(self, k: int, nearest: Nearest) -> "Buffer":
+    def vote(self, k: int, nearest: Nearest) -> "Floats":
         """The outputs from the first k rows found."""
-        totals, targets, m = self.totals, self.arrays[1], self.sizes[1]
+        totals, m = self.totals, self.n_outputs
         for c in range(m):
             totals[c] = 0.0
-        weighted, regresses = self.sizes[5:7]
         least = nearest.distances[0]
-        if not k or 0 <= self.arrays[2][1] < least:
+        if not k or 0 <= self.reject_distance < least:
             return totals
         if least == INFINITY:
             raise ValueError("a distance overflowed: the row is too far out")
         total = 0.0
         for r in range(k):
-            i, d = nearest.rows[r], nearest.distances[r]
+            i, distance = nearest.rows[r], nearest.distances[r]
             # 1 / distance, in units of the nearest's. So exact matches take the whole vote.
-            weight = least / d if weighted and d != least else 1.0
+            weight = least / distance if self.weighted and distance != least else 1.0
             total += weight
-            if regresses:
+            if self.regresses:
                 for c in range(m):
-                    totals[c] += weight * targets[i * m + c]
+                    totals[c] += weight * self.targets[i * m + c]
             else:
-                totals[targets[i]] += weight
+                totals[self.ids[i]] += weight
         for c in range(m):
             totals[c] /= total
         return totals
 
-    def settle_reach(self, tick: "Data") -> None:
-        """Set the reject distance: that within which 90% of a sample of the rows find r others.
+    def record(self) -> Record:
+        if not self.n_inputs:
+            return Stage.record(self)  # which refuses a model over objects
+        search, recipe = self.search, self.recipe
+        sizes = [self.n_inputs, self.n_outputs, self.n_rows, self.k, search.metric]
+        sizes += [int(self.weighted), int(self.regresses), int(self.in_bytes)]
+        sizes += [recipe.kind, recipe.leaf_size if recipe.kind == KD_TREE else recipe.n_tables]
+        sizes += [recipe.n_hashes, recipe.seed]
+        reals = packed("f", [search.p, self.reject_distance, recipe.bin_width])
+        return Record(
+            self.kind, sizes, [search.data, self.targets if self.regresses else self.ids, reals]
+        )
 
-        The very nearest would be too near, since rows often come in near copies, such as
-        overlapping windows. So r is a sixth of a class, from 3 to 8. Nothing is rejected until
-        there are two rows.
-        """
-        m, n = self.sizes[1:3]
-        nearest, gaps = Nearest(max(2, min(n // m, 9, max(4, 1 + n // m // 6)))), []
-        for i in range(0, n if n > 1 else 0, 1 + n // 48):
-            self.find(self.search.row(i), nearest)
-            gaps.append(nearest.distances[nearest.count - 1])
-            if tick:
-                tick()
-        self.arrays[2][1] = min(sorted(gaps)[int(0.9 * len(gaps))], 3e38) if gaps else -1.0
+    def check(self) -> None:
+        require(self.search.p >= 1 and self.recipe.bin_width > 0, "neighbours")
+        if not self.regresses:
+            require(max(view(self.ids, 0, self.n_rows)) < self.n_outputs, "neighbours")
+
+    def prepare(self) -> None:
+        self.build_index(self.recipe, Progress())
+
+    def nbytes(self) -> int:
+        rows = ITEM_BYTES[self.search.typecode] * len(self.search.data)
+        stored = rows + 2 * len(self.ids) + 4 * len(self.targets) + 12
+        return stored + 12 * self.k + 8 * self.n_outputs + (self.index.nbytes if self.index else 0)
+
+
+def layout(sizes: "list[int]") -> "Layout":
+    require(len(sizes) == 12, "neighbours")
+    d, m, n_rows, k, metric, weighted, regresses, in_bytes, index, size, n_hashes, _ = sizes
+    require(n_rows > 0 and 0 < k <= MAX_WIDTH and metric <= COSINE, "neighbours")
+    require(max(weighted, regresses, in_bytes) < 2 and index <= BY_COORDINATES, "neighbours")
+    if index == KD_TREE:  # `size` is that of a leaf
+        require(size > 0 and metric not in (HAMMING, COSINE), "index")
+    elif index != SCAN:  # `size` is the number of tables
+        require(0 < size <= 64 and 0 < n_hashes <= 32, "index")
+        require(size * max(n_rows, n_hashes * d) < 1 << 26, "index")
+    answers = ("f", n_rows * m) if regresses else ("H", n_rows)
+    return [("b" if in_bytes else "f", n_rows * d), answers, ("f", 3)]
+
+
+def from_record(record: Record) -> NeighborsModel:
+    d, m, n_rows, k, metric, weighted, regresses, in_bytes, index, size, n_hashes, seed = (
+        record.sizes
+    )
+    rows, answers, (p, reject_distance, bin_width) = record.arrays
+    search = search_of(rows, "b" if in_bytes else "f", d, metric, p)
+    ids, targets = (None, answers) if regresses else (answers, None)
+    model = NeighborsModel(search, n_rows, m, k, bool(weighted), ids, targets, reject_distance)
+    model.recipe = IndexRecipe(index, size, size, n_hashes, bin_width, seed)
+    return model

@@ -1,48 +1,82 @@
 """The feed-forward network."""
 
-from tinyml.core import zeros
-from tinyml.core.activations import activate
-from tinyml.models import Stage
-from tinyml.ops.portable import rows_of
+from tinyml.core.activations import RELU, activate
+from tinyml.core.buffers import zeros
+from tinyml.models.stage import MAX_WIDTH, Model, Record, require
+from tinyml.ops.rows import Rows
+from tinyml.ops.twins import rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
+    from tinyml.core.hints import Floats, Layout, Values
+
+MAX_HIDDEN_LAYERS = 64
 
 
-class NetworkModel(Stage):
-    """Each unit's weights and then its bias, layer after layer. The last layer is linear.
+def n_weights(widths: "list[int]") -> int:
+    """With the biases. `widths` runs from the inputs to the outputs."""
+    return sum([(n_in + 1) * n_out for n_in, n_out in zip(widths, widths[1:])])
 
-    The sizes after the first two are the hidden units' activation and the hidden layers' widths.
+
+class NetworkModel(Model):
+    """`weights` holds each unit's weights and then its bias, layer after layer.
+
+    `widths` runs from the inputs to the outputs, and `activation` follows every layer but the
+    last. While the weights are still `changing`, no twin may keep a copy of them.
     """
 
     kind = 18
-    types = "f"
 
-    def __init__(self, sizes: "list[int]", arrays: "list[Buffer]") -> None:
-        Stage.__init__(self, sizes, arrays)
-        self.wire()
+    def __init__(
+        self, widths: "list[int]", activation: int, weights: "Floats", changing: bool = False
+    ) -> None:
+        self.n_inputs = widths[0]
+        self.hidden = widths[1:-1]
+        self.n_outputs = widths[-1]
+        self.activation = activation
+        self.weights = weights
+        self.layers: list[Rows] = []  # each with a row for each unit
+        self.signals = [zeros("f", width) for width in widths[1:]]
+        at = 0
+        for n_in, n_out in zip(widths, widths[1:]):
+            make = Rows if changing else rows_of
+            self.layers.append(make(weights, n_in + 1, n_out, at))
+            at += (n_in + 1) * n_out
 
-    def wire(self, plain: bool = False) -> None:
-        """Find the layers. While the weights keep changing, a twin's copy would not pay."""
-        from tinyml.ops.portable import Rows
+    def resize(self, n_outputs: int) -> None:
+        """Use only that many of the output units that it was made with."""
+        self.n_outputs = n_outputs
+        self.layers[-1].select(None, n_outputs)
 
-        self.layers = []
-        at, width, weights = 0, self.sizes[0] + 1, self.arrays[0]
-        for count in self.sizes[3:] + self.sizes[1:2]:
-            rows = (
-                Rows(weights, width, count, at)
-                if plain
-                else rows_of(weights, "f", width, count, at)
-            )
-            self.layers.append((rows, zeros("f", count)))
-            at += width * count
-            width = count + 1
-        self.scratch = 4 * (sum(self.sizes[3:]) + self.sizes[1])
-
-    def apply(self, row: "Data") -> "Data":
-        for rows, out in self.layers:
-            row = rows.dots(tuple(row) + (1.0,), out)
-            if rows is not self.layers[-1][0]:
-                activate(self.sizes[2], row, rows.count)
+    def apply(self, row: "Values") -> "Values":
+        for units, out in zip(self.layers, self.signals):
+            row = sums = units.dots(tuple(row) + (1.0,), out)
+            if units is not self.layers[-1]:
+                activate(self.activation, sums, units.count)
         return row
+
+    def record(self) -> Record:
+        sizes = [self.n_inputs, self.n_outputs, self.activation] + self.hidden
+        return Record(self.kind, sizes, [self.weights])
+
+    def nbytes(self) -> int:
+        return 4 * (len(self.weights) + sum(self.hidden) + self.n_outputs)
+
+
+def _widths(sizes: "list[int]") -> "list[int]":
+    n_inputs, n_outputs, _, *hidden = sizes
+    return [n_inputs] + hidden + [n_outputs]
+
+
+def layout(sizes: "list[int]") -> "Layout":
+    require(3 <= len(sizes) <= 3 + MAX_HIDDEN_LAYERS, "network")
+    _, _, activation, *_ = sizes
+    widths = _widths(sizes)
+    require(activation <= RELU and min(widths) > 0 and max(widths) <= MAX_WIDTH, "network")
+    return [("f", n_weights(widths))]
+
+
+def from_record(record: Record) -> NetworkModel:
+    _, _, activation, *_ = record.sizes
+    (weights,) = record.arrays
+    return NetworkModel(_widths(record.sizes), activation, weights)

@@ -1,43 +1,46 @@
-"""The kernel model over any objects. It holds a function, and so has no kind and no file."""
+"""The kernel model over any objects. It holds a function, and so no file can hold it."""
 
-from tinyml.core import params, zeros
-from tinyml.models import Stage
-from tinyml.ops.portable import sums_of
+from tinyml.core.buffers import FLOAT_MAX, zeros
+from tinyml.core.params import check_real
+from tinyml.models.stage import Model
+from tinyml.ops.twins import sums_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Ints
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Floats, Pairwise, Values
+    from tinyml.models.terms import Terms
 
 
-class ObjectKernelModel(Stage):
+def kernel_value(kernel: "Pairwise", a: object, b: object) -> float:
+    """That of a user's function, checked."""
+    value = kernel(a, b)
+    check_real("the kernel's value", value, -FLOAT_MAX, FLOAT_MAX)
+    return float(value)
+
+
+class ObjectKernelModel(Model):
     """As `KernelModel`, with K(vector, x) = kernel(vector, x)."""
 
-    types = "iHff"
-
-    def __init__(self, width: int, vectors: "Data", kernel: "Data", terms: "list[Buffer]") -> None:
-        Stage.__init__(self, [width, len(terms[3])], terms)
-        self.vectors, self.kernel = vectors, kernel
-        self.sums = sums_of(terms[0], terms[1], terms[2])
+    def __init__(
+        self, n_inputs: int, kernel: "Pairwise", vectors: "Sequence[object]", terms: "Terms"
+    ) -> None:
+        self.n_inputs = n_inputs
+        self.n_outputs = len(terms.biases)
+        self.kernel = kernel
+        self.vectors = vectors
+        self.terms = terms
+        self.sums = sums_of(terms.starts, terms.index, terms.coefs)
         self.values = zeros("f", len(vectors))
-        self.scratch = 4 * len(vectors)
 
-    def apply(self, row: "Data") -> "Buffer":
+    def apply(self, row: object) -> "Floats":
         for position, vector in enumerate(self.vectors):
-            self.values[position] = params.real("the kernel's value", self.kernel(vector, row))
+            self.values[position] = kernel_value(self.kernel, vector, row)
         return self.values
 
-    def output(self, state: "Buffer", m: int) -> float:
-        bias: float = self.arrays[3][m]
-        return self.sums.total(m, state) + bias
+    def output(self, shared: "Values", m: int) -> float:
+        return self.sums.total(m, shared) + self.terms.biases[m]
 
-
-def _look_up(i: int, row: "Data") -> "Data":
-    return row[i]
-
-
-def object_model(
-    X: "Data", kernel: "Data", rows: "Ints", vectors: "Data", terms: "list[Buffer]"
-) -> Stage:
-    if kernel == "precomputed":  # a query is its kernel values against every training row
-        return ObjectKernelModel(X.n_features, rows, _look_up, terms)
-    return ObjectKernelModel(0, vectors, kernel, terms)
+    def nbytes(self) -> int:
+        return self.terms.nbytes() + 4 * len(self.vectors)

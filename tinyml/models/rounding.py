@@ -2,30 +2,56 @@
 
 from math import floor
 
-from tinyml.core import packed
-from tinyml.models import Stage
+from tinyml.core.buffers import FLOAT_TINY, packed
+from tinyml.models.stage import Record, Transform, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Row, Values
+    from tinyml.core.hints import Floats, Ints, Layout, Values
 
 
-class Rounding(Stage):
+class Rounding(Transform):
     """floor((x - centre) / scale + 1/2) for each column, saturating at -128 and 127."""
 
     kind = 4
-    types = "ff"
+    typecode = "b"
 
-    def apply(self, row: "Row") -> "Buffer":
-        places = ((x - centre) / scale + 0.5 for x, centre, scale in zip(row, *self.arrays))
+    def __init__(self, centres: "Floats", scales: "Floats") -> None:
+        self.n_inputs = self.n_outputs = len(centres)
+        self.centres = centres
+        self.scales = scales
+
+    def apply(self, row: "Values") -> "Ints":
+        columns = zip(row, self.centres, self.scales)
+        places = ((x - centre) / scale + 0.5 for x, centre, scale in columns)
         return packed("b", [-128 if x < -128.0 else floor(x) if x < 128.0 else 127 for x in places])
+
+    def record(self) -> Record:
+        return Record(self.kind, [self.n_inputs, self.n_outputs], [self.centres, self.scales])
+
+    def check(self) -> None:
+        require(min(self.scales) > 0, "scaler")
+
+    def nbytes(self) -> int:
+        return 8 * self.n_inputs
 
 
 def spanning(lows: "Values", highs: "Values", per_column: bool) -> Rounding:
     """The rounding that maps each range onto -127..127, or all of them by the widest one's step."""
     steps = [high / 254 - low / 254 for low, high in zip(lows, highs)]
-    steps = steps if per_column else [max(steps)] * len(steps)
+    if not per_column:
+        steps = [max(steps)] * len(steps)
     centres = packed("f", [0.5 * low + 0.5 * high for low, high in zip(lows, highs)])
-    return Rounding(
-        [len(steps)] * 2, [centres, packed("f", [s if s > 1e-37 else 1 for s in steps])]
-    )
+    return Rounding(centres, packed("f", [step if step > FLOAT_TINY else 1 for step in steps]))
+
+
+def layout(sizes: "list[int]") -> "Layout":
+    require(len(sizes) == 2, "scaler")
+    n_inputs, n_outputs = sizes
+    require(n_inputs == n_outputs, "scaler")
+    return [("f", n_inputs), ("f", n_inputs)]
+
+
+def from_record(record: Record) -> Rounding:
+    centres, scales = record.arrays
+    return Rounding(centres, scales)

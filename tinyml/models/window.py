@@ -1,58 +1,97 @@
 """The stage that turns a stream of sensor samples into rows of features."""
 
-from math import sqrt
-
-from tinyml.core import checked_row, zeros
-from tinyml.core.statistics import extremes, moments
-from tinyml.models import Stage
+from tinyml.core.checks import checked_row, column, sequence
+from tinyml.models.stage import Record, Stream, require
+from tinyml.signal.ring import Ring
+from tinyml.signal.statistics import N_STATISTICS, statistics
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Column, Label, Layout, Table
+
+MAX_VALUES = 1 << 20  # in the ring
 
 
-class Window(Stage):
-    """A ring of the last `length` samples, summarised once it is full and every `step` after.
-
-    For each channel: the mean, the population deviation, the minimum, the maximum, the mean
-    absolute step, and the number of steps that cross the mean.
-    """
+class Window(Stream):
+    """The last `length` samples, summarised once there are that many and every `step` after."""
 
     kind = 1
 
-    def __init__(self, sizes: "list[int]", arrays: "list[Buffer]") -> None:
-        Stage.__init__(self, sizes, arrays)
-        self.ring = zeros("f", sizes[0] * sizes[2])
-        self.scratch = 4 * len(self.ring)
-        self.reset()
+    def __init__(self, n_channels: int, length: int, step: int) -> None:
+        self.n_inputs = n_channels
+        self.n_outputs = N_STATISTICS * n_channels
+        self.length = length
+        self.step = step
+        self.ring = Ring(n_channels, length)
+        self.due = length  # the samples until the next row
 
     def reset(self) -> None:
-        self.at, self.due = 0, self.sizes[2]
+        self.ring.reset()
+        self.due = self.length
 
-    def push(self, sample: "Data", number: int = 0) -> "list[float] | None":
-        channels, ring = self.sizes[0], self.ring
-        for channel, value in enumerate(checked_row(sample, channels, number)):
-            ring[self.at + channel] = value
-        self.at = (self.at + channels) % len(ring)
-        self.due -= 1
-        if self.due:
+    def push(self, sample: object, number: int = 0) -> "list[float] | None":
+        self.ring.push(checked_row(sample, self.n_inputs, number))
+        if self.due > 1:
+            self.due -= 1
             return None
-        self.due = self.sizes[3]
+        self.due = self.step
         row: list[float] = []
-        for channel in range(channels):
-            mean, variance = moments(ring, channel, len(ring), channels)
-            low, high = extremes(ring, channel, len(ring), channels)
-            oldest = self.at + channel
-            before, steps, crossings = ring[oldest], 0.0, 0.0
-            for at in range(oldest + channels, oldest + len(ring), channels):
-                value = ring[at % len(ring)]
-                steps += abs(value - before)
-                crossings += (value > mean) != (before > mean)
-                before = value
-            row += [mean, sqrt(variance), low, high, steps / (self.sizes[2] - 1), crossings]
+        for channel in range(self.n_inputs):
+            row += statistics(self.ring, channel)
         return row
 
-    def cut(self, X: "Data", y: "Data" = None, series: "Data" = None) -> "Data":
-        from tinyml.models._recordings import cut
+    def fresh(self) -> "Window":
+        return Window(self.n_inputs, self.length, self.step)
 
-        return cut(self, X, y, series)
+    def cut(
+        self,
+        X: "Table",
+        y: "Column | None" = None,
+        labelled: bool = False,
+        series: "Column | None" = None,
+    ) -> "tuple[Table, list[Label], Sequence[int]]":
+        """No window spans a change of `series`, nor of y if that is `labelled` with classes.
+
+        A window's y is its last sample's. An X as wide as the features is taken as already cut.
+        """
+        samples, n = sequence(X)
+        ys = [] if y is None else list(column(y, n))
+        if not n or sequence(next(iter(samples)), "row 0")[1] == self.n_outputs:
+            return X, ys, range(n)
+        parts = [ys] if labelled and ys else []
+        if series is not None:
+            parts.append(list(column(series, n, "series")))
+        window = self.fresh()  # this one may be in the middle of a stream
+        rows, ends = [], []
+        for i, sample in enumerate(samples):
+            for part in parts:
+                if i and part[i] != part[i - 1]:
+                    window.reset()
+            row = window.push(sample, i)
+            if row:
+                rows.append(row)
+                ends.append(i)
+        if ys and not rows:
+            raise ValueError("no recording has the %d samples that a window needs" % self.length)
+        return rows, [ys[i] for i in ends] if ys else [], ends
+
+    def record(self) -> Record:
+        return Record(self.kind, [self.n_inputs, self.n_outputs, self.length, self.step], [])
+
+    def nbytes(self) -> int:
+        return 4 * self.n_inputs * self.length
+
+
+def layout(sizes: "list[int]") -> "Layout":
+    require(len(sizes) == 4, "window")
+    n_channels, n_outputs, length, step = sizes
+    require(n_outputs == N_STATISTICS * n_channels, "window")
+    require(length > 1 and length * n_channels <= MAX_VALUES and step > 0, "window")
+    return []
+
+
+def from_record(record: Record) -> Window:
+    n_channels, _, length, step = record.sizes
+    return Window(n_channels, length, step)

@@ -1,44 +1,57 @@
-"""A twin of portable.py for rows of bytes: a query that is bytes too takes the integer loops."""
+"""A twin of rows.py for rows of bytes: a query that is bytes too takes the integer loops."""
 
 from math import exp
 
-from tinyml.core import packed, zeros
-from tinyml.ops import integer_ops
-from tinyml.ops.portable import Rows
+from tinyml.core.buffers import packed, zeros
+from tinyml.ops.rows import Rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Row
+    from typing import Any
 
-_row_sums = integer_ops().row_sums
+    from tinyml.core.hints import Floats, Ints, Row
+    from tinyml.ops.integer import IntegerOps
+
+MAX_WIDTH = 8192  # of a row whose sums cannot overflow
+BLOCK = 32  # rows to a call
+SQUARED, INDEXED = 1, 2  # the bits of `row_sums`'s `how`
 
 
-def as_bytes(query: "Data", width: int) -> "Data":
+def as_bytes(query: "Row") -> "Ints | None":
     """The query as a buffer of bytes. None if it is not bytes, or if its sums may overflow."""
     whole = tuple(map(int, query))
-    if whole == tuple(query) and min(whole) >= -128 and max(whole) < 128 and width <= 8192:
-        return packed("b", whole)
+    if whole == tuple(query) and min(whole) >= -128 and max(whole) < 128:
+        return packed("b", whole) if len(whole) <= MAX_WIDTH else None
     return None
 
 
 class ByteRows(Rows):
-    def dots(self, query: "Row", out: "Buffer") -> "Buffer":
-        return self._sums(query, 0, 0.0, out) or Rows.dots(self, query, out)
+    def __init__(self, data: "Any", width: int, count: int, start: int, ops: "IntegerOps") -> None:
+        Rows.__init__(self, data, width, count, start)
+        self.levels: Ints = data  # the same buffer, as the integers that it holds
+        self.ops = ops
 
-    def gaussians(self, query: "Row", gamma: float, out: "Buffer") -> "Buffer":
-        return self._sums(query, 1, -gamma, out) or Rows.gaussians(self, query, gamma, out)
+    def dots(self, query: "Row", out: "Floats") -> "Floats":
+        levels = as_bytes(query)
+        if levels is None:
+            return Rows.dots(self, query, out)
+        return self._sums(levels, 0, 0.0, out)
 
-    def _sums(self, query: "Data", squared: int, factor: float, out: "Buffer") -> "Data":
-        query, index, sums = as_bytes(query, self.width), self.index, zeros("i", 32)
-        if query is None:
-            return None
-        for first in range(0, self.count, 32):
-            n = min(32, self.count - first)
-            if index is None:
+    def gaussians(self, query: "Row", gamma: float, out: "Floats") -> "Floats":
+        levels = as_bytes(query)
+        if levels is None:
+            return Rows.gaussians(self, query, gamma, out)
+        return self._sums(levels, SQUARED, -gamma, out)
+
+    def _sums(self, query: "Ints", how: int, factor: float, out: "Floats") -> "Floats":
+        row_sums, sums = self.ops.row_sums, zeros("i", BLOCK)
+        for first in range(0, self.count, BLOCK):
+            n = min(BLOCK, self.count - first)
+            if self.index is None:
                 at = self.start + first * self.width
-                _row_sums(self.data, at, sums, query, self.width, sums, n, squared)
+                row_sums(self.levels, at, sums, query, self.width, sums, n, how)
             else:
-                _row_sums(self.data, first, index, query, self.width, sums, n, squared | 2)
+                row_sums(self.levels, first, self.index, query, self.width, sums, n, how | INDEXED)
             for r in range(n):
-                out[first + r] = exp(factor * sums[r]) if squared else sums[r] + 0.0
+                out[first + r] = exp(factor * sums[r]) if how else sums[r] + 0.0
         return out

@@ -1,45 +1,47 @@
 """The reference for training a layer of a network: three matrix products, and the weight updates.
 
-Inputs, outputs and deltas are flat, `count` rows at a time. The reference takes one row at a
-time, to save memory, and its twin up to `TILE`.
+A layer works on a tile of rows. Its inputs are a list of rows, and its outputs and deltas are
+flat. The reference's tile is one row, to save memory.
 """
 
 from math import sqrt
 
-from tinyml.core import view, zeros
-from tinyml.ops import FAST
-from tinyml.ops.linear import dot
-from tinyml.ops.vectors import add
+from tinyml.core.buffers import view, zeros
+from tinyml.core.platform import CPYTHON_TWINS
+from tinyml.ops.twins import use_twin
+from tinyml.ops.vectors import add, dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Floats, Ints
+    from collections.abc import Sequence
 
-TILE = 1
+    from tinyml.core.hints import Floats, Values
+
+TILE = 1  # the most rows that a layer takes at once
 
 
 class Layer:
     """Each unit's `n_in` weights and then its bias, from `at` on in weights and gradient."""
 
     def __init__(self, typecode: str, at: int, n_in: int, n_out: int) -> None:
-        self.at, self.n_in, self.n_out = at, n_in, n_out
-        self.outputs, self.deltas = zeros(typecode, n_out), zeros(typecode, n_out)
+        self.at = at
+        self.n_in = n_in
+        self.n_out = n_out
+        self.outputs: Floats = zeros(typecode, n_out)
+        self.deltas: Floats = zeros(typecode, n_out)
 
-    def gather(self, X: "Data", rows: "Ints") -> "Data":
-        """These rows of a Matrix, as a first layer's inputs."""
-        return X._row(rows[0])
-
-    def release(self) -> None:
-        """Tell a twin that it will not see that Matrix again."""
-
-    def forward(self, weights: "Buffer", inputs: "Data") -> "Floats":
+    def forward(self, weights: "Floats", inputs: "Sequence[Values]") -> "Floats":
         """in_j = bias_j + sum_i w_ij a_i"""
         for j in range(self.n_out):
             at = self.at + j * (self.n_in + 1)
-            self.outputs[j] = dot(weights, at, inputs) + weights[at + self.n_in]
+            self.outputs[j] = dot(weights, at, inputs[0]) + weights[at + self.n_in]
         return self.outputs
 
-    def backward(self, weights: "Buffer", deltas: "Floats", out: "Floats") -> "Floats":
+    def as_rows(self, outputs: "Floats") -> "Sequence[Values]":
+        """What `forward` gave, as a list of rows."""
+        return [view(outputs, 0, self.n_out)]
+
+    def backward(self, weights: "Floats", deltas: "Values", out: "Floats") -> "Floats":
         """sum_j w_ij delta_j, for each input i."""
         for i in range(self.n_in):
             out[i] = 0.0
@@ -49,12 +51,12 @@ class Layer:
                 add(out, 0, deltas[j], view(weights, at, at + self.n_in))
         return out
 
-    def accumulate(self, gradient: "Floats", inputs: "Data", deltas: "Floats") -> None:
+    def accumulate(self, gradient: "Floats", inputs: "Sequence[Values]", deltas: "Values") -> None:
         """gradient_ij += a_i delta_j"""
         for j in range(self.n_out):
             at = self.at + j * (self.n_in + 1)
             if deltas[j]:
-                add(gradient, at, deltas[j], inputs)
+                add(gradient, at, deltas[j], inputs[0])
                 gradient[at + self.n_in] += deltas[j]
 
 
@@ -69,10 +71,17 @@ def momentum_step(
 
 
 def adam_step(
-    w: "Floats", g: "Floats", m: "Floats", v: "Floats", count: int, settings: "Data"
+    w: "Floats",
+    g: "Floats",
+    m: "Floats",
+    v: "Floats",
+    count: int,
+    rate: float,
+    beta_1: float,
+    beta_2: float,
+    epsilon: float,
 ) -> None:
     """m and v are decaying sums of g and its square, and w -= rate m / (sqrt(v) + epsilon)."""
-    rate, beta_1, beta_2, epsilon = settings
     for k in range(count):
         slope = g[k]
         mean = m[k] = beta_1 * m[k] + slope
@@ -80,6 +89,5 @@ def adam_step(
         w[k] -= rate * mean / (sqrt(square) + epsilon)
 
 
-if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.grid import TILE  # noqa: F401
-    from tinyml.ops.cpython.layers import Layer, momentum_step  # noqa: F401
+if CPYTHON_TWINS:
+    use_twin(globals(), "tinyml.ops.cpython.layers")

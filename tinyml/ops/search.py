@@ -1,12 +1,13 @@
 """The reference for finding the k nearest rows. Scans and indexes share it, and so agree."""
 
-from tinyml.core import INFINITY, packed, view, zeros
+from tinyml.core.buffers import INFINITY, packed, view, zeros
 from tinyml.core.distances import distance
-from tinyml.ops import FAST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Row
+    from collections.abc import Iterable, Sequence
+
+    from tinyml.core.hints import Floats, Ints, Row
 
 
 class Nearest:
@@ -19,7 +20,7 @@ class Nearest:
     def clear(self, bound: float = INFINITY) -> None:
         self.count, self.bound = 0, bound
 
-    def offer(self, numbers: "Data", apart: "Data") -> None:
+    def offer(self, numbers: "Iterable[int]", apart: "Iterable[float]") -> None:
         """Consider the rows `numbers`, whose distances are `apart`."""
         rows, distances, bound, last = self.rows, self.distances, self.bound, self.k - 1
         for i, d in zip(numbers, apart):
@@ -42,37 +43,37 @@ class Nearest:
 
 
 class Search:
-    """The rows of a flat buffer, under one metric."""
+    """The rows of a flat buffer, under one metric. Only Minkowski's reads p."""
 
-    def __init__(self, data: "Data", typecode: str, width: int, metric: int, p: float) -> None:
-        self.data, self.typecode, self.width, self.metric, self.p = data, typecode, width, metric, p
+    def __init__(self, data: "Floats", typecode: str, width: int, metric: int, p: float) -> None:
+        self.data = data
+        self.typecode = typecode
+        self.width = width
+        self.metric = metric
+        self.p = p
 
     def row(self, i: int) -> "Row":
         return tuple(view(self.data, i * self.width, (i + 1) * self.width))
 
-    def put(self, i: int, row: "Data") -> None:
+    def put(self, i: int, row: "Row") -> None:
         self.data[i * self.width : (i + 1) * self.width] = packed(self.typecode, row)
 
-    def distances(self, query: "Row", numbers: "Data") -> "Data":
-        """An iterable of the distances to the rows `numbers`."""
+    def prepared(self, row: object) -> object:
+        """A row in the form in which it is stored. Only a search over objects changes it."""
+        return row
+
+    def arrange(self, order: "Ints") -> None:
+        """Tell a twin the order in which an index will read the rows."""
+
+    def distances(self, query: "Row", numbers: "Sequence[int]") -> "Iterable[float]":
+        """Those to the rows `numbers`."""
         metric, p, data, width = self.metric, self.p, self.data, self.width
         return (distance(metric, p, query, data, i * width) for i in numbers)
 
     def scan(self, query: "Row", count: int, nearest: Nearest) -> None:
+        """Offer the first `count` rows."""
         self.rank(query, range(count), nearest)
 
-    def rank(self, query: "Row", numbers: "Data", nearest: Nearest) -> None:
+    def rank(self, query: "Row", numbers: "Sequence[int]", nearest: Nearest) -> None:
+        """Offer the rows `numbers`."""
         nearest.offer(numbers, self.distances(query, numbers))
-
-
-def search_of(data: "Data", typecode: str, width: int, metric: int, p: float) -> Search:
-    """The fastest `Search` for this interpreter and typecode."""
-    if FAST:
-        from tinyml.ops.cpython.search import TupleSearch
-
-        return TupleSearch(data, typecode, width, metric, p)
-    if typecode == "b":
-        from tinyml.ops.byte_search import ByteSearch
-
-        return ByteSearch(data, typecode, width, metric, p)
-    return Search(data, typecode, width, metric, p)

@@ -1,14 +1,15 @@
 """The reference for sorting. MicroPython's own sort is recursive, unstable and can be quadratic."""
 
-from tinyml.ops import FAST
+from tinyml.core.platform import CPYTHON_TWINS
+from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Ints
+    from tinyml.core.hints import Ints, Values
 
 
 def sort_rows(
-    order: "Ints", start: int, stop: int, data: "Buffer", column: int, width: int
+    order: "Ints", start: int, stop: int, data: "Values", column: int, width: int
 ) -> None:
     """Sort the row numbers order[start:stop] by (value in a column, row number): a heapsort."""
     size = stop - start
@@ -37,5 +38,5 @@ def sort_rows(
         order[start + hole] = row
 
 
-if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import sort_rows  # noqa: F401
+if CPYTHON_TWINS:
+    use_twin(globals(), "tinyml.ops.cpython.sorting")

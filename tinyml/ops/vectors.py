@@ -1,26 +1,38 @@
-"""The reference for the vector updates that solvers need."""
+"""The reference for arithmetic on vectors."""
 
-from tinyml.core import view, zeros
-from tinyml.ops import FAST
+from tinyml.core.buffers import view, zeros
+from tinyml.core.platform import CPYTHON_TWINS
+from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Floats, Values
+    from tinyml.core.hints import Floats, Values
+
+scratch = zeros  # a solver's working buffer, which a twin may hold in another form
 
 
-def scratch(typecode: str, length: int) -> "Buffer":
-    """A working buffer of zeros."""
-    return zeros(typecode, length)
-
-
-def keep(buffer: "Buffer") -> "Buffer":
-    """A working buffer of floats as a model's array."""
+def keep(buffer: "Floats") -> "Floats":
+    """A working buffer as a model's array of 32-bit floats."""
     return buffer
 
 
-def store(target: "Data", at: int, values: "Data") -> None:
+def store(target: "Floats", at: int, values: "Floats") -> None:
     """Copy the results of an operation into a buffer."""
     target[at : at + len(values)] = values
+
+
+def dot(data: "Values", at: int, vector: "Values") -> float:
+    """The dot product of `vector` with as many numbers from `data[at]` on."""
+    total = 0.0
+    for value in vector:
+        total += data[at] * value
+        at += 1
+    return total
+
+
+def square(values: "Floats", count: int) -> float:
+    """|values[:count]|^2"""
+    return dot(values, 0, view(values, 0, count))
 
 
 def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
@@ -31,29 +43,17 @@ def add(target: "Floats", at: int, factor: float, vector: "Values") -> None:
         at += 1
 
 
-def subtract_all(target: "Floats", factors: "Floats", count: int, vector: "Data") -> None:
-    """target -= factors[j] * vector(j), for each of `count` factors that is not 0."""
-    for j in range(count):
-        if factors[j]:
-            add(target, 0, -factors[j], vector(j))
+def scale(target: "Floats", start: int, stop: int, factor: float) -> None:
+    """target[start:stop] *= factor"""
+    for k in range(start, stop):
+        target[k] *= factor
 
 
-class Shelf:
-    """A buffer in which a cache keeps its columns."""
-
-    def __init__(self, typecode: str, length: int) -> None:
-        self.values = zeros(typecode, length)
-
-    def get(self, at: int, length: int) -> "Floats":
-        return view(self.values, at, at + length)
-
-    spare = get  # room in which to compute the column that will be put there
-
-    def put(self, at: int, values: "Data", repeats: int) -> None:
-        """Keep that many copies of the values, one after another."""
-        for copy in range(repeats):
-            store(self.values, at + copy * len(values), values)
+def scaled(target: "Floats", factor: float, source: "Values", count: int) -> None:
+    """target[:count] = factor * source[:count]"""
+    for k in range(count):
+        target[k] = factor * source[k]
 
 
-if FAST and not TYPE_CHECKING:
-    from tinyml.ops.cpython.vectors import Shelf, add, keep, scratch, store, subtract_all  # noqa: F401
+if CPYTHON_TWINS:
+    use_twin(globals(), "tinyml.ops.cpython.vectors")

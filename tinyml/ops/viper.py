@@ -1,4 +1,6 @@
-"""MicroPython's twin of integer.py, compiled to machine code. Import it through `integer_ops`.
+"""MicroPython's twin of integer.py, compiled to machine code. Get it from `twins.integer_ops`.
+
+The module stands in for an `IntegerOps`, so that no call pays for a `self`.
 
 Viper's pointers read without a sign. A byte b is (b ^ 128) - 128, and a 32-bit value, which is
 always within 2**30, takes its sign from bit 30. Viper refuses the annotation None, so a function
@@ -100,12 +102,13 @@ def kernel_values(
     query: "ptr8",
     width: int,
     squared: int,
-    place: "ptr32",
+    low: int,
+    shift: int,
     table: "ptr16",
     out: "ptr32",
 ) -> "ptr32":
     row_sums(rows, 0, out, query, width, out, len(out), squared)
-    look_up(out, len(out), table, 0, place[0], place[1])
+    look_up(out, len(out), table, 0, low, shift)
     return out
 
 

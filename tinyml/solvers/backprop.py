@@ -11,44 +11,61 @@ weights. With no hidden layer this is the gradient of a linear model.
 
 from math import sqrt
 
-from tinyml.core import view
 from tinyml.core.activations import LOGISTIC, activate, multiply_by_slope
+from tinyml.core.buffers import view
+from tinyml.matrix import Matrix
 from tinyml.ops.layers import TILE, Layer
-from tinyml.ops.linear import scaled, square
-from tinyml.solvers.losses import SQUARED, loss_and_slopes
+from tinyml.ops.twins import rows_of
+from tinyml.ops.vectors import scaled, square
+from tinyml.solvers.losses import loss_and_slopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tinyml.core.generator import Generator
-    from tinyml.core.hints import Buffer, Data, Layout
+    from tinyml.core.hints import Floats, Values
+    from tinyml.core.progress import Progress
 
 
-def n_weights(widths: "list[int]") -> int:
-    return sum([(n_in + 1) * n_out for n_in, n_out in zip(widths, widths[1:])])
-
-
-def backprop_layout(widths: "list[int]") -> "Layout":
+def backprop_bytes(widths: "list[int]") -> int:
     """Each unit's output and delta."""
-    return [("f", 2 * sum(widths[1:]))]
+    return 8 * sum(widths[1:])
 
 
-def randomise(weights: "Buffer", widths: "list[int]", activation: int, chance: "Generator") -> None:
+def randomise(
+    weights: "Floats", widths: "list[int]", activation: int, generator: "Generator"
+) -> None:
     """Uniform starting weights, within Glorot and Bengio's bound for each layer."""
     at = 0
     for n_in, n_out in zip(widths, widths[1:]):
         bound = sqrt((2.0 if activation == LOGISTIC else 6.0) / (n_in + n_out))
         for _ in range((n_in + 1) * n_out):
-            weights[at] = bound * (2.0 * chance.uniform() - 1.0)
+            weights[at] = bound * (2.0 * generator.uniform() - 1.0)
             at += 1
+
+
+class Examples:
+    """The rows X, and in y each one's class number or row of targets."""
+
+    def __init__(self, X: Matrix, y: "Sequence[int] | Matrix") -> None:
+        self.n_rows = X.n_rows
+        self.row = rows_of(X.data, X.n_features, X.n_rows).row
+        self.y = y
+
+    def target(self, i: int) -> "int | Values":
+        return self.y._row(i) if isinstance(self.y, Matrix) else self.y[i]
 
 
 class Backprop:
     """`widths` runs from the inputs to the outputs. The weights lie as in `NetworkModel`."""
 
     def __init__(self, typecode: str, widths: "list[int]", activation: int, loss: int) -> None:
-        self.activation, self.loss = activation, loss
+        self.activation = activation
+        self.loss = loss
         self.class_weights: list[float] | None = None
-        self.layers, at = [], 0
+        self.layers: list[Layer] = []
+        at = 0
         for n_in, n_out in zip(widths, widths[1:]):
             self.layers.append(Layer(typecode, at, n_in, n_out))
             at += (n_in + 1) * n_out
@@ -58,7 +75,7 @@ class Backprop:
         last = self.layers[-1]
         return last.at + (last.n_in + 1) * last.n_out
 
-    def penalty(self, weights: "Buffer", gradient: "Buffer", alpha: float, bias: float) -> float:
+    def penalty(self, weights: "Floats", gradient: "Floats", alpha: float, bias: float) -> float:
         """Start the gradient with that of (alpha |w|^2 + bias |biases|^2) / 2, and return that."""
         scaled(gradient, alpha, weights, self.size())
         total = alpha * square(weights, self.size())
@@ -69,42 +86,59 @@ class Backprop:
                 total += (bias - alpha) * weights[at] * weights[at]
         return 0.5 * total
 
-    def forward(self, weights: "Buffer", inputs: "Data") -> "list[Data]":
-        """The inputs, and each layer's outputs, for a tile of rows."""
-        signals = [inputs]
+    def forward(
+        self, weights: "Floats", rows: "Sequence[Values]"
+    ) -> "tuple[list[Sequence[Values]], list[Floats]]":
+        """For a tile of rows: each layer's inputs as rows, and its outputs, flat."""
+        inputs, outputs = [rows], []
         for layer in self.layers:
-            signals.append(layer.forward(weights, signals[-1]))
+            signal = layer.forward(weights, inputs[-1])
+            outputs.append(signal)
             if layer is not self.layers[-1]:
-                activate(self.activation, signals[-1], len(signals[-1]))
-        return signals
+                activate(self.activation, signal, len(signal))
+                inputs.append(layer.as_rows(signal))
+        return inputs, outputs
 
     def accumulate(
-        self, weights: "Buffer", gradient: "Buffer", inputs: "Data", targets: "Data", share: float
+        self,
+        weights: "Floats",
+        gradient: "Floats",
+        rows: "Sequence[Values]",
+        targets: "Sequence[int | Values]",
+        share: float,
     ) -> float:
         """Add `share` times the gradient of a tile of rows. Returns as much of their loss."""
-        signals = self.forward(weights, inputs)
+        inputs, outputs = self.forward(weights, rows)
         m, total = self.layers[-1].n_out, 0.0
-        deltas: Data = []
+        deltas: Floats = []
         for r, target in enumerate(targets):
-            loss, slopes = loss_and_slopes(self.loss, view(signals[-1], r * m, r * m + m), target)
-            weight = share * self.class_weights[target] if self.class_weights else share
+            loss, slopes = loss_and_slopes(self.loss, view(outputs[-1], r * m, r * m + m), target)
+            weight = share
+            if self.class_weights and isinstance(target, int):
+                weight *= self.class_weights[target]
             total += weight * loss
             deltas += [weight * slope for slope in slopes]
         for depth in range(len(self.layers) - 1, -1, -1):
             layer = self.layers[depth]
-            layer.accumulate(gradient, signals[depth], deltas)
+            layer.accumulate(gradient, inputs[depth], deltas)
             if depth:
                 deltas = layer.backward(weights, deltas, self.layers[depth - 1].deltas)
-                multiply_by_slope(self.activation, deltas, signals[depth], len(deltas))
+                multiply_by_slope(self.activation, deltas, outputs[depth - 1], len(deltas))
         return total
 
-    def over(self, weights: "Buffer", gradient: "Buffer", job: "Data", rows: "Data") -> float:
-        """Add the mean gradient of some of a job's rows. Returns their mean loss."""
+    def over(
+        self,
+        weights: "Floats",
+        gradient: "Floats",
+        examples: Examples,
+        numbers: "Sequence[int]",
+        progress: "Progress",
+    ) -> float:
+        """Add the mean gradient of the examples with these numbers. Returns their mean loss."""
         total = 0.0
-        for start in range(0, len(rows), TILE):
-            tile = rows[start : start + TILE]
-            targets = [job.y._row(i) if self.loss == SQUARED else job.y[i] for i in tile]
-            inputs = self.layers[0].gather(job.X, tile)
-            total += self.accumulate(weights, gradient, inputs, targets, 1 / len(rows))
-            job.tick()
+        for start in range(0, len(numbers), TILE):
+            tile = numbers[start : start + TILE]
+            rows, targets = list(map(examples.row, tile)), list(map(examples.target, tile))
+            total += self.accumulate(weights, gradient, rows, targets, 1 / len(numbers))
+            progress.tick()
         return total

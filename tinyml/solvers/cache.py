@@ -1,10 +1,31 @@
 """A cache of kernel columns within a fixed number of bytes."""
 
-from tinyml.ops.vectors import Shelf, scratch
+from tinyml.core.buffers import ITEM_BYTES
+from tinyml.core.platform import ON_BOARD
+from tinyml.ops.columns import ColumnStore, scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Floats, Layout
+    from tinyml.core.hints import Floats, Ints
+    from tinyml.solvers.gram import Gram
+
+DEFAULT_BYTES = 4096 if ON_BOARD else 48 << 20
+NO_ROW = 65535
+
+
+def _size(n_rows: int, column_bytes: int, cache_bytes: "float | None") -> "tuple[int, int]":
+    """The whole columns that fit: at least two, and no more than exist. And the slots for them.
+
+    A problem on fewer rows has shorter columns, and so can use more slots.
+    """
+    allowed = DEFAULT_BYTES if cache_bytes is None else int(cache_bytes)
+    n_columns = max(2, min(n_rows, allowed // column_bytes))
+    return n_columns, min(n_rows, 8 * n_columns)
+
+
+def column_cache_bytes(n_rows: int, repeats: int, cache_bytes: "float | None") -> int:
+    n_columns, n_slots = _size(n_rows, 4 * n_rows * repeats, cache_bytes)
+    return 4 * n_columns * n_rows * repeats + (4 if n_slots > 255 else 3) * n_rows + 3 * n_slots
 
 
 class ColumnCache:
@@ -14,35 +35,42 @@ class ColumnCache:
     It holds its values `repeats` times over, for problems with several variables a row.
     """
 
-    def __init__(self, rows: "Data", kernel: "Data", repeats: int, layout: "Layout") -> None:
-        self.rows, self.kernel, self.repeats = rows, kernel, repeats
-        self.shelf, self.room = Shelf(*layout[0]), layout[0][1]
-        self.index, self.slot_of, self.row_in, self.used = [scratch(*s) for s in layout[1:]]
+    def __init__(self, gram: "Gram", repeats: int, cache_bytes: "float | None") -> None:
+        n = gram.n_rows
+        n_columns, n_slots = _size(n, ITEM_BYTES[gram.typecode] * n * repeats, cache_bytes)
+        self.gram = gram
+        self.repeats = repeats
+        self.room = n_columns * n * repeats
+        self.store = ColumnStore(gram.typecode, self.room)
+        self.index = scratch("H", n)
+        self.slot_of: Ints = scratch("H" if n_slots > 255 else "B", n)
+        self.row_in = scratch("H", n_slots)
+        self.used = scratch("B", n_slots)
 
     def clear(self, count: int) -> None:
         """Start again, on `count` rows."""
-        self.rows.select(self.index, count)
+        self.gram.select(self.index, count)
+        self.count = count
         self.length = count * self.repeats
-        self.size = min(len(self.row_in), self.room // self.length)
+        self.n_slots = min(len(self.row_in), self.room // self.length)
         self.hand = self.last = -1
-        for slot in range(self.size):
-            self.used[slot], self.row_in[slot] = 0, 65535
+        for slot in range(self.n_slots):
+            self.used[slot], self.row_in[slot] = 0, NO_ROW
 
     def column(self, i: int) -> "Floats":
         """Variable i's column. It stays valid through one further call."""
-        rows, used, length = self.rows, self.used, self.length
-        row = i % rows.count
+        used, length = self.used, self.length
+        row = i % self.count
         slot = self.slot_of[row]
-        if slot >= self.size or self.row_in[slot] != row:
+        if slot >= self.n_slots or self.row_in[slot] != row:
             while True:
-                slot = self.hand = (self.hand + 1) % self.size
+                slot = self.hand = (self.hand + 1) % self.n_slots
                 if not used[slot] and slot != self.last:
                     break
                 used[slot] = 0
             self.slot_of[row], self.row_in[slot] = slot, row
-            at = slot * length
-            query, out = rows.row(self.index[row]), self.shelf.spare(at, rows.count)
-            self.shelf.put(at, rows.kernel_values(self.kernel, query, out), self.repeats)
+            out = self.store.spare(slot * length, self.count)
+            self.store.put(slot * length, self.gram.column(self.index[row], out), self.repeats)
         used[slot] = 1
         self.last = slot
-        return self.shelf.get(slot * length, length)
+        return self.store.get(slot * length, length)

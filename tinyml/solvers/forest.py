@@ -4,60 +4,83 @@ The model's size is known only when every tree has grown. A board has no room to
 meanwhile, so it grows each a second time, straight into the model.
 """
 
-from tinyml.core import MICROPYTHON, zeros
+from tinyml.core.buffers import copy, zeros
 from tinyml.core.generator import Generator
+from tinyml.core.platform import ON_BOARD
 from tinyml.models.trees import LEAF, TreesModel
-from tinyml.solvers.growth import Grower
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data
+    from tinyml.core.hints import Floats
+    from tinyml.core.progress import Progress
+    from tinyml.solvers.growth import Grower
+
+SEEDS = 1 << 29
 
 
-def _arrays(n_trees: int, n_nodes: int, n_shares: int) -> "list[Buffer]":
-    lengths = n_trees, n_nodes, n_nodes, n_nodes, n_shares
-    return [zeros(*shape) for shape in zip(TreesModel.types, lengths)]
+class Forest:
+    """The trees, and for each feature the sum of its shares in their gains."""
+
+    def __init__(self, model: TreesModel, importances: "Floats") -> None:
+        self.model = model
+        self.importances = importances
 
 
-def _transplant(
-    tree: "list[Buffer]", arrays: "list[Buffer]", first: int, mixed: int, k: int
-) -> int:
-    """As `Grower.write`, from a tree that was kept."""
-    for node, (feature, threshold, link) in enumerate(zip(tree[1], tree[2], tree[3])):
-        link += first if feature != LEAF else mixed if link >= k else 0
-        arrays[1][first + node], arrays[2][first + node] = feature, threshold
-        arrays[3][first + node] = link
-    arrays[4][mixed * k : mixed * k + len(tree[4])] = tree[4]
-    return mixed + len(tree[4]) // k
+def forest_bytes(d: int, n_trees: int) -> int:
+    """Besides the grower's."""
+    return 4 * d + 4 * n_trees
 
 
-def grow_forest(job: "Data", n_trees: int, bootstrap: bool, settings: "Data") -> TreesModel:
-    """`job.support` becomes each feature's importance."""
-    _, d, k = job.shape
-    grower, importances, sizes = Grower(job, settings), zeros("f", d), zeros("i", n_trees)
-    job.support, alone = importances, n_trees == 1
-    seeds, kept, n_mixed = Generator(settings.random_state), [], 0
+def grow_forest(
+    grower: "Grower", n_trees: int, bootstrap: bool, seed: "int | None", progress: "Progress"
+) -> Forest:
+    d, k = grower.splitter.X.n_features, len(grower.splitter.class_weights)
+    importances, sizes, alone = zeros("f", d), zeros("i", n_trees), n_trees == 1
+    seeds, n_mixed = Generator(seed), 0
+    kept: list[TreesModel] = []
     for t in range(n_trees):
-        grower.grow(seeds.below(1 << 29), bootstrap, alone)
-        sizes[t], mixed, total = grower.n_nodes, grower.write(None, 0, 0), sum(grower.importances)
+        grower.grow(seeds.below(SEEDS), bootstrap, may_stop=alone)
+        sizes[t], mixed, total = grower.n_nodes, grower.n_mixed(), sum(grower.importances)
         n_mixed += mixed
         for j in range(d):
             importances[j] += grower.importances[j] / (total or 1.0)
-        if not MICROPYTHON:
-            kept.append(_arrays(1, sizes[t], mixed * k))
+        if not ON_BOARD:
+            kept.append(_empty(d, k, 1, sizes[t], mixed))
             grower.write(kept[t], 0, 0)
-        if job.tick():
+        if progress.tick():
             n_trees = t + 1
             break
-    arrays = _arrays(n_trees, sum(sizes), n_mixed * k)
-    seeds, first, mixed = Generator(settings.random_state), 0, 0
+
+    model = _empty(d, k, n_trees, sum(sizes), n_mixed)
+    seeds, first, mixed = Generator(seed), 0, 0
     for t in range(n_trees):
         if kept:
-            mixed = _transplant(kept[t], arrays, first, mixed, k)
+            mixed = _transplant(kept[t], model, first, mixed)
         else:
             if not alone:
-                grower.grow(seeds.below(1 << 29), bootstrap, False)
-            mixed = grower.write(arrays, first, mixed)
-        arrays[0][t] = first
+                grower.grow(seeds.below(SEEDS), bootstrap, may_stop=False)
+            mixed = grower.write(model, first, mixed)
+        model.roots[t] = first
         first += sizes[t]
-    return TreesModel([d, k, n_trees, first, n_mixed], arrays)
+    return Forest(model, importances)
+
+
+def _empty(d: int, k: int, n_trees: int, n_nodes: int, n_mixed: int) -> TreesModel:
+    features, thresholds, links = zeros("H", n_nodes), zeros("f", n_nodes), zeros("i", n_nodes)
+    shares = zeros("f", n_mixed * k)
+    return TreesModel(d, k, zeros("i", n_trees), features, thresholds, links, shares)
+
+
+def _transplant(tree: TreesModel, model: TreesModel, first: int, mixed: int) -> int:
+    """As `Grower.write`, from a tree that was kept."""
+    k, n_nodes = model.n_outputs, len(tree.links)
+    copy(model.features, first, tree.features, 0, n_nodes)
+    copy(model.thresholds, first, tree.thresholds, 0, n_nodes)
+    copy(model.shares, mixed * k, tree.shares, 0, len(tree.shares))
+    for node, link in enumerate(tree.links):
+        if tree.features[node] != LEAF:
+            link += first
+        elif link >= k:
+            link += mixed
+        model.links[first + node] = link
+    return mixed + len(tree.shares) // k

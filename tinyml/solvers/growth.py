@@ -1,118 +1,147 @@
 """Growing a decision tree in fixed buffers: under a limit, the best splits come first."""
 
-from math import log, sqrt
-
-from tinyml.core import zeros
+from tinyml.core.buffers import ITEM_BYTES, copy, index_type, zeros
 from tinyml.core.generator import Generator
-from tinyml.core.storage import copy, index_type
 from tinyml.models.trees import LEAF
-from tinyml.solvers.splitting import Splitter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Buffer, Data, Layout
+    from tinyml.models.trees import TreesModel
+    from tinyml.solvers.splitting import Splitter
 
 
-def growth_layout(n: int, d: int, settings: "Data") -> "Layout":
-    """For each row its place and copies; for each node eight numbers; the queue; importances."""
-    leaves = min(n, settings.max_leaf_nodes or n, 1 << min(settings.max_depth or 29, 29))
-    place, node = index_type(n), index_type(2 * leaves)
-    nodes = [(typecode, 2 * leaves - 1) for typecode in ("H", "f", "f", node) + (place,) * 4]
-    return [(place, n), ("B", n)] + nodes + [(node, leaves), ("f", d)]
+def most_leaves(n: int, max_depth: "int | None", max_leaves: "int | None") -> int:
+    return min(n, max_leaves or n, 1 << min(max_depth or 29, 29))
 
 
-def n_tries(max_features: "Data", d: int) -> int:
-    if max_features in ("sqrt", "log2"):
-        return max(1, int((sqrt(d) if max_features == "sqrt" else log(d) / log(2)) + 1e-4))
-    if isinstance(max_features, float):
-        return max(1, int(max_features * d))
-    return min(int(max_features or d), d)
+def grower_bytes(n: int, d: int, n_leaves: int) -> int:
+    place, node = ITEM_BYTES[index_type(n)], ITEM_BYTES[index_type(2 * n_leaves)]
+    return (2 * n_leaves - 1) * (10 + node + 4 * place) + node * n_leaves + 4 * d
 
 
 class Grower:
-    """A node holds order[start:stop]. Its children are the nodes `link` and `link + 1`."""
+    """A node holds order[start:stop]. Its children are the nodes `link` and `link + 1`.
 
-    def __init__(self, job: "Data", settings: "Data") -> None:
-        buffers = [zeros(*shape) for shape in growth_layout(job.shape[0], job.shape[1], settings)]
-        self.order, self.copies, self.features, self.thresholds, self.gains = buffers[:5]
-        self.links, self.starts, self.middles, self.stops, self.depths = buffers[5:10]
-        self.queue, self.importances = buffers[10:]
-        self.job, self.settings = job, settings
-        self.splitter = Splitter(job, self.order, self.copies, settings)
-        self.tries = n_tries(settings.max_features, job.shape[1])
+    A node with under `min_split` rows, or at `max_depth`, is a leaf, and has the link 0.
+    """
+
+    def __init__(
+        self,
+        splitter: "Splitter",
+        min_split: int,
+        max_depth: "int | None",
+        max_leaves: "int | None",
+    ) -> None:
+        self.splitter = splitter
+        self.min_split = min_split
+        self.max_depth = max_depth
+        self.best_first = max_leaves is not None
+        n = splitter.X.n_rows
+        n_leaves = most_leaves(n, max_depth, max_leaves)
+        n_nodes, place, node = 2 * n_leaves - 1, index_type(n), index_type(2 * n_leaves)
+        self.features = zeros("H", n_nodes)
+        self.thresholds = zeros("f", n_nodes)
+        self.gains = zeros("f", n_nodes)
+        self.links = zeros(node, n_nodes)
+        self.starts = zeros(place, n_nodes)
+        self.middles = zeros(place, n_nodes)
+        self.stops = zeros(place, n_nodes)
+        self.depths = zeros(place, n_nodes)
+        self.queue = zeros(node, n_leaves)  # the nodes that wait to be split
+        self.importances = zeros("f", splitter.X.n_features)  # each feature's total gain
 
     def grow(self, seed: int, bootstrap: bool, may_stop: bool) -> None:
         """The same seed grows the same tree."""
-        n, self.chance = len(self.order), Generator(seed)
+        splitter = self.splitter
+        self.generator = Generator(seed)
         for j in range(len(self.importances)):
-            self.importances[j], self.splitter.features[j] = 0.0, j
-        for i in range(n):
-            self.copies[i] = 0 if bootstrap else 1
-        for _ in range(n if bootstrap else 0):
-            drawn = self.chance.below(n)
-            self.copies[drawn] += 1
-        count = 0
-        for i in range(n):
-            if self.copies[i]:
-                self.order[count] = i
-                count += 1
+            self.importances[j], splitter.features[j] = 0.0, j
         self.n_nodes = self.waiting = 0
-        self._add_leaf(0, count, 0)
+        self._add_leaf(0, self._sample(bootstrap), 0)
         while self.waiting and self.n_nodes < len(self.links):
-            if may_stop and self.job.stopped:
+            if may_stop and splitter.progress.stopped:
                 break
             self.waiting -= 1
             node = self.queue[self.waiting]
             start, middle, stop = self.starts[node], self.middles[node], self.stops[node]
-            self.splitter.sort(start, stop, self.features[node])
+            splitter.sort(start, stop, self.features[node])
             self.importances[self.features[node]] += max(self.gains[node], 0.0)
             self.links[node] = self.n_nodes
             self._add_leaf(start, middle, self.depths[node] + 1)
             self._add_leaf(middle, stop, self.depths[node] + 1)
 
+    def _sample(self, bootstrap: bool) -> int:
+        """Take every row once, or draw n with replacement. Returns how many differ."""
+        order, copies = self.splitter.order, self.splitter.copies
+        n = len(order)
+        for i in range(n):
+            copies[i] = 0 if bootstrap else 1
+        for _ in range(n if bootstrap else 0):
+            drawn = self.generator.below(n)
+            copies[drawn] += 1
+        count = 0
+        for i in range(n):
+            if copies[i]:
+                order[count] = i
+                count += 1
+        return count
+
     def _add_leaf(self, start: int, stop: int, depth: int) -> None:
         """If it can split, it joins the queue: in order of gain, if the leaves are limited."""
-        node, settings = self.n_nodes, self.settings
+        node = self.n_nodes
         self.n_nodes += 1
-        self.starts[node], self.stops[node], self.depths[node], self.links[node] = (
-            start,
-            stop,
-            depth,
-            0,
-        )
-        if stop - start < settings.min_samples_split or depth == settings.max_depth:
+        self.starts[node], self.stops[node] = start, stop
+        self.depths[node], self.links[node] = depth, 0
+        if stop - start < self.min_split or depth == self.max_depth:
             return
-        split = self.splitter.best(start, stop, self.tries, self.chance)
-        if split:
-            self.gains[node], self.features[node], self.thresholds[node], self.middles[node] = split
-            at, high = 0 if settings.max_leaf_nodes else self.waiting, self.waiting
-            while at < high:
-                middle = (at + high) // 2
-                if self.gains[self.queue[middle]] < self.gains[node]:
-                    at = middle + 1
-                else:
-                    high = middle
-            copy(self.queue, at + 1, self.queue, at, self.waiting - at)
-            self.queue[at] = node
-            self.waiting += 1
+        split = self.splitter.best(start, stop, self.generator)
+        if split is None:
+            return
+        self.features[node], self.thresholds[node] = split.feature, split.threshold
+        self.gains[node], self.middles[node] = split.gain, split.middle
+        at, high = 0 if self.best_first else self.waiting, self.waiting
+        while at < high:
+            middle = (at + high) // 2
+            if self.gains[self.queue[middle]] < self.gains[node]:
+                at = middle + 1
+            else:
+                high = middle
+        copy(self.queue, at + 1, self.queue, at, self.waiting - at)
+        self.queue[at] = node
+        self.waiting += 1
 
-    def write(self, arrays: "list[Buffer] | None", first: int, mixed: int) -> int:
-        """Put the tree in a model's arrays, from node `first` and row `mixed` of the shares on.
-
-        Returns the next free row of the shares. Without arrays it only counts.
-        """
-        k = self.job.shape[2]
+    def n_mixed(self) -> int:
+        """The leaves that hold more than one class."""
+        count = 0
         for node in range(self.n_nodes):
-            entry = self.features[node], self.thresholds[node], first + self.links[node]
             if not self.links[node]:
-                totals = self.splitter.class_weights(self.starts[node], self.stops[node])
-                entry = LEAF, 0.0, totals.index(max(totals))
-                if totals.count(0) < k - 1:
-                    entry, whole = (LEAF, 0.0, k + mixed), sum(totals)
-                    if arrays:
-                        for c in range(k):
-                            arrays[4][mixed * k + c] = totals[c] / whole
-                    mixed += 1
-            if arrays:
-                arrays[1][first + node], arrays[2][first + node], arrays[3][first + node] = entry
+                count += _is_mixed(self.splitter.totals(self.starts[node], self.stops[node]))
+        return count
+
+    def write(self, model: "TreesModel", first: int, mixed: int) -> int:
+        """Put the tree in a model, from node `first` and row `mixed` of the shares on.
+
+        Returns the next free row of the shares.
+        """
+        k = model.n_outputs
+        for node in range(self.n_nodes):
+            at = first + node
+            if self.links[node]:
+                model.features[at], model.thresholds[at] = (
+                    self.features[node],
+                    self.thresholds[node],
+                )
+                model.links[at] = first + self.links[node]
+                continue
+            totals = self.splitter.totals(self.starts[node], self.stops[node])
+            model.features[at], model.links[at] = LEAF, totals.index(max(totals))
+            if _is_mixed(totals):
+                model.links[at], whole = k + mixed, sum(totals)
+                for c in range(k):
+                    model.shares[mixed * k + c] = totals[c] / whole
+                mixed += 1
         return mixed
+
+
+def _is_mixed(totals: "list[float]") -> bool:
+    return totals.count(0) < len(totals) - 1

@@ -1,55 +1,68 @@
-"""Rosenblatt's perceptron: on a mistake, y f(x) <= 0, add eta0 y x to the weights.
+"""Rosenblatt's perceptron: on a mistake, y w.x <= 0, add rate y x to w.
 
-Each class has its own weights against the rest. The bias is the weight of a constant input.
+Each of `n_outputs` has its own w. The bias is the weight of an input that is always `constant`.
 """
 
-from tinyml.core import INFINITY
-from tinyml.core.storage import numbered
-from tinyml.ops.linear import dot
-from tinyml.ops.vectors import add
+from tinyml.core.buffers import INFINITY, numbered
+from tinyml.core.labels import sign_for
+from tinyml.ops.vectors import add, dot, scratch
+from tinyml.solvers.primal import PrimalSolution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.generator import Generator
-    from tinyml.core.hints import Buffer, Data, Row
+    from tinyml.core.hints import Floats, Ints, Row
+    from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
 
 
-class PerceptronRule:
-    def __init__(self, weights: "Buffer") -> None:
-        self.weights, self.m = weights, 1
-        self.steps = self.mistakes = 0
-        self.state: list[Buffer] = []
+def perceptron_step(
+    weights: "Floats", n_outputs: int, row: "Row", c: int, rate: float, constant: float
+) -> "tuple[float, bool]":
+    """Learn a row of class c. Returns its loss, sum max(0, -y w.x), and whether it erred."""
+    x, loss, erred = row + (constant,), 0.0, False
+    for m in range(n_outputs):
+        y = sign_for(m, n_outputs, c)
+        margin = y * dot(weights, m * len(x), x)
+        if margin <= 0.0:
+            add(weights, m * len(x), rate * y, x)
+            loss -= margin
+            erred = True
+    return loss, erred
 
-    def resize(self, m: int) -> None:
-        self.m = m
 
-    def step(self, row: "Row", c: int, settings: "Data") -> float:
-        """Returns the loss, sum max(0, -y f(x))."""
-        x, loss = row + (float(settings.fit_intercept),), 0.0
-        for m in range(self.m):
-            y = 1.0 if c == m + (self.m == 1) else -1.0
-            margin = y * dot(self.weights, m * len(x), x)
-            if margin <= 0.0:
-                add(self.weights, m * len(x), settings.eta0 * y, x)
-                loss -= margin
-                self.mistakes = 1
-        return loss
+def perceptron(
+    X: "Matrix",
+    ids: "Ints",
+    n_outputs: int,
+    rate: float,
+    constant: float,
+    max_epochs: int,
+    tol: "float | None",
+    patience: int,
+    generator: "Generator | None",
+    progress: "Progress",
+) -> PrimalSolution:
+    """Until a pass makes no mistake, or for `patience` passes the loss has not fallen by `tol`.
 
-    def train(self, job: "Data", chance: "Generator", settings: "Data") -> int:
-        """Until a pass makes no mistake, or the loss stops falling by `tol`. Returns the passes."""
-        n = job.X.n_rows
-        order, best, idle = numbered(n), INFINITY, 0
-        for count in range(1, settings.max_iter + 1):
-            if settings.shuffle:
-                chance.shuffle(order, n)
-            loss, self.mistakes = 0.0, 0
-            for i in order:
-                loss += self.step(job.X._row(i), job.y[i], settings) / n
-                if job.tick():
-                    return count
-            if settings.tol is not None:
-                idle, best = idle + 1 if loss > best - settings.tol else 0, min(best, loss)
-            if not self.mistakes or idle >= settings.n_iter_no_change:
-                return count
-        job.cause = "no plane may separate the classes; set tol, or raise max_iter"
-        return count
+    With a generator, each pass takes the rows in a new order.
+    """
+    n = X.n_rows
+    weights, order = scratch("f", n_outputs * (X.n_features + 1)), numbered(n)
+    best, idle = INFINITY, 0
+    for epoch in range(1, max_epochs + 1):
+        if generator:
+            generator.shuffle(order, n)
+        mean_loss, mistakes = 0.0, 0
+        for i in order:
+            loss, erred = perceptron_step(weights, n_outputs, X._row(i), ids[i], rate, constant)
+            mean_loss += loss / n
+            mistakes += erred
+            if progress.tick():
+                return PrimalSolution(weights, epoch)
+        if tol is not None:
+            idle = idle + 1 if mean_loss > best - tol else 0
+            best = min(best, mean_loss)
+        if not mistakes or idle >= patience:
+            return PrimalSolution(weights, epoch)
+    return PrimalSolution(weights, max_epochs, converged=False)

@@ -14,73 +14,99 @@ Lin, "Working set selection using second order information for training SVM" (20
 1e-12 stands in for a curvature that is not positive.
 """
 
-from tinyml.core import INFINITY, ITEM_BYTES, MICROPYTHON, view
-from tinyml.ops.vectors import scratch, subtract_all
-from tinyml.solvers.cache import ColumnCache
+from math import isfinite
+
+from tinyml.core.buffers import INFINITY, index_bytes, index_type, view
+from tinyml.ops.columns import scratch, subtract_all
+from tinyml.solvers.cache import ColumnCache, column_cache_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Floats, Layout
+    from collections.abc import Callable
+
+    from tinyml.core.hints import Floats
+    from tinyml.core.progress import Progress
+    from tinyml.solvers.gram import Gram
+
+STEPS_BETWEEN_SHRINKS = 10
 
 
-def smo_layout(n_rows: int, repeats: int, machine: "Data", X: "Data" = None) -> "Layout":
-    """SMO's six buffers, and the cache's five: at least two columns, and no more than exist."""
-    n, size = n_rows * repeats, machine.cache_bytes
-    real = "d" if getattr(X, "typecode", "") == "d" else "f"
-    if size is None:
-        size = 4096 if MICROPYTHON else 48 << 20
-    columns = max(2, min(n_rows, int(size) // (ITEM_BYTES[real] * n)))
-    slots = min(n_rows, 8 * columns)  # a problem on fewer rows has more, and shorter, columns
-    diagonal = "B" if machine.kernel == "rbf" else real  # which is all ones
-    own = [(typecode, n) for typecode in (real, real, diagonal, "B", "B", "Hi"[n > 65535])]
-    cache = [(real, columns * n), ("H", n_rows), ("BH"[slots > 255], n_rows)]
-    return own + cache + [("H", slots), ("B", slots)]
+def smo_bytes(n_rows: int, repeats: int, unit_diagonal: bool, cache_bytes: "float | None") -> int:
+    n = n_rows * repeats
+    own = (11 if unit_diagonal else 14) * n + index_bytes(n)
+    return own + column_cache_bytes(n_rows, repeats, cache_bytes)
 
 
 class SMO:
     """Buffers for problems with `repeats` variables a row: i belongs to row i modulo their number.
 
-    `machine` has the settings tol and max_iter.
+    A problem's rows are the first of `index`, which starts as all of them. `max_steps` is for
+    each problem, and -1 means max(50,000, 100 times the variables).
     """
 
-    def __init__(self, job: "Data", repeats: int, layout: "Layout", machine: "Data") -> None:
-        buffers = [scratch(*shape) for shape in layout[:6]]
-        self.beta, self.gradient, self.diagonal, self.can_rise, self.can_fall, self.active = buffers
-        self.cache = ColumnCache(job.rows, job.kernel, repeats, layout[6:])
-        self.machine, self.job = machine, job
+    def __init__(
+        self,
+        gram: "Gram",
+        repeats: int,
+        tol: float,
+        max_steps: int,
+        cache_bytes: "float | None",
+        progress: "Progress",
+    ) -> None:
+        n = gram.n_rows * repeats
+        self.gram = gram
+        self.tol = tol
+        self.max_steps = max_steps
+        self.progress = progress
+        self.beta: Floats = scratch(gram.typecode, n)
+        self.gradient: Floats = scratch(gram.typecode, n)
+        self.diagonal: Floats = scratch("B" if gram.unit_diagonal else gram.typecode, n)
+        self.can_rise = scratch("B", n)
+        self.can_fall = scratch("B", n)
+        self.active = scratch(index_type(n), n)
+        self.cache = ColumnCache(gram, repeats, cache_bytes)
+        self.index = self.cache.index
+        for i in range(gram.n_rows):
+            self.index[i] = i
+        self.top = self.bottom = 0.0
 
-    def solve(self, count: int, target: "Data", limit: "Data", total: float) -> int:
-        """Step until top - bottom < tol, on the rows `cache.index[:count]`. Returns the steps.
+    def solve(
+        self,
+        count: int,
+        target: "Callable[[int], float]",
+        limit: "Callable[[int], float]",
+        total: float,
+    ) -> int:
+        """Step until top - bottom < tol, on the rows `index[:count]`. Returns the steps.
 
         `target` and `limit` are functions of i. The limits must be exact as 32-bit floats.
         """
-        cache, job, tol, budget = self.cache, self.job, self.machine.tol, self.machine.max_iter
-        cache.clear(count)
-        self.target, self.limit, self.n, steps = target, limit, cache.length, 0
-        for k in range(self.n):
-            self.diagonal[k] = cache.rows.diagonal(cache.kernel, cache.index[k % count])
+        self.cache.clear(count)
+        self.target = target
+        self.limit = limit
+        self.n = self.cache.length
+        for k in range(self.n):  # start with the total spread over the first variables
+            self.diagonal[k] = self.gram.diagonal(self.index[k % count])
             self._set(k, total and min(total, max(limit(k), 0.0)))
             total = total and max(0.0, total - self.beta[k])
-        if budget < 0:
-            budget = max(50000, 100 * self.n)
+        budget = max(50000, 100 * self.n) if self.max_steps < 0 else self.max_steps
+        steps = 0
         while True:
             # The running gradient drifts, and skips variables that were set aside. So only a
             # recomputed one may end the search.
             i, before = self._recompute(), steps
-            while self.top - self.bottom >= tol and steps < budget and not job.tick():
+            while not self.converged() and steps < budget and not self.progress.tick():
                 i = self._step(i)
                 if i < 0:
                     break
                 steps += 1
-                if steps % 10 == 0:
+                if steps % STEPS_BETWEEN_SHRINKS == 0:
                     self._shrink()
-            if steps == before or job.stopped:
-                break
-        if self.top - self.bottom >= tol:
-            job.cause = "scale the features, or raise max_iter or tol"
-            if abs(limit(0)) == INFINITY:
-                job.cause += "; a hard margin needs classes that can be separated"
-        return steps
+            if steps == before or self.progress.stopped:
+                return steps
+
+    def converged(self) -> bool:
+        return not self.top - self.bottom >= self.tol
 
     def bias(self) -> float:
         """The mean gradient of the free variables; with none, the middle of what KKT allows."""
@@ -107,13 +133,12 @@ class SMO:
             self.active[k] = k
         self.n_active = self.n
         subtract_all(self.gradient, self.beta, self.n, self._column)
-        total = sum(view(self.gradient, 0, self.n))
-        if total - total != 0:
+        if not isfinite(sum(view(self.gradient, 0, self.n))):
             raise OverflowError("kernel values overflowed; scale the features")
         return self._update(0.0, self.gradient, self.gradient)
 
     def _column(self, j: int) -> "Floats":
-        self.job.tick()
+        self.progress.tick()
         return self.cache.column(j)
 
     def _step(self, i: int) -> int:

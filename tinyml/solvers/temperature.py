@@ -8,17 +8,17 @@ shares the rest among the others. So T stays positive even when the scores separ
 
 from math import sqrt
 
-from tinyml.core import view
 from tinyml.core.activations import softmax
-from tinyml.core.classes import class_sizes
+from tinyml.core.buffers import view
+from tinyml.core.labels import class_sizes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
-    from tinyml.solvers import Job
+    from tinyml.core.progress import Progress
 
 
-def fit_temperature(scores: "Floats", ids: "Ints", k: int, job: "Job") -> float:
+def fit_temperature(scores: "Floats", ids: "Ints", k: int, progress: "Progress") -> float:
     """`scores` has k a row. The loss is convex in 1 / T, so bisection finds where it is flat."""
     sizes = class_sizes(ids, k)
     wanted = 0.0  # the total score that `wanted` expects
@@ -38,5 +38,5 @@ def fit_temperature(scores: "Floats", ids: "Ints", k: int, job: "Job") -> float:
             low = temperature
         else:
             high = temperature
-        job.tick()
+        progress.tick()
     return sqrt(low * high)

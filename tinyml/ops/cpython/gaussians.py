@@ -13,7 +13,9 @@ from tinyml.ops.cpython.lanes import Columns, grid_of, rounder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Row
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Row
 
 
 class OnGrid:
@@ -33,7 +35,7 @@ class OnGrid:
             exp(self.factor * square) for square in range(reach + 1 if reach < 1 << 16 else 0)
         ]
 
-    def select(self, numbers: "Data") -> None:
+    def select(self, numbers: "Sequence[int]") -> None:
         d, flat = self.width, self.flat
         chosen = array(self.typecode, b"".join([flat[i * d : i * d + d] for i in numbers]))
         self.columns = Columns(self.typecode, chosen, self.base, [self.squares[i] for i in numbers])
@@ -72,7 +74,7 @@ class Rounded:
         lengths = map(dist, zip(*[iter(raised)] * self.width), repeat((offset,) * self.width))
         self.squares = [round((length * self.scale) ** 2) + (1 << 15) for length in lengths]
 
-    def select(self, numbers: "Data") -> None:
+    def select(self, numbers: "Sequence[int]") -> None:
         d, count = self.width, len(numbers)
         flat = array("H", b"".join([self.data[8 * d * i : 8 * d * (i + 1)] for i in numbers]))
         self.ones, self.form = (

@@ -5,20 +5,22 @@ from heapq import nsmallest
 from math import dist, hypot
 from operator import itemgetter, mul
 
-from tinyml.ops import integer
 from tinyml.ops.cpython.lanes import LastingColumns
+from tinyml.ops.integer import IntegerOps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Ints
+    from collections.abc import Callable, Sequence
+
+    from tinyml.core.hints import Ints, Row, Values
 
 
-class LaneOps:
+class LaneOps(IntegerOps):
     def __init__(self) -> None:
         self.blocks: dict[int, LastingColumns] = {}  # by where their rows start
         self.curves: dict[int, list[int]] = {}  # by where their knots start
-        self.terms: dict[int, Data] = {}
-        self.kernel: Data = None
+        self.terms: dict[int, tuple[Row, float, Callable[[Values], Values]]] = {}
+        self.kernel: tuple[list[float], int, int, int] | None = None
 
     def _columns(self, rows: "Ints", at: int, width: int, n: int) -> LastingColumns:
         if at not in self.blocks:
@@ -29,10 +31,10 @@ class LaneOps:
         """Its value at every position."""
         if at not in self.curves:
             self.curves[at] = list(range(4096))
-            integer.look_up(self.curves[at], 4096, table, at, 0, 0)
+            self.look_up(self.curves[at], 4096, table, at, 0, 0)
         return self.curves[at]
 
-    def take(self, row: "Data", out: "Data", width: int) -> int:
+    def take(self, row: "Sequence[int]", out: "Ints", width: int) -> int:
         try:
             out[:] = array(
                 "b", row if isinstance(row, array) and row.typecode == "b" else list(row)
@@ -49,7 +51,7 @@ class LaneOps:
         unit: int,
         row: "Ints",
         width: int,
-        out: "Data",
+        out: "Ints",
         n: int,
     ) -> None:
         columns = self._columns(weights, at, width, n)
@@ -57,7 +59,7 @@ class LaneOps:
         out[:n] = array("i", [total + bias for total, bias in zip(sums, biases[unit : unit + n])])
 
     def activate(
-        self, sums: "Ints", n: int, table: "Ints", at: int, low: int, shift: int, out: "Data"
+        self, sums: "Ints", n: int, table: "Ints", at: int, low: int, shift: int, out: "Ints"
     ) -> None:
         curve = self._curve(table, at)
         places = [(total - low) >> shift for total in sums[:n]]
@@ -69,15 +71,17 @@ class LaneOps:
         query: "Ints",
         width: int,
         squared: int,
-        place: "Ints",
+        low: int,
+        shift: int,
         table: "Ints",
         out: "Ints",
-    ) -> "Data":
+    ) -> "Values":
         """As floats, which `weighted` wants."""
-        columns, (low, shift) = self._columns(rows, 0, width, len(out)), place
+        columns = self._columns(rows, 0, width, len(out))
         if not self.kernel:
-            masks = [columns.ones * mask for mask in (0xFFFFFFFF >> shift, 0x7FFFFFFF - 4095, 4095)]
-            self.kernel = list(map(float, self._curve(table, 0))), *masks
+            ones, curve = columns.ones, list(map(float, self._curve(table, 0)))
+            kept, headroom = ones * (0xFFFFFFFF >> shift), ones * (0x7FFFFFFF - 4095)
+            self.kernel = curve, kept, headroom, ones * 4095
         curve, kept, headroom, last = self.kernel
         sums = columns.from_query(query) if squared else columns.dots(query)
         if low or not squared:
@@ -90,7 +94,9 @@ class LaneOps:
         found = itemgetter(*columns.unsigned(places))(curve)
         return found if len(out) > 1 else (found,)
 
-    def weighted(self, coefs: "Ints", index: "Ints", values: "Ints", start: int, stop: int) -> int:
+    def weighted(
+        self, coefs: "Ints", index: "Ints", values: "Values", start: int, stop: int
+    ) -> int:
         if start == stop:
             return 0
         if start not in self.terms:  # the extra term makes itemgetter give a tuple
@@ -114,7 +120,7 @@ class LaneOps:
         far: "Ints",
     ) -> None:
         if metric:
-            return integer.nearest(rows, n, query, width, metric, k, found, far)
+            return IntegerOps.nearest(self, rows, n, query, width, metric, k, found, far)
         columns = self._columns(rows, 0, width, n)
         apart = columns.unsigned(columns.from_query(query))
         for r, i in enumerate(nsmallest(k, range(n), apart.__getitem__)):

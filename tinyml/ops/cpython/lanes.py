@@ -7,26 +7,26 @@ the final values have to fit.
 from array import array
 from math import ldexp
 from operator import getitem, mul
-from struct import pack, unpack
+from struct import unpack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data
+    from collections.abc import Iterable, Sequence
 
 
 class Lanes:
     """`count` signed lanes of one typecode."""
 
-    def __init__(self, typecode: "Data", count: int) -> None:
+    def __init__(self, typecode: str, count: int) -> None:
         self.typecode, self.bits = typecode, 8 * array(typecode).itemsize
         self.size, self.form = count * self.bits // 8, "<%d%s" % (count, typecode.upper())
         self.ones = int.from_bytes(array(typecode, [1]) * count, "little")
         self.signs = self.ones << self.bits - 1
 
-    def pack(self, values: "Data") -> int:
+    def pack(self, values: "Iterable[int]") -> int:
         return (int.from_bytes(array(self.typecode, values), "little") ^ self.signs) - self.signs
 
-    def unpack(self, *numbers: int) -> "Data":
+    def unpack(self, *numbers: int) -> "Sequence[int]":
         """The lanes of each number in turn."""
         signs, size = self.signs, self.size
         parts = [((number + signs) ^ signs).to_bytes(size, "little") for number in numbers]
@@ -42,19 +42,19 @@ def rounder(power: int) -> float:
     return ldexp(1.5, 52 + power)
 
 
-def in_steps(reals: "Data", power: int) -> "array[int]":
-    """Each real as a whole number of 2**power, which must fit in 32 bits. `round` is slower."""
-    offset = rounder(power)
-    return array("i", pack("<%dd" % len(reals), *[real + offset for real in reals]))[::2]
-
-
 class Columns(Lanes):
     """Flat rows of integers, with a lane for each row.
 
     A query is taken as its difference from `base`, since in images and counts half of it is 0.
     """
 
-    def __init__(self, typecode: str, levels: "Data", base: "Data", squares: "Data") -> None:
+    def __init__(
+        self,
+        typecode: str,
+        levels: "Sequence[int]",
+        base: "Sequence[int]",
+        squares: "Sequence[int]",
+    ) -> None:
         width = len(base)
         Lanes.__init__(self, typecode, len(levels) // width)
         self.base, self.columns = base, [self.pack(levels[j::width]) for j in range(width)]
@@ -62,7 +62,7 @@ class Columns(Lanes):
         self.squares = self.pack(squares)
         self.base_distances = self.squares - 2 * self.base_dots
 
-    def _beyond_base(self, query: "Data", factor: int, start: int) -> int:
+    def _beyond_base(self, query: "Sequence[int]", factor: int, start: int) -> int:
         """Columns that share a multiplier are added up first, and multiplied once."""
         sums: dict[int, int] = {}
         for value, low, column in zip(query, self.base, self.columns):
@@ -72,10 +72,10 @@ class Columns(Lanes):
         total: int = sum(map(mul, sums, sums.values()), start)
         return total
 
-    def dots(self, query: "Data") -> int:
+    def dots(self, query: "Sequence[int]") -> int:
         return self._beyond_base(query, 1, self.base_dots)
 
-    def distances(self, query: "Data", square: int) -> int:
+    def distances(self, query: "Sequence[int]", square: int) -> int:
         """Squared. `square` is the query's own squared length."""
         return self.base_distances + self.ones * square - self._beyond_base(query, 2, 0)
 
@@ -83,7 +83,7 @@ class Columns(Lanes):
 class LastingColumns(Columns):
     """For a model's bytes, which meet many queries: it keeps up to 16 MB of columns' products."""
 
-    def __init__(self, levels: "Data", width: int) -> None:
+    def __init__(self, levels: "Sequence[int]", width: int) -> None:
         rows = zip(*[iter(levels)] * width)
         base = [min(levels[j::width]) for j in range(width)]
         Columns.__init__(self, "i", levels, base, [sum(map(mul, row, row)) for row in rows])
@@ -91,7 +91,7 @@ class LastingColumns(Columns):
         self.known: list[dict[int, int]] = [{low: 0} for low in base]
         self.room = (16 << 20) // (self.size + 100)
 
-    def from_query(self, query: "Data") -> int:
+    def from_query(self, query: "Sequence[int]") -> int:
         """`distances`, as the sum of how much each feature adds to those from the base."""
         try:
             return sum(filter(None, map(getitem, self.known, query)), self.to_base)
@@ -103,7 +103,7 @@ class LastingColumns(Columns):
             return self.distances(query, sum(map(mul, query, query)))
 
 
-def grid_of(values: "Data", sample: "Data") -> "dict[float, int] | None":
+def grid_of(values: "Iterable[float]", sample: "Iterable[float]") -> "dict[float, int] | None":
     """Each value's level, if all of them are small whole multiples of one power of two."""
     if any(value * 256.0 % 1.0 for value in sample):
         return None

@@ -1,17 +1,19 @@
-"""CPython's twin of portable.py."""
+"""CPython's twin of rows.py."""
 
 from itertools import repeat
 from math import dist, exp, hypot
 from operator import itemgetter, mul
 
 from tinyml.ops.cpython.gaussians import in_lanes
-from tinyml.ops.portable import Rows, Sums
+from tinyml.ops.rows import Rows, Sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
-    from tinyml.core.hints import Buffer, Data, Floats, Ints, Row, Values
+    from tinyml.core.hints import Floats, Row, Values
+    from tinyml.core.kernels import Kernel
+    from tinyml.ops.cpython.gaussians import OnGrid, Rounded
 
 # `dist` is four times as fast as sum(map(mul)), and x.z = (|x|^2 + |z|^2 - |x - z|^2) / 2.
 # That loses as many digits as the two lengths are apart, so it is kept to this ratio.
@@ -19,7 +21,7 @@ LENGTH_RATIO = 1e5
 NARROW = 8  # below this width the plain sum is no slower, and exact on small examples
 
 
-def tuples(data: "Buffer", start: int, width: int, count: int) -> "list[Row]":
+def tuples(data: "Values", start: int, width: int, count: int) -> "list[Row]":
     """`count` rows of `width` numbers, from `data[start]` on."""
     return list(zip(*[iter(data[start : start + width * count])] * width))
 
@@ -43,23 +45,20 @@ class Dots:
 
 
 class TupleRows(Rows):
-    def __init__(self, data: "Buffer", width: int, count: int, start: int = 0) -> None:
+    def __init__(self, data: "Floats", width: int, count: int, start: int = 0) -> None:
         Rows.__init__(self, data, width, count, start)
         self.every = self.chosen = tuples(data, start, width, count)
         self.products: Dots | None = None
-        self.lanes: Data = None
+        self.lanes: OnGrid | Rounded | None = None
         self.gamma, self.steady, self.selected = -1.0, True, False
 
-    def select(self, index: "Buffer | None", count: int) -> None:
+    def select(self, index: "Sequence[int] | None", count: int) -> None:
         Rows.select(self, index, count)
         self.chosen = self.every if index is None else [self.every[i] for i in index[:count]]
         self.products, self.selected = None, False
 
-    def changed(self, row: int = -1) -> None:
-        if row < 0:
-            self.every[:] = tuples(self.data, self.start, self.width, len(self.every))
-        else:
-            self.every[row] = Rows.row(self, row)
+    def changed(self, i: int) -> None:
+        self.every[i] = Rows.row(self, i)
         self.products, self.lanes, self.steady = None, None, False
 
     def row(self, i: int) -> "Row":
@@ -77,7 +76,7 @@ class TupleRows(Rows):
             if not self.selected:
                 self.lanes.select(self.numbers())
                 self.selected = True
-            values: list[float] | None = self.lanes(query)
+            values = self.lanes(query)
             if values:
                 return values
         if 1e-5 < gamma < 100.0:  # a power costs less than a call, and here is exact enough
@@ -86,16 +85,16 @@ class TupleRows(Rows):
         gamma = -gamma
         return [exp(gamma * d * d) for d in map(dist, self.chosen, repeat(query))]
 
-    def diagonal(self, kernel: "Data", i: int) -> float:
+    def diagonal(self, kernel: "Kernel", i: int) -> float:
         return float(Rows.diagonal(self, kernel, i))  # CPython is slow to mix integers with floats
 
 
 class GatheredSums(Sums):
-    def __init__(self, starts: "Ints", index: "Ints", coefs: "Buffer") -> None:
+    def __init__(self, starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") -> None:
         Sums.__init__(self, starts, index, coefs)
-        self.terms: dict[int, tuple[list[float], Callable[[Buffer], Values]]] = {}
+        self.terms: dict[int, tuple[list[float], Callable[[Values], Values]]] = {}
 
-    def total(self, m: int, values: "Buffer") -> float:
+    def total(self, m: int, values: "Values") -> float:
         if m not in self.terms:
             start, stop = self.starts[m], self.starts[m + 1]
             index = list(self.index[start:stop])

@@ -11,33 +11,37 @@ from tinyml.ops.search import Search
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data, Row
+    from collections.abc import Iterable, Sequence
+
+    from tinyml.core.hints import Floats, Ints, Row
+    from tinyml.ops.search import Nearest
 
 
 class TupleSearch(Search):
-    def __init__(self, data: "Data", typecode: str, width: int, metric: int, p: float) -> None:
+    def __init__(self, data: "Floats", typecode: str, width: int, metric: int, p: float) -> None:
         Search.__init__(self, data, typecode, width, metric, p)
         self.every = tuples(list(map(float, data)), 0, width, len(data) // width)
 
-    def put(self, i: int, row: "Data") -> None:
+    def put(self, i: int, row: "Row") -> None:
         Search.put(self, i, row)
         self.every[i] = self.row(i)
 
-    def distances(self, query: "Row", numbers: "Data") -> "Data":
+    def distances(self, query: "Row", numbers: "Sequence[int]") -> "Iterable[float]":
         if isinstance(numbers, range) and not numbers.start:
-            rows: Data = self.every[: numbers.stop]
+            rows: Iterable[Row] = self.every[: numbers.stop]
         else:
             rows = map(self.every.__getitem__, numbers)
         if self.metric == EUCLIDEAN:
             return map(dist, rows, repeat(query))
-        if self.metric in (MANHATTAN, CHEBYSHEV):
-            combine: Data = sum if self.metric == MANHATTAN else max
-            return [combine(map(abs, map(sub, row, query))) for row in rows]
+        if self.metric == MANHATTAN:
+            return [sum(map(abs, map(sub, row, query))) for row in rows]
+        if self.metric == CHEBYSHEV:
+            return [max(map(abs, map(sub, row, query))) for row in rows]
         if self.metric == HAMMING:
             return [sum(map(ne, row, query)) / self.width for row in rows]
         return Search.distances(self, query, numbers)
 
-    def rank(self, query: "Row", numbers: "Data", nearest: "Data") -> None:
+    def rank(self, query: "Row", numbers: "Sequence[int]", nearest: "Nearest") -> None:
         """Sort the few that may enter, instead of inserting one at a time."""
         if len(numbers) > 40 * nearest.k:  # so few will enter that one pass is best
             return Search.rank(self, query, numbers, nearest)
@@ -55,7 +59,7 @@ class TupleSearch(Search):
         if nearest.count == k:
             nearest.bound = nearest.distances[-1]
 
-    def arrange(self, order: "list[int]") -> None:
+    def arrange(self, order: "Ints") -> None:
         """Make the rows anew in an index's order, so that those read together lie together."""
         fresh = [self.row(i) for i in order]
         order[:] = array("i", order)

@@ -1,31 +1,45 @@
 """Nearest neighbours in bytes. All features share one step, so that distances keep their shape."""
 
-from tinyml.core import packed, view
+from tinyml.core.buffers import packed, view
 from tinyml.core.distances import EUCLIDEAN, HAMMING
-from tinyml.models.int8.neighbors import ByteNeighborsModel
-from tinyml.solvers.quantizing import levels_of, nearest, unit_array
+from tinyml.models.int8.neighbors import MAX_K, ByteNeighborsModel
+from tinyml.solvers.quantizing.sample import checked_unit, levels_of, nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data
-    from tinyml.solvers.quantizing import Calibration
+    from tinyml.models.neighbors import NeighborsModel
+    from tinyml.models.rounding import Rounding
+    from tinyml.solvers.quantizing.sample import Sample
 
 
-def convert(model: "Data", calibration: "Calibration") -> "Data":
-    d, m, n, k, metric, weighted, regresses = model.sizes[:7]
-    rows, targets, (_, reject, _) = model.arrays
-    if metric > HAMMING or min(k, n) > 255:
+def convert(model: "NeighborsModel", sample: "Sample") -> "tuple[Rounding, ByteNeighborsModel]":
+    d, m, n, metric = model.n_inputs, model.n_outputs, model.n_rows, model.search.metric
+    k = min(model.k, n)
+    if metric > HAMMING or k > MAX_K:
         raise ValueError(
             "8-bit neighbours need the Euclidean, Manhattan, Chebyshev or Hamming distance, "
             "and n_neighbors up to 255"
         )
-    grid = calibration.grid(metric == HAMMING, True, view(rows, 0, n * d))
+    grid = sample.grid(metric == HAMMING, True, view(model.search.data, 0, n * d))
+    reject = model.reject_distance
     if reject >= 0:
-        reject = reject * d + 1e-4 if metric == HAMMING else min(reject / grid.arrays[1][0], 3e6)
+        reject = reject * d + 1e-4 if metric == HAMMING else min(reject / grid.scales[0], 3e6)
         reject = min(reject * reject if metric == EUCLIDEAN else reject, 1e9)
-    targets, unit = targets[: n * m if regresses else n], 1.0
-    if regresses:
+    answers, unit = model.ids[:n], 1.0
+    if model.regresses:
+        targets = view(model.targets, 0, n * m)
         unit = max(max(map(abs, targets)) / 32767, 1e-30)
-        targets = packed("h", [nearest(target / unit) for target in targets])
-    arrays = [levels_of(grid, rows, n), targets, packed("i", [int(reject)]), unit_array(unit)]
-    return grid, ByteNeighborsModel([d, m, n, min(k, n), metric, weighted, regresses], arrays)
+        answers = packed("h", [nearest(target / unit) for target in targets])
+    rows = levels_of(grid, model.search.data, n)
+    return grid, ByteNeighborsModel(
+        d,
+        m,
+        k,
+        metric,
+        model.weighted,
+        model.regresses,
+        rows,
+        answers,
+        int(reject),
+        checked_unit(unit),
+    )

@@ -1,36 +1,41 @@
 """Trees in bytes. A feature's levels are spent between its lowest and highest threshold."""
 
-from tinyml.core import packed, zeros
+from tinyml.core.buffers import zeros
 from tinyml.models.int8.trees import ByteTreesModel
 from tinyml.models.trees import LEAF
-from tinyml.solvers.quantizing import nearest
+from tinyml.solvers.quantizing.sample import nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Data
-    from tinyml.solvers.quantizing import Calibration
+    from tinyml.core.hints import Floats
+    from tinyml.models.rounding import Rounding
+    from tinyml.models.trees import TreesModel
+    from tinyml.solvers.quantizing.sample import Sample
 
 
-def convert(model: "Data", calibration: "Calibration") -> "Data":
-    roots, features, thresholds, links, shares = model.arrays
-    grid = calibration.grid(True)
-    centres, steps = grid.arrays
+def convert(model: "TreesModel", sample: "Sample") -> "tuple[Rounding, ByteTreesModel]":
+    grid, k = sample.grid(True), model.n_outputs
     spans: dict[int, tuple[float, float]] = {}
-    for j, threshold in zip(features, thresholds):
-        if j != LEAF and not calibration.in_bytes:
+    for j, threshold in zip(model.features, model.thresholds):
+        if j != LEAF and not sample.in_bytes:
             low, high = spans.get(j, (threshold, threshold))
             spans[j] = min(low, threshold), max(high, threshold)
     for j, (low, high) in spans.items():
-        centres[j], steps[j] = 0.5 * low + 0.5 * high, max((high - low) / 252, steps[j] / 100)
-    levels = zeros("b", len(features))
-    for node, j in enumerate(features):
+        grid.centres[j] = 0.5 * low + 0.5 * high
+        grid.scales[j] = max((high - low) / 252, grid.scales[j] / 100)
+    levels: Floats = zeros(ByteTreesModel.typecode, len(model.features))
+    for node, j in enumerate(model.features):
         if j != LEAF:  # a value on the threshold has its level, and so still goes left
-            level = (thresholds[node] - centres[j]) / steps[j]
-            levels[node] = max(-128, min(nearest(level - 0.5 * calibration.in_bytes), 127))
-    mixes = packed("B", [nearest(255 * share) for share in shares])
-    for at in range(0, len(shares), model.sizes[1]):  # rounding must leave each leaf its label
-        own = list(shares[at : at + model.sizes[1]])
-        best = own.index(max(own))
-        if best and max(mixes[at : at + best]) == mixes[at + best]:
-            mixes[at + best] += 1
-    return grid, ByteTreesModel(list(model.sizes), [roots, features, levels, links, mixes])
+            level = (model.thresholds[node] - grid.centres[j]) / grid.scales[j]
+            levels[node] = max(-128, min(nearest(level - 0.5 * sample.in_bytes), 127))
+    shares: Floats = zeros(ByteTreesModel.share_typecode, len(model.shares))
+    for at in range(0, len(shares), k):
+        own = list(model.shares[at : at + k])
+        for c, share in enumerate(own):
+            shares[at + c] = nearest(255 * share)
+        best = own.index(max(own))  # rounding must leave each leaf its label
+        if best and max(shares[at : at + best]) == shares[at + best]:
+            shares[at + best] += 1
+    return grid, ByteTreesModel(
+        model.n_inputs, k, model.roots, model.features, levels, model.links, shares
+    )

@@ -1,0 +1,1 @@
+"""Private: what estimators share. docs/architecture.md follows one fit through it."""

@@ -1,0 +1,212 @@
+"""What every estimator does around its solver: check, fit, and take on the result or nothing."""
+
+from tinyml.base.parameters import Parameters
+from tinyml.base.state import State
+from tinyml.core.checks import as_row, column, sequence
+from tinyml.core.params import check_integer
+from tinyml.core.platform import IN_MONTY, warn
+from tinyml.core.progress import Progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from typing_extensions import Self
+
+    from tinyml.core.hints import Callback, Column, Label, Table, Values
+    from tinyml.models.predictor import Predictor
+    from tinyml.models.stage import Stage
+
+# The roles. An estimator's role, never the type of y's values, says what y means.
+CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
+COMMON_ATTRIBUTES = ("classes_", "converged_", "n_features_in_")
+
+
+class Estimator(Parameters):
+    """A subclass names its `_ROLE`, `_PARAMS` and `_ATTRIBUTES`, and supplies three methods:
+
+    _check_params()          raise ValueError for a parameter that is out of range
+    _working_bytes(n, d, k)  what `_train` allocates before it starts, X and y aside
+    _train(X, y, progress)   check X and y, call a solver, and return a `State`
+
+    `_train` must not change the estimator. An OverflowError from it means that it diverged.
+    """
+
+    _ROLE = CLASSIFIER
+    _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
+    _state: "State | None" = None
+    converged_: bool
+    n_features_in_: int
+
+    def fit(
+        self, X: "Table", y: "Column | None" = None, progress: "Callback | None" = None
+    ) -> "Self":
+        """Learn from the rows X and their labels or targets y.
+
+        `progress(n)` is called often, with a rising count. If it returns a true value, the fit
+        stops early and keeps what it has. Bad input raises ValueError and changes nothing.
+        """
+        self._check_params()
+        monitor, state = Progress(progress), None
+        try:
+            state = self._train(X, y, monitor)
+        except OverflowError as error:
+            self._state = None
+            raise ValueError("training diverged: %s" % error)
+        except MemoryError:
+            pass  # told below, once what the failed fit allocated is free again
+        if state is None:
+            size = self.memory_needed(*self._shape(X, y))
+            raise MemoryError("the fit needs %d bytes besides X, and room for its model" % size)
+        state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
+        self._state = state
+        self._publish()
+        if state.shortfall and not monitor.stopped:
+            warn("%s did not converge: %s" % (type(self).__name__, state.shortfall))
+        return self
+
+    def memory_needed(
+        self, n_samples: int, n_features: int, n_classes: int = 2, online: bool = False
+    ) -> int:
+        """The bytes of working buffers that `fit` takes on a board, X aside.
+
+        For a regressor, `n_classes` is the number of targets. With `online`, the bytes that
+        `learn_one` holds, its model included, after a fit on `n_samples` rows or on none.
+        """
+        self._check_params()
+        check_integer("n_samples", n_samples, 0 if online else 1)
+        check_integer("n_features", n_features, 1)
+        check_integer("n_classes", n_classes, 0)
+        n, d = int(n_samples), int(n_features)
+        k = max(2 if self._ROLE == CLASSIFIER else 1, int(n_classes))
+        if online and self._ROLE not in (TRANSFORMER, WINDOW):
+            return self._online_bytes(n, d, k)
+        size = self._working_bytes(n, d, k)
+        if self._ROLE == CLASSIFIER:  # each row's class number
+            return size + (n if k < 256 else 2 * n)
+        return size + (4 * n * k if self._ROLE == REGRESSOR else 0)
+
+    def nbytes(self) -> int:
+        """The bytes of the fitted model's buffers, as a board holds them."""
+        return self._predictor().nbytes()
+
+    def _check_params(self) -> None:
+        pass
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        return 0
+
+    def _online_bytes(self, n: int, d: int, k: int) -> int:
+        raise ValueError("a %s cannot learn online" % type(self).__name__)
+
+    def _train(self, X: "Table", y: "Column | None", progress: Progress) -> State:
+        raise NotImplementedError
+
+    def _takes_objects(self) -> bool:
+        """Whether a row of X may be anything, such as a string, and not only numbers."""
+        return False
+
+    def _shape(self, X: "Table", y: "Column | None") -> "tuple[int, int, int]":
+        """The numbers of rows, of columns, and of classes or targets."""
+        rows, n = sequence(X)
+        d = 1 if self._takes_objects() else sequence(next(iter(rows)))[1]
+        if self._ROLE == CLASSIFIER:
+            return n, d, len(set(column(y, n)))
+        return n, d, len(as_row(next(iter(column(y, n))))) if self._ROLE == REGRESSOR else 1
+
+    def _fitted(self) -> State:
+        if self._state is None:
+            raise RuntimeError("this %s is not fitted: call fit first" % type(self).__name__)
+        return self._state
+
+    def _predictor(self) -> "Predictor":
+        return self._fitted().predictor
+
+    def _steps(self) -> "list[Estimator]":
+        """The single estimators that it is made of. The last one predicts."""
+        return [self]
+
+    # Fitted attributes. They are made when asked for: a list takes 11 times a buffer's memory.
+
+    def _attribute(self, name: str) -> object:
+        state = self._state
+        if state is None or not (name in COMMON_ATTRIBUTES or name in self._ATTRIBUTES):
+            raise AttributeError("%r object has no attribute %r" % (type(self).__name__, name))
+        if name in state.attributes:
+            return state.attributes[name]
+        if name in COMMON_ATTRIBUTES:
+            return getattr(state.predictor, name)
+        return self._derive(state, name)
+
+    def _derive(self, state: State, name: str) -> object:
+        """An attribute that the State does not hold ready."""
+        raise AttributeError(name)
+
+    if not TYPE_CHECKING:  # each class declares its attributes, so that mypy can spot a wrong one
+
+        def __getattr__(self, name):
+            return self._attribute(name)
+
+    def _publish(self) -> None:
+        """Call this after each change. Monty has no `__getattr__`, so there it sets them all."""
+        if IN_MONTY:
+            for name in COMMON_ATTRIBUTES + self._ATTRIBUTES:
+                try:
+                    setattr(self, name, self._attribute(name))
+                except AttributeError:
+                    setattr(self, name, None)
+
+    # Resuming, which modelfile/_resume.py directs.
+
+    def _can_resume(self) -> bool:
+        return False
+
+    def _suspend(self) -> "tuple[int, bool, Sequence[tuple[str, Values]]]":
+        state = self._fitted()
+        return state.n_steps, state.adapts, state.buffers()
+
+    def _reopen(self, state: State, just_loaded: bool) -> State:
+        """A State that can go on learning, from one that only predicts."""
+        return state
+
+    def _resume(
+        self,
+        stages: "list[Stage]",
+        n_steps: int,
+        adapts: bool,
+        buffers: "Sequence[tuple[str, Values]]",
+    ) -> None:
+        """Take on what `_suspend` gave, and its own stages from the start of the list."""
+        self._check_params()
+        count = 1 if self._ROLE in (TRANSFORMER, WINDOW) else len(stages)
+        state = State([stages.pop(0) for _ in range(count)])
+        if buffers:
+            state = self._reopen(state, True)
+            shapes = [(typecode, len(values)) for typecode, values in state.buffers()]
+            if shapes != [(typecode, len(values)) for typecode, values in buffers]:
+                raise ValueError("invalid model: the state does not match the parameters")
+            state.restore(buffers)
+        state.n_steps, state.adapts = n_steps, adapts
+        self._state = state
+
+    def _become(self, other: "Estimator") -> None:
+        """Take on the parameters and the State of another of its class."""
+        self.set_params(**other.get_params())
+        self._state = other._state
+        self._publish()
+
+
+class Learner(Estimator):
+    """An estimator that predicts."""
+
+    def predict(self, X: "Table") -> "list[Label]":
+        """A label for each row. A regressor gives a number, or a list for several targets."""
+        return self._predictor().predict(X)
+
+    def predict_one(self, row: object) -> "Label":
+        """`predict` for a single row."""
+        return self._predictor().predict_one(row)
+
+    def score(self, X: "Table", y: "Column") -> float:
+        """A classifier's accuracy, or a regressor's R^2."""
+        return self._predictor().score(X, y)

@@ -1,0 +1,54 @@
+"""X and y, checked and in the form that solvers take."""
+
+from tinyml.core.checks import as_row, column, sequence
+from tinyml.core.delay import delayed
+from tinyml.core.platform import CPYTHON_TWINS
+from tinyml.matrix import Matrix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeAlias
+
+    from tinyml.core.hints import Column, Table
+    from tinyml.ops.cpython import tables
+
+    Examples: TypeAlias = Matrix | list[object]  # a list, where a kernel or metric takes objects
+elif CPYTHON_TWINS:
+    tables = delayed("tinyml.ops.cpython.tables")
+
+
+def as_matrix(X: "Table") -> Matrix:
+    """X itself if it is a Matrix, or else a checked copy of its rows."""
+    rows, count = sequence(X)
+    if count == 0:
+        raise ValueError("X has no rows")
+    if isinstance(rows, Matrix):
+        return rows
+    _, width = sequence(next(iter(rows)), "X is two-dimensional, so row 0")
+    if width == 0:
+        raise ValueError("row 0 is empty")
+    flat = tables.flattened(rows, width) if CPYTHON_TWINS else None
+    matrix = Matrix(count, width, "f", flat)
+    if flat is None:
+        for row in rows:
+            matrix._append(row)
+    return matrix
+
+
+def as_objects(X: "Table") -> "list[object]":
+    objects, count = sequence(X)
+    if count == 0:
+        raise ValueError("X has no rows")
+    return list(objects)
+
+
+def as_targets(y: "Column | None", n_rows: int) -> Matrix:
+    """y, which has a number or a list of numbers for each row, as a Matrix."""
+    entries = column(y, n_rows)
+    try:
+        targets = Matrix(n_rows, len(as_row(next(iter(entries)))) or 1)
+        for entry in entries:
+            targets._append(as_row(entry))
+    except ValueError as error:
+        raise ValueError("y, %s" % error)
+    return targets

@@ -1,0 +1,218 @@
+"""Learning one row at a time, with classes that come and go."""
+
+from tinyml.base.estimator import CLASSIFIER, Learner
+from tinyml.base.inputs import as_matrix, as_objects, as_targets
+from tinyml.base.state import State
+from tinyml.core.checks import as_row, checked_row, column
+from tinyml.core.labels import checked_label, in_order
+from tinyml.core.progress import commit
+from tinyml.matrix import Matrix
+from tinyml.models.head import Head
+from tinyml.models.stage import Model, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, TypeAlias
+
+    from typing_extensions import Self
+
+    from tinyml.base.inputs import Examples
+    from tinyml.base.state import Buffers
+    from tinyml.core.generator import Generator
+    from tinyml.core.hints import Column, Label, Row, Table, Values
+    from tinyml.models.stage import Stage
+    from tinyml.solvers.row_store import RowStore
+
+    Target: TypeAlias = int | Row  # a class number, or a regressor's targets
+    Change: TypeAlias = Callable[[], None]  # for `commit`
+
+
+class OnlineState(State):
+    """A State with all that learning needs already allocated, for up to `room` classes."""
+
+    def __init__(
+        self, stages: "Sequence[Stage]", room: int, generator: "Generator", store: "RowStore | None"
+    ) -> None:
+        State.__init__(self, stages)
+        self.room = room
+        self.generator = generator
+        self.store = store
+
+    def buffers(self) -> "Buffers":
+        buffers: Buffers = [("i", self.generator.state)]
+        if self.store:
+            buffers += [("i", [self.store.count, self.store.clock]), ("i", self.store.stamps)]
+        return buffers
+
+    def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
+        State.restore(self, saved)
+        if self.store:
+            _, (_, (count, clock)), *_ = saved
+            require(0 <= count <= len(self.store.ids), "state")
+            self.store.count, self.store.clock = int(count), int(clock)
+
+
+class OnlineLearner(Learner):
+    """A subclass has its own kind of OnlineState, and supplies these:
+
+    _start(X, k, classes)          a State that has learned nothing, for rows like X's
+    _reopen(state, just_loaded)    a State that goes on from a fitted one
+    _learn(state, row, target)     learn one checked row
+    _admission(state, c)           the change that makes a place for a new class c
+    _dismissal(state, c)           the change that removes class c
+
+    k is the number of classes, or of a regressor's targets. The last two allocate all that they
+    need and change nothing, so that `commit` can then change everything.
+    """
+
+    max_classes: int
+    _forgot_all = False
+
+    def learn_one(self, row: object, y: "Label") -> None:
+        """Learn one row and its label or target. Only the first call allocates buffers."""
+        state = self._state
+        if not (self._checked and isinstance(state, OnlineState)):
+            self.partial_fit([row], [y])
+            return
+        row = self._checked_row(state, row)
+        target: Target
+        if self._ROLE == CLASSIFIER:
+            label = checked_label(y)
+            if label not in state.predictor.classes_:
+                self._admit(state, [label])
+            target = state.predictor.classes_.index(label)
+        else:
+            target = checked_row(as_row(y), state.stage(Model).n_outputs)
+        self._learn(state, row, target)
+        self._publish()
+
+    def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
+        """Learn the rows once, in order. `classes` may name labels that are yet to come."""
+        self._check_params()
+        rows = self._checked_rows(X)
+        n = rows.n_rows if isinstance(rows, Matrix) else len(rows)
+        targets: Sequence[int] | Matrix
+        if self._ROLE == CLASSIFIER:
+            labels = [checked_label(label, i) for i, label in enumerate(column(y, n))]
+            named = [] if classes is None else [checked_label(label) for label in classes]
+            state = self._ready_for_classes(rows, labels + named)
+            targets = [state.predictor.classes_.index(label) for label in labels]
+        else:
+            targets = as_targets(y, n)
+            k = self._state.stage(Model).n_outputs if self._state else targets.n_features
+            if targets.n_features != k:
+                raise ValueError("y has %d columns, expected %d" % (targets.n_features, k))
+            state = self._ready(rows, k, [])
+        self._learn_rows(state, rows, targets)
+        self._state, self._checked = state, True
+        self._publish()
+        return self
+
+    def _forget(self, label: "Label") -> None:
+        state = self._fitted()
+        classes = state.predictor.classes_
+        if label not in classes:
+            raise ValueError("cannot forget %r: it is not among the classes" % (label,))
+        if len(classes) == 1:
+            self._forgot_all, self._state = True, None
+        else:
+            c = classes.index(label)
+            self._state = state = self._open(state)
+            self._reclassify(state, classes[:c] + classes[c + 1 :], self._dismissal(state, c))
+        self._publish()
+
+    def _attribute(self, name: str) -> object:
+        if name == "classes_" and self._state is None and self._forgot_all:
+            return []
+        return Learner._attribute(self, name)
+
+    def _can_resume(self) -> bool:
+        return True
+
+    def _checked_row(self, state: State, row: object) -> object:
+        return checked_row(row, state.predictor.n_features_in_)
+
+    def _checked_rows(self, X: "Table") -> "Examples":
+        rows = self._as_examples(X)
+        if self._state and isinstance(rows, Matrix):
+            checked_row(rows._row(0), self._state.predictor.n_features_in_)
+        return rows
+
+    def _as_examples(self, X: "Table") -> "Examples":
+        return as_objects(X) if self._takes_objects() else as_matrix(X)
+
+    def _ready_for_classes(self, X: "Examples", labels: "list[Label]") -> OnlineState:
+        """`_ready`, with a place for each of these labels."""
+        known = self._state.predictor.classes_ if self._state else []
+        every = in_order(set(labels + known))
+        new = [label for label in every if label not in known]
+        if new and not isinstance(self._state, OnlineState):
+            _check_room(len(every), self.max_classes, new[-1])
+        state = self._ready(X, len(known or new), new)
+        if known and new:
+            self._admit(state, new)
+        return state
+
+    def _ready(self, X: "Examples", k: int, classes: "list[Label]") -> OnlineState:
+        """The State in which to learn X. `classes` are those of one that starts from nothing."""
+        try:
+            if self._state is None:
+                return self._start(X, k, classes)  # and is taken on once it has learned something
+            self._state = state = self._open(self._state)
+            return state
+        except MemoryError:
+            pass  # told below, once what was allocated is free again
+        n, d = (X.n_rows, X.n_features) if isinstance(X, Matrix) else (len(X), 1)
+        raise MemoryError("learning needs %d bytes" % self.memory_needed(n, d, k, True))
+
+    def _open(self, state: State) -> OnlineState:
+        if isinstance(state, OnlineState):
+            return state
+        opened = self._reopen(state, False)
+        opened.attributes, opened.curves = state.attributes, state.curves
+        opened.n_steps = state.n_steps
+        opened.predictor._columns = state.predictor._columns
+        return opened
+
+    def _admit(self, state: OnlineState, labels: "list[Label]") -> None:
+        """Add new classes in their sorted places."""
+        classes = state.predictor.classes_
+        _check_room(len(classes) + len(labels), state.room, labels[-1])
+        in_order(classes + labels)  # which refuses a label of the other type
+        for label in labels:
+            classes = state.predictor.classes_
+            c = sum([known < label for known in classes])
+            self._reclassify(state, classes[:c] + [label] + classes[c:], self._admission(state, c))
+
+    def _reclassify(self, state: OnlineState, classes: "list[Label]", change: "Change") -> None:
+        """Change the model and the names of its classes together, or not at all."""
+        predictor, head = state.predictor, state.stage(Head)
+
+        def both() -> None:
+            change()
+            predictor.classes_ = head.classes = classes
+
+        commit(both)
+
+    def _learn_rows(self, state: OnlineState, X: "Examples", y: "Sequence[int] | Matrix") -> None:
+        for i in range(X.n_rows if isinstance(X, Matrix) else len(X)):
+            row = X._row(i) if isinstance(X, Matrix) else X[i]
+            self._learn(state, row, y._row(i) if isinstance(y, Matrix) else y[i])
+
+    if TYPE_CHECKING:  # each subclass narrows the types of its State and its rows
+
+        def _start(self, X: Any, k: int, classes: list[Label]) -> OnlineState: ...
+
+        def _reopen(self, state: State, just_loaded: bool) -> OnlineState: ...
+
+        def _learn(self, state: Any, row: Any, target: Target) -> None: ...
+
+        def _admission(self, state: Any, c: int) -> Change: ...
+
+        def _dismissal(self, state: Any, c: int) -> Change: ...
+
+
+def _check_room(n_classes: int, room: int, label: "Label") -> None:
+    if n_classes > room:
+        raise ValueError("no room for the class %r: max_classes is %d" % (label, room))

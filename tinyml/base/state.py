@@ -1,0 +1,48 @@
+"""All that an estimator has learned. It is one object, so one assignment replaces it whole."""
+
+from tinyml.models.predictor import Predictor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import MutableSequence, Sequence
+    from typing import Any, TypeAlias
+
+    from tinyml.core.hints import T, Values
+    from tinyml.models.stage import Stage
+
+    Buffers: TypeAlias = list[tuple[str, MutableSequence[Any]]]  # each with its typecode
+
+
+class State:
+    """The stages that predict, and `attributes` such as `n_iter_`.
+
+    `shortfall` is the likely cause, if the solver ran out of its budget.
+    """
+
+    n_steps = 0  # the rows or batches from which learning online goes on
+    adapts = False  # whether, as a pipeline's scaler, it learns along with the final estimator
+
+    def __init__(
+        self, stages: "Sequence[Stage]", shortfall: str = "", **attributes: object
+    ) -> None:
+        self.predictor = Predictor(stages)
+        self.shortfall = shortfall
+        self.attributes = attributes
+        self.curves: dict[str, Values] = {}  # attributes that become lists when asked for
+
+    def stage(self, kind: "type[T]") -> "T":
+        """Its stage of this class."""
+        for stage in self.predictor._stages:
+            if isinstance(stage, kind):
+                return stage
+        raise ValueError("invalid model: the state does not match the estimator")
+
+    def buffers(self) -> "Buffers":
+        """What resuming needs, besides the stages."""
+        return []
+
+    def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
+        """Take on what `buffers` once gave. The lengths have been checked."""
+        for (_, buffer), (_, values) in zip(self.buffers(), saved):
+            for k, value in enumerate(values):
+                buffer[k] = value

@@ -1,0 +1,42 @@
+"""Where the package runs. No other file asks."""
+
+import sys
+from math import exp
+
+try:
+    INTERPRETER = sys.implementation.name
+except AttributeError:
+    INTERPRETER = "monty"
+
+ON_BOARD = INTERPRETER in ("micropython", "circuitpython")
+IN_MONTY = INTERPRETER == "monty"  # no arrays, no `__getattr__`, and no imports once it runs
+
+CPYTHON_TWINS = False  # whether the inner loops are those of ops/cpython
+if INTERPRETER == "cpython":
+    import os
+
+    CPYTHON_TWINS = os.environ.get("TINYML_OPS") != "portable"
+
+try:
+    from math import tanh as tanh
+except ImportError:  # esp8266
+
+    def tanh(z: float) -> float:  # type: ignore[misc]  # math's takes more types
+        small = exp(-2.0 * abs(z))
+        return (1.0 - small if z >= 0 else small - 1.0) / (1.0 + small)
+
+
+try:
+    import warnings
+
+    _CAN_WARN = True
+except ImportError:
+    _CAN_WARN = False
+
+
+def warn(message: str) -> None:
+    """Tell the user of something that is no error, at the line that called our caller."""
+    if _CAN_WARN:
+        warnings.warn(message, None if ON_BOARD else RuntimeWarning, 3)
+    else:
+        print("Warning:", message)

@@ -1,0 +1,37 @@
+"""Work that takes time: telling the user how far it is, and being stopped."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tinyml.core.hints import Callback
+
+MAX_STEPS = 1000000  # a count of steps stops here, so that no learning rate dwindles to nothing
+
+
+class Progress:
+    """Solvers call `tick` after each piece of work, and end early once it says to stop."""
+
+    def __init__(self, callback: "Callback | None" = None) -> None:
+        self.callback = callback
+        self.count = 0
+        self.stopped = False
+
+    def tick(self) -> bool:
+        """Call the user's function. True, from then on, once it has asked to stop."""
+        if self.callback is not None and not self.stopped:
+            self.count += 1
+            self.stopped = bool(self.callback(self.count))
+        return self.stopped
+
+
+def commit(change: "Callable[[], None]") -> None:
+    """Make a change of several steps whole, even if Ctrl-C cuts into it.
+
+    All that it needs must be allocated already, and running it again must do no harm.
+    """
+    try:
+        change()
+    except BaseException:
+        change()
+        raise

@@ -1,0 +1,71 @@
+"""Kernel ridge regression."""
+
+from tinyml.base.estimator import REGRESSOR
+from tinyml.base.inputs import as_targets
+from tinyml.base.kernel_machine import KernelMachine, KernelState
+from tinyml.core.params import check_nonnegative
+from tinyml.solvers.dual import Support
+from tinyml.solvers.kernel_ridge import kernel_ridge, kernel_ridge_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tinyml.base.state import State
+    from tinyml.core.hints import Column, Pairwise, Table
+    from tinyml.core.progress import Progress
+
+
+class KernelRidge(KernelMachine):
+    """f(x) = sum_i a_i K(x_i, x), where (K + alpha I) a = y.
+
+    alpha   the strength of the penalty
+    kernel  "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of two objects
+    gamma   the kernel's coefficient; None and "auto" are 1 / n_features, and "scale" is as in SVC
+    degree  that of "poly"
+    coef0   the constant in "poly" and "sigmoid"
+
+    It holds half of the n x n matrix K, and takes n^3 / 6 steps, so it refuses over 3,000 rows.
+    """
+
+    _ROLE = REGRESSOR
+    _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0")
+    _ATTRIBUTES = ("dual_coef_",)
+    _MAX_ROWS = 3000
+    dual_coef_: "list[Any]"  # for each row a number, or a list for several targets
+
+    def __init__(
+        self,
+        alpha: float = 1,
+        *,
+        kernel: "str | Pairwise" = "linear",
+        gamma: "float | str | None" = None,
+        degree: int = 3,
+        coef0: float = 1,
+    ) -> None:
+        self.alpha = alpha
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+
+    def _check_params(self) -> None:
+        KernelMachine._check_params(self)
+        check_nonnegative("alpha", self.alpha)
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        return kernel_ridge_bytes(n, k)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        gram = self._gram(X)
+        support = Support(kernel_ridge(gram, as_targets(y, gram.n_rows), self.alpha, progress))
+        return KernelState(gram, support, None, "")
+
+    def _derive(self, state: "State", name: str) -> object:
+        assert isinstance(state, KernelState)
+        terms, n_targets = state.support.terms, state.model.n_outputs
+        table = [[0.0] * n_targets for _ in range(state.n_rows)]
+        for m in range(n_targets):
+            for t in range(terms.starts[m], terms.starts[m + 1]):
+                table[state.support.rows[terms.index[t]]][m] = terms.coefs[t]
+        return table if n_targets > 1 else [coef for (coef,) in table]

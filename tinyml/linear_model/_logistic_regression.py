@@ -1,0 +1,140 @@
+"""Logistic regression."""
+
+from tinyml.base.gradient import OnlineModel
+from tinyml.base.inputs import as_matrix
+from tinyml.core.labels import class_weights, encode, outputs_for
+from tinyml.core.params import (
+    check_choice,
+    check_class_weight,
+    check_flag,
+    check_integer,
+    check_positive,
+    check_positive_or_infinite,
+)
+from tinyml.linear_model._online_linear import OnlineLinearClassifier, with_room
+from tinyml.models.head import SOFTMAX
+from tinyml.models.linear import LinearModel
+from tinyml.solvers.logistic_sgd import LogisticSGD, logistic_sgd_bytes
+from tinyml.solvers.losses import LOG
+from tinyml.solvers.smooth import fit_linear, smooth_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.base.state import State
+    from tinyml.core.generator import Generator
+    from tinyml.core.hints import ClassWeight, Column, Row, Table
+    from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
+    from tinyml.models.stage import Model
+
+ADVICE = "scale the features, or raise max_iter"
+
+
+class _OnlineLogisticModel(OnlineModel):
+    def __init__(self, model: LinearModel) -> None:
+        OnlineModel.__init__(self, model, model.weights, 0, model.n_inputs + 1)
+        self.sgd = LogisticSGD(model.weights, model.n_inputs)
+        self.memory = [self.sgd.mean_square]
+
+
+class LogisticRegression(OnlineLinearClassifier):
+    """Binary or multinomial. `fit` uses L-BFGS, and `learn_one` gradient descent:
+
+        minimise  |w|^2 / 2 - sum_i C_i log P(y_i | x_i)
+
+    penalty        only "l2"
+    C              the inverse of the penalty's strength; float("inf") is none
+    tol            the fit stops once no slope is steeper
+    fit_intercept  whether there is a bias
+    class_weight   a dict of each label's factor on C, "balanced" or None; ignored online
+    solver         only "lbfgs"
+    max_iter       the most steps
+    random_state   the seed for replay
+    max_classes    the most classes that it has room for online
+    replay_size    the rows that it keeps and rehearses online, so that old classes last
+    """
+
+    _PARAMS = (
+        "penalty",
+        "C",
+        "tol",
+        "fit_intercept",
+        "class_weight",
+        "solver",
+        "max_iter",
+        "random_state",
+        "max_classes",
+        "replay_size",
+    )
+
+    def __init__(
+        self,
+        penalty: str = "l2",
+        *,
+        C: float = 1.0,
+        tol: float = 1e-4,
+        fit_intercept: bool = True,
+        class_weight: "ClassWeight" = None,
+        solver: str = "lbfgs",
+        max_iter: int = 100,
+        random_state: "int | None" = None,
+        max_classes: int = 16,
+        replay_size: int = 0,
+    ) -> None:
+        self.penalty = penalty
+        self.C = C
+        self.tol = tol
+        self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
+        self.solver = solver
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.max_classes = max_classes
+        self.replay_size = replay_size
+
+    def predict_proba(self, X: "Table") -> "list[list[float]]":
+        """For each row, the probability of each of `classes_`."""
+        return self._predictor().predict_proba(X)
+
+    def _check_params(self) -> None:
+        OnlineLinearClassifier._check_params(self)
+        check_choice("penalty", self.penalty, "l2")
+        check_positive_or_infinite("C", self.C)
+        check_positive("tol", self.tol)
+        check_flag("fit_intercept", self.fit_intercept)
+        check_class_weight(self.class_weight)
+        check_choice("solver", self.solver, "lbfgs")
+        check_integer("max_iter", self.max_iter, 1)
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        m = outputs_for(k)
+        return self._with_replay_bytes(smooth_bytes([d, m], m * (d + 1)), n, d, k)
+
+    def _step_bytes(self, d: int, n_outputs: int) -> int:
+        return logistic_sgd_bytes(d, n_outputs)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        rows = as_matrix(X)
+        classes, ids = encode(y, rows.n_rows)
+        weights = class_weights(self.class_weight, classes, ids)
+        bias_penalty = 0.0 if self.fit_intercept else None
+        solution = fit_linear(
+            rows, ids, weights, LOG, self.C, bias_penalty, self.tol, self.max_iter, progress
+        )
+        solution.n_steps = rows.n_rows  # online, it goes on as if it had seen each row once
+        model = LinearModel(rows.n_features, outputs_for(len(classes)), solution.weights)
+        return self._after_fit(model, solution, ADVICE, rows, classes, ids)
+
+    def _online_model(
+        self, source: "Model | Matrix", n_outputs: int, most: int, generator: "Generator"
+    ) -> OnlineModel:
+        return _OnlineLogisticModel(with_room(source, most))
+
+    def _step(self, online: _OnlineLogisticModel, row: "Row", target: int, t: int) -> None:
+        online.sgd.step(online.model.n_outputs, row, target, self.C, self.fit_intercept, t)
+
+    def _link(self) -> int:
+        return SOFTMAX
+
+    def _split(self) -> float:
+        return 0.5

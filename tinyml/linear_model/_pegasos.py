@@ -1,0 +1,70 @@
+"""The linear SVM by stochastic sub-gradient descent."""
+
+from tinyml.base.inputs import as_matrix
+from tinyml.core.buffers import index_bytes
+from tinyml.core.generator import Generator
+from tinyml.core.labels import encode, outputs_for
+from tinyml.core.params import check_integer, check_positive
+from tinyml.linear_model._online_linear import OnlineLinearClassifier
+from tinyml.models.linear import LinearModel
+from tinyml.solvers.pegasos import pegasos, pegasos_step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.base.gradient import OnlineModel
+    from tinyml.base.state import State
+    from tinyml.core.hints import Column, Row, Table
+    from tinyml.core.progress import Progress
+
+
+class Pegasos(OnlineLinearClassifier):
+    """A linear SVM that learns a row at a time:
+
+        minimise  alpha |w|^2 / 2 + mean of max(0, 1 - y w.x)
+
+    alpha         lambda, the strength of the penalty, which is 1 / (n C)
+    max_iter      the passes that `fit` makes over the rows
+    random_state  the seed for the order of the rows, and for replay
+    max_classes   the most classes that it has room for online
+    replay_size   the rows that it keeps and rehearses online, so that old classes last
+    """
+
+    _PARAMS = ("alpha", "max_iter", "random_state", "max_classes", "replay_size")
+
+    def __init__(
+        self,
+        alpha: float = 1e-3,
+        *,
+        max_iter: int = 20,
+        random_state: "int | None" = None,
+        max_classes: int = 16,
+        replay_size: int = 0,
+    ) -> None:
+        self.alpha = alpha
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.max_classes = max_classes
+        self.replay_size = replay_size
+
+    def _check_params(self) -> None:
+        OnlineLinearClassifier._check_params(self)
+        check_positive("alpha", self.alpha)
+        check_integer("max_iter", self.max_iter, 1)
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        size = 2 * self._model_bytes(d, outputs_for(k)) + index_bytes(n)
+        return self._with_replay_bytes(size, n, d, k)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        rows = as_matrix(X)
+        classes, ids = encode(y, rows.n_rows)
+        n_outputs, generator = outputs_for(len(classes)), Generator(self.random_state)
+        solution = pegasos(rows, ids, n_outputs, self.alpha, self.max_iter, generator, progress)
+        model = LinearModel(rows.n_features, n_outputs, solution.weights)
+        return self._after_fit(model, solution, "", rows, classes, ids)
+
+    def _step(self, online: "OnlineModel", row: "Row", target: int, t: int) -> None:
+        pegasos_step(online.weights, online.model.n_outputs, row, target, self.alpha, t)
+
+    def _regularisation(self) -> float:
+        return self.alpha

@@ -1,0 +1,105 @@
+"""The perceptron."""
+
+from tinyml.base.inputs import as_matrix
+from tinyml.core.buffers import index_bytes
+from tinyml.core.generator import Generator
+from tinyml.core.labels import encode, outputs_for
+from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_positive
+from tinyml.linear_model._online_linear import OnlineLinearClassifier
+from tinyml.models.linear import LinearModel
+from tinyml.solvers.perceptron import perceptron, perceptron_step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.base.gradient import OnlineModel
+    from tinyml.base.state import State
+    from tinyml.core.hints import Column, Row, Table
+    from tinyml.core.progress import Progress
+
+ADVICE = "no plane may separate the classes; set tol, or raise max_iter"
+
+
+class Perceptron(OnlineLinearClassifier):
+    """Some plane that separates the classes, if one does; for several, each against the rest.
+
+    fit_intercept     whether there is a bias
+    max_iter          the most passes over the rows. A pass without mistakes is the last.
+    tol               the fall in the loss that counts as progress, or None never to give up
+    shuffle           whether each pass takes the rows in a new order
+    eta0              the learning rate
+    n_iter_no_change  the passes without progress after which it gives up
+    random_state      the seed for the order of the rows, and for replay
+    max_classes       the most classes that it has room for online
+    replay_size       the rows that it keeps and rehearses online, so that old classes last
+    """
+
+    _PARAMS = (
+        "fit_intercept",
+        "max_iter",
+        "tol",
+        "shuffle",
+        "eta0",
+        "n_iter_no_change",
+        "random_state",
+        "max_classes",
+        "replay_size",
+    )
+
+    def __init__(
+        self,
+        *,
+        fit_intercept: bool = True,
+        max_iter: int = 1000,
+        tol: "float | None" = 1e-3,
+        shuffle: bool = True,
+        eta0: float = 1.0,
+        n_iter_no_change: int = 5,
+        random_state: "int | None" = 0,
+        max_classes: int = 16,
+        replay_size: int = 0,
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.max_iter = max_iter
+        self.tol = tol
+        self.shuffle = shuffle
+        self.eta0 = eta0
+        self.n_iter_no_change = n_iter_no_change
+        self.random_state = random_state
+        self.max_classes = max_classes
+        self.replay_size = replay_size
+
+    def _check_params(self) -> None:
+        OnlineLinearClassifier._check_params(self)
+        check_flag("fit_intercept", self.fit_intercept)
+        check_integer("max_iter", self.max_iter, 1)
+        check_nonnegative("tol", self.tol, None)
+        check_flag("shuffle", self.shuffle)
+        check_positive("eta0", self.eta0)
+        check_integer("n_iter_no_change", self.n_iter_no_change, 1)
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        size = self._model_bytes(d, outputs_for(k)) + index_bytes(n)
+        return self._with_replay_bytes(size, n, d, k)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        rows = as_matrix(X)
+        classes, ids = encode(y, rows.n_rows)
+        n_outputs = outputs_for(len(classes))
+        solution = perceptron(
+            rows,
+            ids,
+            n_outputs,
+            rate=self.eta0,
+            constant=float(self.fit_intercept),
+            max_epochs=self.max_iter,
+            tol=self.tol,
+            patience=self.n_iter_no_change,
+            generator=Generator(self.random_state) if self.shuffle else None,
+            progress=progress,
+        )
+        model = LinearModel(rows.n_features, n_outputs, solution.weights)
+        return self._after_fit(model, solution, ADVICE, rows, classes, ids)
+
+    def _step(self, online: "OnlineModel", row: "Row", target: int, t: int) -> None:
+        constant = float(self.fit_intercept)
+        perceptron_step(online.weights, online.model.n_outputs, row, target, self.eta0, constant)

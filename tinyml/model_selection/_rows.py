@@ -1,0 +1,49 @@
+"""Picking rows out of tables and columns, and grouping their numbers."""
+
+from tinyml.core.checks import column, plain, sequence
+from tinyml.core.generator import Generator
+from tinyml.core.params import check_seed
+from tinyml.matrix import Matrix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinyml.base.inputs import Examples
+    from tinyml.core.hints import Label
+
+
+def indexable(X: object) -> "Examples":
+    """A Matrix as it is, and anything else as a plain list."""
+    rows, _ = sequence(X)
+    return rows if isinstance(rows, (Matrix, list)) else list(plain(rows))
+
+
+def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
+    return list(column(y, n_rows, name))
+
+
+def take(X: "Examples", numbers: "Sequence[int]") -> "Examples":
+    """A copy of the rows with these numbers."""
+    if not isinstance(X, Matrix):
+        return [X[i] for i in numbers]
+    part = Matrix(len(numbers), X.n_features, X.typecode)
+    for i in numbers:
+        part.append(X._row(i))
+    return part
+
+
+def by_label(labels: "Sequence[Label]", order: "Sequence[int]") -> "list[list[int]]":
+    """The rows of each label, the labels in the order in which they first appear."""
+    place: dict[Label, int] = {}
+    groups: list[list[int]] = []
+    for i in order:
+        if place.setdefault(labels[i], len(groups)) == len(groups):
+            groups.append([])
+        groups[place[labels[i]]].append(i)
+    return groups
+
+
+def seeded(seed: "int | None") -> Generator:
+    check_seed(seed)
+    return Generator(seed)

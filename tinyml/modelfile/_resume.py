@@ -1,0 +1,164 @@
+"""The section from which learning resumes: each step's parameters, counts and working buffers.
+
+It is a run of arrays, each after its typecode and length. A step has a text of tagged words, then
+the real numbers that they refer to, then its buffers. docs/format.md has the details.
+"""
+
+from tinyml.core.buffers import ITEM_BYTES
+from tinyml.core.checks import plain
+from tinyml.core.progress import commit
+from tinyml.modelfile._records import check_finite
+from tinyml.models.stage import require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, Protocol, TypeAlias
+
+    from tinyml.core.hints import Ints, Values
+    from tinyml.models.predictor import Fitted, Predictor
+    from tinyml.models.stage import Stage
+
+    Buffer: TypeAlias = tuple[str, Values]  # with its typecode
+
+    class Step(Protocol):
+        """An estimator, as this file sees it. base/estimator.py explains each method."""
+
+        def get_params(self) -> dict[str, object]: ...
+
+        def _can_resume(self) -> bool: ...
+
+        def _suspend(self) -> tuple[int, bool, Sequence[Buffer]]: ...
+
+        def _resume(
+            self, stages: list[Stage], n_steps: int, adapts: bool, buffers: list[Buffer]
+        ) -> None: ...
+
+        def _become(self, other: Any) -> None: ...
+
+    class Resumable(Fitted, Protocol):
+        def _steps(self) -> Sequence[Step]: ...
+
+
+def state_arrays(learner: "Any") -> "list[Buffer]":
+    """The whole section."""
+    steps: Sequence[Step] = learner._steps() if hasattr(learner, "_steps") else []
+    if not (steps and steps[-1]._can_resume()):
+        last = steps[-1] if steps else learner
+        raise ValueError("a %s cannot go on learning" % type(last).__name__)
+    arrays: list[Buffer] = []
+    for step in steps:
+        n_steps, adapts, buffers = step._suspend()
+        values: list[object] = [type(step).__name__, len(buffers), n_steps, adapts]
+        params = step.get_params()
+        for name in sorted(params):
+            values += [name, params[name]]
+        text, reals = _as_words(values)
+        own: list[Buffer] = [("B", text), ("d", reals)]
+        for typecode, array in own + list(buffers):
+            arrays += [("i", [ord(typecode), len(array)]), (typecode, array)]
+    return arrays
+
+
+def _as_words(values: "list[object]") -> "tuple[bytes, list[float]]":
+    """A tuple or a dict is a word with its length, followed by the words of its items."""
+    words: list[str] = []
+    reals: list[float] = []
+    for value in values:
+        items = [value]
+        if isinstance(value, dict):
+            words.append("d%d" % len(value))
+            items = [part for item in sorted(value.items()) for part in item]
+        elif isinstance(value, (list, tuple)):
+            words.append("t%d" % len(value))
+            items = list(value)
+        words += [_word(plain(item), reals) for item in items]
+    return "\0".join(words).encode(), reals
+
+
+def _word(value: object, reals: "list[float]") -> str:
+    if value is None:
+        return "n"
+    if isinstance(value, bool):
+        return "T" if value else "F"
+    if isinstance(value, float):
+        reals.append(value)
+        return "f"
+    if not isinstance(value, (int, str)) or "\0" in str(value):
+        raise ValueError("cannot save the parameter value %r" % (value,))
+    return ("s" if isinstance(value, str) else "i") + str(value)
+
+
+def _from_words(text: "Values", reals: "list[float]") -> "list[Any]":
+    """The words' values, read backwards so that a tuple or dict finds its items ready."""
+    values: list[object] = []
+    for word in reversed(str(bytes(map(int, text)), "utf-8").split("\0")):
+        tag, rest = word[0], word[1:]
+        if tag == "t":
+            values.append(tuple([values.pop() for _ in range(int(rest))]))
+        elif tag == "d":
+            items = [values.pop() for _ in range(2 * int(rest))]
+            values.append(dict(zip(items[::2], items[1::2])))
+        elif tag == "s":
+            values.append(rest)
+        elif tag == "i":
+            values.append(int(rest))
+        elif tag == "f":
+            values.append(reals.pop())
+        else:
+            values.append({"n": None, "T": True, "F": False}[tag])
+    values.reverse()
+    return values
+
+
+def read_arrays(read: "Callable[[str, int], Ints]", size: int) -> "list[Buffer]":
+    """The arrays in a section of `size` bytes. `read(typecode, length)` gives the next one."""
+    arrays: list[Buffer] = []
+    while size:
+        code, length = read("i", 2)
+        require(0 < code < 128 and chr(code) in ITEM_BYTES, "state")
+        size -= 8 + length * ITEM_BYTES[chr(code)]
+        require(length >= 0 and size >= 0, "state")
+        arrays.append((chr(code), read(chr(code), length)))
+    return arrays
+
+
+def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> None:
+    """Rebuild each step beside the given one, so that a file that does not fit changes nothing."""
+    if not arrays:
+        raise ValueError("this file cannot resume: it was saved without resumable=True")
+    steps = into._steps() if hasattr(into, "_steps") else ()
+    if not steps:
+        raise ValueError("cannot load into a %s: it is no estimator" % type(into).__name__)
+    stages, rebuilt = list(saved._stages), []
+    for step in steps:
+        if not arrays:
+            raise ValueError("the file holds fewer steps than the estimator to load into")
+        try:
+            rebuilt.append(_rebuilt(type(step), stages, arrays))
+        except (IndexError, KeyError, TypeError, AttributeError):
+            raise ValueError("invalid model: bad state")
+    if arrays:
+        raise ValueError("the file holds more steps than the estimator to load into")
+
+    def change() -> None:
+        for step, fresh in zip(steps, rebuilt):
+            step._become(fresh)
+        into._predictor()._columns = saved._columns
+
+    commit(change)
+
+
+def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") -> "Step":
+    """A new estimator of this class. It takes its own from the start of both lists."""
+    (_, text), (_, reals) = arrays.pop(0), arrays.pop(0)
+    name, n_buffers, n_steps, adapts, *params = _from_words(text, list(reals))
+    if name != kind.__name__:
+        raise ValueError("the file holds a %s, not a %s" % (name, kind.__name__))
+    require(isinstance(n_steps, int), "state")
+    buffers = [arrays.pop(0) for _ in range(n_buffers)]
+    for _, values in buffers:
+        check_finite(values)
+    step = kind(**dict(zip(params[::2], params[1::2])))
+    step._resume(stages, n_steps, bool(adapts), buffers)
+    return step

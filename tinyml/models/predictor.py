@@ -1,0 +1,144 @@
+"""Running rows through a model's stages. `load` gives a predictor, and every estimator has one."""
+
+from tinyml.core.checks import checked_row, sequence
+from tinyml.core.delay import delayed
+from tinyml.models.head import Head
+from tinyml.models.stage import Model, Stream, Transform, finite
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any, Protocol
+
+    from tinyml.core import scoring
+    from tinyml.core.hints import Column, Ints, Label, T, Table, Values
+    from tinyml.models import probabilities
+    from tinyml.models.stage import Stage
+
+    class Fitted(Protocol):
+        """A fitted estimator, pipeline or search, or a loaded model."""
+
+        def _predictor(self) -> "Predictor": ...
+
+else:
+    scoring = delayed("tinyml.core.scoring")
+    probabilities = delayed("tinyml.models.probabilities")
+
+
+class Predictor:
+    """A fitted model that only predicts. It has `n_features_in_`, and a classifier `classes_`.
+
+    Its stages, in order and each optional, are a window, transforms, a model and a head.
+    """
+
+    _columns = b""  # the command line's recipe for turning a table into rows
+    classes_: "list[Label]"
+
+    def __init__(self, stages: "Sequence[Stage]") -> None:
+        self._stages = stages
+        self._window: Stream | None = None
+        self._transforms: list[Transform] = []
+        self._model: Model | None = None
+        self._head: Head | None = None
+        for stage in stages:
+            if isinstance(stage, Stream):
+                self._window = stage
+            elif isinstance(stage, Transform):
+                self._transforms.append(stage)
+            elif isinstance(stage, Model):
+                self._model = stage
+            elif isinstance(stage, Head):
+                self._head = stage
+                self.classes_ = stage.classes
+        # Behind a window, a row is the window's features.
+        self.n_features_in_ = self._window.n_outputs if self._window else stages[0].n_inputs
+
+    def predict_one(self, row: object) -> "Label":
+        """The label of one row. A regressor gives a number, or a list for several targets."""
+        return self._answer(self._features(row, 0) if self.n_features_in_ else row)
+
+    def predict(self, X: "Table") -> "list[Label]":
+        """`predict_one` for each row; behind a window, for each window of the samples X."""
+        return self._each(X, self._answer)
+
+    def decision_function(self, X: "Table") -> "list[Any]":
+        """For each row a score per class; for two classes one, positive for `classes_[1]`."""
+        return self._decisions(X, False)
+
+    def predict_proba(self, X: "Table") -> "list[list[float]]":
+        """For each row, the probability of each of `classes_`."""
+        head = self._classifier_head()
+        return self._each(X, lambda row: probabilities.of_classes(head, self._outputs(row)))
+
+    def score(self, X: "Table", y: "Column") -> float:
+        """A classifier's accuracy, or a regressor's R^2."""
+        if self._window:
+            X, y, _ = self._window.cut(X, y, self._head is not None)
+        measure = scoring.accuracy_score if self._head else scoring.r2_score
+        return measure(y, self.predict(X))
+
+    def transform(self, X: "Table") -> "list[list[float]]":
+        """The rows as the model sees them."""
+        return self._each(X, list)
+
+    def push(self, sample: "Iterable[float]") -> "Label":
+        """Take one raw sample. Returns a label when it completes a window, and else None."""
+        if not self._window:
+            raise ValueError("push needs a model that starts with a window")
+        row = self._window.push(sample)
+        return row and self.predict_one(row)
+
+    def reset(self) -> None:
+        """Forget the samples pushed so far, as between two recordings."""
+        if self._window:
+            self._window.reset()
+
+    def nbytes(self) -> int:
+        """The bytes of the buffers that a board holds in order to predict."""
+        return sum([stage.nbytes() for stage in self._stages])
+
+    if TYPE_CHECKING:  # Only an 8-bit model has these two, but any file may hold one.
+
+        def quantize_row(self, row: Iterable[float]) -> Ints: ...
+
+        def predict_quantized(self, row: Sequence[int]) -> Label: ...
+
+    def _predictor(self) -> "Predictor":
+        return self
+
+    def _each(self, X: "Table", function: "Callable[[Any], T]") -> "list[T]":
+        """The function of each row as the model sees it: its features, or else an object."""
+        if self._window:
+            X, _, _ = self._window.cut(X)
+        rows, _ = sequence(X)
+        if not self.n_features_in_:
+            return [function(row) for row in rows]
+        return [function(self._features(row, i)) for i, row in enumerate(rows)]
+
+    def _features(self, row: object, number: int) -> "Values":
+        values: Values = checked_row(row, self.n_features_in_, number)
+        for transform in self._transforms:
+            values = transform.apply(values)
+        return values
+
+    def _answer(self, features: object) -> "Label":
+        if self._head and self._model:
+            return self._head.label(self._model, self._model.apply(features))
+        outputs = self._outputs(features)
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def _outputs(self, features: object) -> "list[float]":
+        model = self._model
+        if not model:
+            raise ValueError("this model can only transform")
+        shared = model.apply(features)
+        return [finite(model.output(shared, m) * model.unit) for m in range(model.n_outputs)]
+
+    def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
+        head = self._classifier_head()
+        return self._each(X, lambda row: probabilities.decision(head, self._outputs(row), by_pair))
+
+    def _classifier_head(self) -> Head:
+        if not self._head:
+            raise ValueError("only a classifier has scores and probabilities")
+        return self._head

@@ -1,0 +1,121 @@
+"""The stages through which a row passes: a stream's window, transforms, a model and its head.
+
+A kind of stage that can be saved has a module with three things, and a line in kinds.py:
+
+    a subclass           its named fields, `record`, `check` and `nbytes`
+    layout(sizes)        the typecode and length of each array, once the sizes pass their checks
+    from_record(record)  the stage that a record describes
+
+docs/format.md gives each kind's sizes and arrays, and docs/spec.md what it computes.
+"""
+
+from math import isfinite
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import MutableSequence, Sequence
+    from typing import Any
+
+    from tinyml.core.hints import Column, Label, Table, Values
+
+MAX_WIDTH = 65535  # of any stage's inputs or outputs
+
+
+def require(holds: object, what: str) -> None:
+    """Refuse a model that a file or a dict describes, unless this holds."""
+    if not holds:
+        raise ValueError("invalid model: bad " + what)
+
+
+def finite(score: float) -> float:
+    if not isfinite(score):
+        raise ValueError("a score overflowed: the row is too far out")
+    return score
+
+
+class Record:
+    """A stage as a file holds it. Its sizes start with the numbers of inputs and of outputs.
+
+    While a model is still learning, its arrays may be longer than its sizes say.
+    """
+
+    def __init__(
+        self, kind: int, sizes: "list[int]", arrays: "Sequence[MutableSequence[Any]]"
+    ) -> None:
+        self.kind = kind
+        self.sizes = sizes
+        self.arrays = arrays
+        self.labels: list[Label] = []  # a head's classes, and then its label for "unknown"
+
+
+class Stage:
+    kind = 0  # its number in kinds.py, if a file can hold it
+    n_inputs: int  # 0 for a model over strings, graphs or other objects
+    n_outputs: int
+
+    def record(self) -> Record:
+        raise ValueError(
+            "cannot save a model over objects, or with a callable or precomputed kernel or "
+            "metric: a file holds numbers, never code"
+        )
+
+    def check(self) -> None:
+        """Raise ValueError unless its numbers, which are known to be finite, make sense."""
+
+    def prepare(self) -> None:
+        """Once it has passed `check`, build what it needs and no file holds."""
+
+    def nbytes(self) -> int:
+        """The bytes of the buffers that a board holds for it."""
+        return 0
+
+
+class Stream(Stage):
+    """Takes raw samples one at a time, and now and then gives a row of features."""
+
+    if TYPE_CHECKING:
+
+        def push(self, sample: object, number: int = 0) -> list[float] | None:
+            """Take sample `number`. Returns a row if that completes one."""
+
+        def reset(self) -> None:
+            """Forget the samples so far."""
+
+        def fresh(self) -> "Stream":
+            """A copy that has seen no samples."""
+            raise NotImplementedError
+
+        def cut(
+            self,
+            X: Table,
+            y: Column | None = None,
+            labelled: bool = False,
+            series: Column | None = None,
+        ) -> tuple[Table, list[Label], Sequence[int]]:
+            """The rows of whole recordings, the y of each, and the number of its last sample."""
+            raise NotImplementedError
+
+
+class Transform(Stage):
+    """Makes a row from a row."""
+
+    typecode = "f"  # of the rows that it makes
+
+    def apply(self, row: "Values") -> "Values":
+        raise NotImplementedError
+
+
+class Model(Stage):
+    """Makes outputs from a row, in two steps, so that a vote can skip some of them."""
+
+    integer = False  # whether it takes bytes and works in integers
+    in_bytes = False  # whether the rows that it learned from were bytes
+    unit = 1.0  # the real value of an output of 1
+
+    def apply(self, row: "Any") -> "Values":
+        """The work that all outputs share. Each kind says what its rows are."""
+        raise NotImplementedError
+
+    def output(self, shared: "Values", m: int) -> float:
+        """Output m, from the result of `apply`."""
+        return shared[m]

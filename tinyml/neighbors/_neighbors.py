@@ -1,0 +1,370 @@
+"""What the two nearest-neighbour estimators share. They are online by nature: to learn is to store.
+
+A fit keeps the rows, and may build an index over them. All the rest happens when a row is asked
+about, in models/neighbors.py.
+"""
+
+from tinyml.base.estimator import CLASSIFIER
+from tinyml.base.inputs import as_targets
+from tinyml.base.online import OnlineLearner, OnlineState
+from tinyml.base.state import State
+from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, copy, packed, zeros
+from tinyml.core.checks import checked_row, sequence
+from tinyml.core.delay import delayed
+from tinyml.core.generator import Generator
+from tinyml.core.labels import encode
+from tinyml.core.params import (
+    check_choice,
+    check_integer,
+    check_limit,
+    check_positive,
+    check_real,
+    check_that,
+    is_function,
+)
+from tinyml.core.progress import Progress
+from tinyml.matrix import Matrix, checked_bytes
+from tinyml.models.head import SHARES, Head
+from tinyml.models.neighbors import NO_REJECT, NeighborsModel
+from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
+from tinyml.ops.search import Nearest
+from tinyml.solvers.reach import usual_reach
+from tinyml.solvers.row_store import RowStore, row_store_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Literal, overload
+
+    from tinyml.base.inputs import Examples
+    from tinyml.base.online import Change, Target
+    from tinyml.core.hints import Column, Floats, Ints, Label, Pairwise, Row, Table
+    from tinyml.models.stage import Stage
+    from tinyml.neighbors import _indexing
+    from tinyml.ops.search import Search
+else:
+    _indexing = delayed("tinyml.neighbors._indexing")
+
+LEAST_CAPACITY = 256  # online, unless the user sets one
+REACH_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
+
+
+class StoreState(OnlineState):
+    """A model whose rows come and go, and which so has no index."""
+
+    store: RowStore
+
+    def __init__(
+        self, stages: "Sequence[Stage]", room: int, generator: Generator, store: RowStore
+    ) -> None:
+        OnlineState.__init__(self, stages, room, generator, store)
+        self.model = self.stage(NeighborsModel)
+        self.model.totals = zeros("d", room)
+
+    def put(self, slot: int, row: "Row", target: "Target") -> None:
+        """Write a row into a slot. The store itself keeps its class."""
+        model = self.model
+        model.search.put(slot, checked_bytes(row, 0) if model.search.typecode == "b" else row)
+        if not isinstance(target, int):
+            copy(model.targets, slot * len(target), packed("f", target), 0, len(target))
+        model.n_rows = max(model.n_rows, slot + 1)
+
+    def move(self, to: int, slot: int) -> None:
+        self.model.search.put(to, self.model.search.row(slot))
+
+
+class Neighbors(OnlineLearner):
+    n_ranked_: int
+    n_samples_fit_: int
+    n_neighbors: int
+    weights: str
+    algorithm: str
+    leaf_size: int
+    p: float
+    metric: "str | Pairwise"
+    hashing: str
+    n_tables: int
+    n_hashes: "int | None"
+    bin_width: "float | None"
+    random_state: "int | None"
+    capacity: "int | None"
+    when_full: str
+    reject_distance: "float | str | None" = None
+    unknown_label: "Label" = None
+
+    if TYPE_CHECKING:
+
+        @overload
+        def kneighbors(
+            self,
+            X: Table | None = None,
+            n_neighbors: int | None = None,
+            return_distance: Literal[True] = True,
+        ) -> tuple[list[list[float]], list[list[int]]]: ...
+        @overload
+        def kneighbors(
+            self, X: Table | None = None, n_neighbors: int | None = None, *, return_distance: bool
+        ) -> Any: ...
+
+    def kneighbors(
+        self,
+        X: "Table | None" = None,
+        n_neighbors: "int | None" = None,
+        return_distance: bool = True,
+    ) -> "tuple[list[list[float]], list[list[int]]] | list[list[int]]":
+        """For each row, the distances and the numbers of its nearest stored rows, nearest first.
+
+        Without X, each stored row's nearest others. `n_ranked_` becomes the number of
+        distances that LSH computed.
+        """
+        predictor, model = self._predictor(), self._fitted().stage(NeighborsModel)
+        k, own = self.n_neighbors if n_neighbors is None else n_neighbors, X is None
+        check_integer("n_neighbors", k, 1, model.n_rows - own)
+        nearest = Nearest(int(k) + own)  # a stored row finds itself too
+        distances: list[list[float]] = []
+        numbers: list[list[int]] = []
+        self.n_ranked_ = 0
+
+        def look_up(row: "Row") -> None:
+            model.find(row, nearest)
+            self.n_ranked_ += getattr(model.index, "ranked", 0)
+            itself = len(numbers) if own else -1
+            ranks = [r for r in range(nearest.count) if nearest.rows[r] != itself][:k]
+            distances.append([nearest.distances[r] for r in ranks])
+            numbers.append([nearest.rows[r] for r in ranks])
+
+        if X is None:
+            for i in range(model.n_rows):
+                look_up(model.search.row(i))
+        else:
+            predictor._each(X, look_up)
+        return (distances, numbers) if return_distance else numbers
+
+    def _check_params(self) -> None:
+        check_integer("n_neighbors", self.n_neighbors, 1, 65535)
+        check_choice("weights", self.weights, "uniform", "distance")
+        check_choice("algorithm", self.algorithm, "auto", "brute", "kd_tree", "lsh")
+        check_integer("leaf_size", self.leaf_size, 1)
+        check_real("p", self.p, 1, INFINITY)
+        names = sorted(METRICS) + list(TEXT_METRICS)
+        check_that(is_function(self.metric), "metric", self.metric, "a function", *names)
+        check_choice("hashing", self.hashing, "auto", "projections", "coordinates")
+        check_integer("n_tables", self.n_tables, 1, 64)
+        check_integer("n_hashes", self.n_hashes, 1, 32, None)
+        check_positive("bin_width", self.bin_width, None)
+        check_integer("random_state", self.random_state, 0, SMALL_INT_MAX, None)
+        check_limit("capacity", self.capacity, 1)
+        check_choice("when_full", self.when_full, "oldest", "random", "error")
+
+    def _takes_objects(self) -> bool:
+        return not (isinstance(self.metric, str) and self.metric in METRICS)
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        if self.capacity:
+            return self._online_bytes(n, d, k)
+        ids = 2 * n if self._ROLE == CLASSIFIER else 0  # a regressor keeps y's own buffer
+        index = _indexing.index_bytes(self._index_choice(), n, d)
+        return 12 * self.n_neighbors + 8 * k + ids + index
+
+    def _online_bytes(self, n: int, d: int, k: int) -> int:
+        capacity = self._capacity(n)
+        numbers = capacity * (d if self._ROLE == CLASSIFIER else d + k)
+        return 12 * self.n_neighbors + 8 * k + 4 * numbers + row_store_bytes(capacity)
+
+    def _capacity(self, n_fitted: int) -> int:
+        return int(self.capacity or max(LEAST_CAPACITY, 2 * n_fitted))
+
+    def _index_choice(self) -> "_indexing.Choice":
+        metric = None if self._takes_objects() else metric_number(str(self.metric), self.p)
+        hashing = self.hashing, self.n_tables, self.n_hashes, self.bin_width
+        choice = _indexing.Choice(self.algorithm, metric, self.leaf_size, *hashing)
+        if not choice.suits_metric():
+            raise ValueError(
+                "algorithm %r cannot use the metric %r" % (self.algorithm, self.metric)
+            )
+        return choice
+
+    # A fit
+
+    def _train(self, X: "Table", y: "Column | None", progress: Progress) -> State:
+        rows = self._as_examples(X)
+        _, n = sequence(rows)
+        classes: list[Label] = []
+        answers: Ints | Matrix
+        if self._ROLE == CLASSIFIER:
+            classes, answers = encode(y, n)
+        else:
+            answers = as_targets(y, n)
+        k = answers.n_features if isinstance(answers, Matrix) else len(classes)
+        state: State
+        if self.capacity:
+            state = self._fair_share(rows, answers, n, k, classes)
+        else:
+            state = self._all_rows(rows, answers, n, k, classes, progress)
+        progress.tick()
+        if self.reject_distance == "auto":
+            model = state.stage(NeighborsModel)
+            model.reject_distance = usual_reach(model, progress)
+        return state
+
+    def _all_rows(
+        self,
+        X: "Examples",
+        y: "Ints | Matrix",
+        n: int,
+        k: int,
+        classes: "list[Label]",
+        progress: Progress,
+    ) -> State:
+        """Keep X itself, under an index if one pays."""
+        if self.n_neighbors > n:
+            raise ValueError("n_neighbors is %d, but X has %d rows" % (self.n_neighbors, n))
+        choice, search = self._index_choice(), search_over(X, self.metric, self.p)
+        if isinstance(y, Matrix):
+            model = self._model(search, n, k, None, y.data)
+        else:
+            model = self._model(search, n, k, packed("H", iter(y)), None)
+        model.build_index(_indexing.recipe_for(choice, model, self.random_state or 0), progress)
+        return State(self._stages(model, classes))
+
+    def _fair_share(
+        self, X: "Examples", y: "Ints | Matrix", n: int, k: int, classes: "list[Label]"
+    ) -> State:
+        """Copy as many rows as `capacity` allows, a fair share of each class."""
+        if self._capacity(n) < (n if self.when_full == "error" else len(classes)):
+            raise ValueError(
+                "capacity is %d, too small for these rows or classes" % self._capacity(n)
+            )
+        state = self._start(X, k, classes)
+
+        def write(slot: int, i: int) -> None:
+            row: Any = X._row(i) if isinstance(X, Matrix) else X[i]
+            state.put(slot, row, y._row(i) if isinstance(y, Matrix) else y[i])
+
+        state.store.fill(zeros("B", n) if isinstance(y, Matrix) else y, len(classes) or 1, write)
+        return state
+
+    def _model(
+        self, search: "Search", n_rows: int, k: int, ids: "Ints | None", targets: "Floats | None"
+    ) -> NeighborsModel:
+        reject = self.reject_distance
+        reach = NO_REJECT if reject is None or isinstance(reject, str) else reject
+        weighted = self.weights == "distance"
+        return NeighborsModel(
+            search, n_rows, k, int(self.n_neighbors), weighted, ids, targets, reach
+        )
+
+    def _stages(self, model: NeighborsModel, classes: "list[Label]") -> "list[Stage]":
+        return [model, Head(classes, SHARES, unknown=self.unknown_label)] if classes else [model]
+
+    # Learning online
+
+    def _start(self, X: "Examples", k: int, classes: "list[Label]") -> StoreState:
+        capacity = self._capacity(0)
+        if isinstance(X, Matrix):
+            typecode = "b" if X.typecode == "b" else "f"
+            return self._empty(Matrix(capacity, X.n_features, typecode), capacity, k, classes)
+        return self._empty([None] * capacity, capacity, k, classes)
+
+    def _empty(self, rows: "Examples", capacity: int, k: int, classes: "list[Label]") -> StoreState:
+        """A State that will keep its rows in `rows`."""
+        if not isinstance(rows, Matrix):
+            self._index_choice()  # which refuses an index over objects
+        store, search = RowStore(capacity), search_over(rows, self.metric, self.p)
+        if classes:
+            model, room = self._model(search, 0, k, store.ids, None), max(k, self.max_classes)
+        else:
+            model, room = self._model(search, 0, k, None, zeros("f", capacity * k)), k
+        return StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
+
+    def _reopen(self, state: State, just_loaded: bool) -> StoreState:
+        """Move the rows to buffers with room. No user's Matrix shares those that were loaded."""
+        old = state.stage(NeighborsModel)
+        n, k, capacity = old.n_rows, old.n_outputs, max(self._capacity(old.n_rows), old.n_rows)
+        rows: Examples
+        if old.n_inputs:
+            data = old.search.data if just_loaded and n == capacity else None
+            rows = Matrix(capacity, old.n_inputs, old.search.typecode, data)
+        else:
+            rows = [None] * capacity
+        new = self._empty(rows, capacity, k, [] if old.regresses else state.predictor.classes_)
+        for i in range(n):
+            new.model.search.put(i, old.search.row(i))
+            new.store.stamps[i] = i
+        if old.regresses:
+            copy(new.model.targets, 0, old.targets, 0, n * k)
+        else:
+            copy(new.store.ids, 0, old.ids, 0, n)
+        new.model.n_rows = new.store.count = new.store.clock = n
+        new.model.reject_distance = old.reject_distance
+        return new
+
+    def _checked_row(self, state: State, row: object) -> object:
+        self._check_room(1)
+        return self._storable(state, row)
+
+    def _checked_rows(self, X: "Table") -> "Examples":
+        rows = OnlineLearner._checked_rows(self, X)
+        self._check_room(sequence(rows)[1])
+        if self._state:
+            for row in sequence(rows)[0]:
+                self._storable(self._state, row)
+        return rows
+
+    def _storable(self, state: State, row: object) -> object:
+        """The row, checked. What could not be stored is refused before anything changes."""
+        search = state.stage(NeighborsModel).search
+        if not search.width:
+            return search.prepared(row)
+        values = checked_row(row, search.width)
+        return checked_bytes(values, 0) if search.typecode == "b" else values
+
+    def _check_room(self, n_more: int) -> None:
+        state = self._state
+        count = state.stage(NeighborsModel).n_rows if state else 0
+        capacity = len(state.store.ids) if isinstance(state, StoreState) else self._capacity(count)
+        if self.when_full == "error" and count + n_more > capacity:
+            raise ValueError("no room for %d more rows: capacity is %d" % (n_more, capacity))
+
+    def _learn(self, state: StoreState, row: "Row", target: "Target") -> None:
+        c, k = (target, state.model.n_outputs) if isinstance(target, int) else (0, 1)
+        generator = state.generator if self.when_full == "random" else None
+        state.store.add(c, k, generator, lambda slot: state.put(slot, row, target))
+        clock = state.store.clock
+        if self.reject_distance == "auto" and (
+            clock < REACH_INTERVAL or not clock % REACH_INTERVAL
+        ):
+            state.model.reject_distance = usual_reach(state.model, Progress())
+
+    def _admission(self, state: StoreState, c: int) -> "Change":
+        renumber, n_classes = state.store.admission(c), state.model.n_outputs + 1
+
+        def change() -> None:
+            renumber()
+            state.model.n_outputs = n_classes
+
+        return change
+
+    def _dismissal(self, state: StoreState, c: int) -> "Change":
+        free, n_classes = state.store.dismissal(c, state.move), state.model.n_outputs - 1
+
+        def change() -> None:
+            free()
+            state.model.n_outputs, state.model.n_rows = n_classes, state.store.count
+
+        return change
+
+    def _answers_by_k(self, features: "Row", ks: "list[int]") -> "list[Label]":
+        """The answer for each of these smaller n_neighbors, from a single search."""
+        model, head = self._fitted().stage(NeighborsModel), self._predictor()._head
+        nearest, answers = model.find(features, model.nearest), []
+        for k in ks:
+            totals = model.vote(min(k, nearest.count), nearest)
+            answers.append(head.label(model, totals) if head else list(totals[: model.n_outputs]))
+        return answers
+
+    def _derive(self, state: State, name: str) -> object:
+        model = state.stage(NeighborsModel)
+        if name == "n_samples_fit_":
+            return model.n_rows
+        return model.reject_distance if model.reject_distance >= 0 else None

@@ -1,0 +1,162 @@
+"""What the scalers share: two statistics of each column, which more rows can update."""
+
+from math import isfinite
+
+from tinyml.base.inputs import as_matrix
+from tinyml.base.state import State
+from tinyml.base.transformer import Transformer
+from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
+from tinyml.core.checks import checked_row, sequence
+from tinyml.core.statistics import extremes
+from tinyml.models.affine import Affine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from typing_extensions import Self
+
+    from tinyml.base.state import Buffers
+    from tinyml.core.hints import Column, Floats, Table, Values
+    from tinyml.core.progress import Progress
+    from tinyml.models.rounding import Rounding
+
+
+class ScalerState(State):
+    """`statistics` are two buffers, each with a number for every column. `n_steps` counts rows."""
+
+    def __init__(self, stage: "Affine | Rounding", statistics: "tuple[Floats, Floats]") -> None:
+        State.__init__(self, [stage])
+        self.transform = stage
+        self.statistics = statistics
+
+    def buffers(self) -> "Buffers":
+        first, second = self.statistics
+        return [("d", list(first) + list(second))]
+
+    def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
+        ((_, both),) = saved
+        d = self.transform.n_inputs
+        self.statistics = packed("d", both[:d]), packed("d", both[d:])
+
+
+class Scaler(Transformer):
+    """A subclass supplies these:
+
+    _merged(first, second, data, j, n, d, share)
+        column j's two statistics, once it has n more flat rows, which are that share of all
+    _stage(firsts, seconds)
+        the transform that follows from every column's
+    """
+
+    _STAGE: "type[Affine | Rounding]" = Affine
+    _state: "ScalerState | None" = None
+    n_samples_seen_: int
+
+    def partial_fit(self, X: "Table", y: "Column | None" = None) -> "Self":
+        """Take more rows into account."""
+        if self._state is None:
+            return self.fit(X)
+        self._check_params()
+        rows = as_matrix(X)
+        checked_row(rows._row(0), self._state.transform.n_inputs)
+        self._extend(self._state, rows.data, rows.n_rows)
+        return self
+
+    def learn_one(self, row: object) -> None:
+        """Take one more row into account."""
+        if self._state and self._checked:
+            self._extend(self._state, checked_row(row, self._state.transform.n_inputs), 1)
+        else:
+            self.partial_fit([row])
+            self._checked = True
+
+    def inverse_transform(self, X: "Table") -> "list[list[float]]":
+        """The rows that `transform` would turn into X."""
+        stage = self._scaler_state().transform
+        low = stage.low if isinstance(stage, Affine) else 0.0
+        rows = [checked_row(row, stage.n_inputs, i) for i, row in enumerate(sequence(X)[0])]
+        return [
+            [
+                (x - low) * scale + centre
+                for x, centre, scale in zip(row, stage.centres, stage.scales)
+            ]
+            for row in rows
+        ]
+
+    def _scaler_state(self) -> ScalerState:
+        state = self._fitted()
+        assert isinstance(state, ScalerState)
+        return state
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        return 24 * d
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
+        rows = as_matrix(X)
+        nothing = zeros("d", rows.n_features), zeros("d", rows.n_features)
+        state = self._summary(nothing, 0, rows.data, rows.n_rows)
+        progress.tick()
+        return state
+
+    def _extend(self, old: ScalerState, data: "Values", n: int) -> None:
+        firsts, seconds = old.statistics
+        new = self._summary((firsts[:], seconds[:]), old.n_steps, data, n)
+        new.attributes, new.adapts = old.attributes, old.adapts
+        self._state = new
+        self._publish()
+
+    def _summary(
+        self, statistics: "tuple[Floats, Floats]", n_seen: int, data: "Values", n: int
+    ) -> ScalerState:
+        """Fold n flat rows into the statistics of `n_seen` others."""
+        firsts, seconds = statistics
+        d, share = len(firsts), n / (n_seen + n)
+        for j in range(d):
+            firsts[j], seconds[j] = self._merged(firsts[j], seconds[j], data, j, n, d, share)
+        stage = self._stage(firsts, seconds)
+        for j, (centre, scale) in enumerate(zip(stage.centres, stage.scales)):
+            if not (isfinite(centre) and isfinite(scale) and scale > 0):
+                raise ValueError("column %d spreads too far for a 32-bit float" % j)
+        state = ScalerState(stage, statistics)
+        state.n_steps = min(n_seen + n, SMALL_INT_MAX)
+        return state
+
+    def _learn_along(self, row: object) -> None:
+        self.partial_fit([row])
+        self._fitted().adapts = True
+
+    def _can_resume(self) -> bool:
+        return True
+
+    def _reopen(self, state: State, just_loaded: bool) -> State:
+        stage = state.stage(self._STAGE)
+        return ScalerState(stage, (zeros("d", stage.n_inputs), zeros("d", stage.n_inputs)))
+
+    if TYPE_CHECKING:
+
+        def _merged(
+            self, first: float, second: float, data: Values, j: int, n: int, d: int, share: float
+        ) -> tuple[float, float]: ...
+
+        def _stage(self, firsts: Floats, seconds: Floats) -> Affine | Rounding: ...
+
+
+class RangeScaler(Scaler):
+    """Its statistics are each column's least and greatest value."""
+
+    _ATTRIBUTES = ("data_max_", "data_min_", "n_samples_seen_")
+    data_max_: "list[float]"
+    data_min_: "list[float]"
+
+    def _merged(
+        self, first: float, second: float, data: "Values", j: int, n: int, d: int, share: float
+    ) -> "tuple[float, float]":
+        low, high = extremes(data, j, n * d, d)
+        return (low, high) if share == 1.0 else (min(first, low), max(second, high))
+
+    def _derive(self, state: State, name: str) -> object:
+        lows, highs = self._scaler_state().statistics
+        if name == "n_samples_seen_":
+            return state.n_steps
+        return list(lows if name == "data_min_" else highs)

@@ -1,0 +1,12 @@
+"""From a stream of raw samples to rows of features."""
+
+from tinyml.core.delay import delay_names
+from tinyml.core.platform import ON_BOARD
+
+__all__ = ("WindowFeatures",)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING or not ON_BOARD:
+    from tinyml.sensors._window_features import WindowFeatures
+else:
+    delay_names(globals())

@@ -1,0 +1,1 @@
+"""Private: a sensor's latest samples, and the features that are made from them."""

@@ -1,0 +1,34 @@
+"""Support vector regression, as a problem for the SMO solver.
+
+    maximise    sum_i y_i c_i - epsilon sum_i |c_i| - (1/2) sum_ij c_i c_j K_ij
+    subject to  -C <= c_i <= C, and sum_i c_i = 0
+
+c_i is the sum of two of SMO's variables: i, which pulls f up to the tube, and n + i, which pulls
+f down to it.
+"""
+
+from tinyml.core.buffers import packed, rounded, zeros
+from tinyml.solvers.dual import DualSolution
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Values
+    from tinyml.solvers.smo import SMO
+
+REPEATS = 2  # SMO's variables for each row
+
+
+def regress(smo: "SMO", y: "Values", C: float, epsilon: float) -> DualSolution:
+    n, C = len(y), rounded(C)
+    coefs = zeros("f", n)
+
+    def target(v: int) -> float:
+        return y[v] - epsilon if v < n else y[v - n] + epsilon
+
+    def limit(v: int) -> float:
+        return C if v < n else -C
+
+    n_steps = smo.solve(n, target, limit, 0.0)
+    for v in range(REPEATS * n):
+        coefs[v % n] += smo.beta[v]
+    return DualSolution(n, coefs, packed("f", [smo.bias()]), [n_steps], smo.converged())

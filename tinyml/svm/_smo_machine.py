@@ -1,0 +1,56 @@
+"""What the three estimators that use the SMO solver share."""
+
+from tinyml.base.kernel_machine import KernelMachine
+from tinyml.core.delay import delayed
+from tinyml.core.params import check_integer, check_nonnegative, check_positive
+from tinyml.solvers.smo import SMO, smo_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.base.state import State
+    from tinyml.core.hints import Table
+    from tinyml.core.progress import Progress
+    from tinyml.solvers.gram import Gram
+    from tinyml.svm import _attributes
+else:
+    _attributes = delayed("tinyml.svm._attributes")
+
+ADVICE = "scale the features, or raise max_iter or tol"
+
+
+class SMOMachine(KernelMachine):
+    _ATTRIBUTES = (
+        "coef_",
+        "dual_coef_",
+        "intercept_",
+        "margin_",
+        "n_iter_",
+        "n_support_",
+        "support_",
+        "support_vectors_",
+    )
+    coef_: "list[list[float]]"
+    dual_coef_: "list[list[float]]"
+    intercept_: "list[float]"
+    margin_: "float | list[float]"
+    n_support_: "list[int]"
+    support_: "list[int]"
+    support_vectors_: "Table"
+    tol: float
+    max_iter: int
+    cache_bytes: "int | None"
+
+    def _check_params(self) -> None:
+        KernelMachine._check_params(self)
+        check_positive("tol", self.tol)
+        check_integer("max_iter", self.max_iter, -1)
+        check_nonnegative("cache_bytes", self.cache_bytes, None)
+
+    def _smo(self, gram: "Gram", repeats: int, progress: "Progress") -> SMO:
+        return SMO(gram, repeats, self.tol, self.max_iter, self.cache_bytes, progress)
+
+    def _smo_bytes(self, n: int, repeats: int) -> int:
+        return smo_bytes(n, repeats, self.kernel == "rbf", self.cache_bytes)
+
+    def _derive(self, state: "State", name: str) -> object:
+        return _attributes.derive(state, name)

@@ -1,0 +1,151 @@
+"""Support vector classification."""
+
+from tinyml.base.kernel_machine import KernelState
+from tinyml.core.buffers import INFINITY, packed, rounded
+from tinyml.core.delay import delayed
+from tinyml.core.labels import class_weights, encode
+from tinyml.core.params import (
+    check_choice,
+    check_class_weight,
+    check_flag,
+    check_positive_or_infinite,
+    check_seed,
+    check_that,
+)
+from tinyml.models.head import PAIRS, SCORES, SOFTMAX, Head
+from tinyml.solvers.dual import Support
+from tinyml.solvers.svm_classification import classification_bytes, classify
+from tinyml.svm._smo_machine import ADVICE, SMOMachine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tinyml.base.state import State
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Table
+    from tinyml.core.progress import Progress
+    from tinyml.solvers import calibration
+else:
+    calibration = delayed("tinyml.solvers.calibration")
+
+
+class SVC(SMOMachine):
+    """A support vector classifier. For each pair of classes, or each against the rest:
+
+        minimise  |w|^2 / 2 + sum_i C_i max(0, 1 - y_i f(x_i))
+
+    C                        the cost of a row inside the margin; float("inf") is a hard margin
+    kernel                   "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of
+                             two objects
+    degree                   that of "poly"
+    gamma                    the kernel's coefficient: a number, "auto" for 1 / n_features, or
+                             "scale" for that over the variance of X
+    coef0                    the constant in "poly" and "sigmoid"
+    probability              whether to calibrate `predict_proba`, which takes five more fits
+    tol                      how far the solver may stop from the optimum
+    class_weight             a dict of each label's factor on C, "balanced" or None
+    max_iter                 the most steps for each problem; -1 is max(50,000, 100 x the rows)
+    decision_function_shape  "ovr" gives a score for each class, and "ovo" for each pair
+    break_ties               always True: the largest summed score wins a tied vote
+    random_state             the seed for calibration's folds
+    multi_class              "ovo" solves a problem for each pair of classes, "ovr" for each class
+    cache_bytes              room for kernel columns. It changes time and memory, never the result.
+    """
+
+    _PARAMS = (
+        "C",
+        "kernel",
+        "degree",
+        "gamma",
+        "coef0",
+        "probability",
+        "tol",
+        "class_weight",
+        "max_iter",
+        "decision_function_shape",
+        "break_ties",
+        "random_state",
+        "multi_class",
+        "cache_bytes",
+    )
+    classes_: "list[Label]"
+    n_iter_: "list[int]"
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        kernel: "str | Pairwise" = "rbf",
+        degree: int = 3,
+        gamma: "float | str" = "scale",
+        coef0: float = 0.0,
+        probability: bool = False,
+        tol: float = 1e-3,
+        class_weight: "ClassWeight" = None,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = True,
+        random_state: "int | None" = None,
+        multi_class: str = "ovo",
+        cache_bytes: "int | None" = None,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.probability = probability
+        self.tol = tol
+        self.class_weight = class_weight
+        self.max_iter = max_iter
+        self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.random_state = random_state
+        self.multi_class = multi_class
+        self.cache_bytes = cache_bytes
+
+    def decision_function(self, X: "Table") -> "list[Any]":
+        """For each row a score per class; for two classes one, positive for `classes_[1]`."""
+        return self._predictor()._decisions(X, self.decision_function_shape == "ovo")
+
+    def predict_proba(self, X: "Table") -> "list[list[float]]":
+        """A softmax of the scores. It needs `probability=True`."""
+        return self._predictor().predict_proba(X)
+
+    def _check_params(self) -> None:
+        SMOMachine._check_params(self)
+        check_positive_or_infinite("C", self.C)
+        check_flag("probability", self.probability)
+        check_class_weight(self.class_weight)
+        check_choice("decision_function_shape", self.decision_function_shape, "ovo", "ovr")
+        check_that(self.break_ties is True, "break_ties", self.break_ties, "True")
+        check_seed(self.random_state)
+        check_choice("multi_class", self.multi_class, "ovo", "ovr")
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        size = self._smo_bytes(n, 1) + classification_bytes(n, k, self.multi_class == "ovr")
+        return size + (calibration.calibration_bytes(n, k) if self.probability else 0)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        gram = self._gram(X)
+        classes, ids = encode(y, gram.n_rows)
+        costs = packed("f", [self.C * w for w in class_weights(self.class_weight, classes, ids)])
+        one_vs_rest = self.multi_class == "ovr"
+        head = Head(classes, SCORES if one_vs_rest or len(classes) == 2 else PAIRS)
+        advice = ADVICE
+        if rounded(self.C) == INFINITY:
+            advice += "; a hard margin needs classes that can be separated"
+
+        def solve(ids: "Ints") -> KernelState:
+            support = Support(classify(self._smo(gram, 1, progress), ids, costs, one_vs_rest))
+            return KernelState(gram, support, head, "" if support.converged else advice)
+
+        if not self.probability:
+            return solve(ids)
+        folds = calibration.Calibration(ids, len(classes), self.random_state)
+        state = solve(ids)
+        temperature = folds.temperature(
+            state.model, head, gram.example, lambda kept: solve(kept).model, progress
+        )
+        head.link, head.temperature = SOFTMAX, rounded(temperature)
+        return state
