@@ -2,11 +2,14 @@
 
 import io
 import os
+from typing import TYPE_CHECKING
 
-from tinyml.host.hints import Fitted
 from tinyml.modelfile import load, save
 from tinyml.modelfile._writer import replace_file
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
+
+if TYPE_CHECKING:
+    from tinyml.models.predictor import Fitted
 
 
 def check_output(path: str, *inputs: str | None) -> None:
@@ -25,7 +28,7 @@ def write_file(path: str, content: bytes) -> None:
     replace_file(path, lambda stream: stream.write(content))
 
 
-def model_bytes(model: Fitted, recipe: bytes, resumable: bool = False) -> bytes:
+def model_bytes(model: "Fitted", recipe: bytes, resumable: bool = False) -> bytes:
     """The content of a model's file, with the recipe that turns a table into its rows."""
     model._predictor()._columns = recipe
     stream = io.BytesIO()
@@ -36,7 +39,7 @@ def model_bytes(model: Fitted, recipe: bytes, resumable: bool = False) -> bytes:
 def open_model(path: str, must_predict: bool = True) -> Predictor:
     """Load a model file. Any ValueError names the file."""
     try:
-        fitted: Predictor = load(path)
+        fitted = load(path)
     except ValueError as error:
         raise ValueError(f"{path}: {error}")
     if must_predict and not fitted._model:

@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 from tinyml.host.bundle.folder import Bundle
-from tinyml.host.bundle.modules import PACKAGE, closure, to_predict
+from tinyml.host.bundle.imports import ROOT, path_of
+from tinyml.host.bundle.modules import MACHINE_CODE, files_for
 from tinyml.host.bundle.program import program_for
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 
 # Unlike package(), freeze() takes both .py and .mpy files.
 MANIFEST = """\
@@ -41,11 +42,11 @@ def micropython_bundle(
         {"model.tml": content, "main.py": program.text.encode(), "manifest.py": MANIFEST.encode()},
         editable=("main.py", "manifest.py"),
     )
-    for path in sorted(to_predict(fitted) | closure(program.modules, True)):
-        name = path.relative_to(PACKAGE.parent)
+    for path in files_for(fitted, program.modules, learn):
+        name = path.relative_to(ROOT)
         if not compiler:
             bundle.files[name.as_posix()] = path.read_bytes()
-        elif path.stem == "viper" and not march:
+        elif path == path_of(MACHINE_CODE) and not march:
             bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
         else:
             compiled = _compile(compiler, path, name.as_posix(), march)

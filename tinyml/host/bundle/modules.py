@@ -1,94 +1,58 @@
-"""Which of the package's files a board needs for a model."""
+"""Which of the package's files a board needs for a model.
 
-import ast
-from collections.abc import Iterable, Iterator
+A bundle takes all that its program could import, but for the delayed modules that are known to
+be of no use to it. So a new kind of model, or a new delayed import, needs nothing here. What a
+board never imports takes none of its RAM.
+"""
+
+from collections.abc import Iterable
 from pathlib import Path
 
-from tinyml.models import Predictor
+from tinyml.host.bundle.imports import imports_of, path_of
+from tinyml.indexes.recipe import BY_COORDINATES, BY_PROJECTIONS, KD_TREE, SCAN
+from tinyml.models import kinds
+from tinyml.models.head import PAIRS
+from tinyml.models.neighbors import NeighborsModel
+from tinyml.models.predictor import Predictor
 
-PACKAGE = Path(__file__).resolve().parent.parent.parent
-_DESKTOP = (
-    "tinyml.modelfile._every_kind",
-    "tinyml.host",
-    "tinyml.ops.cpython",
-    "tinyml.core.hints",
-    "tinyml.__main__",
-)
-_ALWAYS = (
-    "modelfile._reader modelfile._builder modelfile._crc core.faults models.scores core.activations"
-)
-_MORE, _INT8 = " modelfile._schema_more", " modelfile._schema_int8 ops.viper ops.integer"
-# What loading and running each kind of stage imports inside functions:
-_BY_KIND = {
-    1: "models.window models._recordings" + _MORE,
-    2: "models.affine",
-    3: "models.polynomial" + _MORE,
-    4: "models.rounding",
-    16: "models.linear",
-    17: "models.kernel ops.portable core.kernels",
-    18: "models.network ops.portable" + _MORE,
-    19: "models.neighbors" + _MORE,
-    20: "models.trees" + _MORE,
-    24: "models.int8.dense" + _INT8,
-    25: "models.int8.kernel" + _INT8,
-    26: "models.int8.neighbors" + _INT8,
-    27: "models.int8.trees ops.viper ops.integer" + _MORE,
-    32: "",
-}
-# These import, inside functions, every kind of model or of estimator.
-_SWITCHES = (
-    "modelfile._builder",
-    "modelfile._schema",
-    "ops",
-    "svm",
-    "linear_model",
-    "neighbors",
-    "preprocessing",
-)
+MACHINE_CODE = "tinyml.ops.viper"
 
 
-def path_of(module: str) -> Path | None:
-    base = PACKAGE.parent.joinpath(*module.split("."))
-    return next((p for p in (base.with_suffix(".py"), base / "__init__.py") if p.is_file()), None)
-
-
-def _imports(node: ast.AST, deep: bool) -> Iterator[str]:
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.ImportFrom) and child.module:
-            yield from (child.module, *(f"{child.module}.{name.name}" for name in child.names))
-        elif isinstance(child, ast.If) and "TYPE_CHECKING" in ast.unparse(child.test):
-            yield from _imports(ast.Module(child.orelse, []), deep)
-        elif deep or not isinstance(child, ast.FunctionDef):
-            yield from _imports(child, deep)
-
-
-def closure(modules: Iterable[str], deep: bool) -> set[Path]:
-    """The files of these modules and of all that they import: with `deep`, even in functions."""
-    waiting, found = list(modules), set()
+def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[Path]:
+    """The sources for a program that imports these modules, and loads this model."""
+    unused = set() if learn else _unused_in_predicting(fitted)
+    waiting = [*imported, *(type(stage).__module__ for stage in fitted._stages)]
+    found = set()
     while waiting:
         module = waiting.pop()
-        if module.startswith("tinyml") and not module.startswith(_DESKTOP):
-            path = path_of(module)
-            if path and path not in found:
-                found.add(path)
-                waiting.append(module.rpartition(".")[0])
-                tree = ast.parse(path.read_text(encoding="utf-8"))
-                waiting += _imports(tree, deep and module.removeprefix("tinyml.") not in _SWITCHES)
-    return found
+        path = path_of(module)
+        if path is None or path in found:
+            continue
+        found.add(path)
+        package, _, _ = module.rpartition(".")
+        waiting.append(package)
+        lists_every_kind = module == kinds.__name__  # and the model's own are waiting already
+        for other in imports_of(path):
+            if not (other.delayed and (lists_every_kind or other.module in unused)):
+                waiting.append(other.module)
+    return sorted(found)
 
 
-def to_predict(fitted: Predictor) -> set[Path]:
-    names = _ALWAYS.split()
-    for stage in fitted._stages:
-        names += _BY_KIND[stage.kind].split()
-        if stage.kind in (17, 19) and stage.types[0] == "b":
-            names += [
-                "ops.byte_rows" if stage.kind == 17 else "ops.byte_search",
-                "ops.viper",
-                "ops.integer",
-            ]
-        if stage.kind == 19 and stage.sizes[8]:
-            names += ["indexes.kd_tree"] if stage.sizes[8] == 1 else ["indexes.lsh", "ops.portable"]
-        if stage.kind == 32 and fitted._head.rule == 1:
-            names.append("models.pairs")
-    return closure(["tinyml." + name for name in names], False)
+def _unused_in_predicting(fitted: Predictor) -> set[str]:
+    """The delayed modules that loading this model and predicting with it never ask for."""
+    model, head = fitted._model, fitted._head
+    integer = bool(model and model.integer)
+    in_bytes = bool(model and model.in_bytes)
+    index = model.recipe.kind if isinstance(model, NeighborsModel) else SCAN
+    is_used = {
+        "tinyml.modelfile._resume": False,
+        "tinyml.models.pairs": bool(head and head.rule == PAIRS),
+        "tinyml.models.int8.predictor": integer,
+        "tinyml.indexes.kd_tree": index == KD_TREE,
+        "tinyml.indexes.lsh": index in (BY_PROJECTIONS, BY_COORDINATES),
+        "tinyml.ops.byte_rows": in_bytes,
+        "tinyml.ops.byte_search": in_bytes,
+        "tinyml.ops.integer": integer or in_bytes,
+        MACHINE_CODE: integer or in_bytes,
+    }
+    return {module for module, used in is_used.items() if not used}

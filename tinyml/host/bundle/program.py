@@ -1,29 +1,17 @@
 """A bundle's main.py, which answers lines of numbers, and may learn."""
 
-import io
-from importlib import import_module
 from typing import NamedTuple
 
+from tinyml.base.estimator import Estimator
+from tinyml.host.bundle.steps import resumable_steps, usual_steps
 from tinyml.host.data import recipe_of
-from tinyml.host.training import MODELS
-from tinyml.modelfile import _reader
-from tinyml.models import Predictor
+from tinyml.modelfile import load, save
+from tinyml.models.predictor import Predictor
+from tinyml.models.window import Window
+from tinyml.pipeline import make_pipeline
+from tinyml.sensors import WindowFeatures
 
 MAX_FEATURES_LISTED = 64
-_PUBLIC = "svm linear_model kernel_ridge neural_network neighbors tree ensemble "
-_PUBLIC += "preprocessing sensors pipeline"
-_BY_KIND = {
-    16: "logistic",
-    17: "svc",
-    18: "mlp",
-    19: "knn",
-    20: "tree",
-    24: "mlp",
-    25: "svc",
-    26: "knn",
-    27: "tree",
-}
-_REGRESSORS = {"logistic": "svr", "svc": "svr", "mlp": "mlp-regressor", "knn": "knn-regressor"}
 
 MAIN = '''"""Reads comma-separated numbers, a line at a time, and prints the model's answers.
 
@@ -81,7 +69,7 @@ def train(X, y):
 
 
 class Program(NamedTuple):
-    """The text of main.py, and the modules that its learning starts from."""
+    """The text of main.py, and the modules that define what it imports."""
 
     text: str
     modules: list[str]
@@ -91,15 +79,14 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     """With `learn`, it resumes learning if the file's content allows, and else can train anew."""
     answering = PUSH if fitted._window else PREDICT
     if not learn:
-        return Program(_main(fitted, handle=answering), [])
+        return Program(_main(fitted, handle=answering), [load.__module__])
 
-    resumable = _resumable_steps(content)
-    names = resumable or _usual_steps(fitted)
-    pipeline = f"make_pipeline({', '.join(_call(name, fitted) for name in names)})"
-    homes = {name: _home(name) for name in [*names, "make_pipeline"]}
-    imports = "".join(sorted(f"from {home} import {name}\n" for name, home in homes.items()))
-    modules = ["tinyml.modelfile", *homes.values()]
-    modules += [getattr(import_module(home), name).__module__ for name, home in homes.items()]
+    resumable = resumable_steps(content)
+    steps = resumable or usual_steps(fitted)
+    pipeline = f"make_pipeline({', '.join(_call(step, fitted) for step in steps)})"
+    homes = {step.__name__: step.__module__ for step in steps}
+    homes["make_pipeline"] = make_pipeline.__module__
+    imports = "".join(sorted(_import_line(name, module) for name, module in homes.items()))
     if resumable:
         kind = type(fitted.classes_[0]).__name__ if fitted._head else "float"
         text = _main(
@@ -112,7 +99,7 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     else:
         retraining = RETRAIN.format(pipeline=pipeline)
         text = _main(fitted, handle=answering, imports=imports, extra=retraining)
-    return Program(text, modules)
+    return Program(text, [load.__module__, save.__module__, *homes.values()])
 
 
 def _main(
@@ -138,41 +125,15 @@ def _main(
     )
 
 
-def _usual_steps(fitted: Predictor) -> list[str]:
-    """The classes that would train a model of this kind."""
-    model = recipe_of(fitted).model
-    if model not in MODELS:
-        model = _BY_KIND[fitted._model.kind]
-    if not fitted._head:
-        model = _REGRESSORS.get(model, model)
-    names = ["StandardScaler", MODELS[model].__name__]
-    return ["WindowFeatures", *names] if fitted._window else names
-
-
-def _call(name: str, fitted: Predictor) -> str:
+def _call(step: type[Estimator], fitted: Predictor) -> str:
     """The source that constructs a step."""
-    if name != "WindowFeatures":
-        return f"{name}()"
-    channels, _, length, step = fitted._window.sizes
-    return f"{name}({channels}, {length}, {step})"
+    window = fitted._window
+    if step is WindowFeatures and isinstance(window, Window):
+        return f"{step.__name__}({window.n_inputs}, {window.length}, {window.step})"
+    return f"{step.__name__}()"
 
 
-def _home(name: str) -> str:
-    """The public module of a class."""
-    return next(
-        m for m in ("tinyml." + own for own in _PUBLIC.split()) if name in import_module(m).__all__
-    )
-
-
-def _resumable_steps(content: bytes) -> list[str]:
-    """The classes that a resumable file holds; none if it is not one."""
-    state = _reader.read(io.BytesIO(content), True)[3]
-    known = {
-        name for module in _PUBLIC.split() for name in import_module("tinyml." + module).__all__
-    }
-    names = [
-        bytes(array).partition(b"\0")[0][1:].decode("latin-1")
-        for code, array in state
-        if code == "B"
-    ]
-    return [name for name in names if name in known]
+def _import_line(name: str, module: str) -> str:
+    """What `tinyml.svm._svc` defines is imported from `tinyml.svm`."""
+    public, _, _ = module.partition("._")
+    return f"from {public} import {name}\n"

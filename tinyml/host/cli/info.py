@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.stages import describe
+from tinyml.host.cli.stages import describe, kind_name
 from tinyml.host.data import Recipe, feature_names, recipe_of
 from tinyml.host.data.encoding import Column, TextColumn
 from tinyml.host.files import open_model
@@ -41,8 +41,9 @@ def _print_rules(path: str) -> None:
 def _report_on(path: str) -> Report:
     fitted = open_model(path, must_predict=False)
     recipe = recipe_of(fitted)
-    stages = [describe(stage) for stage in fitted._stages if stage.kind != 32]
-    kind = stages[-1].partition(" (")[0]
+    before_head = [stage for stage in fitted._stages if stage is not fitted._head]
+    stages = [describe(stage) for stage in before_head]
+    kind = kind_name(before_head[-1])
     labels = fitted.classes_ if fitted._head else None
     file_bytes, ram_bytes, work = _file_size(path), fitted.nbytes(), operations(fitted)
     fields: dict[str, object] = {

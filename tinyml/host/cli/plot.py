@@ -8,7 +8,7 @@ from tinyml.host.cli.status import predict_with_status
 from tinyml.host.data import Dataset, Table, Targets, feature_names, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.plot import confusion, decision_regions, predicted_against_true
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 
 SUMMARY = "draw what a model does with some rows"
 # The pictures that suit each kind of model, the default first:

@@ -6,12 +6,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from itertools import groupby
 
+from tinyml.core.hints import Label
 from tinyml.host.cli import options
 from tinyml.host.cli.report import print_notes
 from tinyml.host.cli.status import predict_with_status
 from tinyml.host.data import Dataset, Targets, Windows, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
-from tinyml.host.hints import Label
 
 SUMMARY = "write a prediction for each row, as CSV"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -35,7 +35,8 @@ def run(args: Namespace) -> None:
         answers = _by_sample(data, data.windows, answers)
         if None in answers:
             data.notes.append("rows in no whole window, or unknown, are left blank")
-    text = _as_csv(answers, n_columns=1 if fitted._head else fitted._model.sizes[1])
+    n_columns = fitted._model.n_outputs if fitted._model and data.regression else 1
+    text = _as_csv(answers, n_columns)
     print_notes(data.notes)
     if args.output:
         write_file(args.output, text.encode())

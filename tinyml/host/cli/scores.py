@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from tinyml.core.hints import Label
 from tinyml.host.data import Dataset
-from tinyml.host.hints import Label
 from tinyml.host.text import grid, label_text
-from tinyml.metrics import _labels, accuracy_score, confusion_matrix, mean_squared_error, r2_score
+from tinyml.metrics import accuracy_score, confusion_matrix, mean_squared_error, r2_score
+from tinyml.metrics._by_label import _labels
 
 MAX_LABELS = 1100  # a model's 1,024 classes, and some that it never saw
 MAX_LABELS_PRINTED = 40

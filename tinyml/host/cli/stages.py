@@ -1,26 +1,68 @@
 """A few words on each kind of stage, for `info`."""
 
-from tinyml.models import Stage
+from tinyml.core.kernels import KERNELS
+from tinyml.models.affine import Affine
+from tinyml.models.int8.kernel import ByteKernelModel
+from tinyml.models.int8.neighbors import ByteNeighborsModel
+from tinyml.models.int8.network import ByteNetworkModel
+from tinyml.models.int8.trees import ByteTreesModel
+from tinyml.models.kernel import KernelModel
+from tinyml.models.linear import LinearModel
+from tinyml.models.neighbors import NeighborsModel
+from tinyml.models.network import NetworkModel
+from tinyml.models.polynomial import Polynomial
+from tinyml.models.rounding import Rounding
+from tinyml.models.stage import Stage
+from tinyml.models.trees import TreesModel
+from tinyml.models.window import Window
 
-KINDS = {1: "window", 2: "scaler", 3: "polynomial", 4: "rounding", 32: "head"}
-KINDS |= {16: "linear", 17: "kernel", 18: "network", 19: "neighbors", 20: "trees"}
-KINDS |= {24: "8-bit network", 25: "8-bit kernel", 26: "8-bit neighbors", 27: "8-bit trees"}
+NAMES: dict[type[Stage], str] = {
+    Window: "window",
+    Affine: "scaler",
+    Polynomial: "polynomial",
+    Rounding: "rounding",
+    LinearModel: "linear",
+    KernelModel: "kernel",
+    NetworkModel: "network",
+    NeighborsModel: "neighbors",
+    TreesModel: "trees",
+    ByteNetworkModel: "8-bit network",
+    ByteKernelModel: "8-bit kernel",
+    ByteNeighborsModel: "8-bit neighbors",
+    ByteTreesModel: "8-bit trees",
+}
+
+
+def kind_name(stage: Stage) -> str:
+    """What a user calls this kind of stage."""
+    if isinstance(stage, ByteNetworkModel) and not _hidden_widths(stage):
+        return "8-bit linear"
+    return NAMES.get(type(stage), type(stage).__name__)
 
 
 def describe(stage: Stage) -> str:
-    kind, (d, m, *rest) = stage.kind, stage.sizes
-    name, detail = KINDS[kind], ""
-    if kind == 1:
-        detail = f"{rest[0]} samples, every {rest[1]}, "
-    elif kind in (17, 25):
-        detail = f"{rest[0]:,} vectors, "
-        detail += ("linear, ", "poly, ", "rbf, ", "sigmoid, ")[rest[2]] if kind == 17 else ""
-    elif kind in (18, 24):
-        hidden = rest[kind == 18 :]
-        name = name if hidden or kind == 18 else "8-bit linear"
-        detail = f"hidden layers {'-'.join(map(str, hidden))}, " * bool(hidden)
-    elif kind in (19, 26):
-        detail = f"{rest[1]} nearest of {rest[0]:,} rows, "
-    elif kind in (20, 27):
-        detail = f"{rest[0]:,} with {rest[1]:,} nodes, "
-    return f"{name} ({detail}{d} in, {m} out)"
+    """Its kind and its sizes."""
+    facts = [*_details(stage), f"{stage.n_inputs} in", f"{stage.n_outputs} out"]
+    return f"{kind_name(stage)} ({', '.join(facts)})"
+
+
+def _details(stage: Stage) -> list[str]:
+    match stage:
+        case Window():
+            return [f"{stage.length} samples", f"every {stage.step}"]
+        case KernelModel():
+            return [f"{stage.n_vectors:,} vectors", KERNELS[stage.kernel.kind]]
+        case ByteKernelModel():
+            return [f"{stage.n_vectors:,} vectors"]
+        case NetworkModel() | ByteNetworkModel() if hidden := _hidden_widths(stage):
+            return ["hidden layers " + "-".join(map(str, hidden))]
+        case NeighborsModel() | ByteNeighborsModel():
+            return [f"{stage.k} nearest of {stage.n_rows:,} rows"]
+        case TreesModel():
+            return [f"{len(stage.roots):,} with {len(stage.links):,} nodes"]
+        case _:
+            return []
+
+
+def _hidden_widths(network: NetworkModel | ByteNetworkModel) -> list[int]:
+    return network.hidden if isinstance(network, NetworkModel) else network.widths[1:-1]

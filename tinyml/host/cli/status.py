@@ -5,10 +5,10 @@ import shutil
 import sys
 import time
 
+from tinyml.core.hints import Callback, Label
 from tinyml.host.data import Dataset
-from tinyml.host.hints import Label, Progress
 from tinyml.host.text import printable
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 
 QUIET_SECONDS = 0.3  # work that is done by then shows nothing
 REFRESH_SECONDS = 0.2
@@ -35,7 +35,7 @@ class Status:
         self._due = now + REFRESH_SECONDS
         self._shown = True
 
-    def follow(self, task: str) -> Progress:
+    def follow(self, task: str) -> Callback:
         """A callback for `fit`, which shows the task and its steps."""
         return lambda step: self.show(f"{task}, step {step}" if step else task)
 

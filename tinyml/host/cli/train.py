@@ -5,13 +5,15 @@ import math
 import warnings
 from argparse import ArgumentParser, Namespace
 
+from tinyml.base.estimator import DETECTOR
+from tinyml.base.online import OnlineLearner
+from tinyml.core.hints import Callback
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of
 from tinyml.host.cli.status import Status
 from tinyml.host.data import Dataset, rows_for_training
 from tinyml.host.files import check_output, model_bytes, write_file
-from tinyml.host.hints import Progress
 from tinyml.host.training import (
     MODELS,
     Plan,
@@ -51,7 +53,7 @@ def run(args: Namespace) -> None:
     name = name or _default_model(data)
     data.recipe.model = name
     plan = Plan(estimator_for(name, params, args.seed), args.scale, data.windows)
-    if args.resumable and (args.int8 or not hasattr(plan.estimator, "learn_one")):
+    if args.resumable and (args.int8 or not isinstance(plan.estimator, OnlineLearner)):
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
@@ -84,7 +86,7 @@ def run(args: Namespace) -> None:
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
     if validation:
         _report_validation(report, data, validation)
-    elif role == "detector":
+    elif role == DETECTOR:
         n_outliers = final.predict(data.X).count(OUTLIER)
         report.fields["outliers"] = n_outliers
         report.lines.append(
@@ -133,7 +135,7 @@ def _validate(plan: Plan, data: Dataset, args: Namespace, status: Status) -> Val
     if not folds:
         return None
 
-    def progress_of(fold: int) -> Progress:
+    def progress_of(fold: int) -> Callback:
         return status.follow(f"fold {fold + 1} of {len(folds.splits)}")
 
     return cross_validate(plan, data, folds, args.int8, progress_of)
@@ -145,7 +147,7 @@ def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
     on_board = pipeline
     if plan.estimator.get_params().get("cache_bytes", 0) is None:  # a board's default is smaller
         on_board = plan.pipeline()
-        on_board[-1].set_params(cache_bytes=BOARD_CACHE_BYTES)
+        on_board._final().set_params(cache_bytes=BOARD_CACHE_BYTES)
     return on_board.memory_needed(len(data.X), data.X.n_features, n_outputs) + data.X.nbytes()
 
 

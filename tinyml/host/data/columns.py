@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import TypeAlias
 
-from tinyml.core.storage import FLOAT_MAX
+from tinyml.core.buffers import FLOAT_MAX
+from tinyml.core.hints import Label
 from tinyml.host.data.cells import MAYBE_MISSING, MISSING, folded, is_missing
 from tinyml.host.data.numerals import is_number
 from tinyml.host.data.table import Table
-from tinyml.host.hints import Label
 
 # A column with more words than this may be an alphabet, in which "a" and "A" differ.
 FEW_WORDS = 5

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tinyml.core.hints import Label
 from tinyml.host.data.columns import Key
-from tinyml.host.data.recipe import WINDOW_FEATURES, Recipe
-from tinyml.host.hints import Label
+from tinyml.host.data.recipe import Recipe
 from tinyml.matrix import Matrix
+from tinyml.models.window import Window
 from tinyml.sensors import WindowFeatures
 
 
@@ -45,12 +46,14 @@ class Dataset:
 
     def cut(self, shape: WindowShape) -> None:
         """Take the rows as samples, and put their windows' features in their place."""
-        window = WindowFeatures(shape.n_channels, shape.length, shape.step)._predictor()._window
-        rows, y, ends = window.cut(self.X, self.y or None, self.series or None)
-        self.X = Matrix(len(rows), len(WINDOW_FEATURES) * shape.n_channels)
+        step = WindowFeatures(shape.n_channels, shape.length, shape.step)  # which checks the shape
+        window = step._fitted().stage(Window)
+        rows, self.y, ends = window.cut(
+            self.X, self.y or None, labelled=not self.regression, series=self.series or None
+        )
+        self.X = Matrix(len(rows), window.n_outputs)
         for row in rows:
-            self.X.append(row)
-        self.y = y or []
+            self.X._append(row)
         self.windows = Windows(shape, ends)
         if self.groups:
             self.groups = [self.groups[end] for end in ends]

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from tinyml.core.hints import Label
 from tinyml.host.data.cells import folded
 from tinyml.host.data.columns import read_keys, read_labels, read_numbers, read_words
 from tinyml.host.data.dataset import Dataset, WindowShape
@@ -9,8 +10,8 @@ from tinyml.host.data.reading import DataFile, read_table
 from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.sparse import LABEL_COLUMN
 from tinyml.host.data.table import Table
-from tinyml.host.hints import Label
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
+from tinyml.models.window import Window
 
 
 class Targets(Enum):
@@ -45,13 +46,13 @@ def rows_for_model(
 
     X = recipe.encode(table, places)
     data = Dataset(X, y, recipe, table.notes, len(table.rows), regression)
-    if fitted._window:
+    window = fitted._window
+    if isinstance(window, Window):
         series = [j for j in map(table.find, recipe.series) if j is not None]
         if recipe.series and not series:
             table.notes.append(f"there is no {recipe.series[0]!r} column, so this is one recording")
         data.series = read_keys(table, series)
-        channels, _, length, step = fitted._window.sizes
-        data.cut(WindowShape(channels, length, step))
+        data.cut(WindowShape(window.n_inputs, window.length, window.step))
     return data
 
 

@@ -11,7 +11,7 @@ from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 from tinyml.matrix import Matrix
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 
 WINDOW_FEATURES = ("mean", "deviation", "minimum", "maximum", "mean step", "crossings")
 NO_TARGET = -1  # the target's place in the JSON, if there is none
@@ -119,7 +119,7 @@ class Recipe:
 
 def recipe_of(fitted: Predictor) -> Recipe:
     """A model's recipe. One that was saved from Python takes numbers, by position."""
-    width = fitted._stages[0].sizes[0]
+    width = fitted._stages[0].n_inputs
     if not fitted._columns:
         return Recipe([NumericColumn(str(j + 1), fill=None) for j in range(width)])
     try:

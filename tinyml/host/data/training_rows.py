@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
+from tinyml.core.hints import Label
 from tinyml.host.data.cells import is_missing
 from tinyml.host.data.columns import is_numeric, read_keys, read_labels
 from tinyml.host.data.dataset import Dataset, WindowShape
@@ -13,7 +15,6 @@ from tinyml.host.data.recipe import Layout, Recipe
 from tinyml.host.data.screening import why_useless
 from tinyml.host.data.sparse import LABEL_COLUMN
 from tinyml.host.data.table import Table
-from tinyml.host.hints import Label
 from tinyml.host.text import listed
 
 ALWAYS_CLASSES = 20  # a target with no more integers than this is never taken as a quantity
@@ -33,7 +34,7 @@ class ColumnChoices:
     step: int | None = None
 
 
-def rows_for_training(file: DataFile, choices: ColumnChoices, role: str | None) -> Dataset:
+def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
     """`role` is the chosen estimator's. With None, the target decides."""
     if (choices.step or choices.series) and not choices.window:
         raise ValueError("--step and --series need --window")
@@ -44,7 +45,7 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: str | None) 
     if not table.rows:
         raise ValueError(f"{table.source} has a header but no rows")
 
-    learned = None if role == "detector" else target  # a detector only leaves the target out
+    learned = None if role == DETECTOR else target  # a detector only leaves the target out
     if learned is not None:
         labels = read_labels(table, learned, learned in categorical)
         has_label = [label is not None for label in labels]
@@ -82,12 +83,12 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: str | None) 
     return data
 
 
-def _find_target(table: Table, choices: ColumnChoices, role: str | None) -> int | None:
+def _find_target(table: Table, choices: ColumnChoices, role: int | None) -> int | None:
     if choices.target:
         return table.place(choices.target)
     if table.sparse:
         return table.place(LABEL_COLUMN)
-    if role != "detector":
+    if role != DETECTOR:
         raise ValueError(f"say which column to predict with --target; it has {listed(table.names)}")
     return None
 
@@ -117,18 +118,18 @@ def _choose_inputs(
     return inputs
 
 
-def _is_regression(y: list[Label], role: str | None, name: str) -> bool:
+def _is_regression(y: list[Label], role: int | None, name: str) -> bool:
     is_text = isinstance(y[0], str)
     has_fractions = any(isinstance(value, float) for value in y)
-    if role == "regressor" and is_text:
+    if role == REGRESSOR and is_text:
         raise ValueError(f"{name!r} holds text, but a regression model needs numbers")
-    if role == "classifier" and has_fractions:
+    if role == CLASSIFIER and has_fractions:
         raise ValueError(
             f"{name!r} holds fractions, not labels; choose a regression model such as svr, or pass "
             f"--categorical {name!r}"
         )
-    if role or is_text:
-        return role == "regressor"
+    if role is not None or is_text:
+        return role == REGRESSOR
     return has_fractions or len(set(y)) > max(ALWAYS_CLASSES, 2 * len(y) ** 0.5)
 
 

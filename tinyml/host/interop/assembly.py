@@ -1,31 +1,29 @@
-"""Putting a model together from another library's numbers, in the form that `from_dict` checks."""
+"""Putting a model together from stages that hold another library's numbers."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from tinyml.host.hints import Label
-from tinyml.modelfile import from_dict
-from tinyml.models import PAIRS, SCORES, Predictor
+from tinyml.core.buffers import packed
+from tinyml.core.hints import IntCode, Ints, Label
+from tinyml.modelfile import from_dict, to_dict
+from tinyml.models.head import NO_LINK, PAIRS, SCORES, Head
+from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stage
 
-Stage = dict[str, Any]
 
-
-def stage(kind: int, sizes: Sequence[int], *arrays: Sequence[float]) -> Stage:
-    """A stage, as `to_dict` gives one."""
-    return {
-        "kind": kind,
-        "sizes": [int(size) for size in sizes],
-        "arrays": [list(array) for array in arrays],
-    }
+def integers(typecode: IntCode, values: Iterable[int]) -> Ints:
+    """A buffer of indices. A model too big for their type is a ValueError."""
+    try:
+        return packed(typecode, values)
+    except OverflowError:
+        raise ValueError("invalid model: it is too big for a model file")
 
 
 def assemble(
-    stages: list[Stage], classes: list[Label], rule: int = SCORES, link: int = 0
+    stages: list[Stage], classes: list[Label], rule: int = SCORES, link: int = NO_LINK
 ) -> Predictor:
-    """The model with these stages. With classes, a head follows them."""
+    """The model with these stages, checked as a file would be. With classes, it has a head."""
     if classes:
-        rule = SCORES if rule == PAIRS and len(classes) < 3 else rule
-        stages = [*stages, stage(32, [stages[-1]["sizes"][1], len(classes), rule, link], [1.0])]
-    labels = [*classes, None] if classes else []
-    fitted: Predictor = from_dict({"version": 1, "stages": stages, "labels": labels})
-    return fitted
+        if rule == PAIRS and len(classes) < 3:
+            rule = SCORES
+        stages = [*stages, Head(classes, rule, link)]
+    return from_dict(to_dict(Predictor(stages)))

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from tinyml.host.interop.assembly import Stage, stage
-
-
-class Kernel(NamedTuple):
-    kind: int
-    gamma: float
-    coef0: float
-    degree: int
+from tinyml.core.buffers import packed
+from tinyml.core.kernels import LINEAR, Kernel
+from tinyml.host.interop.assembly import integers
+from tinyml.models.kernel import KernelModel
+from tinyml.models.linear import LinearModel
+from tinyml.models.terms import Terms
 
 
 class Expansion(NamedTuple):
@@ -43,31 +41,33 @@ def pair_expansions(
     return [expansions[pair] for pair in sorted(expansions)]
 
 
-def kernel_stage(
+def kernel_model(
     vectors: list[list[float]], outputs: list[Expansion], kernel: Kernel, n_features: int
-) -> Stage:
+) -> KernelModel | LinearModel:
     """The model with these outputs. With a linear kernel, it collapses to weights."""
-    if not kernel.kind:
-        return _linear_stage(vectors, outputs, n_features)
+    if kernel.kind == LINEAR:
+        return _collapsed(vectors, outputs, n_features)
     vectors = vectors or [[0.0] * n_features]  # a model file needs at least one
     starts = [0]
     index: list[int] = []
     coefs: list[float] = []
     for output in outputs:
-        terms = {v: coef for v, coef in output.coefs.items() if coef}
-        index += terms.keys()
-        coefs += terms.values()
+        nonzero = {v: coef for v, coef in output.coefs.items() if coef}
+        index += nonzero.keys()
+        coefs += nonzero.values()
         starts.append(len(index))
-    flat = [value for vector in vectors for value in vector]
-    biases = [output.bias for output in outputs]
-    sizes = [n_features, len(outputs), len(vectors), len(index), kernel.kind, kernel.degree, 0]
-    return stage(17, sizes, flat, starts, index, coefs, biases, [kernel.gamma, kernel.coef0])
+    biases = packed("f", [output.bias for output in outputs])
+    terms = Terms(integers("i", starts), integers("H", index), packed("f", coefs), biases)
+    flat = packed("f", [value for vector in vectors for value in vector])
+    return KernelModel(n_features, kernel, flat, terms)
 
 
-def _linear_stage(vectors: list[list[float]], outputs: list[Expansion], n_features: int) -> Stage:
+def _collapsed(
+    vectors: list[list[float]], outputs: list[Expansion], n_features: int
+) -> LinearModel:
     weights = []
     for output in outputs:
         for j in range(n_features):
             weights.append(sum(coef * vectors[v][j] for v, coef in output.coefs.items()))
         weights.append(output.bias)
-    return stage(16, [n_features, len(outputs)], weights)
+    return LinearModel(n_features, len(outputs), packed("f", weights))

@@ -1,14 +1,17 @@
 """Reading the model file of LIBSVM's svm-train."""
 
+from tinyml.core.kernels import LINEAR, POLY, RBF, SIGMOID, Kernel
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.sparse import parse_pairs
 from tinyml.host.interop.assembly import assemble
-from tinyml.host.interop.expansions import Expansion, Kernel, kernel_stage, pair_expansions
+from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
 from tinyml.host.interop.libsvm_lines import FilePath, Line, read_lines
 from tinyml.host.interop.libsvm_ranges import Ranges, read_ranges
-from tinyml.models import PAIRS, Predictor
+from tinyml.models.head import PAIRS
+from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stage
 
-KERNELS = ("linear", "polynomial", "rbf", "sigmoid")
+KERNELS = {"linear": LINEAR, "polynomial": POLY, "rbf": RBF, "sigmoid": SIGMOID}
 CLASSIFIERS = ("c_svc", "nu_svc")
 REGRESSORS = ("epsilon_svr", "nu_svr")
 ONE_CLASS = "one_class"
@@ -38,8 +41,8 @@ def from_libsvm(
     else:
         classes, outputs = [], [file.only_output()]
 
-    stages = [scaling.scaler(len(indices))] if scaling else []
-    stages.append(kernel_stage(vectors, outputs, file.kernel(), len(indices)))
+    stages: list[Stage] = [scaling.scaler(len(indices))] if scaling else []
+    stages.append(kernel_model(vectors, outputs, file.kernel(), len(indices)))
     return assemble(stages, sorted(classes), PAIRS)
 
 
@@ -86,12 +89,12 @@ class ModelFile:
 
     def kernel(self) -> Kernel:
         """The kernel. The file may lack the settings that it does not use."""
-        name = self.kernel_type
+        kind = KERNELS[self.kernel_type]
         return Kernel(
-            KERNELS.index(name),
-            gamma=self._number("gamma", needed=name != "linear"),
-            coef0=self._number("coef0", needed=name in ("polynomial", "sigmoid")),
-            degree=int(self._number("degree", needed=name == "polynomial")),
+            kind,
+            gamma=self._number("gamma", needed=kind != LINEAR),
+            coef0=self._number("coef0", needed=kind in (POLY, SIGMOID)),
+            degree=int(self._number("degree", needed=kind == POLY)),
         )
 
     def _text(self, name: str) -> str:

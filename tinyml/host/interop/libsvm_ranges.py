@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tinyml.host.interop.assembly import Stage, stage
+from tinyml.core.buffers import packed
 from tinyml.host.interop.libsvm_lines import FilePath, read_lines
+from tinyml.models.affine import Affine
 
 # svm-scale makes a constant feature 0. So does a scale so huge that the value vanishes.
 VANISHING_SCALE = 2.0**100
@@ -30,7 +31,7 @@ class Ranges:
     target_factor: float
     target_offset: float
 
-    def scaler(self, n_features: int) -> Stage:
+    def scaler(self, n_features: int) -> Affine:
         """The stage that scales a raw row as svm-scale did."""
         centres, scales = [], []
         for index in range(1, n_features + 1):
@@ -40,7 +41,7 @@ class Ranges:
             else:
                 centres.append(self.scaled.low * VANISHING_SCALE)
                 scales.append(VANISHING_SCALE)
-        return stage(2, [n_features, n_features, 0], centres, scales, self.scaled)
+        return Affine(packed("f", centres), packed("f", scales), self.scaled.low, self.scaled.high)
 
 
 def read_ranges(path: FilePath) -> Ranges:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from tinyml.core.hints import Label
 from tinyml.core.labels import checked_label
-from tinyml.host.hints import Label
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
-from tinyml.models import Predictor
+from tinyml.models.affine import Affine
+from tinyml.models.predictor import Predictor
 
 
 def from_sklearn(estimator: Any) -> Predictor:
@@ -21,7 +22,8 @@ def from_sklearn(estimator: Any) -> Predictor:
     for source in _steps_of(estimator):
         try:
             convert = _converter_for(source)
-            if convert is convert_trees and all(step.stage["kind"] == 2 for step in steps):
+            only_scaled = all(isinstance(step.stage, Affine) for step in steps)
+            if convert is convert_trees and only_scaled:
                 steps = [convert_trees(source, scalers=sources)]
             else:
                 steps.append(convert(source))

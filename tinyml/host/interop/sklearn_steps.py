@@ -3,15 +3,33 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from tinyml._estimators._kernels import KERNELS
+from tinyml.core import distances
 from tinyml.core.activations import ACTIVATIONS
-from tinyml.host.interop.assembly import Stage, stage
-from tinyml.host.interop.expansions import Expansion, Kernel, kernel_stage, pair_expansions
-from tinyml.host.interop.sklearn_trees import trees_stage
-from tinyml.models import PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
+from tinyml.core.buffers import packed
+from tinyml.core.kernels import KERNELS, Kernel
+from tinyml.host.interop.assembly import integers
+from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
+from tinyml.host.interop.sklearn_trees import trees_model
+from tinyml.models.affine import Affine
+from tinyml.models.head import NO_LINK, PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
+from tinyml.models.linear import LinearModel
+from tinyml.models.neighbors import NeighborsModel
+from tinyml.models.network import NetworkModel
+from tinyml.models.polynomial import Polynomial
+from tinyml.models.stage import Stage
+from tinyml.ops.search import Search
 
-METRICS = ("euclidean", "manhattan", "chebyshev", "hamming", "minkowski", "cosine")
-METRIC_SYNONYMS = {"l1": "manhattan", "cityblock": "manhattan", "l2": "euclidean"}
+METRICS = {
+    "euclidean": distances.EUCLIDEAN,
+    "l2": distances.EUCLIDEAN,
+    "manhattan": distances.MANHATTAN,
+    "cityblock": distances.MANHATTAN,
+    "l1": distances.MANHATTAN,
+    "chebyshev": distances.CHEBYSHEV,
+    "hamming": distances.HAMMING,
+    "minkowski": distances.MINKOWSKI,
+    "cosine": distances.COSINE,
+}
 
 
 class Refusal(Exception):
@@ -23,7 +41,7 @@ class Converted(NamedTuple):
 
     stage: Stage
     rule: int = SCORES
-    link: int = 0
+    link: int = NO_LINK
 
 
 def _plain(array: Any) -> Any:
@@ -49,15 +67,15 @@ def convert_scaler(source: Any) -> Converted:
     else:
         centres = [0.0] * d
     scales = [1.0] * d if source.scale_ is None else _plain(source.scale_)
-    return Converted(stage(2, [d, d, 0], centres, scales, (0, 0)))
+    return Converted(Affine(packed("f", centres), packed("f", scales)))
 
 
 def convert_min_max_scaler(source: Any) -> Converted:
     """Its `scale_` multiplies, where ours divides."""
-    d = source.n_features_in_
-    centres = _plain(source.data_min_)
-    scales = [1 / factor for factor in _plain(source.scale_)]
-    return Converted(stage(2, [d, d, source.clip], centres, scales, source.feature_range))
+    centres = packed("f", _plain(source.data_min_))
+    scales = packed("f", [1 / factor for factor in _plain(source.scale_)])
+    low, high = source.feature_range
+    return Converted(Affine(centres, scales, low, high, bool(source.clip)))
 
 
 def convert_polynomial(source: Any) -> Converted:
@@ -65,8 +83,8 @@ def convert_polynomial(source: Any) -> Converted:
     lowest, highest = (1, source.degree) if isinstance(source.degree, int) else source.degree
     if lowest > 1 or not highest:
         raise Refusal(f"degree={source.degree}")
-    sizes = [source.n_features_in_, source.n_output_features_, highest]
-    return Converted(stage(3, [*sizes, source.interaction_only, source.include_bias]))
+    distinct, bias = bool(source.interaction_only), bool(source.include_bias)
+    return Converted(Polynomial(source.n_features_in_, int(highest), distinct, bias))
 
 
 def _kernel(source: Any, gamma: float) -> Kernel:
@@ -86,7 +104,7 @@ def convert_svm(source: Any) -> Converted:
         counts = _plain(source.n_support_)
         outputs = pair_expansions(range(len(counts)), counts, coefs, biases)
     vectors = _plain(source.support_vectors_)
-    return Converted(kernel_stage(vectors, outputs, kernel, source.n_features_in_), PAIRS)
+    return Converted(kernel_model(vectors, outputs, kernel, source.n_features_in_), PAIRS)
 
 
 def convert_kernel_ridge(source: Any) -> Converted:
@@ -96,7 +114,7 @@ def convert_kernel_ridge(source: Any) -> Converted:
     vectors = _plain(source.X_fit_)
     by_target = _plain(source.dual_coef_.reshape(len(vectors), -1).T)
     outputs = [Expansion(dict(enumerate(coefs)), bias=0.0) for coefs in by_target]
-    return Converted(kernel_stage(vectors, outputs, kernel, d))
+    return Converted(kernel_model(vectors, outputs, kernel, d))
 
 
 def convert_linear(source: Any) -> Converted:
@@ -106,8 +124,8 @@ def convert_linear(source: Any) -> Converted:
     biases = _plain(source.intercept_.ravel()) if hasattr(source.intercept_, "ravel") else [0.0]
     if len(biases) == 1:
         biases *= len(rows)
-    weights = _with_biases(rows, biases)
-    return Converted(stage(16, [d, len(rows)], weights), SCORES, _linear_link(source))
+    weights = packed("f", _with_biases(rows, biases))
+    return Converted(LinearModel(d, len(rows), weights), SCORES, _linear_link(source))
 
 
 def _linear_link(source: Any) -> int:
@@ -116,7 +134,7 @@ def _linear_link(source: Any) -> int:
             source.solver == "liblinear" or getattr(source, "multi_class", "") == "ovr"
         )
         return SIGMOIDS if one_against_rest else SOFTMAX
-    return SIGMOIDS if getattr(source, "loss", "") == "log_loss" else 0
+    return SIGMOIDS if getattr(source, "loss", "") == "log_loss" else NO_LINK
 
 
 def convert_network(source: Any) -> Converted:
@@ -127,30 +145,34 @@ def convert_network(source: Any) -> Converted:
     weights = []
     for layer, biases in zip(source.coefs_, source.intercepts_):
         weights += _with_biases(_plain(layer.T), _plain(biases))
-    hidden = [len(biases) for biases in source.intercepts_[:-1]]
-    sizes = [source.n_features_in_, source.n_outputs_, ACTIVATIONS.index(source.activation)]
-    return Converted(stage(18, sizes + hidden, weights), SCORES, SOFTMAX)
+    widths = [source.n_features_in_] + [len(biases) for biases in source.intercepts_]
+    model = NetworkModel(widths, ACTIVATIONS.index(source.activation), packed("f", weights))
+    return Converted(model, SCORES, SOFTMAX)
 
 
 def convert_neighbors(source: Any) -> Converted:
     """Either neighbour learner. Whatever its index was, the model scans."""
-    metric = METRIC_SYNONYMS.get(source.effective_metric_, source.effective_metric_)
+    metric = METRICS.get(source.effective_metric_)
     options = source.effective_metric_params_
-    if metric not in METRICS or options.get("w") is not None or callable(source.weights):
+    if metric is None or options.get("w") is not None or callable(source.weights):
         raise Refusal(f"metric={source.metric!r}, weights={source.weights!r}")
-    regresses = not hasattr(source, "classes_")
-    n_rows = source.n_samples_fit_
-    rows = [value for row in _plain(source._fit_X) for value in row]
-    targets = _plain(source._y.ravel())
-    n_outputs = len(targets) // n_rows if regresses else len(source.classes_)
-    sizes = [source.n_features_in_, n_outputs, n_rows, source.n_neighbors, METRICS.index(metric)]
-    sizes += [source.weights == "distance", regresses, 0, 0, 0, 0, 0]
-    return Converted(stage(19, sizes, rows, targets, [options.get("p", 2), -1, 1]), SHARES)
+    rows = packed("f", [value for row in _plain(source._fit_X) for value in row])
+    search = Search(rows, "f", source.n_features_in_, metric, options.get("p", 2))
+    n_rows, k = source.n_samples_fit_, int(source.n_neighbors)
+    weighted = source.weights == "distance"
+    y = _plain(source._y.ravel())
+    if hasattr(source, "classes_"):
+        ids = integers("H", y)
+        model = NeighborsModel(search, n_rows, len(source.classes_), k, weighted, ids=ids)
+    else:
+        targets = packed("f", y)
+        model = NeighborsModel(search, n_rows, len(y) // n_rows, k, weighted, targets=targets)
+    return Converted(model, SHARES)
 
 
 def convert_trees(source: Any, scalers: Sequence[Any] = ()) -> Converted:
     """A tree or a forest, which also does the work of `scalers`."""
-    return Converted(trees_stage(source, scalers), SHARES)
+    return Converted(trees_model(source, scalers), SHARES)
 
 
 CONVERTERS: dict[str, Callable[[Any], Converted]] = {

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from tinyml.core.storage import rounded
-from tinyml.host.interop.assembly import Stage, stage
-from tinyml.models.trees import LEAF
+from tinyml.core.buffers import packed, rounded
+from tinyml.host.interop.assembly import integers
+from tinyml.models.trees import LEAF, TreesModel
 
 # A float's rank is its bits, with its sign. These are those of every finite one, in order.
 LARGEST_RANK = 0x7F7FFFFF
@@ -27,7 +27,7 @@ class Node(NamedTuple):
     link: int
 
 
-def trees_stage(source: Any, scalers: Sequence[Any]) -> Stage:
+def trees_model(source: Any, scalers: Sequence[Any]) -> TreesModel:
     """A tree or a forest, which takes the rows that the first of `scalers` took."""
     raw_threshold = cache(partial(_raw_threshold, scalers))
     n_classes = len(source.classes_)
@@ -53,9 +53,15 @@ def trees_stage(source: Any, scalers: Sequence[Any]) -> Stage:
             else:
                 nodes.append(Node(LEAF, 0.0, link=n_classes + len(mixes)))
                 mixes.append([weight / sum(weights) for weight in weights])
-    shares = [share for mix in mixes for share in mix]
-    sizes = [source.n_features_in_, n_classes, len(roots), len(nodes), len(mixes)]
-    return stage(20, sizes, roots, *zip(*nodes), shares)
+    return TreesModel(
+        n_inputs=source.n_features_in_,
+        n_outputs=n_classes,
+        roots=integers("i", roots),
+        features=integers("H", [node.feature for node in nodes]),
+        thresholds=packed("f", [node.threshold for node in nodes]),
+        links=integers("i", [node.link for node in nodes]),
+        shares=packed("f", [share for mix in mixes for share in mix]),
+    )
 
 
 def _raw_threshold(scalers: Sequence[Any], j: int, threshold: float) -> float:

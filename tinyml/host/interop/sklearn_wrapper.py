@@ -7,17 +7,13 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from tinyml._estimators import Estimator
-from tinyml._estimators.validation import clone, final_step
-from tinyml.host.hints import Rows
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR, Estimator
+from tinyml.core.hints import Column, Table
+from tinyml.model_selection._folds import clone
+from tinyml.models.predictor import Predictor
 
 ARRAY_METHODS = ("predict", "predict_proba", "decision_function", "transform", "fit_transform")
-ESTIMATOR_TYPES = {
-    "classifier": "classifier",
-    "regressor": "regressor",
-    "detector": "outlier_detector",
-    "transformer": None,
-}
+ESTIMATOR_TYPES = {CLASSIFIER: "classifier", REGRESSOR: "regressor", DETECTOR: "outlier_detector"}
 
 
 class Wrapper:
@@ -26,7 +22,7 @@ class Wrapper:
     def __init__(self, estimator: Estimator) -> None:
         self.estimator = estimator
 
-    def fit(self, X: Rows, y: Rows | None = None) -> "Wrapper":
+    def fit(self, X: Table, y: Column | None = None) -> "Wrapper":
         """Fit the estimator inside."""
         self.estimator.fit(X, y)
         return self
@@ -48,9 +44,12 @@ class Wrapper:
         value = getattr(self.estimator, name)
         return _as_array(value) if name == "classes_" else value
 
+    def _predictor(self) -> Predictor:
+        return self.estimator._predictor()
+
     def _array_method(self, name: str) -> Callable[..., Any]:
         """scikit-learn chooses methods by `hasattr`, so one that would fail must be absent."""
-        final = final_step(self.estimator)
+        final = self.estimator._steps()[-1]
         switched_off = name == "predict_proba" and not getattr(final, "probability", True)
         if switched_off or not hasattr(final, name):
             raise AttributeError(f"this {type(final).__name__} has no {name}")
@@ -70,21 +69,21 @@ class Wrapper:
 
     def __sklearn_is_fitted__(self) -> bool:
         try:
-            self.estimator._predictor()
+            self._predictor()
         except RuntimeError:
             return False
         return True
 
     def __sklearn_tags__(self) -> Any:
         utils = import_module("sklearn.utils")
-        final = final_step(self.estimator)
+        final = self.estimator._steps()[-1]
         role = final._ROLE
         return utils.Tags(
-            estimator_type=ESTIMATOR_TYPES[role],
-            target_tags=utils.TargetTags(required=role in ("classifier", "regressor")),
-            transformer_tags=utils.TransformerTags() if role == "transformer" else None,
-            classifier_tags=utils.ClassifierTags() if role == "classifier" else None,
-            regressor_tags=utils.RegressorTags() if role == "regressor" else None,
+            estimator_type=ESTIMATOR_TYPES.get(role),
+            target_tags=utils.TargetTags(required=role in (CLASSIFIER, REGRESSOR)),
+            transformer_tags=utils.TransformerTags() if role not in ESTIMATOR_TYPES else None,
+            classifier_tags=utils.ClassifierTags() if role == CLASSIFIER else None,
+            regressor_tags=utils.RegressorTags() if role == REGRESSOR else None,
             input_tags=utils.InputTags(pairwise=getattr(final, "kernel", "") == "precomputed"),
         )
 

@@ -1,11 +1,12 @@
 """A confusion matrix, as a grid of shaded cells."""
 
+from tinyml.core.hints import Column
 from tinyml.core.scoring import paired
-from tinyml.host.hints import Rows
 from tinyml.host.plot import svg
 from tinyml.host.plot.svg import HALF_TEXT_HEIGHT, LEFT, TOP
 from tinyml.host.text import label_text
-from tinyml.metrics import _labels, accuracy_score, confusion_matrix
+from tinyml.metrics import accuracy_score, confusion_matrix
+from tinyml.metrics._by_label import _labels
 
 MAX_LABELS = 100
 MAX_NAME_LENGTH = 24
@@ -17,7 +18,7 @@ MIN_CELL_SIZE, MAX_CELL_SIZE = 30, 80
 MIN_PICTURE_WIDTH = 480
 
 
-def confusion(y_true: Rows, y_pred: Rows, *, title: str = "Confusion matrix") -> str:
+def confusion(y_true: Column, y_pred: Column, *, title: str = "Confusion matrix") -> str:
     """A row for each true label, and a column for each predicted one.
 
     A cell's shade is its share of the true label's rows.

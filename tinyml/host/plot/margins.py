@@ -1,46 +1,56 @@
 """What a picture shows of an SVM: its margins, and its support vectors."""
 
+from typing import TYPE_CHECKING
+
+from tinyml.core.hints import Label
+from tinyml.core.labels import sign_for
 from tinyml.host.data import recipe_of
-from tinyml.host.hints import Fitted, Label
-from tinyml.models import PAIRS, Predictor
+from tinyml.models.head import PAIRS
+from tinyml.models.int8.kernel import ByteKernelModel
+from tinyml.models.kernel import KernelModel
 from tinyml.models.pairs import lead
+from tinyml.models.predictor import Predictor
+
+if TYPE_CHECKING:
+    from tinyml.models.predictor import Fitted
 
 ON_THE_MARGIN = 1.002  # 1, with room for the solver's tolerance
 
 
-def has_margins(model: Fitted) -> bool:
+def has_margins(model: "Fitted") -> bool:
     """Whether it is an SVM that parts classes. A linear one is known only by its name."""
     fitted = model._predictor()
-    final = model.steps[-1][1] if hasattr(model, "steps") else model
+    final = model._steps()[-1] if hasattr(model, "_steps") else model
     name = (recipe_of(fitted).model or type(final).__name__).lower()
     if "one" in name:  # a one-class SVM
         return False
-    return fitted._model.kind in (17, 25) or "svc" in name or "pegasos" in name
+    has_kernel = isinstance(fitted._model, (KernelModel, ByteKernelModel))
+    return has_kernel or "svc" in name or "pegasos" in name
 
 
 def margin(fitted: Predictor, row: list[float], label: Label) -> float:
     """How far a label leads at this row, in units of the SVM's margin."""
-    model, classes = fitted._model, fitted.classes_
-    if label not in classes:
+    model, head = fitted._model, fitted._head
+    if not (model and head and label in head.classes):
         return 0.0
-    state = model.apply(fitted._features(row, 0))
-    c, k = classes.index(label), len(classes)
-    if fitted._head.rule == PAIRS:
-        score = min(lead(model, state, c, other, k) for other in range(k) if other != c)
+    shared = model.apply(fitted._features(row, 0))
+    c, k = head.classes.index(label), len(head.classes)
+    if head.rule == PAIRS:
+        score = min(lead(model, shared, c, other, k) for other in range(k) if other != c)
     elif k > 2:
-        score = model.output(state, c)
-    else:  # one output, which is positive for the second class
-        score = model.output(state, 0) if c else -model.output(state, 0)
-    return float(score * model.unit)
+        score = model.output(shared, c)
+    else:
+        score = sign_for(0, model.n_outputs, c) * model.output(shared, 0)
+    return score * model.unit
 
 
 def support_vectors(fitted: Predictor, rows: list[list[float]]) -> list[list[float]]:
     """Those of the rows that the model holds as vectors. A linear model holds none."""
     model = fitted._model
-    if model.kind not in (17, 25):
+    if not isinstance(model, (KernelModel, ByteKernelModel)):
         return []
-    d, data = model.sizes[0], model.arrays[0]
-    vectors = {tuple(data[at : at + d]) for at in range(0, len(data), d)}
+    d = model.n_inputs
+    vectors = {tuple(model.vectors[v * d : (v + 1) * d]) for v in range(model.n_vectors)}
     return [row for row in rows if tuple(fitted._features(row, 0)) in vectors]
 
 

@@ -6,9 +6,9 @@ from operator import mul
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
-from tinyml.host.hints import Label
+from tinyml.core.hints import Label
 from tinyml.host.plot.chart import Point
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 
 SAMPLE_ROWS = 150  # on which the axes are chosen
 SHORTLIST = 8  # the features whose pairs are tried

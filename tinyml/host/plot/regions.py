@@ -2,27 +2,31 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from tinyml._estimators._inputs import as_matrix
-from tinyml.core.labels import column
+from tinyml.base.inputs import as_matrix
+from tinyml.core.checks import column
+from tinyml.core.hints import Column, Label, Table
 from tinyml.host.data import feature_names
-from tinyml.host.hints import Fitted, Label, Rows
 from tinyml.host.plot.chart import BOTTOM, HEIGHT, MAX_POINTS, WIDTH, Axis, Chart, Point
 from tinyml.host.plot.contour import contour
 from tinyml.host.plot.margins import has_margins, margin, support_vectors, within_margin
 from tinyml.host.plot.plane import Plane, telling_features
 from tinyml.host.plot.svg import DASHED, LEFT, colour
 from tinyml.host.text import label_text
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
+
+if TYPE_CHECKING:
+    from tinyml.models.predictor import Fitted
 
 CELL_SIZE = 4  # in pixels
 MAX_CLASSES_IN_LEGEND = 40
 
 
 def decision_regions(
-    model: Fitted,
-    X: Rows,
-    y: Rows | None = None,
+    model: "Fitted",
+    X: Table,
+    y: Column | None = None,
     *,
     names: Sequence[str] | None = None,
     features: tuple[int, int] | None = None,

@@ -1,14 +1,14 @@
 """A regressor's predictions against the truth."""
 
+from tinyml.core.hints import Column
 from tinyml.core.scoring import paired
-from tinyml.host.hints import Rows
 from tinyml.host.plot.chart import MAX_POINTS, Axis, Chart, Point
 from tinyml.host.plot.svg import DASHED
 from tinyml.metrics import r2_score
 
 
 def predicted_against_true(
-    y_true: Rows, y_pred: Rows, *, name: str = "value", title: str = "Predicted against true"
+    y_true: Column, y_pred: Column, *, name: str = "value", title: str = "Predicted against true"
 ) -> str:
     """A point for each row, which lies on the diagonal if it is right. `name` is the target's."""
     true, predicted = paired(y_true, y_pred)

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from tinyml._estimators import Learner
-from tinyml._estimators._params import check
+from tinyml.base.estimator import Learner
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
@@ -46,7 +45,8 @@ def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner
     estimator = MODELS[name]()
     if "random_state" in estimator.get_params():
         estimator.set_params(random_state=seed)
-    check(estimator.set_params(**params))
+    estimator.set_params(**params)
+    estimator._check_params()
     if params.get("kernel") == "precomputed" or params.get("metric") in ("edit", "words"):
         raise ValueError("the command line takes numeric rows; use this kernel or metric in Python")
     return estimator

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from tinyml._estimators import Estimator, Learner
-from tinyml._estimators._outcome import adopt
+from tinyml.base.estimator import REGRESSOR, Estimator, Learner
+from tinyml.base.trees import Trees
+from tinyml.core.hints import Callback, Floats, Label
 from tinyml.host.data import Windows
-from tinyml.host.hints import Label, Progress
 from tinyml.matrix import Matrix
-from tinyml.models import Stage
+from tinyml.models.kernel import KernelModel
+from tinyml.models.linear import LinearModel
+from tinyml.models.network import NetworkModel
+from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Model
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, StandardScaler
@@ -39,39 +43,52 @@ class Plan:
         steps.append(type(self.estimator)(**self.estimator.get_params()))
         return make_pipeline(*steps)
 
-    def fit(self, X: Matrix, y: list[Label], progress: Progress = None) -> Pipeline:
+    def fit(self, X: Matrix, y: list[Label], progress: Callback | None = None) -> Pipeline:
         """A fitted pipeline.
 
         Defaults suit a target of unit spread, so a regressor learns it standardised. Its model
         is then changed to predict in the original units.
         """
         pipeline = self.pipeline()
-        final = pipeline[-1]
-        if final._ROLE != "regressor" or isinstance(final, KNeighborsRegressor):
+        final = pipeline._final()
+        if final._ROLE != REGRESSOR or isinstance(final, KNeighborsRegressor):
             return pipeline.fit(X, y or None, progress)
         mean, spread = fmean(y), pstdev(y) or 1.0
         pipeline.fit(X, [(value - mean) / spread for value in y], progress)
-        model = final._predictor()._model
-        _rescale(model, spread, mean)
-        adopt(final, [type(model)(model.sizes, model.arrays)])  # anew, since a twin keeps a copy
+        state = final._fitted()
+        state.predictor = Predictor([_rescaled(state.stage(Model), spread, mean)])
         return pipeline
 
 
 def _usual_scaler(estimator: Learner) -> str:
     """Trees and lookup tables need none."""
-    if hasattr(estimator, "criterion") or isinstance(estimator, LookupTable):
-        return "none"
-    return "standard"
+    return "none" if isinstance(estimator, (Trees, LookupTable)) else "standard"
 
 
-def _rescale(model: Stage, factor: float, offset: float) -> None:
-    """Make the arrays of a model with one output give factor * output + offset."""
-    if model.kind == 17:
-        weights, biases, start = model.arrays[3], model.arrays[4], 0
-        biases[0] *= factor
-    else:
-        weights = biases = model.arrays[0]
-        start = len(weights) - 1 - (model.sizes[3:] or model.sizes[:1])[-1]
-    for at in range(start, len(weights)):
+def _rescaled(model: Model, factor: float, offset: float) -> Model:
+    """A model whose one output is factor * output + offset. It takes over this model's arrays.
+
+    It is made anew, since a model's inner loops may keep a copy of its numbers.
+    """
+    if isinstance(model, KernelModel):
+        terms = model.terms
+        for t in range(len(terms.coefs)):
+            terms.coefs[t] *= factor
+        terms.biases[0] *= factor
+        terms.biases[0] += offset
+        return KernelModel(model.n_inputs, model.kernel, model.vectors, terms, model.in_bytes)
+    if isinstance(model, LinearModel):
+        _rescale_last_unit(model.weights, model.n_inputs, factor, offset)
+        return LinearModel(model.n_inputs, model.n_outputs, model.weights)
+    if isinstance(model, NetworkModel):
+        widths = [model.n_inputs, *model.hidden]
+        _rescale_last_unit(model.weights, widths[-1], factor, offset)
+        return NetworkModel([*widths, model.n_outputs], model.activation, model.weights)
+    raise NotImplementedError(f"the output of a {type(model).__name__} cannot be rescaled")
+
+
+def _rescale_last_unit(weights: Floats, n_inputs: int, factor: float, offset: float) -> None:
+    """The array ends with that unit's weights, and then its bias."""
+    for at in range(len(weights) - n_inputs - 1, len(weights)):
         weights[at] *= factor
-    biases[-1] += offset
+    weights[-1] += offset

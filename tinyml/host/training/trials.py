@@ -11,7 +11,7 @@ from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.validation import cross_validate
-from tinyml.models import Predictor
+from tinyml.models.predictor import Predictor
 from tinyml.quantization import quantize
 
 SCORE_DIGITS = 9  # scores that agree this far are a tie

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from tinyml._estimators.holdout import take
+from tinyml.core.hints import Callback, Label
 from tinyml.host.data import Dataset
-from tinyml.host.hints import Label, Progress
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
+from tinyml.matrix import Matrix
 from tinyml.metrics import accuracy_score, r2_score
 from tinyml.quantization import quantize
 
@@ -44,13 +44,13 @@ class Validation(NamedTuple):
 
 
 def cross_validate(
-    plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Progress]
+    plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Callback]
 ) -> Validation:
     """Fit and test each fold. `progress_of(fold)` gives the callback that follows that one."""
     validation = Validation(Outcome(data, folds), Outcome(data, folds) if int8 else None)
     for fold, split in enumerate(folds.splits):
         progress = progress_of(fold)
-        X = take(data.X, split.train)
+        X = _take(data.X, split.train)
         pipeline = plan.fit(X, [data.y[i] for i in split.train], progress)
         tested = [(pipeline._predictor(), validation.floating)]
         if validation.int8:
@@ -58,6 +58,12 @@ def cross_validate(
         for model, outcome in tested:
             for i in split.test:
                 outcome.predicted[i] = model.predict_one(data.X[i])
-                if progress:
-                    progress(0)
+                progress(0)
     return validation
+
+
+def _take(X: Matrix, rows: list[int]) -> Matrix:
+    part = Matrix(len(rows), X.n_features)
+    for i in rows:
+        part.append(X[i])
+    return part

@@ -1,0 +1,68 @@
+"""What a module of the package imports on a board, found by reading its source."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[3]  # the folder that holds the package
+# What the conditions around imports come to on a board:
+BOARD = {"TYPE_CHECKING": False, "ON_BOARD": True, "IN_MONTY": False, "CPYTHON_TWINS": False}
+DELAYING_FUNCTIONS = ("delayed", "import_module")  # of core/delay.py
+
+
+class Import(NamedTuple):
+    """A module's full name, and whether it is imported only once it is used."""
+
+    module: str
+    delayed: bool
+
+
+def path_of(module: str) -> Path | None:
+    """The source of one of the package's modules. None for any other name."""
+    parts = module.split(".")
+    if parts[0] == "tinyml":
+        base = ROOT.joinpath(*parts)
+        for path in (base.with_suffix(".py"), base / "__init__.py"):
+            if path.is_file():
+                return path
+    return None
+
+
+def imports_of(path: Path) -> Iterator[Import]:
+    """Every name that may be a module that it imports. `path_of` tells which are."""
+    for node in _nodes_on_board(ast.parse(path.read_text(encoding="utf-8"))):
+        match node:
+            case ast.Import(names=names):
+                yield from (Import(alias.name, delayed=False) for alias in names)
+            case ast.ImportFrom(module=str(module), names=names):
+                yield Import(module, delayed=False)
+                yield from (Import(f"{module}.{alias.name}", delayed=False) for alias in names)
+            case ast.Call(func=ast.Name(id=function), args=[ast.Constant(value=str(module))]):
+                if function in DELAYING_FUNCTIONS:
+                    yield Import(module, delayed=True)
+
+
+def _nodes_on_board(node: ast.AST) -> Iterator[ast.AST]:
+    """A node and all below it, but for the branches that a board never takes."""
+    yield node
+    children = list(ast.iter_child_nodes(node))
+    if isinstance(node, ast.If) and (taken := _truth_on_board(node.test)) is not None:
+        children = list(node.body if taken else node.orelse)
+    for child in children:
+        yield from _nodes_on_board(child)
+
+
+def _truth_on_board(test: ast.expr) -> bool | None:
+    """None if it depends on more than where the code runs."""
+    match test:
+        case ast.Name(id=name):
+            return BOARD.get(name)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            truth = _truth_on_board(operand)
+            return None if truth is None else not truth
+        case ast.BoolOp(op=operator, values=values):
+            truths = [_truth_on_board(value) for value in values]
+            if None not in truths:
+                return any(truths) if isinstance(operator, ast.Or) else all(truths)
+    return None
