@@ -15,6 +15,7 @@ import pytest
 
 from tests.data import EXAMPLES, split
 from tests.runtimes import ROOT
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.host.training import MODELS
 from tinyml.modelfile import load, save
 from tinyml.svm import SVC
@@ -58,14 +59,14 @@ def test_train_predict_evaluate_and_info(tinyml):
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model(tinyml, name):
     role = MODELS[name]._ROLE
-    target = {"classifier": ["--target", "species"], "regressor": ["--target", "body_mass_g"]}
+    target = {CLASSIFIER: ["--target", "species"], REGRESSOR: ["--target", "body_mass_g"]}
     quick = {"forest": ["n_estimators=10"], "kernel-pegasos": ["budget=20"]}.get(name, [])
     quick += ["hidden_layer_sizes=8,4", "learning_rate_init=0.03", "tol=0.003"] * ("mlp" in name)
     words = [*target.get(role, []), "--model", name, *["--set", *quick] * bool(quick)]
     report = tinyml("train", PENGUINS, *words, "--int8", "--folds", 2, "-o", "m.tml", "--json")
     assert len(tinyml("predict", "m.tml", PENGUINS).splitlines()) == 345
     assert tinyml("info", "m.tml", "--json")["kind"].startswith("8-bit")
-    if role == "detector":
+    if role == DETECTOR:
         assert 150 < report["outliers"] < 200
     else:
         assert tinyml("evaluate", "m.tml", PENGUINS, "--json")["score"] > 0.8
