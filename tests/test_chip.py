@@ -25,7 +25,6 @@ def grid_search_stack():
     return chip.stack_used(GRID_SEARCH)
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the imports nest too deeply")
 def test_a_grid_search_over_a_pipeline_uses_under_6_kb_of_stack():
     assert grid_search_stack() < 6 * 1024
 

@@ -13,7 +13,8 @@ from tests.conformance.generate.files import section, stage, tml
 from tests.estimators import LEARNERS, answers, fitted, problem
 from tests.runtimes import ROOT, run
 from tinyml.linear_model import Perceptron
-from tinyml.modelfile import _crc, from_dict, load, save, to_dict
+from tinyml.modelfile import from_dict, load, save, to_dict
+from tinyml.modelfile._format import crc32_by_bits
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import StandardScaler
@@ -65,7 +66,7 @@ def test_a_huge_claim_is_refused_before_any_allocation(parts):
 
 
 def test_the_fallback_checksum():
-    assert _crc.crc32(b"6789", _crc.crc32(b"12345")) == 0xCBF43926
+    assert crc32_by_bits(b"6789", crc32_by_bits(b"12345")) == 0xCBF43926
 
 
 def test_bad_plain_data_and_a_bad_recipe(tinyml, tmp_path):
@@ -165,7 +166,7 @@ def test_other_interpreters_give_the_same_labels_and_integers(runtime, tmp_path)
         small = quantize(model, problem(name)[0])
         save(model, tmp_path / f"{name}.tml"), save(small, tmp_path / f"{name}-8.tml")
         levels = [small.quantize_row(row) for row in rows]
-        outputs = range(small._model.sizes[1])
+        outputs = range(small._model.n_outputs)
         sums = [
             [small._model.output(small._model.apply(row), m) for m in outputs] for row in levels
         ]
@@ -179,7 +180,7 @@ rows, found = [struct.unpack("<3d", row) for row in {exact_rows}], []
 for name in {list(LEARNERS)}:
     small = load(name + "-8.tml")
     model, levels = small._model, [small.quantize_row(row) for row in rows]
-    sums = [[model.output(model.apply(row), m) for m in range(model.sizes[1])] for row in levels]
+    sums = [[model.output(model.apply(row), m) for m in range(model.n_outputs)] for row in levels]
     found.append([load(name + ".tml").predict(rows), sums])
 print(json.dumps(found))
 """

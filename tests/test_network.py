@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from sklearn import neural_network
 
-from tests.data import split
-from tinyml.core import packed, zeros
-from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.core.buffers import packed, zeros
+from tinyml.models.network import n_weights
 from tinyml.solvers import losses
-from tinyml.solvers.backprop import Backprop, n_weights
+from tinyml.solvers.backprop import Backprop
+from tests.data import split
+from tinyml.neural_network import MLPClassifier, MLPRegressor
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 patient = pytest.mark.filterwarnings("ignore:.*did not converge")
@@ -20,7 +21,7 @@ patient = pytest.mark.filterwarnings("ignore:.*did not converge")
 def test_the_witness():
     weights = packed("d", [0.5, -0.5, 0.25, 0.75, 0.25, -0.25, 0.5, -0.75, 0.125])
     network, gradient = Backprop("d", [2, 2, 1], 1, losses.SIGMOID_SQUARED), zeros("d", 9)
-    loss = network.accumulate(weights, gradient, (1.0, 0.5), [1], 1.0)
+    loss = network.accumulate(weights, gradient, [(1.0, 0.5)], [1], 1.0)
     assert loss == pytest.approx((1 - 0.486931356) ** 2 / 2, abs=1e-9)
     deltas = [-gradient[at] for at in (2, 5, 8)]  # a bias's input is 1
     assert deltas == pytest.approx([0.015061333, -0.021831382, 0.128179534], abs=1e-9)
@@ -31,7 +32,7 @@ def test_finite_differences_confirm_the_gradient(activation, loss, m):
     chance, widths = random.Random(activation + 4 * loss), [9, 4, 3, m]
     size, network = n_weights(widths), Backprop("d", widths, activation, loss)
     weights = packed("d", [chance.uniform(-1, 1) for _ in range(size)])
-    inputs = [chance.uniform(-1, 1) for _ in range(3 * 9)]
+    inputs = [[chance.uniform(-1, 1) for _ in range(9)] for _ in range(3)]
     targets = [[0.3] * m] * 3 if loss == losses.SQUARED else [0, 1, 1]
 
     def evaluate(gradient):

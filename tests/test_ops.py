@@ -6,17 +6,17 @@ import random
 import numpy as np
 import pytest
 
-from tests.runtimes import chip, march, run
-from tinyml.core import packed, zeros
-from tinyml.matrix import Matrix
-from tinyml.ops import integer, portable
+from tinyml.core.buffers import packed, zeros
+from tinyml.ops.cpython.columns import subtract_all
 from tinyml.ops.cpython.gaussians import OnGrid, Rounded
 from tinyml.ops.cpython.integer import LaneOps
 from tinyml.ops.cpython.layers import Layer
 from tinyml.ops.cpython.rows import GatheredSums, TupleRows
 from tinyml.ops.cpython.search import TupleSearch
-from tinyml.ops.cpython.vectors import subtract_all
+from tinyml.ops.integer import IntegerOps
+from tinyml.ops.rows import Rows, Sums
 from tinyml.ops.search import Nearest, Search
+from tests.runtimes import chip, march, run
 
 CHANCE = np.random.default_rng(0)
 # Rows, a gamma that suits them, and the lanes that they should get.
@@ -35,7 +35,7 @@ KINDS = {
 def test_rows(kind):
     X, gamma, lanes = KINDS[kind]
     data, (n, d) = packed("f", X.ravel()), X.shape
-    reference, twin = portable.Rows(data, d, n), TupleRows(data, d, n)
+    reference, twin = Rows(data, d, n), TupleRows(data, d, n)
     own = reference.row(3)
     queries = [own, tuple(v + 0.01 for v in own), tuple(-1e4 * v for v in own), (0.0,) * d]
     queries += [(max(data),) * d, (min(data),) * d]
@@ -55,15 +55,14 @@ def test_rows(kind):
 @pytest.mark.parametrize("size", [1e-30, 1.0, 1e30])
 @pytest.mark.parametrize("kind", ["pixels", "bytes", "wide integers", "standardised"])
 def test_a_layers_products(kind, size):
-    """Against NumPy. One unit's weights and deltas follow a row and a column, to fill the lanes."""
+    """Against NumPy. One unit's weights and deltas follow a row and a column, for big sums."""
     X, chance = KINDS[kind][0].astype("f").astype("d"), np.random.default_rng(1)
-    (n, d), rows = X.shape, list(range(3, 43))
+    d, rows = X.shape[1], list(range(3, 43))
     A = np.c_[X[rows], np.ones(len(rows))]
     W, D = chance.normal(size=(9, d + 1)) * size, chance.normal(size=(len(rows), 9)) * size
     W[0], D[:, 0], D[:, 1], D[5] = -3 * size * A[0], 3 * size * A[:, 0], 0, 0
     layer, gradient = Layer("f", 0, d, 9), [size] * W.size
-    tile = layer.gather(Matrix(n, d, "f", packed("f", X.ravel())), rows)
-    assert bool(tile.grid) == (kind != "standardised")
+    tile = [tuple(row) for row in X[rows].tolist()]
     layer.accumulate(gradient, tile, D.ravel().tolist())
     back = layer.backward(W.ravel().tolist(), D.ravel().tolist(), None)
     for found, expected in (
@@ -87,7 +86,7 @@ def test_subtracting_many_vectors(count):
 def test_sums():
     arrays = packed("i", [0, 0, 1, 4, 6]), packed("H", [2, 0, 1, 2, 3, 3]), packed("f", range(1, 7))
     for m in range(4):
-        totals = [make(*arrays).total(m, [0.5, -1, 2, 8]) for make in (portable.Sums, GatheredSums)]
+        totals = [make(*arrays).total(m, [0.5, -1, 2, 8]) for make in (Sums, GatheredSums)]
         assert totals[0] == totals[1]
 
 
@@ -115,8 +114,7 @@ def exercise(make, packed, zeros, cases):
             found.append(list(sums))
             make().activate(sums, 6, packed("h", [v >> 8 for v in table]), 0, low, shift, levels)
             found.append(list(levels))
-            place = packed("i", [low, shift])
-            values = ops.kernel_values(rows, query, 9, squared, place, table, sums)
+            values = ops.kernel_values(rows, query, 9, squared, low, shift, table, sums)
             found.append([int(value) for value in values])
             index = packed("H", [5, 0, 2, 2])
             for start, stop in ((0, 0), (0, 1), (1, 4)):
@@ -148,11 +146,11 @@ def integer_cases():
 
 VIPER_SCRIPT = f"""
 import json
-from tinyml.core import packed, zeros
-from tinyml.ops import integer_ops
+from tinyml.core.buffers import packed, zeros
+from tinyml.ops.twins import integer_ops
 {INTEGER_SCRIPT}
 found = exercise(integer_ops, packed, zeros, json.load(open("cases")))
-print(json.dumps([integer_ops().__name__, found]))
+print(json.dumps([getattr(integer_ops(), "__name__", ""), found]))
 """
 
 
@@ -163,7 +161,7 @@ def exercise_here(make):
 
 
 def test_integer_loops_in_lanes():
-    assert exercise_here(LaneOps) == exercise_here(lambda: integer)
+    assert exercise_here(LaneOps) == exercise_here(IntegerOps)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +175,7 @@ def test_integer_loops_in_viper(runtime, arch, tmp_path):
     else:
         printed = run(runtime, VIPER_SCRIPT, tmp_path)
     module, found = json.loads(printed)
-    assert found == exercise_here(lambda: integer)
+    assert found == exercise_here(IntegerOps)
     assert "viper" in module or arch is None, "it fell back to the reference"
 
 

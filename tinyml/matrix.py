@@ -6,7 +6,7 @@ from tinyml.core.checks import checked_row
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import overload
+    from typing import Any
 
     from tinyml.core.hints import Floats, Row
 
@@ -61,14 +61,7 @@ class Matrix:
     def __len__(self) -> int:
         return self.n_rows
 
-    if TYPE_CHECKING:
-
-        @overload
-        def __getitem__(self, i: int) -> list[float]: ...
-        @overload
-        def __getitem__(self, i: slice) -> list[list[float]]: ...
-
-    def __getitem__(self, i: "int | slice") -> "list[float] | list[list[float]]":
+    def __getitem__(self, i: "int | slice") -> "list[Any]":
         """A copy of row i, or a list of the rows in a slice."""
         if isinstance(i, slice):
             return [list(self._row(k)) for k in range(self.n_rows)[i]]

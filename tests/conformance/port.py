@@ -10,14 +10,17 @@ from binascii import hexlify, unhexlify
 
 sys.path.append(globals().get("__file__", "").rpartition("port.py")[0] + "../..")
 
-from tinyml import metrics, model_selection, structured
-from tinyml.core import activations, distances, packed, zeros
+from tinyml.core import activations, distances
+from tinyml.core.buffers import packed, zeros
 from tinyml.core.generator import Generator
-from tinyml.modelfile import _reader, load, save
-from tinyml.ops.portable import rows_of
+from tinyml.core.kernels import Kernel
+from tinyml.ops.twins import rows_of
+from tinyml.solvers.backprop import Backprop
+from tinyml import metrics, model_selection, structured
+from tinyml.modelfile import load, save
+from tinyml.modelfile._format import crc32
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
-from tinyml.solvers.backprop import Backprop
 
 MODULES = "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing"
 FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
@@ -119,8 +122,8 @@ def distance(metric, p, x, z):
 
 @op
 def kernel(kind, gamma, coef0, degree, x, z):
-    rows = rows_of(packed("d", z), "d", len(z), 1)
-    return rows.kernel_values((kind, gamma, coef0, degree), tuple(x), [0.0])[0]
+    rows = rows_of(packed("d", z), len(z), 1)
+    return rows.kernel_values(Kernel(kind, gamma, coef0, degree), tuple(x), [0.0])[0]
 
 
 @op
@@ -150,7 +153,7 @@ def folds(name, count, labels):
 
 @op
 def crc(data):
-    return _reader.crc32(data, 0)
+    return crc32(data, 0)
 
 
 @op
@@ -194,7 +197,7 @@ def sums(data, rows):
         state = model.apply(packed("b", row))
         found.append(
             [
-                [model.output(state, m) for m in range(model.sizes[1])],
+                [model.output(state, m) for m in range(model.n_outputs)],
                 label if fitted._head else None,
             ]
         )
@@ -205,7 +208,7 @@ def sums(data, rows):
 def gradient(widths, kind, loss, weights, row, target):
     slopes = zeros("d", len(weights))
     value = Backprop("d", widths, kind, loss).accumulate(
-        packed("d", weights), slopes, row, [target], 1.0
+        packed("d", weights), slopes, [row], [target], 1.0
     )
     return value, slopes
 

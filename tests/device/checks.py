@@ -3,10 +3,10 @@
 The script stays within what Monty allows. Its data are three well-separated blobs.
 """
 
+from tinyml.matrix import Matrix
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
-from tinyml.matrix import Matrix
 from tinyml.metrics import classification_report, confusion_matrix, f1_score
 from tinyml.model_selection import GridSearchCV, cross_val_score, train_test_split
 from tinyml.modelfile import from_dict, to_dict

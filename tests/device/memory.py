@@ -4,11 +4,12 @@ import gc
 import io
 import json  # noqa: F401
 
-from tinyml import core
+from tinyml.core import buffers
+from tinyml.matrix import Matrix
+from tinyml.base.estimator import REGRESSOR
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
-from tinyml.matrix import Matrix
 from tinyml.modelfile import load, save
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
@@ -30,11 +31,11 @@ def used():
     import tracemalloc
 
     tracemalloc.start()
-    lines = range(core.packed.__code__.co_firstlineno, core.view.__code__.co_firstlineno)
+    lines = range(buffers.packed.__code__.co_firstlineno, buffers.view.__code__.co_firstlineno)
     return sum(
         entry.size - 80 * entry.count // 2  # an array is a header and its items
         for entry in tracemalloc.take_snapshot().statistics("lineno")
-        if entry.traceback[0].filename == core.__file__ and entry.traceback[0].lineno in lines
+        if entry.traceback[0].filename == buffers.__file__ and entry.traceback[0].lineno in lines
     )
 
 
@@ -107,14 +108,16 @@ def figures():
         lambda: make_pipeline(StandardScaler(), SVC(cache_bytes=4096)),
     ):
         model, stream = make(), io.BytesIO()
-        name, k = type(model).__name__, 1 if model._ROLE == "regressor" else 3
+        name, k = type(model).__name__, 1 if model._ROLE == REGRESSOR else 3
         peak_of(make(), X, y)
         found.append([name + " fit", peak_of(model, X, y), model.memory_needed(N, D, k)])
         save(model, stream)
         size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]
         found.append([name + " nbytes", size, model.nbytes()])
-        if hasattr(model, "_live_buffers"):
-            model.set_params(**{"replay_size": 20} if hasattr(model, "_TABLE") and k > 1 else {})
+        if hasattr(model, "_learn"):
+            model.set_params(
+                **{"replay_size": 20} if hasattr(model, "replay_size") and k > 1 else {}
+            )
             size = held_by(lambda model=model: learning(model, X, y))[0]
             found.append([name + " online", size, model.memory_needed(0, D, k, online=True)])
     return found

@@ -1,11 +1,11 @@
 """What every estimator does around its solver: check, fit, and take on the result or nothing."""
 
-from tinyml.base.parameters import Parameters
-from tinyml.base.state import State
 from tinyml.core.checks import as_row, column, sequence
 from tinyml.core.params import check_integer
 from tinyml.core.platform import IN_MONTY, warn
 from tinyml.core.progress import Progress
+from tinyml.base.parameters import Parameters
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,11 +142,6 @@ class Estimator(Parameters):
         """An attribute that the State does not hold ready."""
         raise AttributeError(name)
 
-    if not TYPE_CHECKING:  # each class declares its attributes, so that mypy can spot a wrong one
-
-        def __getattr__(self, name):
-            return self._attribute(name)
-
     def _publish(self) -> None:
         """Call this after each change. Monty has no `__getattr__`, so there it sets them all."""
         if IN_MONTY:
@@ -194,6 +189,10 @@ class Estimator(Parameters):
         self.set_params(**other.get_params())
         self._state = other._state
         self._publish()
+
+
+if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that each class declares
+    Estimator.__getattr__ = lambda self, name: self._attribute(name)
 
 
 class Learner(Estimator):

@@ -2,9 +2,6 @@
 
 from math import isfinite
 
-from tinyml.base.estimator import CLASSIFIER
-from tinyml.base.online import OnlineLearner, OnlineState
-from tinyml.base.state import State
 from tinyml.core.buffers import copy, packed
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
@@ -14,18 +11,21 @@ from tinyml.core.progress import MAX_STEPS
 from tinyml.matrix import Matrix
 from tinyml.models.head import NO_LINK, SCORES, Head
 from tinyml.models.stage import Model
+from tinyml.base.estimator import CLASSIFIER
+from tinyml.base.online import OnlineLearner, OnlineState
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from tinyml.base.online import Change, Target
-    from tinyml.base.state import Buffers
     from tinyml.core.hints import Floats, Label, Row
     from tinyml.models.stage import Stage
     from tinyml.solvers import row_store
     from tinyml.solvers.primal import PrimalSolution
+    from tinyml.base.online import Change, Target
+    from tinyml.base.state import Buffers
 else:
     row_store = delayed("tinyml.solvers.row_store")
 
@@ -98,15 +98,7 @@ class GradientState(OnlineState):
 
 
 class GradientLearner(OnlineLearner):
-    """A subclass supplies these:
-
-    _online_model(source, n_outputs, most, generator)
-        an OnlineModel with room for `most` outputs: a copy of a model, or new for a Matrix
-    _step(online, row, target, t)
-        take step number t on one row
-    _model_bytes(d, n_outputs), _step_bytes(d, n_outputs)
-        those of a model, and of what `_step` needs besides
-    """
+    """A subclass supplies `_train`, and the last four methods here."""
 
     _NEW_RATE = 0.1  # the least rate at which a new class starts
     replay_size = 0
@@ -245,14 +237,21 @@ class GradientLearner(OnlineLearner):
 
         return change
 
-    if TYPE_CHECKING:  # each subclass narrows the types of its model and its targets
+    # Each subclass narrows the types of its model and its targets.
 
-        def _online_model(
-            self, source: Model | Matrix, n_outputs: int, most: int, generator: Generator
-        ) -> OnlineModel: ...
+    def _online_model(
+        self, source: "Model | Matrix", n_outputs: int, most: int, generator: Generator
+    ) -> OnlineModel:
+        """One with room for `most` outputs: a copy of a model, or a new one for rows like these."""
+        raise NotImplementedError
 
-        def _step(self, online: Any, row: Row, target: Any, t: int) -> None: ...
+    def _step(self, online: "Any", row: "Row", target: "Any", t: int) -> None:
+        """Take step number t, on one row."""
+        raise NotImplementedError
 
-        def _model_bytes(self, d: int, n_outputs: int) -> int: ...
+    def _model_bytes(self, d: int, n_outputs: int) -> int:
+        raise NotImplementedError
 
-        def _step_bytes(self, d: int, n_outputs: int) -> int: ...
+    def _step_bytes(self, d: int, n_outputs: int) -> int:
+        """What `_step` needs besides the model."""
+        return 0

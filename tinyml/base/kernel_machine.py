@@ -1,14 +1,14 @@
 """What the estimators that solve for dual coefficients share: their kernel and their model."""
 
-from tinyml.base.estimator import Learner
-from tinyml.base.inputs import as_matrix, as_objects
-from tinyml.base.state import State
 from tinyml.core.buffers import FLOAT_TINY
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.kernels import KERNELS, MAX_DEGREE, Kernel
 from tinyml.core.params import check_integer, check_nonnegative, check_real, check_that, is_function
 from tinyml.solvers.gram import RowGram
+from tinyml.base.estimator import Learner
+from tinyml.base.inputs import as_matrix, as_objects
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

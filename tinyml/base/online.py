@@ -1,14 +1,14 @@
 """Learning one row at a time, with classes that come and go."""
 
-from tinyml.base.estimator import CLASSIFIER, Learner
-from tinyml.base.inputs import as_matrix, as_objects, as_targets
-from tinyml.base.state import State
 from tinyml.core.checks import as_row, checked_row, column
 from tinyml.core.labels import checked_label, in_order
 from tinyml.core.progress import commit
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
 from tinyml.models.stage import Model, require
+from tinyml.base.estimator import CLASSIFIER, Learner
+from tinyml.base.inputs import as_matrix, as_objects, as_targets
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.base.inputs import Examples
-    from tinyml.base.state import Buffers
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Column, Label, Row, Table, Values
     from tinyml.models.stage import Stage
     from tinyml.solvers.row_store import RowStore
+    from tinyml.base.inputs import Examples
+    from tinyml.base.state import Buffers
 
     Target: TypeAlias = int | Row  # a class number, or a regressor's targets
     Change: TypeAlias = Callable[[], None]  # for `commit`
@@ -54,17 +54,7 @@ class OnlineState(State):
 
 
 class OnlineLearner(Learner):
-    """A subclass has its own kind of OnlineState, and supplies these:
-
-    _start(X, k, classes)          a State that has learned nothing, for rows like X's
-    _reopen(state, just_loaded)    a State that goes on from a fitted one
-    _learn(state, row, target)     learn one checked row
-    _admission(state, c)           the change that makes a place for a new class c
-    _dismissal(state, c)           the change that removes class c
-
-    k is the number of classes, or of a regressor's targets. The last two allocate all that they
-    need and change nothing, so that `commit` can then change everything.
-    """
+    """A subclass has its own kind of OnlineState, and supplies the last five methods here."""
 
     max_classes: int
     _forgot_all = False
@@ -200,17 +190,26 @@ class OnlineLearner(Learner):
             row = X._row(i) if isinstance(X, Matrix) else X[i]
             self._learn(state, row, y._row(i) if isinstance(y, Matrix) else y[i])
 
-    if TYPE_CHECKING:  # each subclass narrows the types of its State and its rows
+    # Each subclass narrows the types of its State and its rows.
 
-        def _start(self, X: Any, k: int, classes: list[Label]) -> OnlineState: ...
+    def _start(self, X: "Any", k: int, classes: "list[Label]") -> OnlineState:
+        """A State that has learned nothing, for rows like X's and k classes or targets."""
+        raise NotImplementedError
 
-        def _reopen(self, state: State, just_loaded: bool) -> OnlineState: ...
+    def _reopen(self, state: State, just_loaded: bool) -> OnlineState:
+        raise NotImplementedError
 
-        def _learn(self, state: Any, row: Any, target: Target) -> None: ...
+    def _learn(self, state: "Any", row: "Any", target: "Target") -> None:
+        """Learn one checked row."""
+        raise NotImplementedError
 
-        def _admission(self, state: Any, c: int) -> Change: ...
+    def _admission(self, state: "Any", c: int) -> "Change":
+        """The change that makes a place for a new class c. This allocates, and changes nothing."""
+        raise NotImplementedError
 
-        def _dismissal(self, state: Any, c: int) -> Change: ...
+    def _dismissal(self, state: "Any", c: int) -> "Change":
+        """Likewise, the change that removes class c."""
+        raise NotImplementedError
 
 
 def _check_room(n_classes: int, room: int, label: "Label") -> None:

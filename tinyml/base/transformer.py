@@ -1,13 +1,13 @@
 """Estimators that make new rows."""
 
-from tinyml.base.estimator import TRANSFORMER, Estimator
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Transform
+from tinyml.base.estimator import TRANSFORMER, Estimator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import overload
+    from typing import Any
 
     from tinyml.core.hints import Column, Table
 
@@ -18,14 +18,7 @@ class Transformer(Estimator):
     _KEEPS_SHAPE = False  # whether they could take the place of the rows that it was given
     copy = True
 
-    if TYPE_CHECKING:
-
-        @overload
-        def transform(self, X: Matrix) -> Matrix: ...  # type: ignore[overload-overlap]
-        @overload
-        def transform(self, X: Table) -> list[list[float]]: ...
-
-    def transform(self, X: "Table") -> "Matrix | list[list[float]]":
+    def transform(self, X: "Table") -> "Any":
         """A Matrix for a Matrix, which with `copy=False` is X itself; and else a list of rows."""
         if isinstance(X, Matrix):
             return self._transform_matrix(X, not self.copy)
@@ -35,14 +28,7 @@ class Transformer(Estimator):
         """`transform` for a single row."""
         return list(self._predictor()._features(row, 0))
 
-    if TYPE_CHECKING:
-
-        @overload
-        def fit_transform(self, X: Matrix, y: Column | None = None) -> Matrix: ...  # type: ignore[overload-overlap]
-        @overload
-        def fit_transform(self, X: Table, y: Column | None = None) -> list[list[float]]: ...
-
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Matrix | list[list[float]]":
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Any":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
 

@@ -2,9 +2,6 @@
 
 from math import log, sqrt
 
-from tinyml.base.estimator import Learner
-from tinyml.base.inputs import as_matrix
-from tinyml.base.state import State
 from tinyml.core.buffers import SMALL_INT_MAX
 from tinyml.core.labels import class_weights, encode
 from tinyml.core.params import (
@@ -21,6 +18,9 @@ from tinyml.models.head import SHARES, Head
 from tinyml.solvers.forest import forest_bytes, grow_forest
 from tinyml.solvers.growth import Grower, grower_bytes, most_leaves
 from tinyml.solvers.splitting import Splitter, splitter_bytes
+from tinyml.base.estimator import Learner
+from tinyml.base.inputs import as_matrix
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

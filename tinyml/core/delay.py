@@ -12,18 +12,47 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-if ON_BOARD:
-    import gc
-
 try:
     from _thread import allocate_lock, get_ident
 
-    _LOCK = allocate_lock()
+    _LOCK = allocate_lock() if ON_BOARD else None
 except ImportError:
-    get_ident = int  # one thread, number 0
+    _LOCK = None
 
-_importers: "list[int]" = []  # the thread that is importing, if one is
 SMALL_HEAP = 196608  # with fewer bytes free, it matters where a module's objects land
+
+# An import within an import takes 900 bytes of a board's stack, of some 8,000. So the modules that
+# all models share, and all estimators, are imported one after another and from the bottom up.
+FOR_MODELS = ("tinyml.core.checks", "tinyml.ops.twins", "tinyml.models.predictor")
+FOR_ESTIMATORS = FOR_MODELS + ("tinyml.base.estimator", "tinyml.base.inputs")
+
+
+class _Importing:
+    """Surrounds an import. It matters only on a board.
+
+    Threads take turns, since MicroPython would show the second a module half made. And garbage is
+    collected often, so that the module fills holes and the free space stays in one piece.
+    """
+
+    thread: "int | None" = None  # the one that is importing
+
+    def __enter__(self) -> None:
+        self.lock = _LOCK if _LOCK and _Importing.thread != get_ident() else None
+        if self.lock:
+            self.lock.acquire()
+            _Importing.thread = get_ident()
+        self.gc: Any = __import__("gc")
+        self.threshold = None
+        if ON_BOARD and hasattr(self.gc, "threshold") and self.gc.mem_free() < SMALL_HEAP:
+            self.threshold = self.gc.threshold()
+            self.gc.threshold(512)
+
+    def __exit__(self, *_: object) -> None:
+        if self.threshold is not None:
+            self.gc.threshold(self.threshold)
+        if self.lock:
+            _Importing.thread = None
+            self.lock.release()
 
 
 def import_module(name: str) -> "Any":
@@ -32,37 +61,9 @@ def import_module(name: str) -> "Any":
         found: dict[str, object] = {}
         exec("import %s as module" % name, found)
         return found["module"]
-    if ON_BOARD and get_ident() not in _importers:
-        return _import_on_board(name)
-    __import__(name)
+    with _Importing():
+        __import__(name)
     return sys.modules[name]
-
-
-def _import_on_board(name: str) -> object:
-    """MicroPython would let a second thread see a module half made, so threads take turns."""
-    if get_ident is int:
-        return _import_compactly(name)
-    with _LOCK:
-        return _import_compactly(name)
-
-
-def _import_compactly(name: str) -> object:
-    """Collect garbage often, so that the module fills holes and the free space stays whole."""
-    collector: Any = gc  # MicroPython's has functions that CPython's lacks
-    threshold = None
-    _importers.append(get_ident())
-    try:
-        if name not in sys.modules and hasattr(gc, "threshold"):
-            gc.collect()
-            if collector.mem_free() < SMALL_HEAP:
-                threshold = collector.threshold()
-                collector.threshold(512)
-        return import_module(name)
-    finally:
-        _importers.pop()
-        if threshold is not None:
-            gc.collect()
-            collector.threshold(threshold)
 
 
 class _Delayed:
@@ -82,18 +83,23 @@ def delayed(module: str) -> "Any":
     return import_module(module) if IN_MONTY else _Delayed(module)
 
 
-def delay_names(package: "dict[str, Any]", **files: str) -> None:
+def delay_names(
+    package: "dict[str, Any]", first: "tuple[str, ...]" = FOR_ESTIMATORS, **files: str
+) -> None:
     """Have a public package, given as its globals, import each name in `__all__` when asked.
 
-    `files` says where a name is. Any other is in the file named after it, as `OneClassSVM` is in
-    `_one_class_svm.py`.
+    The modules `first` come before it. `files` says where a name is. Any other is in the file
+    named after it, as `OneClassSVM` is in `_one_class_svm.py`.
     """
 
     def find(name: str) -> object:
         if name not in package["__all__"]:
             raise AttributeError(name)
-        file = files.get(name) or _file_named_after(name)
-        return getattr(import_module(package["__name__"] + "." + file), name)
+        module = package["__name__"] + "." + (files.get(name) or _file_named_after(name))
+        with _Importing():
+            for each in first + (module,):
+                __import__(each)
+        return getattr(sys.modules[module], name)
 
     package["__getattr__"] = find
 

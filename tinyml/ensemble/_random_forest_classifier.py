@@ -1,7 +1,7 @@
 """The random forest."""
 
-from tinyml.base.trees import Trees
 from tinyml.core.params import check_flag, check_integer
+from tinyml.base.trees import Trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

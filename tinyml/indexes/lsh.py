@@ -10,16 +10,16 @@ from math import cos, floor, log, pi, sqrt
 from tinyml.core.buffers import index_bytes, index_type, view, zeros
 from tinyml.core.distances import COSINE
 from tinyml.core.generator import Generator
-from tinyml.indexes.recipe import BY_PROJECTIONS
 from tinyml.ops.sorting import sort_rows
 from tinyml.ops.twins import rows_of
+from tinyml.indexes.recipe import BY_PROJECTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Row, Values
     from tinyml.core.progress import Progress
-    from tinyml.indexes.recipe import IndexRecipe
     from tinyml.ops.search import Nearest, Search
+    from tinyml.indexes.recipe import IndexRecipe
 
 
 def lsh_bytes(n: int, d: int, recipe: "IndexRecipe") -> int:

@@ -4,9 +4,9 @@ from math import sqrt
 
 from tinyml.core.distances import COSINE, HAMMING
 from tinyml.core.progress import Progress
+from tinyml.ops.search import Nearest
 from tinyml.indexes.lsh import LSH
 from tinyml.indexes.recipe import BY_PROJECTIONS, IndexRecipe
-from tinyml.ops.search import Nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

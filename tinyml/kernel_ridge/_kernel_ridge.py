@@ -1,19 +1,19 @@
 """Kernel ridge regression."""
 
-from tinyml.base.estimator import REGRESSOR
-from tinyml.base.inputs import as_targets
-from tinyml.base.kernel_machine import KernelMachine, KernelState
 from tinyml.core.params import check_nonnegative
 from tinyml.solvers.dual import Support
 from tinyml.solvers.kernel_ridge import kernel_ridge, kernel_ridge_bytes
+from tinyml.base.estimator import REGRESSOR
+from tinyml.base.inputs import as_targets
+from tinyml.base.kernel_machine import KernelMachine, KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinyml.base.state import State
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
+    from tinyml.base.state import State
 
 
 class KernelRidge(KernelMachine):

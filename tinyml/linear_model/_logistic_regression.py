@@ -1,7 +1,5 @@
 """Logistic regression."""
 
-from tinyml.base.gradient import OnlineModel
-from tinyml.base.inputs import as_matrix
 from tinyml.core.labels import class_weights, encode, outputs_for
 from tinyml.core.params import (
     check_choice,
@@ -11,21 +9,23 @@ from tinyml.core.params import (
     check_positive,
     check_positive_or_infinite,
 )
-from tinyml.linear_model._online_linear import OnlineLinearClassifier, with_room
 from tinyml.models.head import SOFTMAX
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.logistic_sgd import LogisticSGD, logistic_sgd_bytes
 from tinyml.solvers.losses import LOG
 from tinyml.solvers.smooth import fit_linear, smooth_bytes
+from tinyml.base.gradient import OnlineModel
+from tinyml.base.inputs import as_matrix
+from tinyml.linear_model._online_linear import OnlineLinearClassifier, with_room
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.core.generator import Generator
     from tinyml.core.hints import ClassWeight, Column, Row, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.stage import Model
+    from tinyml.base.state import State
 
 ADVICE = "scale the features, or raise max_iter"
 

@@ -1,19 +1,19 @@
 """What the linear classifiers that learn online share."""
 
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
-from tinyml.base.linear import linear_attribute
 from tinyml.core.buffers import copy, zeros
 from tinyml.matrix import Matrix
 from tinyml.models.linear import LinearModel
+from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.linear import linear_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinyml.base.state import State
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Label, Table
     from tinyml.models.stage import Model
+    from tinyml.base.state import State
 
 
 def with_room(source: "Model | Matrix", most: int) -> LinearModel:
@@ -44,9 +44,6 @@ class OnlineLinearClassifier(GradientLearner):
 
     def _model_bytes(self, d: int, n_outputs: int) -> int:
         return 4 * n_outputs * (d + 1)
-
-    def _step_bytes(self, d: int, n_outputs: int) -> int:
-        return 0
 
     def _online_model(
         self, source: "Model | Matrix", n_outputs: int, most: int, generator: "Generator"

@@ -17,10 +17,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
     from tinyml.model_selection._cross_val_score import cross_val_score
     from tinyml.model_selection._grid_search_cv import GridSearchCV
-    from tinyml.model_selection._group_k_fold import GroupKFold
-    from tinyml.model_selection._k_fold import KFold
-    from tinyml.model_selection._leave_one_group_out import LeaveOneGroupOut
-    from tinyml.model_selection._stratified_k_fold import StratifiedKFold
+    from tinyml.model_selection._splitters import (
+        GroupKFold,
+        KFold,
+        LeaveOneGroupOut,
+        StratifiedKFold,
+    )
     from tinyml.model_selection._train_test_split import train_test_split
 else:
-    delay_names(globals())
+    delay_names(
+        globals(),
+        GroupKFold="_splitters",
+        KFold="_splitters",
+        LeaveOneGroupOut="_splitters",
+        StratifiedKFold="_splitters",
+    )

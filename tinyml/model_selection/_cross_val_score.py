@@ -5,8 +5,8 @@ from tinyml.model_selection._scorers import checked_scoring, score_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.estimator import Learner
     from tinyml.core.hints import Callback, Column, Table
+    from tinyml.base.estimator import Learner
     from tinyml.model_selection._folds import CV
     from tinyml.model_selection._scorers import Scoring
 

@@ -1,27 +1,25 @@
 """The data of a cross-validation, and a fresh estimator for each of its folds."""
 
+from tinyml.core.checks import sequence
+from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator
 from tinyml.base.inputs import as_matrix
-from tinyml.core.checks import sequence
-from tinyml.model_selection._group_k_fold import GroupKFold
-from tinyml.model_selection._k_fold import KFold
 from tinyml.model_selection._rows import indexable, listed, take
-from tinyml.model_selection._stratified_k_fold import StratifiedKFold
-from tinyml.models.stage import Stream
+from tinyml.model_selection._splitters import GroupKFold, KFold, StratifiedKFold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any, Protocol, TypeAlias, TypeVar
 
-    from tinyml.base.estimator import Learner
     from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.base.estimator import Learner
 
     E = TypeVar("E", bound=Estimator)
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
     class Splitter(Protocol):
-        def split(self, X: Any, y: Any, groups: Any, /) -> Iterable[Split]: ...
+        def split(self, X: Any, y: Any, groups: Any) -> Iterable[Split]: ...
 
     CV: TypeAlias = int | Splitter | Iterable[Split] | None
 

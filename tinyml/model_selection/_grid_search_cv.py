@@ -2,9 +2,9 @@
 
 from math import isnan, sqrt
 
-from tinyml.base.estimator import COMMON_ATTRIBUTES, Learner
 from tinyml.core.checks import plain, sequence
 from tinyml.core.params import check_flag
+from tinyml.base.estimator import COMMON_ATTRIBUTES, Learner
 from tinyml.model_selection._folds import Folds, clone
 from tinyml.model_selection._scorers import SCORERS, checked_scoring, score_of
 
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.base.estimator import Estimator
     from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.models.predictor import Predictor
+    from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV, Split
     from tinyml.model_selection._scorers import Scoring
-    from tinyml.models.predictor import Predictor
 
     Grid: TypeAlias = Mapping[str, object]  # each name has a list of values
 

@@ -9,8 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.base.inputs import Examples
     from tinyml.core.hints import Label
+    from tinyml.base.inputs import Examples
 
 
 def indexable(X: object) -> "Examples":

@@ -1,17 +1,17 @@
 """What `scoring` may name. A greater score is always better."""
 
-from tinyml.base.estimator import REGRESSOR
 from tinyml.core.delay import delayed
 from tinyml.core.scoring import accuracy_score, mean_squared_error, r2_score
+from tinyml.base.estimator import REGRESSOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, TypeAlias
 
-    from tinyml import metrics
-    from tinyml.base.estimator import Learner
     from tinyml.core.hints import Column, Table
+    from tinyml.base.estimator import Learner
+    from tinyml import metrics
 
     Scoring: TypeAlias = str | Callable[[Any, Any, Any], float]  # or of (estimator, X, y)
 else:

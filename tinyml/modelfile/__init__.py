@@ -1,6 +1,6 @@
 """The .tml model file: a fitted pipeline as data, never code. docs/format.md has its layout."""
 
-from tinyml.core.delay import delay_names
+from tinyml.core.delay import FOR_MODELS, delay_names
 from tinyml.core.platform import IN_MONTY
 
 __all__ = ("from_dict", "load", "save", "to_dict")
@@ -11,4 +11,6 @@ if TYPE_CHECKING or IN_MONTY:
     from tinyml.modelfile._reader import load
     from tinyml.modelfile._writer import save
 else:
-    delay_names(globals(), from_dict="_plain", load="_reader", save="_writer", to_dict="_plain")
+    delay_names(
+        globals(), FOR_MODELS, from_dict="_plain", load="_reader", save="_writer", to_dict="_plain"
+    )

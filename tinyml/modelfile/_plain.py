@@ -1,9 +1,9 @@
 """A model as plain lists and dicts: the same records and labels as in a file."""
 
 from tinyml.core.buffers import FLOAT_MAX, SMALL_INT_MAX, packed, view
+from tinyml.models.stage import Record, require
 from tinyml.modelfile._format import VERSION
 from tinyml.modelfile._records import bytes_in, layout_of, predictor_from, records_of
-from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

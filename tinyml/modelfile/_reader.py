@@ -3,6 +3,7 @@
 from tinyml.core.buffers import ITEM_BYTES, SMALL_INT_MAX, zeros
 from tinyml.core.delay import delayed
 from tinyml.core.platform import ON_BOARD
+from tinyml.models.stage import Record, require
 from tinyml.modelfile._format import (
     COLUMNS,
     LABELS,
@@ -15,16 +16,15 @@ from tinyml.modelfile._format import (
     crc32,
 )
 from tinyml.modelfile._records import bytes_in, layout_of, predictor_from
-from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar, overload
 
     from tinyml.core.hints import Label
+    from tinyml.models.predictor import Predictor
     from tinyml.modelfile import _resume
     from tinyml.modelfile._format import Path, Readable
-    from tinyml.models.predictor import Predictor
 
     Into = TypeVar("Into", bound=_resume.Resumable)
 else:

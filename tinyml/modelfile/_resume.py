@@ -7,8 +7,8 @@ the real numbers that they refer to, then its buffers. docs/format.md has the de
 from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.checks import plain
 from tinyml.core.progress import commit
-from tinyml.modelfile._records import check_finite
 from tinyml.models.stage import require
+from tinyml.modelfile._records import check_finite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from tinyml.core.hints import Label, Values
+    from tinyml.models.predictor import Fitted
     from tinyml.modelfile import _resume
     from tinyml.modelfile._format import Path, Writable
-    from tinyml.models.predictor import Fitted
 
     Piece: TypeAlias = tuple[str, int, Values]  # a typecode, and the first so many of some values
 else:

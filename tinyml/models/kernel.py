@@ -2,9 +2,10 @@
 
 from tinyml.core.buffers import ITEM_BYTES, packed, zeros
 from tinyml.core.kernels import MAX_DEGREE, SIGMOID, Kernel
+from tinyml.ops.rows import Rows, Sums
+from tinyml.ops.twins import rows_of, sums_of
 from tinyml.models.stage import MAX_WIDTH, Model, Record, require
 from tinyml.models.terms import Terms, check_terms
-from tinyml.ops.twins import rows_of, sums_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class KernelModel(Model):
         self.vectors = vectors
         self.terms = terms
         self.in_bytes = in_bytes
-        self.rows = rows_of(vectors, n_inputs, self.n_vectors, 0, in_bytes)
-        self.sums = sums_of(terms.starts, terms.index, terms.coefs)
+        self.rows: Rows = rows_of(vectors, n_inputs, self.n_vectors, 0, in_bytes)
+        self.sums: Sums = sums_of(terms.starts, terms.index, terms.coefs)
         self.values = zeros("f", self.n_vectors)
 
     def apply(self, row: "Row") -> "Floats":

@@ -1,7 +1,7 @@
 """The linear model."""
 
-from tinyml.models.stage import Model, Record, require
 from tinyml.ops.vectors import dot
+from tinyml.models.stage import Model, Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,16 +4,16 @@ from tinyml.core.buffers import INFINITY, ITEM_BYTES, packed, rounded, view, zer
 from tinyml.core.delay import delayed
 from tinyml.core.distances import COSINE, HAMMING
 from tinyml.core.progress import Progress
-from tinyml.indexes.recipe import BY_COORDINATES, KD_TREE, SCAN, IndexRecipe
-from tinyml.models.stage import MAX_WIDTH, Model, Record, Stage, require
 from tinyml.ops.search import Nearest
 from tinyml.ops.twins import search_of
+from tinyml.indexes.recipe import BY_COORDINATES, KD_TREE, SCAN, IndexRecipe
+from tinyml.models.stage import MAX_WIDTH, Model, Record, Stage, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints, Layout, Row
-    from tinyml.indexes import kd_tree, lsh
     from tinyml.ops.search import Search
+    from tinyml.indexes import kd_tree, lsh
 else:
     kd_tree = delayed("tinyml.indexes.kd_tree")
     lsh = delayed("tinyml.indexes.lsh")

@@ -2,9 +2,9 @@
 
 from tinyml.core.activations import RELU, activate
 from tinyml.core.buffers import zeros
-from tinyml.models.stage import MAX_WIDTH, Model, Record, require
 from tinyml.ops.rows import Rows
 from tinyml.ops.twins import rows_of
+from tinyml.models.stage import MAX_WIDTH, Model, Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from tinyml.core.buffers import FLOAT_MAX, zeros
 from tinyml.core.params import check_real
-from tinyml.models.stage import Model
 from tinyml.ops.twins import sums_of
+from tinyml.models.stage import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -33,6 +33,9 @@ class Predictor:
 
     _columns = b""  # the command line's recipe for turning a table into rows
     classes_: "list[Label]"
+    # Only an 8-bit model has these two, but any file may hold one.
+    quantize_row: "Callable[[Iterable[float]], Ints]"
+    predict_quantized: "Callable[[Sequence[int]], Label]"
 
     def __init__(self, stages: "Sequence[Stage]") -> None:
         self._stages = stages
@@ -96,12 +99,6 @@ class Predictor:
     def nbytes(self) -> int:
         """The bytes of the buffers that a board holds in order to predict."""
         return sum([stage.nbytes() for stage in self._stages])
-
-    if TYPE_CHECKING:  # Only an 8-bit model has these two, but any file may hold one.
-
-        def quantize_row(self, row: Iterable[float]) -> Ints: ...
-
-        def predict_quantized(self, row: Sequence[int]) -> Label: ...
 
     def _predictor(self) -> "Predictor":
         return self

@@ -73,27 +73,27 @@ class Stage:
 class Stream(Stage):
     """Takes raw samples one at a time, and now and then gives a row of features."""
 
-    if TYPE_CHECKING:
+    def push(self, sample: object, number: int = 0) -> "list[float] | None":
+        """Take sample `number`. Returns a row if that completes one."""
+        raise NotImplementedError
 
-        def push(self, sample: object, number: int = 0) -> list[float] | None:
-            """Take sample `number`. Returns a row if that completes one."""
+    def reset(self) -> None:
+        """Forget the samples so far."""
+        raise NotImplementedError
 
-        def reset(self) -> None:
-            """Forget the samples so far."""
+    def fresh(self) -> "Stream":
+        """A copy that has seen no samples."""
+        raise NotImplementedError
 
-        def fresh(self) -> "Stream":
-            """A copy that has seen no samples."""
-            raise NotImplementedError
-
-        def cut(
-            self,
-            X: Table,
-            y: Column | None = None,
-            labelled: bool = False,
-            series: Column | None = None,
-        ) -> tuple[Table, list[Label], Sequence[int]]:
-            """The rows of whole recordings, the y of each, and the number of its last sample."""
-            raise NotImplementedError
+    def cut(
+        self,
+        X: "Table",
+        y: "Column | None" = None,
+        labelled: bool = False,
+        series: "Column | None" = None,
+    ) -> "tuple[Table, list[Label], Sequence[int]]":
+        """The rows of whole recordings, the y of each, and the number of its last sample."""
+        raise NotImplementedError
 
 
 class Transform(Stage):

@@ -1,9 +1,9 @@
 """The stage that turns a stream of sensor samples into rows of features."""
 
 from tinyml.core.checks import checked_row, column, sequence
-from tinyml.models.stage import Record, Stream, require
 from tinyml.signal.ring import Ring
 from tinyml.signal.statistics import N_STATISTICS, statistics
+from tinyml.models.stage import Record, Stream, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,18 +1,18 @@
 """The lookup table."""
 
-from tinyml.base.estimator import Learner
-from tinyml.base.inputs import as_matrix, as_objects
-from tinyml.base.state import State
 from tinyml.core.buffers import packed
 from tinyml.core.checks import sequence
 from tinyml.core.labels import encode
 from tinyml.core.params import check_unknown_label
+from tinyml.ops.object_search import KeySearch
 from tinyml.indexes.kd_tree import kd_tree_bytes
 from tinyml.indexes.recipe import KD_TREE, IndexRecipe
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NeighborsModel
+from tinyml.base.estimator import Learner
+from tinyml.base.inputs import as_matrix, as_objects
+from tinyml.base.state import State
 from tinyml.neighbors._searches import search_over
-from tinyml.ops.object_search import KeySearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,10 +4,6 @@ A fit keeps the rows, and may build an index over them. All the rest happens whe
 about, in models/neighbors.py.
 """
 
-from tinyml.base.estimator import CLASSIFIER
-from tinyml.base.inputs import as_targets
-from tinyml.base.online import OnlineLearner, OnlineState
-from tinyml.base.state import State
 from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, copy, packed, zeros
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.delay import delayed
@@ -24,24 +20,28 @@ from tinyml.core.params import (
 )
 from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix, checked_bytes
+from tinyml.ops.search import Nearest
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NO_REJECT, NeighborsModel
-from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
-from tinyml.ops.search import Nearest
 from tinyml.solvers.reach import usual_reach
 from tinyml.solvers.row_store import RowStore, row_store_bytes
+from tinyml.base.estimator import CLASSIFIER
+from tinyml.base.inputs import as_targets
+from tinyml.base.online import OnlineLearner, OnlineState
+from tinyml.base.state import State
+from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any, Literal, overload
+    from typing import Any
 
+    from tinyml.core.hints import Column, Floats, Ints, Label, Pairwise, Row, Table
+    from tinyml.ops.search import Search
+    from tinyml.models.stage import Stage
     from tinyml.base.inputs import Examples
     from tinyml.base.online import Change, Target
-    from tinyml.core.hints import Column, Floats, Ints, Label, Pairwise, Row, Table
-    from tinyml.models.stage import Stage
     from tinyml.neighbors import _indexing
-    from tinyml.ops.search import Search
 else:
     _indexing = delayed("tinyml.neighbors._indexing")
 
@@ -92,30 +92,16 @@ class Neighbors(OnlineLearner):
     reject_distance: "float | str | None" = None
     unknown_label: "Label" = None
 
-    if TYPE_CHECKING:
-
-        @overload
-        def kneighbors(
-            self,
-            X: Table | None = None,
-            n_neighbors: int | None = None,
-            return_distance: Literal[True] = True,
-        ) -> tuple[list[list[float]], list[list[int]]]: ...
-        @overload
-        def kneighbors(
-            self, X: Table | None = None, n_neighbors: int | None = None, *, return_distance: bool
-        ) -> Any: ...
-
     def kneighbors(
         self,
         X: "Table | None" = None,
         n_neighbors: "int | None" = None,
         return_distance: bool = True,
-    ) -> "tuple[list[list[float]], list[list[int]]] | list[list[int]]":
+    ) -> "Any":
         """For each row, the distances and the numbers of its nearest stored rows, nearest first.
 
-        Without X, each stored row's nearest others. `n_ranked_` becomes the number of
-        distances that LSH computed.
+        Without `return_distance`, only the numbers. Without X, each stored row's nearest others.
+        `n_ranked_` becomes the number of distances that LSH computed.
         """
         predictor, model = self._predictor(), self._fitted().stage(NeighborsModel)
         k, own = self.n_neighbors if n_neighbors is None else n_neighbors, X is None

@@ -8,11 +8,11 @@ from tinyml.ops.twins import search_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml import structured
-    from tinyml.base.inputs import Examples
     from tinyml.core.hints import Pairwise
     from tinyml.ops import object_search
     from tinyml.ops.search import Search
+    from tinyml.base.inputs import Examples
+    from tinyml import structured
 else:
     object_search = delayed("tinyml.ops.object_search")
     structured = delayed("tinyml.structured")

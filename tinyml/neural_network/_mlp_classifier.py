@@ -2,8 +2,8 @@
 
 from tinyml.core.params import check_choice
 from tinyml.models.head import SIGMOIDS, SOFTMAX
-from tinyml.neural_network._network import Network
 from tinyml.solvers.losses import LOG, SIGMOID_SQUARED
+from tinyml.neural_network._network import Network
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
 """The feed-forward network as a regressor."""
 
+from tinyml.solvers.losses import SQUARED
 from tinyml.base.estimator import REGRESSOR
 from tinyml.neural_network._network import Network
-from tinyml.solvers.losses import SQUARED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

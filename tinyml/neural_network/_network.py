@@ -1,8 +1,5 @@
 """What the two feed-forward networks share: all but their loss."""
 
-from tinyml.base.estimator import CLASSIFIER
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, GradientState, OnlineModel
-from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.core.activations import ACTIVATIONS
 from tinyml.core.buffers import SMALL_INT_MAX, copy, zeros
 from tinyml.core.delay import delayed
@@ -18,23 +15,26 @@ from tinyml.core.params import (
 )
 from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix
-from tinyml.models.network import MAX_HIDDEN_LAYERS, NetworkModel, n_weights
 from tinyml.ops.vectors import scratch
+from tinyml.models.network import MAX_HIDDEN_LAYERS, NetworkModel, n_weights
 from tinyml.solvers.backprop import Backprop, Examples, backprop_bytes, randomise
 from tinyml.solvers.descent import Descent, Rates, descent_bytes
 from tinyml.solvers.epochs import SCHEDULES, Plan, epoch, epochs_bytes, train
+from tinyml.base.estimator import CLASSIFIER
+from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, GradientState, OnlineModel
+from tinyml.base.inputs import as_matrix, as_targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from tinyml.base import inputs
-    from tinyml.base.online import OnlineState, Target
-    from tinyml.base.state import State
     from tinyml.core.hints import Column, Label, Row, Table
     from tinyml.models.stage import Model
     from tinyml.solvers import smooth
+    from tinyml.base import inputs
+    from tinyml.base.online import OnlineState, Target
+    from tinyml.base.state import State
 else:
     smooth = delayed("tinyml.solvers.smooth")
 

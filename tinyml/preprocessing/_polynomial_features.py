@@ -1,10 +1,10 @@
 """Products of features."""
 
+from tinyml.core.params import check_flag, check_integer
+from tinyml.models.polynomial import MAX_DEGREE, Polynomial, n_terms
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
 from tinyml.base.transformer import Transformer
-from tinyml.core.params import check_flag, check_integer
-from tinyml.models.polynomial import MAX_DEGREE, Polynomial, n_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

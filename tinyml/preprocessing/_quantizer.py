@@ -24,7 +24,7 @@ class Quantizer(RangeScaler):
     def __init__(self, *, per_column: bool = True) -> None:
         self.per_column = per_column
 
-    def transform(self, X: "Table") -> Matrix:  # type: ignore[override]  # never a list
+    def transform(self, X: "Table") -> Matrix:
         """Always a Matrix of bytes, on which SVC and the neighbours train with integer loops."""
         predictor, (rows, count) = self._predictor(), sequence(X)
         levels = Matrix(count, predictor.n_features_in_, "b")
@@ -32,7 +32,7 @@ class Quantizer(RangeScaler):
             levels.append(predictor._features(row, i))
         return levels
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> Matrix:  # type: ignore[override]
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> Matrix:
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
 

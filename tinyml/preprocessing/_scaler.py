@@ -2,13 +2,13 @@
 
 from math import isfinite
 
-from tinyml.base.inputs import as_matrix
-from tinyml.base.state import State
-from tinyml.base.transformer import Transformer
 from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.statistics import extremes
 from tinyml.models.affine import Affine
+from tinyml.base.inputs import as_matrix
+from tinyml.base.state import State
+from tinyml.base.transformer import Transformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.base.state import Buffers
     from tinyml.core.hints import Column, Floats, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.rounding import Rounding
+    from tinyml.base.state import Buffers
 
 
 class ScalerState(State):
@@ -41,13 +41,7 @@ class ScalerState(State):
 
 
 class Scaler(Transformer):
-    """A subclass supplies these:
-
-    _merged(first, second, data, j, n, d, share)
-        column j's two statistics, once it has n more flat rows, which are that share of all
-    _stage(firsts, seconds)
-        the transform that follows from every column's
-    """
+    """A subclass supplies `_merged` and `_stage`."""
 
     _STAGE: "type[Affine | Rounding]" = Affine
     _state: "ScalerState | None" = None
@@ -133,13 +127,15 @@ class Scaler(Transformer):
         stage = state.stage(self._STAGE)
         return ScalerState(stage, (zeros("d", stage.n_inputs), zeros("d", stage.n_inputs)))
 
-    if TYPE_CHECKING:
+    def _merged(
+        self, first: float, second: float, data: "Values", j: int, n: int, d: int, share: float
+    ) -> "tuple[float, float]":
+        """Column j's two statistics, once it has n more flat rows, which are that share of all."""
+        raise NotImplementedError
 
-        def _merged(
-            self, first: float, second: float, data: Values, j: int, n: int, d: int, share: float
-        ) -> tuple[float, float]: ...
-
-        def _stage(self, firsts: Floats, seconds: Floats) -> Affine | Rounding: ...
+    def _stage(self, firsts: "Floats", seconds: "Floats") -> "Affine | Rounding":
+        """The transform that follows from every column's statistics."""
+        raise NotImplementedError
 
 
 class RangeScaler(Scaler):

@@ -10,8 +10,8 @@ from tinyml.preprocessing._scaler import Scaler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.core.hints import Floats, Values
+    from tinyml.base.state import State
 
 
 class StandardScaler(Scaler):

@@ -1,9 +1,9 @@
 """Statistics of a sliding window."""
 
-from tinyml.base.estimator import WINDOW, Estimator
-from tinyml.base.state import State
 from tinyml.core.params import check_integer
 from tinyml.models.window import MAX_VALUES, Window
+from tinyml.base.estimator import WINDOW, Estimator
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ from tinyml.core.buffers import packed, zeros
 from tinyml.core.delay import delayed
 from tinyml.core.kernels import LINEAR, RBF
 from tinyml.matrix import Matrix
-from tinyml.models.kernel import KernelModel
+from tinyml.ops.rows import Rows
 from tinyml.ops.twins import rows_of
+from tinyml.models.kernel import KernelModel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class RowGram:
         self.n_rows = X.n_rows
         self.typecode = "d" if X.typecode == "d" else "f"
         self.unit_diagonal = kernel.kind == RBF
-        self.rows = rows_of(X.data, X.n_features, X.n_rows, 0, X.typecode == "b")
+        self.rows: Rows = rows_of(X.data, X.n_features, X.n_rows, 0, X.typecode == "b")
 
     def select(self, index: "Ints | None", count: int) -> None:
         self.rows.select(index, count)

@@ -13,10 +13,10 @@ from tinyml.core.buffers import INFINITY, numbered, packed, zeros
 from tinyml.core.kernels import RBF, SIGMOID
 from tinyml.core.labels import sign_for
 from tinyml.core.progress import MAX_STEPS
-from tinyml.models.kernel import KernelModel
-from tinyml.models.terms import Terms
 from tinyml.ops.rows import Sums
 from tinyml.ops.vectors import dot, scale
+from tinyml.models.kernel import KernelModel
+from tinyml.models.terms import Terms
 from tinyml.solvers.primal import PrimalSolution
 
 TYPE_CHECKING = False

@@ -6,8 +6,8 @@ is a sixth of a class, from 3 to 8.
 """
 
 from tinyml.core.buffers import rounded
-from tinyml.models.neighbors import NO_REJECT
 from tinyml.ops.search import Nearest
+from tinyml.models.neighbors import NO_REJECT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

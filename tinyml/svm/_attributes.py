@@ -2,16 +2,16 @@
 
 from math import sqrt
 
-from tinyml.base.kernel_machine import KernelState
 from tinyml.core.buffers import INFINITY
 from tinyml.models.head import PAIRS
 from tinyml.models.linear import LinearModel
 from tinyml.models.pairs import pair_number
+from tinyml.base.kernel_machine import KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.solvers.dual import Support
+    from tinyml.base.state import State
 
 
 def derive(state: "State", name: str) -> object:

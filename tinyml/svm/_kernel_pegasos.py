@@ -1,8 +1,5 @@
 """An online kernel SVM in fixed memory."""
 
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
-from tinyml.base.inputs import as_matrix
-from tinyml.base.kernel_machine import kernel_for
 from tinyml.core.buffers import copy, index_bytes
 from tinyml.core.generator import Generator
 from tinyml.core.kernels import KERNELS, MAX_DEGREE
@@ -23,16 +20,19 @@ from tinyml.solvers.kernel_pegasos import (
     empty_model_bytes,
     kernel_pegasos,
 )
+from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.inputs import as_matrix
+from tinyml.base.kernel_machine import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinyml.base.state import State
     from tinyml.core.hints import Column, Label, Row, Table
     from tinyml.core.kernels import Kernel
     from tinyml.core.progress import Progress
     from tinyml.models.stage import Model
+    from tinyml.base.state import State
 
 
 class _OnlineKernelModel(OnlineModel):

@@ -1,9 +1,5 @@
 """Linear support vector classification, in time linear in the number of rows."""
 
-from tinyml.base.estimator import Learner
-from tinyml.base.inputs import as_matrix
-from tinyml.base.linear import linear_attribute
-from tinyml.base.state import State
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
 from tinyml.core.labels import class_weights, encode, outputs_for
@@ -19,6 +15,10 @@ from tinyml.core.params import (
 )
 from tinyml.models.head import Head
 from tinyml.models.linear import LinearModel
+from tinyml.base.estimator import Learner
+from tinyml.base.inputs import as_matrix
+from tinyml.base.linear import linear_attribute
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

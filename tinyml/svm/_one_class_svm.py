@@ -1,19 +1,19 @@
 """The one-class support vector machine."""
 
-from tinyml.base.estimator import DETECTOR
-from tinyml.base.kernel_machine import KernelState
 from tinyml.core.buffers import FLOAT_TINY
 from tinyml.core.params import check_real
 from tinyml.models.head import Head
 from tinyml.solvers.dual import Support
 from tinyml.solvers.svm_one_class import enclose
+from tinyml.base.estimator import DETECTOR
+from tinyml.base.kernel_machine import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
+    from tinyml.base.state import State
 
 
 class OneClassSVM(SMOMachine):

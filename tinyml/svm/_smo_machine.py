@@ -1,16 +1,16 @@
 """What the three estimators that use the SMO solver share."""
 
-from tinyml.base.kernel_machine import KernelMachine
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_nonnegative, check_positive
 from tinyml.solvers.smo import SMO, smo_bytes
+from tinyml.base.kernel_machine import KernelMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.core.hints import Table
     from tinyml.core.progress import Progress
     from tinyml.solvers.gram import Gram
+    from tinyml.base.state import State
     from tinyml.svm import _attributes
 else:
     _attributes = delayed("tinyml.svm._attributes")

@@ -1,6 +1,5 @@
 """Support vector classification."""
 
-from tinyml.base.kernel_machine import KernelState
 from tinyml.core.buffers import INFINITY, packed, rounded
 from tinyml.core.delay import delayed
 from tinyml.core.labels import class_weights, encode
@@ -15,16 +14,17 @@ from tinyml.core.params import (
 from tinyml.models.head import PAIRS, SCORES, SOFTMAX, Head
 from tinyml.solvers.dual import Support
 from tinyml.solvers.svm_classification import classification_bytes, classify
+from tinyml.base.kernel_machine import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tinyml.base.state import State
     from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Table
     from tinyml.core.progress import Progress
     from tinyml.solvers import calibration
+    from tinyml.base.state import State
 else:
     calibration = delayed("tinyml.solvers.calibration")
 

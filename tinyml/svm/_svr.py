@@ -1,18 +1,18 @@
 """Support vector regression."""
 
-from tinyml.base.estimator import REGRESSOR
-from tinyml.base.inputs import as_targets
-from tinyml.base.kernel_machine import KernelState
 from tinyml.core.params import check_nonnegative, check_positive
 from tinyml.solvers.dual import Support
 from tinyml.solvers.svm_regression import REPEATS, regress
+from tinyml.base.estimator import REGRESSOR
+from tinyml.base.inputs import as_targets
+from tinyml.base.kernel_machine import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.base.state import State
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
+    from tinyml.base.state import State
 
 
 class SVR(SMOMachine):

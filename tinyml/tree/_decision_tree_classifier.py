@@ -1,7 +1,7 @@
 """The decision tree."""
 
-from tinyml.base.trees import Trees
 from tinyml.models.trees import TreesModel
+from tinyml.base.trees import Trees
 from tinyml.tree._export_text import walk
 
 TYPE_CHECKING = False

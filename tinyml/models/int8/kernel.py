@@ -1,10 +1,10 @@
 """The 8-bit kernel model."""
 
 from tinyml.core.buffers import packed, rounded, view, zeros
+from tinyml.ops.twins import integer_ops
 from tinyml.models.int8.limits import MAX_INPUTS, N_KNOTS, SummingModel, check_curve
 from tinyml.models.stage import MAX_WIDTH, Record, require
 from tinyml.models.terms import check_terms
-from tinyml.ops.twins import integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed, rounded, zeros
 from tinyml.core.distances import EUCLIDEAN, HAMMING
+from tinyml.ops.twins import integer_ops
 from tinyml.models.int8.limits import MAX_INPUTS
 from tinyml.models.stage import Model, Record, require
-from tinyml.ops.twins import integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

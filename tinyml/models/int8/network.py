@@ -1,9 +1,9 @@
 """The 8-bit network. With no hidden layer it is the 8-bit linear model."""
 
 from tinyml.core.buffers import packed, rounded, view, zeros
+from tinyml.ops.twins import integer_ops
 from tinyml.models.int8.limits import MAX_INPUTS, N_KNOTS, SummingModel, check_curve
 from tinyml.models.stage import Record, require
-from tinyml.ops.twins import integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

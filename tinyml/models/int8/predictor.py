@@ -1,10 +1,10 @@
 """The predictor of an 8-bit model, which can also start from a row that is bytes already."""
 
 from tinyml.core.buffers import packed, zeros
+from tinyml.ops.twins import integer_ops
 from tinyml.models.int8.limits import SummingModel, room_under
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import require
-from tinyml.ops.twins import integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from math import exp, sqrt
 
 from tinyml.core.buffers import packed, view, zeros
 from tinyml.core.kernels import POLY, RBF
-from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.ops.twins import integer_ops
+from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.solvers.quantizing.sample import Curve, checked_unit, levels_of, nearest
 
 TYPE_CHECKING = False

@@ -1,9 +1,9 @@
-"""Dealing rows into folds. The other splitters differ from this one only in how they deal."""
+"""Ways to deal rows into folds."""
 
-from tinyml.base.parameters import Parameters
 from tinyml.core.checks import sequence
 from tinyml.core.params import check_integer
-from tinyml.model_selection._rows import seeded
+from tinyml.base.parameters import Parameters
+from tinyml.model_selection._rows import by_label, listed, seeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class KFold(Parameters):
         self, order: "list[int]", y: "Column | None", groups: "Column | None"
     ) -> "list[list[int]]":
         """Each fold's rows."""
-        return runs([order], self._count(len(order), "rows"))
+        return _runs([order], self._count(len(order), "rows"))
 
     def _count(self, most: int, things: str) -> int:
         check_integer("n_splits", self.n_splits, 2)
@@ -58,7 +58,7 @@ class KFold(Parameters):
         return int(self.n_splits)
 
 
-def runs(classes: "list[list[int]]", count: int) -> "list[list[int]]":
+def _runs(classes: "list[list[int]]", count: int) -> "list[list[int]]":
     """Cut each class into `count` runs. The longer runs go round the folds in turn."""
     folds: list[list[int]] = [[] for _ in range(count)]
     dealt = 0
@@ -70,3 +70,55 @@ def runs(classes: "list[list[int]]", count: int) -> "list[list[int]]":
             at += size
         dealt += len(rows)
     return folds
+
+
+class StratifiedKFold(KFold):
+    """Folds that all have about the same share of each class.
+
+    n_splits      the number of folds
+    shuffle       whether to shuffle the rows first
+    random_state  the seed for that
+    """
+
+    def _deal(
+        self, order: "list[int]", y: "Column | None", groups: "Column | None"
+    ) -> "list[list[int]]":
+        classes = by_label(listed(y, len(order)), order)
+        largest = max([0] + [len(rows) for rows in classes])
+        return _runs(classes, self._count(largest, "rows of a class"))
+
+
+class GroupKFold(KFold):
+    """Folds in which no group is on both sides. The largest go first, each to the smallest fold.
+
+    n_splits      the number of folds
+    shuffle       whether groups of one size go in a random order
+    random_state  the seed for that
+    """
+
+    def _deal(
+        self, order: "list[int]", y: "Column | None", groups: "Column | None"
+    ) -> "list[list[int]]":
+        members = by_label(listed(groups, len(order), "groups"), order)
+        folds: list[list[int]] = [[] for _ in range(self._count(len(members), "groups"))]
+        for _, g in sorted([(-len(rows), g) for g, rows in enumerate(members)]):
+            sizes = [len(rows) for rows in folds]
+            folds[sizes.index(min(sizes))].extend(members[g])
+        return folds
+
+
+class LeaveOneGroupOut(KFold):
+    """A fold for each group, in their sorted order. It has no parameters."""
+
+    _PARAMS = ()
+
+    def __init__(self) -> None:
+        KFold.__init__(self, 2)
+
+    def _deal(
+        self, order: "list[int]", y: "Column | None", groups: "Column | None"
+    ) -> "list[list[int]]":
+        names = listed(groups, len(order), "groups")
+        members = by_label(names, order)
+        self._count(len(members), "groups")
+        return sorted(members, key=lambda rows: names[rows[0]])

@@ -1,14 +1,14 @@
-"""Transforms and a final estimator, fitted, used and saved as one."""
+"""The pipeline."""
 
-from tinyml.base.estimator import CLASSIFIER, REGRESSOR, TRANSFORMER, WINDOW, Estimator, Learner
-from tinyml.base.inputs import as_matrix, as_targets
-from tinyml.base.transformer import Transformer
 from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.checks import sequence
 from tinyml.core.labels import encode
 from tinyml.core.progress import commit
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
+from tinyml.base.estimator import CLASSIFIER, REGRESSOR, TRANSFORMER, WINDOW, Estimator, Learner
+from tinyml.base.inputs import as_matrix, as_targets
+from tinyml.base.transformer import Transformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,10 +17,8 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.base.online import OnlineLearner
     from tinyml.core.hints import Callback, Column, Label, Table
-
-__all__ = ("Pipeline", "make_pipeline")
+    from tinyml.base.online import OnlineLearner
 
 
 class Pipeline(Learner):
