@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tests.data import EXAMPLES, split
 from tests.runtimes import ROOT
-from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.host.training import MODELS
 from tinyml.modelfile import load, save
 from tinyml.svm import SVC

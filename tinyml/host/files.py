@@ -4,9 +4,9 @@ import io
 import os
 from typing import TYPE_CHECKING
 
+from tinyml.models.predictor import Predictor
 from tinyml.modelfile import load, save
 from tinyml.modelfile._writer import replace_file
-from tinyml.models.predictor import Predictor
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted

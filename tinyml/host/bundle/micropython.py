@@ -6,11 +6,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tinyml.models.predictor import Predictor
 from tinyml.host.bundle.folder import Bundle
 from tinyml.host.bundle.imports import ROOT, path_of
 from tinyml.host.bundle.modules import MACHINE_CODE, files_for
 from tinyml.host.bundle.program import program_for
-from tinyml.models.predictor import Predictor
 
 # Unlike package(), freeze() takes both .py and .mpy files.
 MANIFEST = """\

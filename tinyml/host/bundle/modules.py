@@ -8,12 +8,13 @@ board never imports takes none of its RAM.
 from collections.abc import Iterable
 from pathlib import Path
 
-from tinyml.host.bundle.imports import imports_of, path_of
+from tinyml.core.delay import FOR_ESTIMATORS, FOR_MODELS
 from tinyml.indexes.recipe import BY_COORDINATES, BY_PROJECTIONS, KD_TREE, SCAN
 from tinyml.models import kinds
 from tinyml.models.head import PAIRS
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.predictor import Predictor
+from tinyml.host.bundle.imports import imports_of, path_of
 
 MACHINE_CODE = "tinyml.ops.viper"
 
@@ -21,7 +22,8 @@ MACHINE_CODE = "tinyml.ops.viper"
 def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[Path]:
     """The sources for a program that imports these modules, and loads this model."""
     unused = set() if learn else _unused_in_predicting(fitted)
-    waiting = [*imported, *(type(stage).__module__ for stage in fitted._stages)]
+    shared = FOR_ESTIMATORS if learn else FOR_MODELS  # imported before any public name
+    waiting = [*shared, *imported, *(type(stage).__module__ for stage in fitted._stages)]
     found = set()
     while waiting:
         module = waiting.pop()

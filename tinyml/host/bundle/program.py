@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from tinyml.models.predictor import Predictor
+from tinyml.models.window import Window
 from tinyml.base.estimator import Estimator
 from tinyml.host.bundle.steps import resumable_steps, usual_steps
 from tinyml.host.data import recipe_of
 from tinyml.modelfile import load, save
-from tinyml.models.predictor import Predictor
-from tinyml.models.window import Window
 from tinyml.pipeline import make_pipeline
 from tinyml.sensors import WindowFeatures
 

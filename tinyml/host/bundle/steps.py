@@ -2,10 +2,6 @@
 
 import io
 
-from tinyml.base.estimator import Estimator
-from tinyml.host.data import recipe_of
-from tinyml.host.training import MODELS
-from tinyml.modelfile._reader import Source, _read
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
@@ -14,6 +10,10 @@ from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.trees import TreesModel
+from tinyml.base.estimator import Estimator
+from tinyml.host.data import recipe_of
+from tinyml.host.training import MODELS
+from tinyml.modelfile._reader import Source, _read
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
 from tinyml.sensors import WindowFeatures
 

@@ -6,9 +6,9 @@ import sys
 import time
 
 from tinyml.core.hints import Callback, Label
+from tinyml.models.predictor import Predictor
 from tinyml.host.data import Dataset
 from tinyml.host.text import printable
-from tinyml.models.predictor import Predictor
 
 QUIET_SECONDS = 0.3  # work that is done by then shows nothing
 REFRESH_SECONDS = 0.2

@@ -5,9 +5,9 @@ import math
 import warnings
 from argparse import ArgumentParser, Namespace
 
+from tinyml.core.hints import Callback
 from tinyml.base.estimator import DETECTOR
 from tinyml.base.online import OnlineLearner
-from tinyml.core.hints import Callback
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tinyml.core.hints import Label
-from tinyml.host.data.columns import Key
-from tinyml.host.data.recipe import Recipe
 from tinyml.matrix import Matrix
 from tinyml.models.window import Window
+from tinyml.host.data.columns import Key
+from tinyml.host.data.recipe import Recipe
 from tinyml.sensors import WindowFeatures
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from tinyml.matrix import Matrix
 from tinyml.host.data.cells import folded
 from tinyml.host.data.columns import is_numeric, read_numbers, read_words
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
-from tinyml.matrix import Matrix
 
 
 @dataclass

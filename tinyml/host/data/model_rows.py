@@ -3,6 +3,8 @@
 from enum import Enum, auto
 
 from tinyml.core.hints import Label
+from tinyml.models.predictor import Predictor
+from tinyml.models.window import Window
 from tinyml.host.data.cells import folded
 from tinyml.host.data.columns import read_keys, read_labels, read_numbers, read_words
 from tinyml.host.data.dataset import Dataset, WindowShape
@@ -10,8 +12,6 @@ from tinyml.host.data.reading import DataFile, read_table
 from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.sparse import LABEL_COLUMN
 from tinyml.host.data.table import Table
-from tinyml.models.predictor import Predictor
-from tinyml.models.window import Window
 
 
 class Targets(Enum):

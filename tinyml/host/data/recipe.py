@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tinyml.matrix import Matrix
+from tinyml.models.predictor import Predictor
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
-from tinyml.matrix import Matrix
-from tinyml.models.predictor import Predictor
 
 WINDOW_FEATURES = ("mean", "deviation", "minimum", "maximum", "mean step", "crossings")
 NO_TARGET = -1  # the target's place in the JSON, if there is none

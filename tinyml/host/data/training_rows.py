@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.core.hints import Label
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.host.data.cells import is_missing
 from tinyml.host.data.columns import is_numeric, read_keys, read_labels
 from tinyml.host.data.dataset import Dataset, WindowShape

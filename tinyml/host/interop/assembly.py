@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from tinyml.core.buffers import packed
 from tinyml.core.hints import IntCode, Ints, Label
-from tinyml.modelfile import from_dict, to_dict
 from tinyml.models.head import NO_LINK, PAIRS, SCORES, Head
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
+from tinyml.modelfile import from_dict, to_dict
 
 
 def integers(typecode: IntCode, values: Iterable[int]) -> Ints:

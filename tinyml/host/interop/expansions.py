@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tinyml.core.buffers import packed
 from tinyml.core.kernels import LINEAR, Kernel
-from tinyml.host.interop.assembly import integers
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
 from tinyml.models.terms import Terms
+from tinyml.host.interop.assembly import integers
 
 
 class Expansion(NamedTuple):

@@ -1,15 +1,15 @@
 """Reading the model file of LIBSVM's svm-train."""
 
 from tinyml.core.kernels import LINEAR, POLY, RBF, SIGMOID, Kernel
+from tinyml.models.head import PAIRS
+from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stage
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.sparse import parse_pairs
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
 from tinyml.host.interop.libsvm_lines import FilePath, Line, read_lines
 from tinyml.host.interop.libsvm_ranges import Ranges, read_ranges
-from tinyml.models.head import PAIRS
-from tinyml.models.predictor import Predictor
-from tinyml.models.stage import Stage
 
 KERNELS = {"linear": LINEAR, "polynomial": POLY, "rbf": RBF, "sigmoid": SIGMOID}
 CLASSIFIERS = ("c_svc", "nu_svc")

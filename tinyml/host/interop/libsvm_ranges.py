@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tinyml.core.buffers import packed
-from tinyml.host.interop.libsvm_lines import FilePath, read_lines
 from tinyml.models.affine import Affine
+from tinyml.host.interop.libsvm_lines import FilePath, read_lines
 
 # svm-scale makes a constant feature 0. So does a scale so huge that the value vanishes.
 VANISHING_SCALE = 2.0**100

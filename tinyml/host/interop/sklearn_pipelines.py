@@ -5,10 +5,10 @@ from typing import Any
 
 from tinyml.core.hints import Label
 from tinyml.core.labels import checked_label
-from tinyml.host.interop.assembly import assemble
-from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
 from tinyml.models.affine import Affine
 from tinyml.models.predictor import Predictor
+from tinyml.host.interop.assembly import assemble
+from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
 
 
 def from_sklearn(estimator: Any) -> Predictor:

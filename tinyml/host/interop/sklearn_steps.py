@@ -7,9 +7,7 @@ from tinyml.core import distances
 from tinyml.core.activations import ACTIVATIONS
 from tinyml.core.buffers import packed
 from tinyml.core.kernels import KERNELS, Kernel
-from tinyml.host.interop.assembly import integers
-from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
-from tinyml.host.interop.sklearn_trees import trees_model
+from tinyml.ops.search import Search
 from tinyml.models.affine import Affine
 from tinyml.models.head import NO_LINK, PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
 from tinyml.models.linear import LinearModel
@@ -17,7 +15,9 @@ from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.polynomial import Polynomial
 from tinyml.models.stage import Stage
-from tinyml.ops.search import Search
+from tinyml.host.interop.assembly import integers
+from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
+from tinyml.host.interop.sklearn_trees import trees_model
 
 METRICS = {
     "euclidean": distances.EUCLIDEAN,

@@ -11,8 +11,8 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tinyml.core.buffers import packed, rounded
-from tinyml.host.interop.assembly import integers
 from tinyml.models.trees import LEAF, TreesModel
+from tinyml.host.interop.assembly import integers
 
 # A float's rank is its bits, with its sign. These are those of every finite one, in order.
 LARGEST_RANK = 0x7F7FFFFF

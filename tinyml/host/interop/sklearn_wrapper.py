@@ -7,10 +7,10 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR, Estimator
 from tinyml.core.hints import Column, Table
-from tinyml.model_selection._folds import clone
 from tinyml.models.predictor import Predictor
+from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR, Estimator
+from tinyml.model_selection._folds import clone
 
 ARRAY_METHODS = ("predict", "predict_proba", "decision_function", "transform", "fit_transform")
 ESTIMATOR_TYPES = {CLASSIFIER: "classifier", REGRESSOR: "regressor", DETECTOR: "outlier_detector"}

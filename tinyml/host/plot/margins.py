@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from tinyml.core.hints import Label
 from tinyml.core.labels import sign_for
-from tinyml.host.data import recipe_of
 from tinyml.models.head import PAIRS
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.kernel import KernelModel
 from tinyml.models.pairs import lead
 from tinyml.models.predictor import Predictor
+from tinyml.host.data import recipe_of
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted

@@ -7,8 +7,8 @@ from statistics import fmean, pvariance
 from typing import NamedTuple
 
 from tinyml.core.hints import Label
-from tinyml.host.plot.chart import Point
 from tinyml.models.predictor import Predictor
+from tinyml.host.plot.chart import Point
 
 SAMPLE_ROWS = 150  # on which the axes are chosen
 SHORTLIST = 8  # the features whose pairs are tried

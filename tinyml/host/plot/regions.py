@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from tinyml.base.inputs import as_matrix
 from tinyml.core.checks import column
 from tinyml.core.hints import Column, Label, Table
+from tinyml.models.predictor import Predictor
+from tinyml.base.inputs import as_matrix
 from tinyml.host.data import feature_names
 from tinyml.host.plot.chart import BOTTOM, HEIGHT, MAX_POINTS, WIDTH, Axis, Chart, Point
 from tinyml.host.plot.contour import contour
@@ -14,7 +15,6 @@ from tinyml.host.plot.margins import has_margins, margin, support_vectors, withi
 from tinyml.host.plot.plane import Plane, telling_features
 from tinyml.host.plot.svg import DASHED, LEFT, colour
 from tinyml.host.text import label_text
-from tinyml.models.predictor import Predictor
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from tinyml.base.estimator import REGRESSOR, Estimator, Learner
-from tinyml.base.trees import Trees
 from tinyml.core.hints import Callback, Floats, Label
-from tinyml.host.data import Windows
 from tinyml.matrix import Matrix
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Model
+from tinyml.base.estimator import REGRESSOR, Estimator, Learner
+from tinyml.base.trees import Trees
+from tinyml.host.data import Windows
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, StandardScaler

@@ -4,6 +4,7 @@ import time
 import warnings
 from dataclasses import dataclass, field
 
+from tinyml.models.predictor import Predictor
 from tinyml.host.data import Dataset
 from tinyml.host.files import model_bytes
 from tinyml.host.training.catalog import estimator_for
@@ -11,7 +12,6 @@ from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.validation import cross_validate
-from tinyml.models.predictor import Predictor
 from tinyml.quantization import quantize
 
 SCORE_DIGITS = 9  # scores that agree this far are a tie

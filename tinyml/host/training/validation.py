@@ -5,10 +5,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tinyml.core.hints import Callback, Label
+from tinyml.matrix import Matrix
 from tinyml.host.data import Dataset
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
-from tinyml.matrix import Matrix
 from tinyml.metrics import accuracy_score, r2_score
 from tinyml.quantization import quantize
 
