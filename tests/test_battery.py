@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tinyml.matrix import Matrix
 from tests.data import blobs
 from tests.estimators import CLASSIFIERS, EVERY, LEARNERS, REGRESSORS, answers, fitted, problem
-from tinyml.matrix import Matrix
 from tinyml.modelfile import from_dict, load, save, to_dict
 
 every = pytest.mark.parametrize("name", EVERY)

@@ -5,10 +5,10 @@ import math
 
 import pytest
 
+from tinyml.matrix import Matrix
 from tests.data import blobs, split
 from tests.estimators import EVERY, ONLINE, answers, problem
 from tinyml.linear_model import Pegasos, Perceptron
-from tinyml.matrix import Matrix
 from tinyml.modelfile import load, save
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.pipeline import make_pipeline

@@ -10,10 +10,10 @@ from sklearn import metrics as their_metrics
 from sklearn import model_selection as their_selection
 from sklearn import preprocessing as their_preprocessing
 
-from tinyml import metrics, model_selection, preprocessing
 from tinyml.matrix import Matrix
-from tinyml.model_selection import GridSearchCV, cross_val_score, train_test_split
 from tinyml.models.neighbors import NeighborsModel
+from tinyml import metrics, model_selection, preprocessing
+from tinyml.model_selection import GridSearchCV, cross_val_score, train_test_split
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.neural_network import MLPRegressor
 from tinyml.pipeline import Pipeline, make_pipeline

@@ -8,6 +8,7 @@ from tinyml.models.affine import Affine
 from tinyml.models.head import Head
 from tinyml.models.int8.limits import MAX_INPUTS, room_under
 from tinyml.models.int8.predictor import QuantizedPredictor
+from tinyml.models.recordings import cut
 from tinyml.models.rounding import Rounding
 from tinyml.solvers.quantizing.sample import Sample
 
@@ -50,7 +51,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     if model.n_inputs > MAX_INPUTS:
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
     if window:
-        X, _, _ = window.cut(X)
+        X, _, _ = cut(window, X)
     given, count = sequence(X)
     if not count:
         raise ValueError("X has no rows to calibrate on")

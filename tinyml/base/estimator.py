@@ -9,11 +9,9 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from typing_extensions import Self
 
-    from tinyml.core.hints import Callback, Column, Label, Table, Values
+    from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stage
 
@@ -26,10 +24,11 @@ class Estimator(Parameters):
     """A subclass names its `_ROLE`, `_PARAMS` and `_ATTRIBUTES`, and supplies three methods:
 
     _check_params()          raise ValueError for a parameter that is out of range
-    _working_bytes(n, d, k)  what `_train` allocates before it starts, X and y aside
+    _working_bytes(n, d, k)  what `_train` allocates before its arithmetic starts, X and y aside
     _train(X, y, progress)   check X and y, call a solver, and return a `State`
 
-    `_train` must not change the estimator. An OverflowError from it means that it diverged.
+    `_train` must not change the estimator. An OverflowError from it means that it diverged, and
+    leaves the estimator unfitted, so that no stale model passes for the new one.
     """
 
     _ROLE = CLASSIFIER
@@ -151,44 +150,21 @@ class Estimator(Parameters):
                 except AttributeError:
                     setattr(self, name, None)
 
-    # Resuming, which modelfile/_resume.py directs.
+    # For modelfile/_resume.py
 
     def _can_resume(self) -> bool:
         return False
-
-    def _suspend(self) -> "tuple[int, bool, Sequence[tuple[str, Values]]]":
-        state = self._fitted()
-        return state.n_steps, state.adapts, state.buffers()
 
     def _reopen(self, state: State, just_loaded: bool) -> State:
         """A State that can go on learning, from one that only predicts."""
         return state
 
-    def _resume(
-        self,
-        stages: "list[Stage]",
-        n_steps: int,
-        adapts: bool,
-        buffers: "Sequence[tuple[str, Values]]",
-    ) -> None:
-        """Take on what `_suspend` gave, and its own stages from the start of the list."""
+    def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
+        """A State of its own stages, which it takes from the start of the list."""
         self._check_params()
         count = 1 if self._ROLE in (TRANSFORMER, WINDOW) else len(stages)
         state = State([stages.pop(0) for _ in range(count)])
-        if buffers:
-            state = self._reopen(state, True)
-            shapes = [(typecode, len(values)) for typecode, values in state.buffers()]
-            if shapes != [(typecode, len(values)) for typecode, values in buffers]:
-                raise ValueError("invalid model: the state does not match the parameters")
-            state.restore(buffers)
-        state.n_steps, state.adapts = n_steps, adapts
-        self._state = state
-
-    def _become(self, other: "Estimator") -> None:
-        """Take on the parameters and the State of another of its class."""
-        self.set_params(**other.get_params())
-        self._state = other._state
-        self._publish()
+        return self._reopen(state, True) if learning else state
 
 
 if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that each class declares

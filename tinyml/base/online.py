@@ -124,13 +124,10 @@ class OnlineLearner(Learner):
         return checked_row(row, state.predictor.n_features_in_)
 
     def _checked_rows(self, X: "Table") -> "Examples":
-        rows = self._as_examples(X)
+        rows = as_objects(X) if self._takes_objects() else as_matrix(X)
         if self._state and isinstance(rows, Matrix):
             checked_row(rows._row(0), self._state.predictor.n_features_in_)
         return rows
-
-    def _as_examples(self, X: "Table") -> "Examples":
-        return as_objects(X) if self._takes_objects() else as_matrix(X)
 
     def _ready_for_classes(self, X: "Examples", labels: "list[Label]") -> OnlineState:
         """`_ready`, with a place for each of these labels."""

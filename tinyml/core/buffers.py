@@ -4,6 +4,8 @@ from tinyml.core.platform import IN_MONTY, ON_BOARD
 
 if not IN_MONTY:
     from array import array
+if ON_BOARD:
+    import gc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ FLOAT_MAX = 3.4028235e38  # the largest 32-bit float
 FLOAT_TINY = 1e-37  # about the smallest that keeps all its digits
 FLOAT_EPSILON = 1.2e-7  # its step, relative to its size
 SMALL_INT_MAX = 0x3FFFFFFF  # past this, a 32-bit board allocates for each integer
+BIG_BUFFER = 256  # bytes
 ITEM_BYTES = {"b": 1, "B": 1, "h": 2, "H": 2, "i": 4, "f": 4, "d": 8}
 
 if TYPE_CHECKING:
@@ -62,6 +65,8 @@ if TYPE_CHECKING:
 def zeros(typecode: str, length: int) -> "Ints | Floats":
     """A new buffer of zeros, made in one allocation of its final size."""
     if ON_BOARD:
+        if length * ITEM_BYTES[typecode] >= BIG_BUFFER:
+            gc.collect()  # so that it lands low in the heap, and the free space stays in one piece
         return array(typecode, _Zeros(length))
     if IN_MONTY:
         return [0.0 if typecode in "fd" else 0] * length

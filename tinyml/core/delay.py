@@ -19,6 +19,8 @@ try:
 except ImportError:
     _LOCK = None
 
+_imported: "dict[str, object]" = {}  # unlike sys.modules, it holds only modules that are whole
+
 SMALL_HEAP = 196608  # with fewer bytes free, it matters where a module's objects land
 
 # An import within an import takes 900 bytes of a board's stack, of some 8,000. So the modules that
@@ -57,13 +59,16 @@ class _Importing:
 
 def import_module(name: str) -> "Any":
     """The module of this full name, imported now."""
-    if IN_MONTY:  # which has no __import__
-        found: dict[str, object] = {}
-        exec("import %s as module" % name, found)
-        return found["module"]
-    with _Importing():
-        __import__(name)
-    return sys.modules[name]
+    if name not in _imported:
+        if IN_MONTY:  # which has no __import__
+            found: dict[str, object] = {}
+            exec("import %s as module" % name, found)
+            _imported[name] = found["module"]
+        else:
+            with _Importing():
+                __import__(name)
+            _imported[name] = sys.modules[name]
+    return _imported[name]
 
 
 class _Delayed:

@@ -1,4 +1,4 @@
-"""Names for annotations. Only type checkers read this file."""
+"""Names for annotations. A board never imports this file."""
 
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar

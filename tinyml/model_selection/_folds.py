@@ -1,6 +1,7 @@
 """The data of a cross-validation, and a fresh estimator for each of its folds."""
 
 from tinyml.core.checks import sequence
+from tinyml.models.recordings import cut
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator
 from tinyml.base.inputs import as_matrix
@@ -53,7 +54,7 @@ class Folds:
         self.y = listed(y, n)
         names = None if groups is None else listed(groups, n, "groups")
         if first._ROLE == WINDOW:
-            X, self.y, ends = first._fitted().stage(Stream).cut(X, self.y, classifies, names)
+            X, self.y, ends = cut(first._fitted().stage(Stream), X, self.y, classifies, names)
             names = names and [names[i] for i in ends]
         self.square = getattr(final, "kernel", "") == "precomputed"
         # Checked once, and so that an error names the row's own number.

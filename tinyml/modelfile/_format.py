@@ -7,13 +7,10 @@ if TYPE_CHECKING:
     from os import PathLike
     from typing import Protocol, TypeAlias
 
-    from _typeshed import WriteableBuffer
-
     Path: TypeAlias = str | PathLike[str]
-    Memory: TypeAlias = bytes | array[int]
 
     class Readable(Protocol):
-        def readinto(self, __buffer: WriteableBuffer) -> int | None: ...
+        def readinto(self, __buffer: array[int] | memoryview) -> int | None: ...
 
     class Writable(Protocol):
         def write(self, __data: bytes) -> int | None: ...
@@ -31,19 +28,8 @@ COLUMNS = 64  # from here up, a reader may skip a section
 STATE = 65
 
 
-def crc32_by_bits(data: "Memory", crc: int = 0) -> int:
-    """zlib's CRC-32, for ports whose `binascii` lacks it, such as the esp8266's."""
-    crc ^= 0xFFFFFFFF
-    for at in range(0, len(data), 64):
-        for byte in bytes(memoryview(data)[at : at + 64]):
-            crc ^= byte
-            for _ in range(8):
-                crc = (crc >> 1) ^ (0xEDB88320 if crc & 1 else 0)
-    return crc ^ 0xFFFFFFFF
-
-
-crc32: "Callable[[Memory, int], int]"
+crc32: "Callable[[bytes | array[int], int], int]"
 try:
     from binascii import crc32 as crc32
 except ImportError:
-    crc32 = crc32_by_bits
+    from tinyml.modelfile._crc import crc32 as crc32

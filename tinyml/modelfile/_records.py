@@ -5,7 +5,7 @@ from math import isfinite
 from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.delay import delayed
 from tinyml.models.head import Head
-from tinyml.models.kinds import KINDS
+from tinyml.models.kinds import KINDS, module_of
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import MAX_WIDTH, Model, Stream, Transform, require
 
@@ -26,7 +26,7 @@ def layout_of(record: "Record") -> "Layout":
     require(record.kind in KINDS, "kind of stage")
     widths = record.sizes[:2]
     require(len(widths) == 2 and min(widths) > 0 and max(widths) <= MAX_WIDTH, "width")
-    return KINDS[record.kind].layout(record.sizes)
+    return module_of(record.kind).layout(record.sizes)
 
 
 def bytes_in(records: "list[Record]") -> int:
@@ -55,7 +55,7 @@ def records_of(fitted: "Fitted") -> "list[Record]":
 def predictor_from(records: "list[Record]", labels: "list[Label]") -> Predictor:
     """The model of records whose arrays are as long as `layout_of` says."""
     records[-1].labels = labels
-    stages = [KINDS[record.kind].from_record(record) for record in records]
+    stages = [module_of(record.kind).from_record(record) for record in records]
     require(isinstance(stages[-1], Head) or not labels, "labels")
     _check(records, stages)
     integer = False

@@ -21,20 +21,30 @@ if TYPE_CHECKING:
 
     Buffer: TypeAlias = tuple[str, Values]  # with its typecode
 
+    class State(Protocol):
+        """What this file needs of base/state.py, which is in a later layer."""
+
+        n_steps: int
+        adapts: bool
+
+        def buffers(self) -> Sequence[Buffer]: ...
+
+        def restore(self, saved: Sequence[Buffer]) -> None: ...
+
     class Step(Protocol):
-        """An estimator, as this file sees it. base/estimator.py explains each method."""
+        """Likewise, of base/estimator.py."""
+
+        _state: Any
 
         def get_params(self) -> dict[str, object]: ...
 
+        def set_params(self, **params: object) -> object: ...
+
         def _can_resume(self) -> bool: ...
 
-        def _suspend(self) -> tuple[int, bool, Sequence[Buffer]]: ...
+        def _loaded(self, stages: list[Stage], learning: bool) -> State: ...
 
-        def _resume(
-            self, stages: list[Stage], n_steps: int, adapts: bool, buffers: list[Buffer]
-        ) -> None: ...
-
-        def _become(self, other: Any) -> None: ...
+        def _publish(self) -> None: ...
 
     class Resumable(Fitted, Protocol):
         def _steps(self) -> Sequence[Step]: ...
@@ -48,8 +58,9 @@ def state_arrays(learner: "Any") -> "list[Buffer]":
         raise ValueError("a %s cannot go on learning" % type(last).__name__)
     arrays: list[Buffer] = []
     for step in steps:
-        n_steps, adapts, buffers = step._suspend()
-        values: list[object] = [type(step).__name__, len(buffers), n_steps, adapts]
+        state: State = step._state
+        buffers = state.buffers()
+        values: list[object] = [type(step).__name__, len(buffers), state.n_steps, state.adapts]
         params = step.get_params()
         for name in sorted(params):
             values += [name, params[name]]
@@ -143,7 +154,9 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
 
     def change() -> None:
         for step, fresh in zip(steps, rebuilt):
-            step._become(fresh)
+            step.set_params(**fresh.get_params())
+            step._state = fresh._state
+            step._publish()
         into._predictor()._columns = saved._columns
 
     commit(change)
@@ -160,5 +173,10 @@ def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") 
     for _, values in buffers:
         check_finite(values)
     step = kind(**dict(zip(params[::2], params[1::2])))
-    step._resume(stages, n_steps, bool(adapts), buffers)
+    state = step._state = step._loaded(stages, bool(buffers))
+    shapes = [(typecode, len(values)) for typecode, values in state.buffers()]
+    if shapes != [(typecode, len(values)) for typecode, values in buffers]:
+        raise ValueError("invalid model: the state does not match the parameters")
+    state.restore(buffers)
+    state.n_steps, state.adapts = n_steps, bool(adapts)
     return step

@@ -1,6 +1,7 @@
 """Every kind of stage that a file can hold, by its number there. Only those in use are imported."""
 
-from tinyml.core.delay import delayed
+from tinyml.core.delay import import_module
+from tinyml.core.platform import IN_MONTY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,19 +18,29 @@ if TYPE_CHECKING:
         def from_record(self, record: Record) -> Stage: ...
 
 
-KINDS: "dict[int, Kind]" = {
-    1: delayed("tinyml.models.window"),
-    2: delayed("tinyml.models.affine"),
-    3: delayed("tinyml.models.polynomial"),
-    4: delayed("tinyml.models.rounding"),
-    16: delayed("tinyml.models.linear"),
-    17: delayed("tinyml.models.kernel"),
-    18: delayed("tinyml.models.network"),
-    19: delayed("tinyml.models.neighbors"),
-    20: delayed("tinyml.models.trees"),
-    24: delayed("tinyml.models.int8.network"),
-    25: delayed("tinyml.models.int8.kernel"),
-    26: delayed("tinyml.models.int8.neighbors"),
-    27: delayed("tinyml.models.int8.trees"),
-    32: delayed("tinyml.models.head"),
+KINDS = {
+    1: "window",
+    2: "affine",
+    3: "polynomial",
+    4: "rounding",
+    16: "linear",
+    17: "kernel",
+    18: "network",
+    19: "neighbors",
+    20: "trees",
+    24: "int8.network",
+    25: "int8.kernel",
+    26: "int8.neighbors",
+    27: "int8.trees",
+    32: "head",
 }
+
+
+def module_of(kind: int) -> "Kind":
+    module: Kind = import_module("tinyml.models." + KINDS[kind])
+    return module
+
+
+if IN_MONTY:  # which cannot wait
+    for _kind in KINDS:
+        module_of(_kind)

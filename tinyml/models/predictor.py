@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from tinyml.core import scoring
     from tinyml.core.hints import Column, Ints, Label, T, Table, Values
-    from tinyml.models import probabilities
+    from tinyml.models import probabilities, recordings
     from tinyml.models.stage import Stage
 
     class Fitted(Protocol):
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         def _predictor(self) -> "Predictor": ...
 
 else:
+    recordings = delayed("tinyml.models.recordings")
     scoring = delayed("tinyml.core.scoring")
     probabilities = delayed("tinyml.models.probabilities")
 
@@ -76,7 +77,7 @@ class Predictor:
     def score(self, X: "Table", y: "Column") -> float:
         """A classifier's accuracy, or a regressor's R^2."""
         if self._window:
-            X, y, _ = self._window.cut(X, y, self._head is not None)
+            X, y, _ = recordings.cut(self._window, X, y, self._head is not None)
         measure = scoring.accuracy_score if self._head else scoring.r2_score
         return measure(y, self.predict(X))
 
@@ -106,7 +107,7 @@ class Predictor:
     def _each(self, X: "Table", function: "Callable[[Any], T]") -> "list[T]":
         """The function of each row as the model sees it: its features, or else an object."""
         if self._window:
-            X, _, _ = self._window.cut(X)
+            X, _, _ = recordings.cut(self._window, X)
         rows, _ = sequence(X)
         if not self.n_features_in_:
             return [function(row) for row in rows]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import MutableSequence, Sequence
     from typing import Any
 
-    from tinyml.core.hints import Column, Label, Table, Values
+    from tinyml.core.hints import Label, Values
 
 MAX_WIDTH = 65535  # of any stage's inputs or outputs
 
@@ -73,6 +73,8 @@ class Stage:
 class Stream(Stage):
     """Takes raw samples one at a time, and now and then gives a row of features."""
 
+    length: int  # the samples that a row needs
+
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         """Take sample `number`. Returns a row if that completes one."""
         raise NotImplementedError
@@ -83,16 +85,6 @@ class Stream(Stage):
 
     def fresh(self) -> "Stream":
         """A copy that has seen no samples."""
-        raise NotImplementedError
-
-    def cut(
-        self,
-        X: "Table",
-        y: "Column | None" = None,
-        labelled: bool = False,
-        series: "Column | None" = None,
-    ) -> "tuple[Table, list[Label], Sequence[int]]":
-        """The rows of whole recordings, the y of each, and the number of its last sample."""
         raise NotImplementedError
 
 

@@ -1,15 +1,13 @@
 """The stage that turns a stream of sensor samples into rows of features."""
 
-from tinyml.core.checks import checked_row, column, sequence
+from tinyml.core.checks import checked_row
 from tinyml.signal.ring import Ring
 from tinyml.signal.statistics import N_STATISTICS, statistics
 from tinyml.models.stage import Record, Stream, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tinyml.core.hints import Column, Label, Layout, Table
+    from tinyml.core.hints import Layout
 
 MAX_VALUES = 1 << 20  # in the ring
 
@@ -44,38 +42,6 @@ class Window(Stream):
 
     def fresh(self) -> "Window":
         return Window(self.n_inputs, self.length, self.step)
-
-    def cut(
-        self,
-        X: "Table",
-        y: "Column | None" = None,
-        labelled: bool = False,
-        series: "Column | None" = None,
-    ) -> "tuple[Table, list[Label], Sequence[int]]":
-        """No window spans a change of `series`, nor of y if that is `labelled` with classes.
-
-        A window's y is its last sample's. An X as wide as the features is taken as already cut.
-        """
-        samples, n = sequence(X)
-        ys = [] if y is None else list(column(y, n))
-        if not n or sequence(next(iter(samples)), "row 0")[1] == self.n_outputs:
-            return X, ys, range(n)
-        parts = [ys] if labelled and ys else []
-        if series is not None:
-            parts.append(list(column(series, n, "series")))
-        window = self.fresh()  # this one may be in the middle of a stream
-        rows, ends = [], []
-        for i, sample in enumerate(samples):
-            for part in parts:
-                if i and part[i] != part[i - 1]:
-                    window.reset()
-            row = window.push(sample, i)
-            if row:
-                rows.append(row)
-                ends.append(i)
-        if ys and not rows:
-            raise ValueError("no recording has the %d samples that a window needs" % self.length)
-        return rows, [ys[i] for i in ends] if ys else [], ends
 
     def record(self) -> Record:
         return Record(self.kind, [self.n_inputs, self.n_outputs, self.length, self.step], [])

@@ -20,13 +20,12 @@ from tinyml.core.params import (
 )
 from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix, checked_bytes
-from tinyml.ops.search import Nearest
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NO_REJECT, NeighborsModel
-from tinyml.solvers.reach import usual_reach
+from tinyml.solvers.reject_distance import usual_reject_distance
 from tinyml.solvers.row_store import RowStore, row_store_bytes
 from tinyml.base.estimator import CLASSIFIER
-from tinyml.base.inputs import as_targets
+from tinyml.base.inputs import as_matrix, as_objects, as_targets
 from tinyml.base.online import OnlineLearner, OnlineState
 from tinyml.base.state import State
 from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
@@ -41,12 +40,13 @@ if TYPE_CHECKING:
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Examples
     from tinyml.base.online import Change, Target
-    from tinyml.neighbors import _indexing
+    from tinyml.neighbors import _indexing, _queries
 else:
     _indexing = delayed("tinyml.neighbors._indexing")
+    _queries = delayed("tinyml.neighbors._queries")
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
-REACH_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
+REJECT_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
 
 
 class StoreState(OnlineState):
@@ -103,28 +103,10 @@ class Neighbors(OnlineLearner):
         Without `return_distance`, only the numbers. Without X, each stored row's nearest others.
         `n_ranked_` becomes the number of distances that LSH computed.
         """
-        predictor, model = self._predictor(), self._fitted().stage(NeighborsModel)
-        k, own = self.n_neighbors if n_neighbors is None else n_neighbors, X is None
-        check_integer("n_neighbors", k, 1, model.n_rows - own)
-        nearest = Nearest(int(k) + own)  # a stored row finds itself too
-        distances: list[list[float]] = []
-        numbers: list[list[int]] = []
-        self.n_ranked_ = 0
-
-        def look_up(row: "Row") -> None:
-            model.find(row, nearest)
-            self.n_ranked_ += getattr(model.index, "ranked", 0)
-            itself = len(numbers) if own else -1
-            ranks = [r for r in range(nearest.count) if nearest.rows[r] != itself][:k]
-            distances.append([nearest.distances[r] for r in ranks])
-            numbers.append([nearest.rows[r] for r in ranks])
-
-        if X is None:
-            for i in range(model.n_rows):
-                look_up(model.search.row(i))
-        else:
-            predictor._each(X, look_up)
-        return (distances, numbers) if return_distance else numbers
+        k = self.n_neighbors if n_neighbors is None else n_neighbors
+        found = _queries.Neighborhoods(self._fitted(), X, k)
+        self.n_ranked_ = found.n_ranked
+        return (found.distances, found.numbers) if return_distance else found.numbers
 
     def _check_params(self) -> None:
         check_integer("n_neighbors", self.n_neighbors, 1, 65535)
@@ -173,7 +155,7 @@ class Neighbors(OnlineLearner):
     # A fit
 
     def _train(self, X: "Table", y: "Column | None", progress: Progress) -> State:
-        rows = self._as_examples(X)
+        rows = as_objects(X) if self._takes_objects() else as_matrix(X)
         _, n = sequence(rows)
         classes: list[Label] = []
         answers: Ints | Matrix
@@ -181,16 +163,16 @@ class Neighbors(OnlineLearner):
             classes, answers = encode(y, n)
         else:
             answers = as_targets(y, n)
-        k = answers.n_features if isinstance(answers, Matrix) else len(classes)
+        n_outputs = answers.n_features if isinstance(answers, Matrix) else len(classes)
         state: State
         if self.capacity:
-            state = self._fair_share(rows, answers, n, k, classes)
+            state = self._fair_share(rows, answers, n, n_outputs, classes)
         else:
-            state = self._all_rows(rows, answers, n, k, classes, progress)
+            state = self._all_rows(rows, answers, n, n_outputs, classes, progress)
         progress.tick()
         if self.reject_distance == "auto":
             model = state.stage(NeighborsModel)
-            model.reject_distance = usual_reach(model, progress)
+            model.reject_distance = usual_reject_distance(model, progress)
         return state
 
     def _all_rows(
@@ -198,7 +180,7 @@ class Neighbors(OnlineLearner):
         X: "Examples",
         y: "Ints | Matrix",
         n: int,
-        k: int,
+        n_outputs: int,
         classes: "list[Label]",
         progress: Progress,
     ) -> State:
@@ -207,21 +189,21 @@ class Neighbors(OnlineLearner):
             raise ValueError("n_neighbors is %d, but X has %d rows" % (self.n_neighbors, n))
         choice, search = self._index_choice(), search_over(X, self.metric, self.p)
         if isinstance(y, Matrix):
-            model = self._model(search, n, k, None, y.data)
+            model = self._model(search, n, n_outputs, None, y.data)
         else:
-            model = self._model(search, n, k, packed("H", iter(y)), None)
+            model = self._model(search, n, n_outputs, packed("H", iter(y)), None)
         model.build_index(_indexing.recipe_for(choice, model, self.random_state or 0), progress)
         return State(self._stages(model, classes))
 
     def _fair_share(
-        self, X: "Examples", y: "Ints | Matrix", n: int, k: int, classes: "list[Label]"
+        self, X: "Examples", y: "Ints | Matrix", n: int, n_outputs: int, classes: "list[Label]"
     ) -> State:
         """Copy as many rows as `capacity` allows, a fair share of each class."""
         if self._capacity(n) < (n if self.when_full == "error" else len(classes)):
             raise ValueError(
                 "capacity is %d, too small for these rows or classes" % self._capacity(n)
             )
-        state = self._start(X, k, classes)
+        state = self._start(X, n_outputs, classes)
 
         def write(slot: int, i: int) -> None:
             row: Any = X._row(i) if isinstance(X, Matrix) else X[i]
@@ -231,13 +213,18 @@ class Neighbors(OnlineLearner):
         return state
 
     def _model(
-        self, search: "Search", n_rows: int, k: int, ids: "Ints | None", targets: "Floats | None"
+        self,
+        search: "Search",
+        n_rows: int,
+        n_outputs: int,
+        ids: "Ints | None",
+        targets: "Floats | None",
     ) -> NeighborsModel:
-        reject = self.reject_distance
-        reach = NO_REJECT if reject is None or isinstance(reject, str) else reject
+        given = self.reject_distance
+        reject = NO_REJECT if given is None or isinstance(given, str) else given
         weighted = self.weights == "distance"
         return NeighborsModel(
-            search, n_rows, k, int(self.n_neighbors), weighted, ids, targets, reach
+            search, n_rows, n_outputs, int(self.n_neighbors), weighted, ids, targets, reject
         )
 
     def _stages(self, model: NeighborsModel, classes: "list[Label]") -> "list[Stage]":
@@ -246,39 +233,55 @@ class Neighbors(OnlineLearner):
     # Learning online
 
     def _start(self, X: "Examples", k: int, classes: "list[Label]") -> StoreState:
-        capacity = self._capacity(0)
+        capacity, n_outputs = self._capacity(0), k
         if isinstance(X, Matrix):
             typecode = "b" if X.typecode == "b" else "f"
-            return self._empty(Matrix(capacity, X.n_features, typecode), capacity, k, classes)
-        return self._empty([None] * capacity, capacity, k, classes)
+            return self._empty(
+                Matrix(capacity, X.n_features, typecode), capacity, n_outputs, classes
+            )
+        return self._empty([None] * capacity, capacity, n_outputs, classes)
 
-    def _empty(self, rows: "Examples", capacity: int, k: int, classes: "list[Label]") -> StoreState:
+    def _empty(
+        self, rows: "Examples", capacity: int, n_outputs: int, classes: "list[Label]"
+    ) -> StoreState:
         """A State that will keep its rows in `rows`."""
         if not isinstance(rows, Matrix):
             self._index_choice()  # which refuses an index over objects
         store, search = RowStore(capacity), search_over(rows, self.metric, self.p)
         if classes:
-            model, room = self._model(search, 0, k, store.ids, None), max(k, self.max_classes)
+            model, room = (
+                self._model(search, 0, n_outputs, store.ids, None),
+                max(n_outputs, self.max_classes),
+            )
         else:
-            model, room = self._model(search, 0, k, None, zeros("f", capacity * k)), k
+            model, room = (
+                self._model(search, 0, n_outputs, None, zeros("f", capacity * n_outputs)),
+                n_outputs,
+            )
         return StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
 
     def _reopen(self, state: State, just_loaded: bool) -> StoreState:
         """Move the rows to buffers with room. No user's Matrix shares those that were loaded."""
         old = state.stage(NeighborsModel)
-        n, k, capacity = old.n_rows, old.n_outputs, max(self._capacity(old.n_rows), old.n_rows)
+        n, n_outputs, capacity = (
+            old.n_rows,
+            old.n_outputs,
+            max(self._capacity(old.n_rows), old.n_rows),
+        )
         rows: Examples
         if old.n_inputs:
             data = old.search.data if just_loaded and n == capacity else None
             rows = Matrix(capacity, old.n_inputs, old.search.typecode, data)
         else:
             rows = [None] * capacity
-        new = self._empty(rows, capacity, k, [] if old.regresses else state.predictor.classes_)
+        new = self._empty(
+            rows, capacity, n_outputs, [] if old.regresses else state.predictor.classes_
+        )
         for i in range(n):
             new.model.search.put(i, old.search.row(i))
             new.store.stamps[i] = i
         if old.regresses:
-            copy(new.model.targets, 0, old.targets, 0, n * k)
+            copy(new.model.targets, 0, old.targets, 0, n * n_outputs)
         else:
             copy(new.store.ids, 0, old.ids, 0, n)
         new.model.n_rows = new.store.count = new.store.clock = n
@@ -313,14 +316,14 @@ class Neighbors(OnlineLearner):
             raise ValueError("no room for %d more rows: capacity is %d" % (n_more, capacity))
 
     def _learn(self, state: StoreState, row: "Row", target: "Target") -> None:
-        c, k = (target, state.model.n_outputs) if isinstance(target, int) else (0, 1)
+        c, n_classes = (target, state.model.n_outputs) if isinstance(target, int) else (0, 1)
         generator = state.generator if self.when_full == "random" else None
-        state.store.add(c, k, generator, lambda slot: state.put(slot, row, target))
+        state.store.add(c, n_classes, generator, lambda slot: state.put(slot, row, target))
         clock = state.store.clock
         if self.reject_distance == "auto" and (
-            clock < REACH_INTERVAL or not clock % REACH_INTERVAL
+            clock < REJECT_INTERVAL or not clock % REJECT_INTERVAL
         ):
-            state.model.reject_distance = usual_reach(state.model, Progress())
+            state.model.reject_distance = usual_reject_distance(state.model, Progress())
 
     def _admission(self, state: StoreState, c: int) -> "Change":
         renumber, n_classes = state.store.admission(c), state.model.n_outputs + 1
@@ -341,13 +344,7 @@ class Neighbors(OnlineLearner):
         return change
 
     def _answers_by_k(self, features: "Row", ks: "list[int]") -> "list[Label]":
-        """The answer for each of these smaller n_neighbors, from a single search."""
-        model, head = self._fitted().stage(NeighborsModel), self._predictor()._head
-        nearest, answers = model.find(features, model.nearest), []
-        for k in ks:
-            totals = model.vote(min(k, nearest.count), nearest)
-            answers.append(head.label(model, totals) if head else list(totals[: model.n_outputs]))
-        return answers
+        return _queries.answers_by_k(self._fitted(), features, ks)
 
     def _derive(self, state: State, name: str) -> object:
         model = state.stage(NeighborsModel)

@@ -1,64 +1,69 @@
 """The choice between each reference and its twins. A board imports only the one that is chosen."""
 
-from tinyml.core.delay import delayed, import_module
-from tinyml.core.platform import CPYTHON_TWINS, ON_BOARD
+from tinyml.core.delay import import_module
+from tinyml.core.platform import CPYTHON_TWINS, IN_MONTY, ON_BOARD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.hints import Floats, Values
-    from tinyml.ops import byte_rows, byte_search, integer, rows, search
-    from tinyml.ops.cpython import integer as cpython_integer
-    from tinyml.ops.cpython import rows as cpython_rows
-    from tinyml.ops.cpython import search as cpython_search
-else:
-    byte_rows = delayed("tinyml.ops.byte_rows")
-    byte_search = delayed("tinyml.ops.byte_search")
-    integer = delayed("tinyml.ops.integer")
-    rows = delayed("tinyml.ops.rows")
-    search = delayed("tinyml.ops.search")
-    if CPYTHON_TWINS:
-        cpython_integer = delayed("tinyml.ops.cpython.integer")
-        cpython_rows = delayed("tinyml.ops.cpython.rows")
-        cpython_search = delayed("tinyml.ops.cpython.search")
+    from tinyml.ops.byte_rows import ByteRows
+    from tinyml.ops.byte_search import ByteSearch
+    from tinyml.ops.integer import IntegerOps
+    from tinyml.ops.rows import Rows, Sums
+    from tinyml.ops.search import Search
+
+if IN_MONTY:  # which cannot wait
+    for _name in ("byte_rows", "byte_search", "integer", "rows", "search"):
+        import_module("tinyml.ops." + _name)
 
 
 def rows_of(
     data: "Floats", width: int, count: int, start: int = 0, in_bytes: bool = False
-) -> "rows.Rows":
+) -> "Rows":
     if CPYTHON_TWINS:
-        return cpython_rows.TupleRows(data, width, count, start)
+        tuples: type[Rows] = import_module("tinyml.ops.cpython.rows").TupleRows
+        return tuples(data, width, count, start)
     if in_bytes:
-        return byte_rows.ByteRows(data, width, count, start, integer_ops())
-    return rows.Rows(data, width, count, start)
+        twin: type[ByteRows] = import_module("tinyml.ops.byte_rows").ByteRows
+        return twin(data, width, count, start, integer_ops())
+    reference: type[Rows] = import_module("tinyml.ops.rows").Rows
+    return reference(data, width, count, start)
 
 
-def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") -> "rows.Sums":
+def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") -> "Sums":
     if CPYTHON_TWINS:
-        return cpython_rows.GatheredSums(starts, index, coefs)
-    return rows.Sums(starts, index, coefs)
+        twin: type[Sums] = import_module("tinyml.ops.cpython.rows").GatheredSums
+        return twin(starts, index, coefs)
+    reference: type[Sums] = import_module("tinyml.ops.rows").Sums
+    return reference(starts, index, coefs)
 
 
-def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "search.Search":
+def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "Search":
     if CPYTHON_TWINS:
-        return cpython_search.TupleSearch(data, typecode, width, metric, p)
+        tuples: type[Search] = import_module("tinyml.ops.cpython.search").TupleSearch
+        return tuples(data, typecode, width, metric, p)
     if typecode == "b":
-        return byte_search.ByteSearch(data, width, metric, p, integer_ops())
-    return search.Search(data, typecode, width, metric, p)
+        twin: type[ByteSearch] = import_module("tinyml.ops.byte_search").ByteSearch
+        return twin(data, width, metric, p, integer_ops())
+    reference: type[Search] = import_module("tinyml.ops.search").Search
+    return reference(data, typecode, width, metric, p)
 
 
-def integer_ops() -> "integer.IntegerOps":
+def integer_ops() -> "IntegerOps":
     """The loops for one 8-bit model: machine code, where this port can run it."""
     if CPYTHON_TWINS:
-        return cpython_integer.LaneOps()
+        twin: type[IntegerOps] = import_module("tinyml.ops.cpython.integer").LaneOps
+        return twin()
     if ON_BOARD:
         try:
-            machine_code: integer.IntegerOps = import_module("tinyml.ops.viper")
+            machine_code: IntegerOps = import_module("tinyml.ops.viper")
             return machine_code
         except (ImportError, SyntaxError, ValueError):  # left out, no emitter, or another chip's
             pass
-    return integer.IntegerOps()
+    reference: type[IntegerOps] = import_module("tinyml.ops.integer").IntegerOps
+    return reference()
 
 
 def use_twin(reference: "dict[str, object]", twin: str) -> None:

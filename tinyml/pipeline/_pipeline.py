@@ -1,24 +1,24 @@
 """The pipeline."""
 
-from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.checks import sequence
-from tinyml.core.labels import encode
-from tinyml.core.progress import commit
+from tinyml.core.delay import delayed
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
-from tinyml.base.estimator import CLASSIFIER, REGRESSOR, TRANSFORMER, WINDOW, Estimator, Learner
-from tinyml.base.inputs import as_matrix, as_targets
-from tinyml.base.transformer import Transformer
+from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator, Learner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from typing_extensions import Self
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.base.online import OnlineLearner
+    from tinyml.pipeline import _fitting, _named_steps
+else:  # a pipeline that resumes from a file and learns on needs neither
+    _fitting = delayed("tinyml.pipeline._fitting")
+    _named_steps = delayed("tinyml.pipeline._named_steps")
 
 
 class Pipeline(Learner):
@@ -39,20 +39,25 @@ class Pipeline(Learner):
     classes_: "list[Label]"
     named_steps: "dict[str, Any]"
 
-    def __init__(self, steps: "Sequence[tuple[str, Any]]") -> None:
+    def __init__(self, steps: "_named_steps.Steps") -> None:
         self.steps = steps
 
     def fit(
         self, X: "Table", y: "Column | None" = None, progress: "Callback | None" = None
     ) -> "Self":
         """Fit each step on the rows as the one before leaves them. A failure changes none."""
-        self._fit_steps(X, y, progress, False, lambda rows, y: self._final().fit(rows, y, progress))
+        self._check_params()
+        final = self._final()
+        _fitting.fit(self._steps(), X, y, progress, False, lambda X, y: final.fit(X, y, progress))
+        self._publish()
         return self
 
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Teach the final estimator these rows. Transforms not yet fitted are fitted on them."""
+        self._check_params()
         final = self._online_final()
-        self._fit_steps(X, y, None, True, lambda rows, y: final.partial_fit(rows, y, classes))
+        _fitting.fit(self._steps(), X, y, None, True, lambda X, y: final.partial_fit(X, y, classes))
+        self._publish()
         return self
 
     def learn_one(self, row: object, y: "Label") -> None:
@@ -68,13 +73,14 @@ class Pipeline(Learner):
             row, self._last_label = window.push(row), y
             if row is None:
                 return
-        transforms = self._transforms()
-        for step in transforms:
-            if step._state is None or step._state.adapts:
-                return self._all_or_nothing(lambda: self._learn_along(final, row, y))
-        for step in transforms:
-            row = step._predictor()._features(row, 0)
-        final.learn_one(row, y)
+        transforms = self._steps()[1 if window else 0 : -1]
+        if all(step._state and not step._state.adapts for step in transforms):
+            for step in transforms:
+                row = step._predictor()._features(row, 0)
+            final.learn_one(row, y)
+        else:
+            self._check_params()
+            _fitting.learn_along(self._steps(), final, row, y)
         self._publish()
 
     def forget(self, label: "Label") -> None:
@@ -121,26 +127,9 @@ class Pipeline(Learner):
                 found[name + "__" + key] = value
         return found
 
-    def set_params(self, **params: "Any") -> "Self":
+    def set_params(self, **params: object) -> "Self":
         """Change `steps`, a step by its name, or a step's parameter as `name__parameter`."""
-        if list(params) == ["steps"]:
-            self.steps = params["steps"]
-            return self
-        steps = [(name, params.get(name, step)) for name, step in params.get("steps", self.steps)]
-        named, nested = dict(steps), []
-        for key in params:
-            name, *inner = key.split("__", 1)
-            if inner and name in named and inner[0] in named[name].get_params():
-                nested.append((named[name], {inner[0]: params[key]}))
-            elif key != "steps" and key not in named:
-                raise ValueError(
-                    "the pipeline has no parameter %r; its steps are %s"
-                    % (key, ", ".join(sorted(named)))
-                )
-        if len(nested) < len(params):
-            self.steps = steps
-        for step, setting in nested:
-            step.set_params(**setting)
+        self.steps = _named_steps.with_params(self.steps, params)
         return self
 
     def memory_needed(
@@ -148,35 +137,14 @@ class Pipeline(Learner):
     ) -> int:
         """Every step's buffers, and the transformed copies of X. Behind a window, give windows."""
         self._check_params()
-        total, d = 0, n_features
-        for step in self._steps():
-            total += step.memory_needed(n_samples, d, n_classes, online)
-            if step._ROLE == WINDOW:
-                d = step._fitted().stage(Stream).n_outputs
-            elif isinstance(step, Transformer) and step is not self._final():
-                d = step._width_for(d)
-                if step.copy and not online:
-                    total += ITEM_BYTES[step._TYPECODE] * n_samples * d
-        return total
+        return _named_steps.memory_needed(self._steps(), n_samples, n_features, n_classes, online)
 
     def __getitem__(self, key: "int | str") -> "Any":
         """A step, by its position or its name."""
         return dict(self.steps)[key] if isinstance(key, str) else self._steps()[key]
 
     def _check_params(self) -> None:
-        try:
-            names, steps = zip(*self.steps)
-        except (TypeError, ValueError):
-            raise ValueError("steps must be a list of (name, estimator), and not empty")
-        for at, (name, step) in enumerate(zip(names, steps)):
-            if not isinstance(name, str) or "__" in name or names.count(name) > 1:
-                raise ValueError("the step name %r must be a unique string without __" % (name,))
-            if not isinstance(step, Estimator) or step._steps() != [step]:
-                raise ValueError("the step %r must be one of tinyml's estimators" % name)
-            in_place = at == 0 if step._ROLE == WINDOW else at == len(steps) - 1
-            if not (in_place or step._ROLE == TRANSFORMER):
-                raise ValueError("the step %r is out of place: window, transforms, learner" % name)
-            step._check_params()
+        _named_steps.check(self.steps)
 
     def _steps(self) -> "list[Estimator]":
         return [step for _, step in self.steps]
@@ -194,80 +162,6 @@ class Pipeline(Learner):
     def _window(self) -> "Stream | None":
         first = self._steps()[0]
         return first._fitted().stage(Stream) if first._ROLE == WINDOW else None
-
-    def _transforms(self) -> "list[Transformer]":
-        """Those before the final step."""
-        return [step for step in self._steps()[:-1] if isinstance(step, Transformer)]
-
-    def _fit_steps(
-        self,
-        X: "Table",
-        y: "Column | None",
-        progress: "Callback | None",
-        partly: bool,
-        finish: "Callable[[Table, Any], object]",
-    ) -> None:
-        """Fit the transforms, or `partly` those not yet fitted. `finish` takes their result."""
-        self._check_params()
-        final, window, transforms = self._final(), self._window(), self._transforms()
-        if window:
-            window.reset()
-            X, labels, _ = window.cut(X, y, final._ROLE == CLASSIFIER)
-            y = None if y is None else labels
-        if final._ROLE == WINDOW:
-            return
-        if not transforms:
-            finish(X, y)
-            return self._publish()
-        rows = as_matrix(X)
-        # y is checked now, before a scaler that works in place has changed X.
-        if final._ROLE == REGRESSOR:
-            as_targets(y, rows.n_rows)
-        elif final._ROLE == CLASSIFIER and not partly:
-            encode(y, rows.n_rows)
-
-        def watchdog(_: int) -> None:
-            if progress:
-                progress(0)
-
-        def fit_in_turn() -> None:
-            nonlocal rows
-            for step in transforms:
-                if not (partly and step._state):
-                    step.fit(rows, None, watchdog)
-                rows = step._transform_matrix(rows, rows is not X or not step.copy)
-            finish(rows, y)
-
-        self._all_or_nothing(fit_in_turn)
-
-    def _learn_along(self, final: "OnlineLearner", row: object, y: "Label") -> None:
-        self._check_params()
-        if hasattr(final, "kneighbors"):
-            raise RuntimeError(
-                "fit the transforms first: stored rows cannot follow a changing scale"
-            )
-        for step in self._transforms():
-            if step._state is None or step._state.adapts:
-                step._learn_along(sequence(row, "row 0")[0])
-            row = step._predictor()._features(row, 0)
-        final.learn_one(row, y)
-
-    def _all_or_nothing(self, work: "Callable[[], None]") -> None:
-        """If the work fails, each step gets its State back. One that diverged stays unfitted."""
-        before = [(step, step._state) for step in self._steps()]
-
-        def roll_back() -> None:
-            for step, state in before:
-                if step._state is not None:
-                    step._state = state
-                    step._publish()
-
-        try:
-            work()
-        except BaseException:
-            commit(roll_back)
-            raise
-        self._publish()
 
     def _predictor(self) -> Predictor:
         parts = [step._predictor() for _, step in self.steps]

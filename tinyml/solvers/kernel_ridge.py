@@ -28,9 +28,7 @@ def kernel_ridge(gram: "Gram", y: "Matrix", alpha: float, progress: "Progress") 
         if progress.tick() and i:
             break
         store(work, 0, gram.column(i, work))
-        work[i] += alpha
-        size = abs(work[i])
-        if not abs(factors.extend(work)) > min(1e-7 * size, 0.5 * alpha or size):
+        if not factors.extend(work, alpha):
             raise OverflowError("K + alpha I is singular; raise alpha, or scale the features")
     for target in range(n_targets):
         for i in range(factors.count):

@@ -27,13 +27,15 @@ class LDL:
         self.triangle = scratch("f", _start(n))
         self.count = 0
 
-    def extend(self, row: "Floats") -> float:
-        """Take in A's next row, which is read up to the diagonal and then spoiled.
+    def extend(self, row: "Floats", alpha: float) -> bool:
+        """Take in the next row of A, with `alpha` added to its diagonal. `row` is spoiled.
 
-        Returns its pivot, the new entry of D. A matrix with a pivot near 0 is singular.
+        Returns False if A is singular: if the pivot, the new entry of D, is lost in the rounding
+        of the diagonal. In exact arithmetic it is at least alpha, so half of that is enough.
         """
         i, triangle = self.count, self.triangle
-        at, pivot = _start(i), row[i]
+        at, pivot = _start(i), row[i] + alpha
+        size = abs(pivot)
         for j in range(i):  # row[j] becomes L_ij D_j
             start = j * (j + 1) // 2
             row[j] -= dot(triangle, start, view(row, 0, j))
@@ -41,7 +43,7 @@ class LDL:
             pivot -= row[j] * triangle[at + j]
         triangle[at + i] = pivot
         self.count += 1
-        return pivot
+        return abs(pivot) > min(1e-7 * size, 0.5 * alpha or size)
 
     def solve(self, b: "Floats") -> None:
         """Replace the first `count` numbers of b by x."""

@@ -38,10 +38,11 @@ def smo_bytes(n_rows: int, repeats: int, unit_diagonal: bool, cache_bytes: "floa
 
 
 class SMO:
-    """Buffers for problems with `repeats` variables a row: i belongs to row i modulo their number.
+    """Buffers for problems with `repeats` variables a row: see `solve`.
 
-    A problem's rows are the first of `index`, which starts as all of them. `max_steps` is for
-    each problem, and -1 means max(50,000, 100 times the variables).
+    The caller lists a problem's rows at the start of `index`, which begins as all of them, and
+    reads the answer from `beta`. `max_steps` is for each problem, and -1 means the larger of
+    50,000 and 100 times the variables.
     """
 
     def __init__(
@@ -79,7 +80,8 @@ class SMO:
     ) -> int:
         """Step until top - bottom < tol, on the rows `index[:count]`. Returns the steps.
 
-        `target` and `limit` are functions of i. The limits must be exact as 32-bit floats.
+        Variable i belongs to the row index[i % count]. `target` and `limit` are functions of i.
+        The limits must be exact as 32-bit floats.
         """
         self.cache.clear(count)
         self.target = target
@@ -87,8 +89,9 @@ class SMO:
         self.n = self.cache.length
         for k in range(self.n):  # start with the total spread over the first variables
             self.diagonal[k] = self.gram.diagonal(self.index[k % count])
-            self._set(k, total and min(total, max(limit(k), 0.0)))
-            total = total and max(0.0, total - self.beta[k])
+            self._set(k, min(total, max(limit(k), 0.0)) if total else 0.0)
+            if total:
+                total = max(0.0, total - self.beta[k])
         budget = max(50000, 100 * self.n) if self.max_steps < 0 else self.max_steps
         steps = 0
         while True:
@@ -135,7 +138,7 @@ class SMO:
         subtract_all(self.gradient, self.beta, self.n, self._column)
         if not isfinite(sum(view(self.gradient, 0, self.n))):
             raise OverflowError("kernel values overflowed; scale the features")
-        return self._update(0.0, self.gradient, self.gradient)
+        return self._update(0.0, self.gradient, self.gradient)  # no step: it only finds `top`
 
     def _column(self, j: int) -> "Floats":
         self.progress.tick()

@@ -67,9 +67,22 @@ class ClassSolution(DualSolution):
 def classify(smo: "SMO", ids: "Ints", costs: "Values", one_vs_rest: bool) -> DualSolution:
     """`ids` has each row's class, and `costs` each class's C. A row of no class takes no part."""
     solution = ClassSolution(ids, len(costs), one_vs_rest)
-    if len(costs) == 2:
+    if len(costs) == 2:  # a single problem leaves its answer in SMO's own buffer
         solution.coefs = smo.beta
-    index = smo.index
+    for m in range(len(solution.problems)):
+        _solve(smo, solution, m, costs)
+    return solution
+
+
+def _solve(smo: "SMO", solution: ClassSolution, m: int, costs: "Values") -> None:
+    """Problem m. SMO's variable v stands for the row index[v]."""
+    ids, index = solution.ids, smo.index
+    negative, positive = solution.problems[m]
+    count = 0
+    for i, c in enumerate(ids):
+        if c == positive or c == negative or (negative == THE_REST and c < len(costs)):
+            index[count] = i
+            count += 1
 
     def y(v: int) -> float:
         return 1.0 if ids[index[v]] == positive else -1.0
@@ -78,16 +91,9 @@ def classify(smo: "SMO", ids: "Ints", costs: "Values", one_vs_rest: bool) -> Dua
         c = ids[index[v]]
         return costs[c] if c == positive else -costs[c]
 
-    for m, (negative, positive) in enumerate(solution.problems):
-        count = 0
-        for i, c in enumerate(ids):
-            if c == positive or c == negative or (negative == THE_REST and c < len(costs)):
-                index[count] = i
-                count += 1
-        solution.steps[m] = smo.solve(count, y, limit, 0.0)
-        solution.biases[m] = smo.bias()
-        solution.converged = solution.converged and smo.converged()
-        for v in range(count - 1, -1, -1):  # downwards, so that beta can spread out in place
-            beta, smo.beta[v] = smo.beta[v], 0.0
-            solution.coefs[solution.place(m, index[v])] = beta
-    return solution
+    solution.steps[m] = smo.solve(count, y, limit, 0.0)
+    solution.biases[m] = smo.bias()
+    solution.converged = solution.converged and smo.converged()
+    for v in range(count - 1, -1, -1):  # downwards, since `coefs` may be `beta` itself
+        beta, smo.beta[v] = smo.beta[v], 0.0
+        solution.coefs[solution.place(m, index[v])] = beta

@@ -71,9 +71,9 @@ class OneClassSVM(SMOMachine):
         check_real("nu", self.nu, FLOAT_TINY, 1)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        return 4 * n + self._smo_bytes(n, 1)
+        return 4 * n + self._smo_bytes(n)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         gram = self._gram(X)
-        support = Support(enclose(self._smo(gram, 1, progress), gram.n_rows, self.nu))
+        support = Support(enclose(self._smo(gram, progress), gram.n_rows, self.nu))
         return KernelState(gram, support, Head([-1, 1]), "" if support.converged else ADVICE)

@@ -46,10 +46,10 @@ class SMOMachine(KernelMachine):
         check_integer("max_iter", self.max_iter, -1)
         check_nonnegative("cache_bytes", self.cache_bytes, None)
 
-    def _smo(self, gram: "Gram", repeats: int, progress: "Progress") -> SMO:
+    def _smo(self, gram: "Gram", progress: "Progress", repeats: int = 1) -> SMO:
         return SMO(gram, repeats, self.tol, self.max_iter, self.cache_bytes, progress)
 
-    def _smo_bytes(self, n: int, repeats: int) -> int:
+    def _smo_bytes(self, n: int, repeats: int = 1) -> int:
         return smo_bytes(n, repeats, self.kernel == "rbf", self.cache_bytes)
 
     def _derive(self, state: "State", name: str) -> object:

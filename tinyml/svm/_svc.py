@@ -123,7 +123,7 @@ class SVC(SMOMachine):
         check_choice("multi_class", self.multi_class, "ovo", "ovr")
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        size = self._smo_bytes(n, 1) + classification_bytes(n, k, self.multi_class == "ovr")
+        size = self._smo_bytes(n) + classification_bytes(n, k, self.multi_class == "ovr")
         return size + (calibration.calibration_bytes(n, k) if self.probability else 0)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
@@ -137,7 +137,7 @@ class SVC(SMOMachine):
             advice += "; a hard margin needs classes that can be separated"
 
         def solve(ids: "Ints") -> KernelState:
-            support = Support(classify(self._smo(gram, 1, progress), ids, costs, one_vs_rest))
+            support = Support(classify(self._smo(gram, progress), ids, costs, one_vs_rest))
             return KernelState(gram, support, head, "" if support.converged else advice)
 
         if not self.probability:

@@ -87,5 +87,5 @@ class SVR(SMOMachine):
         targets = as_targets(y, gram.n_rows)
         if targets.n_features != 1:
             raise ValueError("SVR learns one target, but y has %d" % targets.n_features)
-        solution = regress(self._smo(gram, REPEATS, progress), targets.data, self.C, self.epsilon)
+        solution = regress(self._smo(gram, progress, REPEATS), targets.data, self.C, self.epsilon)
         return KernelState(gram, Support(solution), None, "" if solution.converged else ADVICE)

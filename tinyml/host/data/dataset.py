@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tinyml.core.hints import Label
 from tinyml.matrix import Matrix
+from tinyml.models.recordings import cut
 from tinyml.models.window import Window
 from tinyml.host.data.columns import Key
 from tinyml.host.data.recipe import Recipe
@@ -48,8 +49,8 @@ class Dataset:
         """Take the rows as samples, and put their windows' features in their place."""
         step = WindowFeatures(shape.n_channels, shape.length, shape.step)  # which checks the shape
         window = step._fitted().stage(Window)
-        rows, self.y, ends = window.cut(
-            self.X, self.y or None, labelled=not self.regression, series=self.series or None
+        rows, self.y, ends = cut(
+            window, self.X, self.y or None, labelled=not self.regression, series=self.series or None
         )
         self.X = Matrix(len(rows), window.n_outputs)
         for row in rows:

@@ -18,7 +18,7 @@ SAMPLE = 48
 SHARE = 0.9
 
 
-def usual_reach(model: "NeighborsModel", progress: "Progress") -> float:
+def usual_reject_distance(model: "NeighborsModel", progress: "Progress") -> float:
     """Nothing is rejected until there are two rows."""
     n = model.n_rows
     if n < 2:
