@@ -9,6 +9,7 @@ import venv
 
 import pytest
 
+from tests.public import DEVICE_MODULES, HOST_MODULES, offered
 from tests.runtimes import ROOT, absent, command, program
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -71,11 +72,7 @@ def test_links():
 
 def test_every_public_name_is_in_the_manual():
     manual = (ROOT / "docs/api.md").read_text()
-    for path in ROOT.glob("tinyml/**/*.py"):
-        for names in re.findall(
-            r"^__all__ = \((.*?)\)", path.read_text(), re.MULTILINE | re.DOTALL
-        ):
-            assert not [name for name in re.findall(r"\w+", names) if f"`{name}" not in manual]
+    assert not [name for name in offered(DEVICE_MODULES + HOST_MODULES) if f"`{name}" not in manual]
 
 
 def test_the_watch_page_shows_what_the_example_prints(tmp_path):
