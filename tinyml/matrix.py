@@ -19,6 +19,7 @@ class Matrix:
     capacity    the most rows that it can hold; `n_rows` says how many it does
     n_features  the numbers in a row
     typecode    "f" (32-bit floats), "d" (64-bit floats) or "b" (integers from -128 to 127)
+    _data       private: a full buffer to take over, in place of a new one
 
     Row i starts at `data[i * n_features]`.
     """

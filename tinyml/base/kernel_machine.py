@@ -37,15 +37,18 @@ def kernel_for(
 
 
 class KernelState(State):
-    """The model that follows from a solver's `support`, whose rows are `vectors`."""
+    """The model that follows from a solver's `support`, whose rows are `vectors`.
 
-    def __init__(
-        self, gram: "Gram", support: "Support", head: "Head | None", shortfall: str
-    ) -> None:
+    `advice` is for the user, if the solver did not converge.
+    """
+
+    def __init__(self, gram: "Gram", support: "Support", head: "Head | None", advice: str) -> None:
+        gram.select(None, gram.n_rows)  # which lets go of the solver's last buffer
         self.model, self.vectors = gram.model_of(support.rows, support.terms)
         self.support = support
         self.n_rows = gram.n_rows
-        State.__init__(self, [self.model, head] if head else [self.model], shortfall)
+        stages = [self.model, head] if head else [self.model]
+        State.__init__(self, stages, "" if support.converged else advice)
 
 
 class KernelMachine(Learner):

@@ -43,7 +43,7 @@ class _Importing:
         if self.lock:
             self.lock.acquire()
             _Importing.thread = get_ident()
-        self.gc: Any = __import__("gc")
+        self.gc = __import__("gc")
         self.threshold = None
         if ON_BOARD and hasattr(self.gc, "threshold") and self.gc.mem_free() < SMALL_HEAP:
             self.threshold = self.gc.threshold()

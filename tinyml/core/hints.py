@@ -24,6 +24,7 @@ Ints: TypeAlias = MutableSequence[int]
 Values: TypeAlias = Sequence[float]  # numbers that are only read
 Row: TypeAlias = tuple[float, ...]  # a row that has passed its checks
 Layout: TypeAlias = list[tuple[str, int]]  # the typecode and length of each of some arrays
+Scores: TypeAlias = list[Any]  # for each row a float, or a list of them, as the data decide
 
 Callback: TypeAlias = Callable[[int], object]  # a user's `progress`
 Pairwise: TypeAlias = Callable[[Any, Any], float]  # a user's kernel or distance on two objects

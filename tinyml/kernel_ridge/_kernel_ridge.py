@@ -1,7 +1,7 @@
 """Kernel ridge regression."""
 
 from tinyml.core.params import check_nonnegative
-from tinyml.solvers.dual import Support
+from tinyml.solvers.dual import support_of
 from tinyml.solvers.kernel_ridge import kernel_ridge, kernel_ridge_bytes
 from tinyml.base.estimator import REGRESSOR
 from tinyml.base.inputs import as_targets
@@ -9,9 +9,7 @@ from tinyml.base.kernel_machine import KernelMachine, KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from tinyml.core.hints import Column, Pairwise, Table
+    from tinyml.core.hints import Column, Pairwise, Scores, Table
     from tinyml.core.progress import Progress
     from tinyml.base.state import State
 
@@ -32,7 +30,7 @@ class KernelRidge(KernelMachine):
     _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0")
     _ATTRIBUTES = ("dual_coef_",)
     _MAX_ROWS = 3000
-    dual_coef_: "list[Any]"  # for each row a number, or a list for several targets
+    dual_coef_: "Scores"
 
     def __init__(
         self,
@@ -58,7 +56,7 @@ class KernelRidge(KernelMachine):
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         gram = self._gram(X)
-        support = Support(kernel_ridge(gram, as_targets(y, gram.n_rows), self.alpha, progress))
+        support = support_of(kernel_ridge(gram, as_targets(y, gram.n_rows), self.alpha, progress))
         return KernelState(gram, support, None, "")
 
     def _derive(self, state: "State", name: str) -> object:

@@ -8,10 +8,8 @@ from tinyml.base.linear import linear_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from tinyml.core.generator import Generator
-    from tinyml.core.hints import Label, Table
+    from tinyml.core.hints import Label, Scores, Table
     from tinyml.models.stage import Model
     from tinyml.base.state import State
 
@@ -34,7 +32,7 @@ class OnlineLinearClassifier(GradientLearner):
     intercept_: "list[float]"
     n_iter_: int
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

@@ -11,7 +11,7 @@ from tinyml.model_selection._splitters import GroupKFold, KFold, StratifiedKFold
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Any, Protocol, TypeAlias, TypeVar
+    from typing import Protocol, TypeAlias, TypeVar
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.base.estimator import Learner
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
     class Splitter(Protocol):
-        def split(self, X: Any, y: Any, groups: Any) -> Iterable[Split]: ...
+        def split(self, X: Table, y: Column, groups: Column | None) -> Iterable[Split]: ...
 
     CV: TypeAlias = int | Splitter | Iterable[Split] | None
 

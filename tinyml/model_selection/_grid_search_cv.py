@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.predictor import Predictor
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV, Split
@@ -139,7 +139,7 @@ class GridSearchCV(Learner):
         self._choose([candidate for candidate in candidates if candidate.scores], X, y)
         return self
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """That of `best_estimator_`."""
         by_pair = getattr(self._best()._steps()[-1], "decision_function_shape", "") == "ovo"
         return self._predictor()._decisions(X, by_pair)

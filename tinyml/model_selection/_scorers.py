@@ -7,13 +7,13 @@ from tinyml.base.estimator import REGRESSOR
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, TypeAlias
+    from typing import TypeAlias
 
     from tinyml.core.hints import Column, Table
     from tinyml.base.estimator import Learner
     from tinyml import metrics
 
-    Scoring: TypeAlias = str | Callable[[Any, Any, Any], float]  # or of (estimator, X, y)
+    Scoring: TypeAlias = str | Callable[..., float]  # or of (estimator, X, y)
 else:
     metrics = delayed("tinyml.metrics")
 

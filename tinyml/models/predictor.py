@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from tinyml.core import scoring
-    from tinyml.core.hints import Column, Ints, Label, T, Table, Values
+    from tinyml.core.hints import Column, Ints, Label, Scores, T, Table, Values
     from tinyml.models import probabilities, recordings
     from tinyml.models.stage import Stage
 
@@ -65,7 +65,7 @@ class Predictor:
         """`predict_one` for each row; behind a window, for each window of the samples X."""
         return self._each(X, self._answer)
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._decisions(X, False)
 

@@ -8,9 +8,8 @@ from tinyml.neural_network._network import Network
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
-    from tinyml.core.hints import Label, Table
+    from tinyml.core.hints import Label, Scores, Table
 
 
 class MLPClassifier(Network):
@@ -119,7 +118,7 @@ class MLPClassifier(Network):
         self.max_classes = max_classes
         self.replay_size = replay_size
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

@@ -12,7 +12,6 @@ from tinyml.base.transformer import Transformer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models import recordings
@@ -48,7 +47,7 @@ def fit(
     y: "Column | None",
     progress: "Callback | None",
     partly: bool,
-    finish: "Callable[[Table, Any], object]",
+    finish: "Callable[..., object]",
 ) -> None:
     """Fit the transforms, or `partly` those not yet fitted. `finish` takes their result."""
     first, final = steps[0], steps[-1]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.base.online import OnlineLearner
     from tinyml.pipeline import _fitting, _named_steps
 else:  # a pipeline that resumes from a file and learns on needs neither
@@ -91,7 +91,7 @@ class Pipeline(Learner):
         final._forget(label)
         self._publish()
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         by_pair = getattr(self._final(), "decision_function_shape", "") == "ovo"
         return self._predictor()._decisions(X, by_pair)

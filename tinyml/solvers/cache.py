@@ -46,6 +46,8 @@ class ColumnCache:
         self.slot_of: Ints = scratch("H" if n_slots > 255 else "B", n)
         self.row_in = scratch("H", n_slots)
         self.used = scratch("B", n_slots)
+        self.count = self.length = self.n_slots = 0  # these three follow from each problem
+        self.hand = self.last = -1  # the slots that the clock points at, and that was read last
 
     def clear(self, count: int) -> None:
         """Start again, on `count` rows."""

@@ -40,24 +40,31 @@ class DualSolution:
 class Support:
     """The `rows` that have a coefficient, class by class; how many in each; and their `terms`."""
 
-    def __init__(self, solution: DualSolution) -> None:
-        used, n_terms = zeros("B", solution.n), 0
-        for at, coef in enumerate(solution.coefs):
-            if coef:
-                used[at % solution.n] = 1
-                n_terms += 1
-        self.rows = zeros("H", sum(used))
-        self.class_sizes = [0] * solution.n_classes
-        position = 0
-        for c in range(solution.n_classes):
-            for i in range(solution.n):
-                if used[i] and solution.class_of(i) == c:
-                    self.rows[position] = i
-                    self.class_sizes[c] += 1
-                    position += 1
-        self.terms = _terms(solution, self.rows, n_terms)
+    def __init__(
+        self, rows: "Ints", class_sizes: "list[int]", terms: Terms, solution: DualSolution
+    ) -> None:
+        self.rows = rows
+        self.class_sizes = class_sizes
+        self.terms = terms
         self.n_steps = solution.n_steps
         self.converged = solution.converged
+
+
+def support_of(solution: DualSolution) -> Support:
+    used, n_terms = zeros("B", solution.n), 0
+    for at, coef in enumerate(solution.coefs):
+        if coef:
+            used[at % solution.n] = 1
+            n_terms += 1
+    rows, class_sizes = zeros("H", sum(used)), [0] * solution.n_classes
+    position = 0
+    for c in range(solution.n_classes):
+        for i in range(solution.n):
+            if used[i] and solution.class_of(i) == c:
+                rows[position] = i
+                class_sizes[c] += 1
+                position += 1
+    return Support(rows, class_sizes, _terms(solution, rows, n_terms), solution)
 
 
 def _terms(solution: DualSolution, rows: "Ints", n_terms: int) -> Terms:

@@ -69,6 +69,9 @@ class SMO:
         self.index = self.cache.index
         for i in range(gram.n_rows):
             self.index[i] = i
+        self.target: Callable[[int], float] = float  # these four belong to each problem
+        self.limit: Callable[[int], float] = float
+        self.n = self.n_active = 0
         self.top = self.bottom = 0.0
 
     def solve(

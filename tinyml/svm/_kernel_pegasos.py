@@ -26,9 +26,7 @@ from tinyml.base.kernel_machine import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from tinyml.core.hints import Column, Label, Row, Table
+    from tinyml.core.hints import Column, Label, Row, Scores, Table
     from tinyml.core.kernels import Kernel
     from tinyml.core.progress import Progress
     from tinyml.models.stage import Model
@@ -101,7 +99,7 @@ class KernelPegasos(GradientLearner):
         self.max_classes = max_classes
         self.replay_size = replay_size
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

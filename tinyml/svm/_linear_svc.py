@@ -22,9 +22,7 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Table
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Scores, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.solvers import dual_descent, losses, smooth
@@ -100,7 +98,7 @@ class LinearSVC(Learner):
         self.random_state = random_state
         self.max_iter = max_iter
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

@@ -3,7 +3,7 @@
 from tinyml.core.buffers import FLOAT_TINY
 from tinyml.core.params import check_real
 from tinyml.models.head import Head
-from tinyml.solvers.dual import Support
+from tinyml.solvers.dual import support_of
 from tinyml.solvers.svm_one_class import enclose
 from tinyml.base.estimator import DETECTOR
 from tinyml.base.kernel_machine import KernelState
@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
+    from tinyml.solvers.dual import Support
+    from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 
 
@@ -75,5 +77,7 @@ class OneClassSVM(SMOMachine):
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         gram = self._gram(X)
-        support = Support(enclose(self._smo(gram, progress), gram.n_rows, self.nu))
-        return KernelState(gram, support, Head([-1, 1]), "" if support.converged else ADVICE)
+        return KernelState(gram, self._solve(gram, progress), Head([-1, 1]), ADVICE)
+
+    def _solve(self, gram: "Gram", progress: "Progress") -> "Support":
+        return support_of(enclose(self._smo(gram, progress), gram.n_rows, self.nu))

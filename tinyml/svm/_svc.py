@@ -12,18 +12,18 @@ from tinyml.core.params import (
     check_that,
 )
 from tinyml.models.head import PAIRS, SCORES, SOFTMAX, Head
-from tinyml.solvers.dual import Support
+from tinyml.solvers.dual import support_of
 from tinyml.solvers.svm_classification import classification_bytes, classify
 from tinyml.base.kernel_machine import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Table
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.solvers import calibration
+    from tinyml.solvers.dual import Support
+    from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 else:
     calibration = delayed("tinyml.solvers.calibration")
@@ -104,7 +104,7 @@ class SVC(SMOMachine):
         self.multi_class = multi_class
         self.cache_bytes = cache_bytes
 
-    def decision_function(self, X: "Table") -> "list[Any]":
+    def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor()._decisions(X, self.decision_function_shape == "ovo")
 
@@ -130,22 +130,26 @@ class SVC(SMOMachine):
         gram = self._gram(X)
         classes, ids = encode(y, gram.n_rows)
         costs = packed("f", [self.C * w for w in class_weights(self.class_weight, classes, ids)])
-        one_vs_rest = self.multi_class == "ovr"
-        head = Head(classes, SCORES if one_vs_rest or len(classes) == 2 else PAIRS)
+        by_pairs = self.multi_class == "ovo" and len(classes) > 2
+        head = Head(classes, PAIRS if by_pairs else SCORES)
         advice = ADVICE
         if rounded(self.C) == INFINITY:
             advice += "; a hard margin needs classes that can be separated"
 
-        def solve(ids: "Ints") -> KernelState:
-            support = Support(classify(self._smo(gram, progress), ids, costs, one_vs_rest))
-            return KernelState(gram, support, head, "" if support.converged else advice)
+        def fitted_on(ids: "Ints") -> KernelState:
+            return KernelState(gram, self._solve(gram, ids, costs, progress), head, advice)
 
         if not self.probability:
-            return solve(ids)
+            return fitted_on(ids)
         folds = calibration.Calibration(ids, len(classes), self.random_state)
-        state = solve(ids)
+        state = fitted_on(ids)
         temperature = folds.temperature(
-            state.model, head, gram.example, lambda kept: solve(kept).model, progress
+            state.model, head, gram.example, lambda kept: fitted_on(kept).model, progress
         )
         head.link, head.temperature = SOFTMAX, rounded(temperature)
         return state
+
+    def _solve(self, gram: "Gram", ids: "Ints", costs: "Values", progress: "Progress") -> "Support":
+        """The solver's buffers are free once this returns, and so make room for the model."""
+        smo = self._smo(gram, progress)
+        return support_of(classify(smo, ids, costs, self.multi_class == "ovr"))

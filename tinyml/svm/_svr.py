@@ -1,7 +1,7 @@
 """Support vector regression."""
 
 from tinyml.core.params import check_nonnegative, check_positive
-from tinyml.solvers.dual import Support
+from tinyml.solvers.dual import support_of
 from tinyml.solvers.svm_regression import REPEATS, regress
 from tinyml.base.estimator import REGRESSOR
 from tinyml.base.inputs import as_targets
@@ -10,8 +10,10 @@ from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Pairwise, Table
+    from tinyml.core.hints import Column, Pairwise, Table, Values
     from tinyml.core.progress import Progress
+    from tinyml.solvers.dual import Support
+    from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 
 
@@ -87,5 +89,7 @@ class SVR(SMOMachine):
         targets = as_targets(y, gram.n_rows)
         if targets.n_features != 1:
             raise ValueError("SVR learns one target, but y has %d" % targets.n_features)
-        solution = regress(self._smo(gram, progress, REPEATS), targets.data, self.C, self.epsilon)
-        return KernelState(gram, Support(solution), None, "" if solution.converged else ADVICE)
+        return KernelState(gram, self._solve(gram, targets.data, progress), None, ADVICE)
+
+    def _solve(self, gram: "Gram", y: "Values", progress: "Progress") -> "Support":
+        return support_of(regress(self._smo(gram, progress, REPEATS), y, self.C, self.epsilon))
