@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tinyml.models.predictor import Predictor
 from tinyml.modelfile import load, save
-from tinyml.modelfile._writer import replace_file
+from tinyml.modelfile._disk import replace_file
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted
