@@ -1,7 +1,5 @@
 """The `train` command."""
 
-import ast
-import math
 import warnings
 from argparse import ArgumentParser, Namespace
 
@@ -13,6 +11,7 @@ from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of
 from tinyml.host.cli.status import Status
 from tinyml.host.data import Dataset, rows_for_training
+from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.training import (
     MODELS,
@@ -27,7 +26,6 @@ from tinyml.pipeline import Pipeline
 from tinyml.quantization import quantize
 
 SUMMARY = "train a model, cross-validate it and save it"
-SETTING_WORDS = {"true": True, "false": False, "none": None, "inf": math.inf}
 BOARD_CACHE_BYTES = 4096
 OUTLIER = -1
 
@@ -45,13 +43,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
-    params = _parse_settings(args.set)
+    params = parse_assignments(args.set)
     name = model_name(args.model) if args.model else None
     check_output(args.output, args.data)
     role = estimator_for(name, params, args.seed)._ROLE if name else None
     data = rows_for_training(options.data_file(args), options.column_choices(args), role)
     name = name or _default_model(data)
     data.recipe.model = name
+    data.recipe.settings = Settings(args.set, args.scale, args.seed)
     plan = Plan(estimator_for(name, params, args.seed), args.scale, data.windows)
     if args.resumable and (args.int8 or not isinstance(plan.estimator, OnlineLearner)):
         raise ValueError(
@@ -101,26 +100,6 @@ def run(args: Namespace) -> None:
         f"{train_ram:,} to train on these rows."
     )
     report.show(args.json)
-
-
-def _parse_settings(settings: list[str]) -> dict[str, object]:
-    params = {}
-    for setting in settings:
-        name, equals, text = setting.partition("=")
-        if not equals:
-            raise ValueError(f"--set takes NAME=VALUE, not {setting!r}")
-        params[name.strip()] = _parse_value(text.strip())
-    return params
-
-
-def _parse_value(text: str) -> object:
-    """A Python literal, or else text."""
-    if text.lower() in SETTING_WORDS:
-        return SETTING_WORDS[text.lower()]
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return text
 
 
 def _default_model(data: Dataset) -> str:

@@ -10,6 +10,7 @@ from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
 from tinyml.host.data.limits import check_size
+from tinyml.host.data.settings import Settings, settings_from_json
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
@@ -35,6 +36,7 @@ class Recipe:
     series: list[str] = field(default_factory=list)  # a change in one of these ends a recording
     model: str = ""  # as --model names it
     layout: Layout | None = None
+    settings: Settings | None = None
 
     def features(self) -> list[str]:
         """The name of each number in a row."""
@@ -107,13 +109,15 @@ class Recipe:
         if self.layout:
             target = NO_TARGET if self.layout.target is None else self.layout.target
             places = [*self.layout.inputs, target, self.layout.width]
-        fields = {
+        fields: dict[str, object] = {
             "columns": [_column_to_json(column) for column in self.columns],
             "target": self.target,
             "series": self.series,
             "model": self.model,
             "places": places,
         }
+        if self.settings:
+            fields["settings"] = self.settings.to_json()
         return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
 
 
@@ -147,6 +151,7 @@ def _recipe_from_json(fields: Any) -> Recipe:
         series=[_text(name) for name in fields["series"]],
         model=_text(fields["model"] or ""),
         layout=_layout_from_json(fields["places"], len(columns)),
+        settings=settings_from_json(fields.get("settings")),
     )
 
 
