@@ -2,7 +2,7 @@
 
 from tinyml.core.checks import as_row, column, sequence
 from tinyml.core.params import check_integer
-from tinyml.core.platform import IN_MONTY, warn
+from tinyml.core.platform import IN_MONTY, shortage, warn
 from tinyml.core.progress import Progress
 from tinyml.base.parameters import Parameters
 from tinyml.base.state import State
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # The roles. An estimator's role, never the type of y's values, says what y means.
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
-COMMON_ATTRIBUTES = ("classes_", "converged_", "n_features_in_")
+COMMON_ATTRIBUTES = ("classes_", "converged_", "feature_names_in_", "n_features_in_")
 
 
 class Estimator(Parameters):
@@ -35,6 +35,7 @@ class Estimator(Parameters):
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
     _state: "State | None" = None
     converged_: bool
+    feature_names_in_: "list[str]"
     n_features_in_: int
 
     def fit(
@@ -56,7 +57,8 @@ class Estimator(Parameters):
             pass  # told below, once what the failed fit allocated is free again
         if state is None:
             size = self.memory_needed(*self._shape(X, y))
-            raise MemoryError("the fit needs %d bytes besides X, and room for its model" % size)
+            raise shortage("the fit needs %d bytes besides X, and room for its model" % size, size)
+        state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
         self._state = state
         self._publish()

@@ -24,6 +24,8 @@ def sequence(X: "Any", name: str = "X") -> "tuple[Iterable[object], int]":
     """Something that iterates over the rows of X, and their number."""
     if hasattr(X, "iloc"):  # pandas iterates over column names
         X = X.values
+    elif hasattr(X, "iter_rows"):  # and Polars over columns
+        X = X.rows()
     try:
         if not isinstance(X, (str, dict)):
             return X, X.n_rows if hasattr(X, "n_rows") else len(X)

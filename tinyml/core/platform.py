@@ -36,7 +36,22 @@ except ImportError:
 
 def warn(message: str) -> None:
     """Tell the user of something that is no error, at the line that called our caller."""
-    if _CAN_WARN:
-        warnings.warn(message, None if ON_BOARD else RuntimeWarning, 3)
-    else:
+    if not _CAN_WARN:
         print("Warning:", message)
+    elif ON_BOARD:
+        warnings.warn(message)  # noqa: B028  # CircuitPython's takes no more
+    else:
+        warnings.warn(message, RuntimeWarning, 3)
+
+
+def shortage(message: str, size: int) -> MemoryError:
+    """The error for work that could not get `size` bytes. It says if that many are free."""
+    if ON_BOARD:
+        gc = __import__("gc")
+        gc.collect()
+        if gc.mem_free() > 2 * size:
+            message += (
+                ". %d bytes are free, but perhaps not in one piece: against fragmentation, make "
+                "each Matrix first, and keep rows in it instead of in lists" % gc.mem_free()
+            )
+    return MemoryError(message)

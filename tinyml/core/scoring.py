@@ -1,5 +1,7 @@
 """The scores that `score` methods use. `tinyml.metrics` publishes them."""
 
+from math import isfinite
+
 from tinyml.core.checks import as_row, checked_row, plain, sequence
 
 TYPE_CHECKING = False
@@ -14,6 +16,41 @@ def paired(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], list[Label
     if len(true) != len(predicted) or not true:
         raise ValueError("cannot score %d predictions against %d" % (len(predicted), len(true)))
     return true, predicted
+
+
+def paired_labels(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], list[Label]]":
+    """`paired`, for labels. Whatever could never be equal is refused, not scored as 0."""
+    true, predicted = paired(y_true, y_pred)
+    true, predicted = _labels(true, "y_true"), _labels(predicted, "y_pred")
+    known = {label for label in true if label is not None}
+    said = {label for label in predicted if label is not None}
+    in_text = {isinstance(label, str) for label in known}
+    if len(in_text) > 1:
+        raise ValueError("y_true mixes integer and string labels")
+    # One label of the other type may be a model's `unknown_label`, unless it spells a true one.
+    foreign = [label for label in said if in_text and isinstance(label, str) not in in_text]
+    if len(foreign) > 1 or (foreign and str(foreign[0]) in map(str, known)):
+        raise ValueError(
+            "y_true has labels such as %r and y_pred such as %r: one is text, and one a number"
+            % (min(known), min(foreign))
+        )
+    return true, predicted
+
+
+def _labels(entries: "list[object]", name: str) -> "list[Label]":
+    """An entry may be a row of one label. None is "unknown"."""
+    labels = []
+    for i, entry in enumerate(entries):
+        row = as_row(entry)
+        label: Label = plain(row[0]) if len(row) == 1 else row
+        whole = isinstance(label, float) and isfinite(label) and label == int(label)
+        if not (whole or label is None or isinstance(label, (int, str))):
+            raise ValueError(
+                "%s, row %d: %r is not a label. Scores and probabilities need turning into labels "
+                "first, and a regression needs a score such as r2_score" % (name, i, entry)
+            )
+        labels.append(int(label) if whole else label)
+    return labels
 
 
 def paired_targets(y_true: "Column", y_pred: "Column") -> "list[tuple[Row, Row]]":
@@ -31,7 +68,7 @@ def _squared_error(true: "Values", predicted: "Values") -> float:
 
 def accuracy_score(y_true: "Column", y_pred: "Column") -> float:
     """The fraction of labels that are right."""
-    true, predicted = paired(y_true, y_pred)
+    true, predicted = paired_labels(y_true, y_pred)
     return sum(1 for a, b in zip(true, predicted) if a == b) / len(true)
 
 

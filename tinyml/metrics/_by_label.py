@@ -1,6 +1,7 @@
 """Scores that count each label's hits and misses."""
 
-from tinyml.core.scoring import accuracy_score, paired
+from tinyml.core.checks import plain, sequence
+from tinyml.core.scoring import accuracy_score, paired_labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ class Tally:
 def _labels(true: "list[Label]", predicted: "list[Label]", given: "Column | None") -> "list[Label]":
     """Those given, or all in order: integers, then strings, then None for "unknown"."""
     if given is not None:
-        labels, _ = paired(given, given)
+        labels = list(plain(sequence(given, "labels")[0]))
+        if not set(labels) & set(true + predicted):
+            raise ValueError("none of the labels %r is in y_true or y_pred" % (labels,))
         return labels
     found = set(true + predicted)
     text = [label for label in found if isinstance(label, str)]
@@ -48,7 +51,7 @@ def _labels(true: "list[Label]", predicted: "list[Label]", given: "Column | None
 
 
 def _tallies(y_true: "Column", y_pred: "Column", labels: "Column | None") -> "list[Tally]":
-    true, predicted = paired(y_true, y_pred)
+    true, predicted = paired_labels(y_true, y_pred)
     wanted = _labels(true, predicted, labels)
     tallies = {label: Tally(label) for label in wanted}
     for a, b in zip(true, predicted):
@@ -83,7 +86,7 @@ def confusion_matrix(
     y_true: "Column", y_pred: "Column", *, labels: "Column | None" = None
 ) -> "list[list[int]]":
     """Entry [i][j] counts the rows of the i-th label that were given the j-th."""
-    true, predicted = paired(y_true, y_pred)
+    true, predicted = paired_labels(y_true, y_pred)
     place = {label: at for at, label in enumerate(_labels(true, predicted, labels))}
     counts = [[0] * len(place) for _ in place]
     for a, b in zip(true, predicted):

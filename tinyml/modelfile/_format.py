@@ -26,6 +26,7 @@ MAX_LABEL = 21  # characters in an integer label, with its tag
 LABELS = 33
 COLUMNS = 64  # from here up, a reader may skip a section
 STATE = 65
+NAMES = 66
 
 
 crc32: "Callable[[bytes | array[int], int], int]"

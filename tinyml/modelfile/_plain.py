@@ -31,7 +31,10 @@ def to_dict(fitted: "Fitted") -> "dict[str, Any]":
             for (typecode, length), array in zip(layout_of(record), record.arrays)
         ]
         stages.append({"kind": record.kind, "sizes": record.sizes, "arrays": arrays})
-    return {"version": VERSION, "stages": stages, "labels": records[-1].labels}
+    plain = {"version": VERSION, "stages": stages, "labels": records[-1].labels}
+    if fitted._predictor()._names:
+        plain["names"] = list(fitted._predictor()._names)
+    return plain
 
 
 def from_dict(plain: "dict[str, Any]") -> "Predictor":
@@ -39,11 +42,14 @@ def from_dict(plain: "dict[str, Any]") -> "Predictor":
     try:
         require(plain["version"] == VERSION, "version")
         records = [_record(s["kind"], list(s["sizes"]), s["arrays"]) for s in plain["stages"]]
-        labels = list(plain["labels"])
+        labels, names = list(plain["labels"]), list(plain.get("names", ()))
     except (KeyError, TypeError) as error:
         raise ValueError("not a model from to_dict: %r" % error)
     bytes_in(records)
-    return predictor_from(records, labels)
+    require(all(isinstance(name, str) for name in names), "names")
+    predictor = predictor_from(records, labels)
+    predictor._names = names
+    return predictor
 
 
 def _record(kind: int, sizes: "list[int]", lists: "list[list[float]]") -> Record:

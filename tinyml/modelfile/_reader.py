@@ -11,6 +11,7 @@ from tinyml.modelfile._format import (
     MAX_BYTES,
     MAX_LABEL,
     MAX_WORDS,
+    NAMES,
     STATE,
     VERSION,
     crc32,
@@ -118,23 +119,31 @@ def _read(
     source.expect(size, whole_stream)
     for record in records:
         record.arrays = [source.array(typecode, length) for typecode, length in layout_of(record)]
-    labels, columns, state = b"", b"", []
+    labels, columns, names, state = b"", b"", b"", []
     for kind, size in sections:
         if kind == LABELS:
             labels = source.read(size)
         elif kind == COLUMNS and (resuming or not ON_BOARD):
             columns = source.read(size)
+        elif kind == NAMES and (resuming or not ON_BOARD):
+            names = source.read(size)
         elif kind == STATE and resuming:
             state = _resume.read_arrays(source.array, size)
         else:
             for at in range(0, size, 128):
                 source.read(min(128, size - at))
     source.end_part()
-    words = str(labels, "utf-8").split("\0")
-    require(not words.pop(), "labels")
-    predictor = predictor_from(records, [_label(word) for word in words])
+    predictor = predictor_from(records, [_label(word) for word in _words(labels)])
     predictor._columns = columns
+    predictor._names = _words(names)
     return predictor, state
+
+
+def _words(section: bytes) -> "list[str]":
+    """Each ends in a zero byte."""
+    words = str(section, "utf-8").split("\0")
+    require(not words.pop(), "labels or names")
+    return words
 
 
 def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":

@@ -10,6 +10,7 @@ from tinyml.modelfile._format import (
     MAX_BYTES,
     MAX_LABEL,
     MAX_WORDS,
+    NAMES,
     STATE,
     VERSION,
     crc32,
@@ -57,10 +58,14 @@ def _parts(fitted: "Fitted", resumable: bool) -> "list[list[Piece]]":
         for (typecode, length), array in zip(layout_of(record), record.arrays):
             payload.append((typecode, length, array))
     labels = b"".join([_label(label) for label in records[-1].labels])
+    names = fitted._predictor()._names
+    if any("\0" in name for name in names):
+        raise ValueError("cannot save a column whose name holds a NUL")
     sections: list[tuple[int, list[_resume.Buffer]]] = [
         (LABELS, [("B", labels)]),
         (COLUMNS, [("B", fitted._predictor()._columns)]),
         (STATE, _resume.state_arrays(fitted) if resumable else []),
+        (NAMES, [("B", name.encode() + b"\0") for name in names]),
     ]
     for kind, arrays in sections:
         pieces = [(typecode, len(values), values) for typecode, values in arrays]

@@ -2,6 +2,7 @@
 
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.delay import delayed
+from tinyml.core.platform import IN_MONTY
 from tinyml.models.head import Head
 from tinyml.models.stage import Model, Stream, Transform, finite
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any, Protocol
 
-    from tinyml.core import scoring
+    from tinyml.core import frames, scoring
     from tinyml.core.hints import Column, Ints, Label, Scores, T, Table, Values
     from tinyml.models import probabilities, recordings
     from tinyml.models.stage import Stage
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 else:
     recordings = delayed("tinyml.models.recordings")
+    frames = delayed("tinyml.core.frames")
     scoring = delayed("tinyml.core.scoring")
     probabilities = delayed("tinyml.models.probabilities")
 
@@ -29,11 +31,15 @@ else:
 class Predictor:
     """A fitted model that only predicts. It has `n_features_in_`, and a classifier `classes_`.
 
+    If it was fitted on a data frame, `feature_names_in_` lists the columns that it expects.
+
     Its stages, in order and each optional, are a window, transforms, a model and a head.
     """
 
     _columns = b""  # the command line's recipe for turning a table into rows
+    _names: "Sequence[str]" = ()  # those of the columns, if it was fitted on a data frame
     classes_: "list[Label]"
+    feature_names_in_: "list[str]"
     # Only an 8-bit model has these two, but any file may hold one.
     quantize_row: "Callable[[Iterable[float]], Ints]"
     predict_quantized: "Callable[[Sequence[int]], Label]"
@@ -76,6 +82,7 @@ class Predictor:
 
     def score(self, X: "Table", y: "Column") -> float:
         """A classifier's accuracy, or a regressor's R^2."""
+        self._check_names(X)
         if self._window:
             X, y, _ = recordings.cut(self._window, X, y, self._head is not None)
         measure = scoring.accuracy_score if self._head else scoring.r2_score
@@ -89,6 +96,7 @@ class Predictor:
         """Take one raw sample. Returns a label when it completes a window, and else None."""
         if not self._window:
             raise ValueError("push needs a model that starts with a window")
+        self._check_names(sample)
         row = self._window.push(sample)
         return row and self.predict_one(row)
 
@@ -104,8 +112,18 @@ class Predictor:
     def _predictor(self) -> "Predictor":
         return self
 
+    def _take_names(self, X: object) -> None:
+        """Remember the columns of a data frame, or of one of its rows."""
+        if hasattr(X, "columns") or hasattr(X, "iloc"):
+            self._names = frames.names_of(X)
+
+    def _check_names(self, X: object) -> None:
+        if self._names:
+            frames.check_names(self._names, X)
+
     def _each(self, X: "Table", function: "Callable[[Any], T]") -> "list[T]":
         """The function of each row as the model sees it: its features, or else an object."""
+        self._check_names(X)
         if self._window:
             X, _, _ = recordings.cut(self._window, X)
         rows, _ = sequence(X)
@@ -114,6 +132,8 @@ class Predictor:
         return [function(self._features(row, i)) for i, row in enumerate(rows)]
 
     def _features(self, row: object, number: int) -> "Values":
+        if self._names:
+            self._check_names(row)
         values: Values = checked_row(row, self.n_features_in_, number)
         for transform in self._transforms:
             values = transform.apply(values)
@@ -140,3 +160,12 @@ class Predictor:
         if not self._head:
             raise ValueError("only a classifier has scores and probabilities")
         return self._head
+
+    def _attribute(self, name: str) -> object:
+        if name == "feature_names_in_" and self._names:
+            return list(self._names)
+        raise AttributeError("%r object has no attribute %r" % (type(self).__name__, name))
+
+
+if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that the class declares
+    Predictor.__getattr__ = Predictor._attribute

@@ -60,8 +60,8 @@ def integer_ops() -> "IntegerOps":
         try:
             machine_code: IntegerOps = import_module("tinyml.ops.viper")
             return machine_code
-        except (ImportError, SyntaxError, ValueError):  # left out, no emitter, or another chip's
-            pass
+        except (ImportError, SyntaxError, ValueError, MemoryError):
+            pass  # it was left out, there is no emitter, it is another chip's, or it has no room
     reference: type[IntegerOps] = import_module("tinyml.ops.integer").IntegerOps
     return reference()
 
