@@ -1,6 +1,7 @@
 """What every estimator does around its solver: check, fit, and take on the result or nothing."""
 
 from tinyml.core.checks import as_row, column, sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
 from tinyml.core.platform import IN_MONTY, shortage, warn
 from tinyml.core.progress import Progress
@@ -11,9 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from tinyml.core import precision
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stage
+else:
+    precision = delayed("tinyml.core.precision")
 
 # The roles. An estimator's role, never the type of y's values, says what y means.
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
@@ -60,8 +64,15 @@ class Estimator(Parameters):
             raise shortage("the fit needs %d bytes besides X, and room for its model" % size, size)
         state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
+        first, doubt = state.predictor._stages[0], ""
+        if first.n_inputs and self._ROLE != WINDOW:
+            doubt = precision.check_columns(
+                X, y if self._ROLE == REGRESSOR else None, first.multiplies
+            )
         self._state = state
         self._publish()
+        if doubt:
+            warn(doubt)
         if state.shortfall and not monitor.stopped:
             warn("%s did not converge: %s" % (type(self).__name__, state.shortfall))
         return self

@@ -46,6 +46,7 @@ class NeighborsModel(Model):
         self.n_outputs = n_outputs
         self.search = search
         self.in_bytes = search.typecode == "b"
+        self.multiplies = search.metric == COSINE
         self.n_rows = n_rows
         self.k = k
         self.weighted = weighted

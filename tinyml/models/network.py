@@ -26,6 +26,7 @@ class NetworkModel(Model):
     """
 
     kind = 18
+    multiplies = True
 
     def __init__(
         self, widths: "list[int]", activation: int, weights: "Floats", changing: bool = False

@@ -52,6 +52,7 @@ class Stage:
     kind = 0  # its number in kinds.py, if a file can hold it
     n_inputs: int  # 0 for a model over strings, graphs or other objects
     n_outputs: int
+    multiplies = False  # whether it takes products of its inputs, and so needs them near 0
 
     def record(self) -> Record:
         raise ValueError(

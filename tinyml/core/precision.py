@@ -1,0 +1,55 @@
+"""Noticing a column that 32-bit floats serve badly, since it lies far from 0 and varies little."""
+
+from tinyml.core.buffers import FLOAT_EPSILON, view
+from tinyml.core.checks import as_row, column, plain, sequence
+from tinyml.matrix import Matrix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from tinyml.core.hints import Column, Table, Values
+
+N_PROBES = 10  # rows, so that the check takes no time beside a fit
+# A column's spread, relative to its size. Under the first it has some 50 values left to take.
+FEW_DIGITS, FAR = 50 * FLOAT_EPSILON, 0.02
+NOISE = 1e-13  # a smaller one is a constant, computed in two ways
+
+
+def check_columns(X: "Table", targets: "Column | None", multiplies: bool) -> str:
+    """A warning about the first such column of X or the targets, which are sound; or else "".
+
+    Distances and thresholds need only the digits that tell values apart. A model that
+    `multiplies` its features, as in a dot product, loses those digits much sooner.
+    """
+    rows, n = sequence(X)
+    doubt = _doubt("X", rows, n, FAR if multiplies else FEW_DIGITS)
+    if doubt or targets is None:
+        return doubt
+    return _doubt("y", map(as_row, column(targets, n)), n, FEW_DIGITS)
+
+
+def _doubt(name: str, rows: "Iterable[object]", n_rows: int, limit: float) -> str:
+    stride = max(1, n_rows // N_PROBES)
+    probes: list[Values]
+    if isinstance(rows, Matrix):
+        d = rows.n_features
+        probes = [view(rows.data, i * d, i * d + d) for i in range(0, n_rows, stride)]
+    elif isinstance(rows, list):
+        probes = [plain(rows[i]) for i in range(0, n_rows, stride)]
+    else:
+        probes = [plain(row) for i, row in enumerate(rows) if i % stride == 0]
+    end = int(len(probes) > 4)  # the two extremes may be glitches
+    for j, cells in enumerate(zip(*probes)):
+        values = sorted(cells)
+        low = float(values[end])
+        spread = float(values[-1 - end]) - low
+        if NOISE * abs(low) < spread < limit * abs(low):
+            fault = "loses digits" if spread < FEW_DIGITS * abs(low) else "is too far from 0"
+            return "column %d of %s %s in 32-bit floats: subtract %.7g first" % (
+                j,
+                name,
+                fault,
+                low,
+            )
+    return ""
