@@ -1,10 +1,13 @@
 """The `convert` command."""
 
+import warnings
 from argparse import ArgumentParser, Namespace
 
 from tinyml.host.cli.options import at_least
+from tinyml.host.cli.report import print_notes
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.interop import from_libsvm
+from tinyml.host.interop.agreement import TIED_VOTES
 
 SUMMARY = "turn a LIBSVM model into a .tml file"
 
@@ -21,9 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Convert the model, and save it."""
     check_output(args.output, args.source, args.range)
-    model = from_libsvm(args.source, args.range, n_features=args.features)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        model = from_libsvm(args.source, args.range, n_features=args.features)
+    notes = [str(warning.message) for warning in caught]
+    if not notes and len(getattr(model, "classes_", ())) > 2:  # the check can miss rare ties
+        notes.append(f"a few labels may differ from svm-predict's. {TIED_VOTES}")
     content = model_bytes(model, recipe=b"")
     write_file(args.output, content)
+    print_notes(notes)
     print(
         f"Saved {args.output}: {len(content):,} bytes, for rows of {model.n_features_in_} features."
     )

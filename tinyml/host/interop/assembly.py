@@ -19,11 +19,17 @@ def integers(typecode: IntCode, values: Iterable[int]) -> Ints:
 
 
 def assemble(
-    stages: list[Stage], classes: list[Label], rule: int = SCORES, link: int = NO_LINK
+    stages: list[Stage],
+    classes: list[Label],
+    rule: int = SCORES,
+    link: int = NO_LINK,
+    names: Iterable[str] = (),
 ) -> Predictor:
     """The model with these stages, checked as a file would be. With classes, it has a head."""
     if classes:
         if rule == PAIRS and len(classes) < 3:
             rule = SCORES
         stages = [*stages, Head(classes, rule, link)]
-    return from_dict(to_dict(Predictor(stages)))
+    model = Predictor(stages)
+    model._names = [str(name) for name in names]
+    return from_dict(to_dict(model))

@@ -1,6 +1,7 @@
 """Reading the model file of LIBSVM's svm-train."""
 
 from tinyml.core.kernels import LINEAR, POLY, RBF, SIGMOID, Kernel
+from tinyml.core.platform import warn
 from tinyml.models.head import PAIRS
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
@@ -8,6 +9,7 @@ from tinyml.host.data.limits import check_size
 from tinyml.host.data.sparse import parse_pairs
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
+from tinyml.host.interop.libsvm_check import ExactKernel, Source, complaint
 from tinyml.host.interop.libsvm_lines import FilePath, Line, read_lines
 from tinyml.host.interop.libsvm_ranges import Ranges, read_ranges
 
@@ -23,7 +25,8 @@ def from_libsvm(
     """The model in a file from svm-train. With a file from `svm-scale -s`, it takes raw rows.
 
     A row has `n_features` numbers: by default, as many as the highest index in the files.
-    Probability estimates are not carried over.
+    Probability estimates are not carried over. It warns if the result would disagree with
+    svm-predict on rows among the support vectors, as it does where votes are tied.
     """
     file = ModelFile(model)
     scaling = read_ranges(ranges) if ranges else None
@@ -35,15 +38,20 @@ def from_libsvm(
         classes, counts = file.classes_and_counts()
         outputs = pair_expansions(classes, counts, list(zip(*file.coefs)), file.biases)
     elif file.svm_type == ONE_CLASS:
-        classes, outputs = [-1, 1], [file.only_output()]
+        classes, outputs = [1, -1], [file.only_output()]
     elif scaling:
         classes, outputs = [], [file.only_output(scaling.target_factor, scaling.target_offset)]
     else:
         classes, outputs = [], [file.only_output()]
 
     stages: list[Stage] = [scaling.scaler(len(indices))] if scaling else []
-    stages.append(kernel_model(vectors, outputs, file.kernel(), len(indices)))
-    return assemble(stages, sorted(classes), PAIRS)
+    kernel = file.kernel()
+    stages.append(kernel_model(vectors, outputs, Kernel(*kernel), len(indices)))
+    converted = assemble(stages, sorted(classes), PAIRS)
+    source = Source(kernel, vectors, outputs, classes, file.svm_type == ONE_CLASS)
+    if message := complaint(converted, source, scaling):
+        warn(message)
+    return converted
 
 
 class ModelFile:
@@ -87,10 +95,10 @@ class ModelFile:
         coefs = {v: factor * coef for v, (coef,) in enumerate(self.coefs)}
         return Expansion(coefs, factor * self.biases[0] + offset)
 
-    def kernel(self) -> Kernel:
+    def kernel(self) -> ExactKernel:
         """The kernel. The file may lack the settings that it does not use."""
         kind = KERNELS[self.kernel_type]
-        return Kernel(
+        return ExactKernel(
             kind,
             gamma=self._number("gamma", needed=kind != LINEAR),
             coef0=self._number("coef0", needed=kind in (POLY, SIGMOID)),

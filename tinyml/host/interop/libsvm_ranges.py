@@ -43,6 +43,14 @@ class Ranges:
                 scales.append(VANISHING_SCALE)
         return Affine(packed("f", centres), packed("f", scales), self.scaled.low, self.scaled.high)
 
+    def raw_row(self, row: list[float]) -> list[float]:
+        """The row that svm-scale would turn into this one."""
+        values = []
+        for index, value in enumerate(row, 1):
+            raw = self.raw.get(index, Interval(0.0, 0.0))
+            values.append(raw.low + (value - self.scaled.low) * raw.width() / self.scaled.width())
+        return values
+
 
 def read_ranges(path: FilePath) -> Ranges:
     """The file has an optional section headed "y", and then one headed "x"."""

@@ -3,18 +3,22 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tinyml.core.hints import Label
+from tinyml.core.hints import Label, Table
 from tinyml.core.labels import checked_label
+from tinyml.core.platform import warn
 from tinyml.models.affine import Affine
 from tinyml.models.predictor import Predictor
 from tinyml.host.interop.assembly import assemble
+from tinyml.host.interop.sklearn_check import complaints
 from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
 
 
-def from_sklearn(estimator: Any) -> Predictor:
+def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
     """A model that predicts as a fitted scikit-learn estimator, pipeline or search does.
 
     It can be saved and quantised. ValueError names each step that cannot be converted.
+    It warns if the two disagree on the sample rows X, or without those on rows that it derives
+    from the model. Real rows make the better check.
     """
     sources: list[Any] = []
     steps: list[Converted] = []
@@ -35,7 +39,11 @@ def from_sklearn(estimator: Any) -> Predictor:
     if not steps:
         raise ValueError("cannot convert a Pipeline that has no steps")
     final = steps[-1]
-    return assemble([step.stage for step in steps], _classes(sources[-1]), final.rule, final.link)
+    stages, names = [step.stage for step in steps], getattr(sources[0], "feature_names_in_", ())
+    model = assemble(stages, _classes(sources[-1]), final.rule, final.link, names)
+    for message in complaints(model, estimator, sources, X):
+        warn(message)
+    return model
 
 
 def _steps_of(estimator: Any) -> Iterator[Any]:
@@ -55,9 +63,16 @@ def _converter_for(source: Any) -> Callable[[Any], Converted]:
         raise Refusal("no counterpart")
     if not any(attribute.endswith("_") for attribute in vars(source)):
         raise Refusal("not fitted")
-    if isinstance(getattr(source, "classes_", None), list):
+    if _has_several_labels(source):
         raise Refusal("several labels a row")
     return CONVERTERS[name]
+
+
+def _has_several_labels(source: Any) -> bool:
+    """Some classifiers list the classes of each output. Others only note what y looked like."""
+    if hasattr(source, "_label_binarizer"):
+        return bool(source._label_binarizer.y_type_ == "multilabel-indicator")
+    return isinstance(getattr(source, "classes_", None), list)
 
 
 def _classes(source: Any) -> list[Label]:

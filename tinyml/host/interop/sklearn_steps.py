@@ -1,6 +1,7 @@
 """Each scikit-learn estimator that has a counterpart here, read by its fitted attributes."""
 
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from tinyml.core import distances
@@ -17,6 +18,7 @@ from tinyml.models.polynomial import Polynomial
 from tinyml.models.stage import Stage
 from tinyml.host.interop.assembly import integers
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
+from tinyml.host.interop.sklearn_rows import dense
 from tinyml.host.interop.sklearn_trees import trees_model
 
 METRICS = {
@@ -46,8 +48,7 @@ class Converted(NamedTuple):
 
 def _plain(array: Any) -> Any:
     """A NumPy or sparse array as lists."""
-    dense = array.toarray() if hasattr(array, "toarray") else array
-    return dense.tolist()
+    return dense(array).tolist()
 
 
 def _with_biases(rows: list[list[float]], biases: list[float]) -> list[float]:
@@ -80,7 +81,7 @@ def convert_min_max_scaler(source: Any) -> Converted:
 
 def convert_polynomial(source: Any) -> Converted:
     """Polynomial features, from the first degree up."""
-    lowest, highest = (1, source.degree) if isinstance(source.degree, int) else source.degree
+    lowest, highest = (1, source.degree) if isinstance(source.degree, Integral) else source.degree
     if lowest > 1 or not highest:
         raise Refusal(f"degree={source.degree}")
     distinct, bias = bool(source.interaction_only), bool(source.include_bias)
@@ -121,7 +122,8 @@ def convert_linear(source: Any) -> Converted:
     """Any model with `coef_` and `intercept_`."""
     d = source.n_features_in_
     rows = _plain(source.coef_.reshape(-1, d))
-    biases = _plain(source.intercept_.ravel()) if hasattr(source.intercept_, "ravel") else [0.0]
+    intercept = source.intercept_
+    biases = _plain(intercept.ravel()) if hasattr(intercept, "ravel") else [float(intercept)]
     if len(biases) == 1:
         biases *= len(rows)
     weights = packed("f", _with_biases(rows, biases))
@@ -139,9 +141,8 @@ def _linear_link(source: Any) -> int:
 
 def convert_network(source: Any) -> Converted:
     """A multi-layer perceptron."""
-    several_labels = source.out_activation_ == "logistic" and source.n_outputs_ > 1
-    if several_labels or source.out_activation_ == "exp":
-        raise Refusal("several labels a row, or a Poisson loss")
+    if source.out_activation_ == "exp":
+        raise Refusal("a Poisson loss")
     weights = []
     for layer, biases in zip(source.coefs_, source.intercepts_):
         weights += _with_biases(_plain(layer.T), _plain(biases))

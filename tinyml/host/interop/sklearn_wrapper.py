@@ -42,6 +42,8 @@ class Wrapper:
         if name in ARRAY_METHODS:
             return self._array_method(name)
         value = getattr(self.estimator, name)
+        if name == "feature_names_in_":
+            return _as_array(value).astype(object)
         return _as_array(value) if name == "classes_" else value
 
     def _predictor(self) -> Predictor:
