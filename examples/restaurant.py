@@ -2,6 +2,7 @@
 
 from shared import Chance, draw
 
+from tinyml.matrix import Matrix
 from tinyml.neural_network import MLPClassifier
 from tinyml.tree import DecisionTreeClassifier, export_text
 
@@ -13,6 +14,7 @@ CHOICES = (
     ("wait", ("0-10", "10-30", "30-60", ">60")),
 )
 NAMES = list(FLAGS) + [name + "=" + value for name, values in CHOICES for value in values]
+TRIALS = 4
 chance = Chance(5)
 
 
@@ -27,7 +29,7 @@ def will_wait(visit):
 
 
 def visits(n):
-    X, y = [], []
+    X, y = Matrix(n, len(NAMES)), []
     for _ in range(n):
         visit = {name: chance.pick((0, 1)) for name in FLAGS}
         row = [visit[name] for name in FLAGS]
@@ -43,9 +45,13 @@ tree = DecisionTreeClassifier(criterion="entropy")
 network = MLPClassifier((4,), "tanh", learning_rate_init=0.1, tol=0.01, n_iter_no_change=4)
 test, curves = visits(200), {"tree": [], "network": []}
 for n in (12, 25, 50, 100):
-    trials = [visits(n) for _ in range(4)]
-    for name, model in (("tree", tree), ("network", network)):
-        curves[name].append((n, sum(model.fit(X, y).score(*test) for X, y in trials) / len(trials)))
+    totals = {"tree": 0, "network": 0}
+    for _ in range(TRIALS):  # one set of rows at a time, so that a board has room
+        X, y = visits(n)
+        for name, model in (("tree", tree), ("network", network)):
+            totals[name] += model.fit(X, y).score(*test)
+    for name, total in totals.items():
+        curves[name].append((n, total / TRIALS))
     print(
         "%3d examples: tree %.2f, network %.2f"
         % (n, curves["tree"][-1][1], curves["network"][-1][1])

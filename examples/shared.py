@@ -1,9 +1,17 @@
 """What the teaching examples share: seeded points, and drawing where there is a desktop."""
 
+import gc
 import sys
+from math import sin
+
+# On a board, collect often. Otherwise garbage scatters what stays, and no big block is left.
+if hasattr(gc, "threshold"):
+    gc.threshold(16384)
 
 HERE = __file__.replace("\\", "/").rpartition("/")[0] or "."
 sys.path.append(HERE + "/..")  # so that the examples run from a clone
+
+from tinyml.matrix import Matrix
 
 
 class Chance:
@@ -22,10 +30,10 @@ class Chance:
 
 def wavy(n, seed):
     """Points above and below a wave, with one label in six wrong."""
-    from math import sin
-
     chance = Chance(seed)
-    X = [[chance.uniform(-3, 3), chance.uniform(-2, 2)] for _ in range(n)]
+    X = Matrix(n, 2)  # 8 bytes a row, where a list of floats takes 64 or more
+    for _ in range(n):
+        X.append([chance.uniform(-3, 3), chance.uniform(-2, 2)])
     return X, [
         "above" if (b > 1.4 * sin(1.5 * a)) != (chance.uniform() < 1 / 6) else "below" for a, b in X
     ]

@@ -2,30 +2,94 @@
 
 import io
 import os
+import secrets
+import shutil
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tinyml.models.predictor import Predictor
 from tinyml.modelfile import load, save
-from tinyml.modelfile._disk import replace_file
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted
 
+STANDARD_INPUT = "-"
+
 
 def check_output(path: str, *inputs: str | None) -> None:
     """Refuse, before the work, a place where the result could not or should not go."""
-    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(os.path.realpath(path))):
         raise ValueError(f"cannot write {path}: it is a folder, or its folder does not exist")
+    if not os.path.basename(path):
+        raise ValueError(f"cannot write {path!r}: it is not a file's name")
+    check_not_input(path, *inputs)
+
+
+def check_not_input(path: str, *inputs: str | None) -> None:
+    """Refuse an output that is one of the inputs, under any name."""
+    if os.path.isfile(path) and any(_is_read_as(path, source) for source in inputs if source):
+        raise ValueError(f"the output {path} would overwrite an input")
+
+
+def check_distinct(outputs: Sequence[str]) -> None:
+    """Refuse two outputs that are one file, under any names, whether or not it exists yet."""
+    places = [(path, _place_of(path)) for path in outputs]
+    for (first, here), (second, there) in combinations(places, 2):
+        if here and here == there:
+            raise ValueError(f"the outputs {first} and {second} are the same file")
+
+
+def _place_of(path: str) -> tuple[int, int] | str | None:
+    """What all the names of a file share. None for a device, which takes any number of writes."""
     if not os.path.exists(path):
-        return
-    for source in inputs:
-        if source and os.path.exists(source) and os.path.samefile(source, path):
-            raise ValueError(f"the output {path} would overwrite an input")
+        return os.path.normcase(os.path.realpath(path))
+    status = os.stat(path)
+    return (status.st_dev, status.st_ino) if os.path.isfile(path) else None
+
+
+def _is_read_as(path: str, source: str) -> bool:
+    """Whether reading `source` reads the file at `path`."""
+    if source == STANDARD_INPUT and sys.stdin:
+        with suppress(io.UnsupportedOperation):  # it may be no file at all
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), os.stat(path))
+    source = model_path(source)
+    return os.path.exists(source) and os.path.samefile(source, path)
 
 
 def write_file(path: str, content: bytes) -> None:
-    """Write all of it, or else leave the file as it was."""
-    replace_file(path, lambda stream: stream.write(content))
+    """Write all of it, or else leave the file as it was. Its mode, and links to it, survive."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
+        Path(path).write_bytes(content)
+        return
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".tinyml-{secrets.token_hex(8)}.tmp")  # no file of the user's
+    try:
+        with open(partial, "xb") as stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists() and target.stat().st_nlink > 1:
+            # Renaming would part it from its hard links. The trial has shown that there is room.
+            partial.unlink()
+            target.write_bytes(content)
+        else:
+            partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path)
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def model_path(path: str) -> str:
+    """Where `load` finds a model: after a save that was cut short, in the file ending in ".new"."""
+    return path + ".new" if not os.path.exists(path) and os.path.exists(path + ".new") else path
 
 
 def model_bytes(model: "Fitted", recipe: bytes, resumable: bool = False) -> bytes:

@@ -1,8 +1,10 @@
 """Users' names and values, made fit to show in a message or a table."""
 
+from array import array
 from collections.abc import Container, Sequence
 
 MAX_NAME_LENGTH = 60
+SHORT_LIMIT = 1e7  # from here, seven digits would need an exponent
 
 
 def printable(text: object) -> str:
@@ -21,6 +23,19 @@ def listed(names: Sequence[object], most: int = 12) -> str:
 def label_text(label: object) -> str:
     """A label as a table or a legend shows it."""
     return "(unknown)" if label is None else str(label)
+
+
+def to_single(value: float) -> float:
+    """The nearest 32-bit float, which is what a model stores."""
+    return array("f", [value])[0]
+
+
+def number_text(value: float) -> str:
+    """All of a number's digits. A stored 0.1 is "0.1", since that reads back as the same float."""
+    short = f"{value:.7g}"
+    if abs(value) < SHORT_LIMIT and to_single(float(short)) == value:
+        return short
+    return repr(value).removesuffix(".0")
 
 
 def grid(rows: Sequence[Sequence[object]], left: Container[int] = (0,)) -> str:

@@ -1,11 +1,16 @@
-"""`Bundle`: some files, and writing them to a folder that may hold an earlier bundle."""
+"""`Bundle`: some files, and writing them to a folder that may hold somebody's work."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tinyml.host.files import write_file
+from tinyml.host.files import check_distinct, check_not_input, write_file
+from tinyml.host.text import listed
 
 OTHER_FORM = {".py": ".mpy", ".mpy": ".py"}
+# The digest and name of each file as it was written. One that still matches holds nobody's work.
+RECORD = ".tinyml-bundle"
+MODEL = "model.tml"
 
 
 @dataclass
@@ -16,21 +21,75 @@ class Bundle:
     editable: tuple[str, ...] = ()  # those that the user may have changed since the last bundle
     notes: list[str] = field(default_factory=list)
 
-    def write(self, folder: Path) -> None:
-        """Write every file. Where an editable one differs, the new one goes beside it."""
-        for name, content in self.files.items():
+    def write(self, folder: Path, source: str, force: bool = False) -> None:
+        """Write every file, or none if that would lose work and `force` is false.
+
+        Where an earlier bundle's editable file was edited, the new one goes beside it. The model's
+        file, `source`, is never changed.
+        """
+        record = _read_record(folder)
+
+        def holds_work(name: str, content: bytes | None) -> bool:
             path = folder / name
-            if name in self.editable:
-                if path.exists() and path.read_bytes() != content:
-                    path = folder / f"{name}.new"
+            if not path.is_file() or path.suffix == ".mpy":  # nobody edits compiled code
+                return False
+            present = path.read_bytes()
+            return present != content and _digest(present) != record.get(name)
+
+        files = dict(self.files)
+        if not force and (folder / MODEL).exists() and (folder / "tinyml").exists():
+            for name in self.editable:
+                if holds_work(name, files[name]):
+                    files[f"{name}.new"] = files.pop(name)
                     self.notes.append(
                         f"{name} was there and is left as it was; the new one is {name}.new"
                     )
-            elif path.suffix in OTHER_FORM:  # a stale one would be imported or frozen instead
-                path.with_suffix(OTHER_FORM[path.suffix]).unlink(missing_ok=True)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(str(path), content)
+        stale = self._other_forms()
+        changes: dict[str, bytes | None] = {**files, **dict.fromkeys(stale)}
+        check_distinct([str(folder / name) for name in [*changes, RECORD]])
+        for name, content in changes.items():
+            path = folder / name
+            if path.is_dir():
+                raise ValueError(f"cannot write {path}: it is a folder")
+            if path.is_file() and path.read_bytes() != content:
+                check_not_input(str(path), source)
+        at_risk = [name for name, content in changes.items() if holds_work(name, content)]
+        if at_risk and not force:
+            raise ValueError(
+                f"{folder} holds {listed(at_risk, 4)}, which may be your work or what a model has "
+                "since learned; choose another folder, or overwrite with --force"
+            )
+
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_file(str(folder / name), content)
+            record[name] = _digest(content)
+        if (folder / MODEL).exists() and (folder / MODEL).samefile(source):
+            record.pop(MODEL, None)  # it may be the only copy
+        lines = [f"{digest}  {name}\n" for name, digest in sorted(record.items())]
+        write_file(str(folder / RECORD), "".join(lines).encode())
 
     def nbytes(self) -> int:
         """The size of all the files."""
         return sum(len(content) for content in self.files.values())
+
+    def _other_forms(self) -> list[str]:
+        """Each module's .py for its .mpy, or the reverse. A board might import it instead."""
+        paths = [Path(name) for name in self.files if name not in self.editable]
+        return [
+            path.with_suffix(OTHER_FORM[path.suffix]).as_posix()
+            for path in paths
+            if path.suffix in OTHER_FORM
+        ]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    path = folder / RECORD
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    return {name: digest for digest, _, name in (line.partition("  ") for line in lines)}

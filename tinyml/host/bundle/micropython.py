@@ -41,6 +41,7 @@ def micropython_bundle(
     bundle = Bundle(
         {"model.tml": content, "main.py": program.text.encode(), "manifest.py": MANIFEST.encode()},
         editable=("main.py", "manifest.py"),
+        notes=list(program.notes),
     )
     for path in files_for(fitted, program.modules, learn):
         name = path.relative_to(ROOT)

@@ -12,7 +12,8 @@ from tinyml.models.predictor import Predictor
 from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
 from tinyml.host.data import recipe_of
-from tinyml.host.training import MODELS
+from tinyml.host.data.settings import Settings, parse_assignments
+from tinyml.host.training import MODELS, Plan, estimator_for
 from tinyml.modelfile._reader import Source, _read
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
 from tinyml.sensors import WindowFeatures
@@ -38,15 +39,17 @@ def resumable_steps(content: bytes) -> list[type[Estimator]]:
     return steps
 
 
-def usual_steps(fitted: Predictor) -> list[type[Estimator]]:
-    """A scaler and a learner that would train a model of this kind, behind its window."""
-    name = recipe_of(fitted).model
+def plan_of(fitted: Predictor) -> Plan:
+    """How the command trained this model, without its window. Failing that, a usual way."""
+    recipe = recipe_of(fitted)
+    name = recipe.model
     if name not in MODELS:  # it was not trained by the command
         name = _usual_classifier(fitted)
     if not fitted._head:
         name = REGRESSORS.get(name, name)
-    steps: list[type[Estimator]] = [WindowFeatures] if fitted._window else []
-    return [*steps, StandardScaler, MODELS[name]]
+    settings = recipe.settings or Settings()
+    estimator = estimator_for(name, parse_assignments(settings.assignments), settings.seed)
+    return Plan(estimator, settings.scale, windows=None)
 
 
 def _usual_classifier(fitted: Predictor) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tinyml.host.bundle import c_bundle, installing_advice, micropython_bundle
 from tinyml.host.cli import options
 from tinyml.host.cli.report import print_notes
-from tinyml.host.files import open_model
+from tinyml.host.files import model_path, open_model
 
 SUMMARY = "write a model and the code it needs, for a board"
 C_ADVICE = "Compile the .c files with your program, or put them all in an Arduino sketch's folder."
@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--march", help="the chip, as mpy-cross names it, for the 8-bit machine-code loops")
     add("--source", action="store_true", help="copy .py files, even if mpy-cross is there")
     add("--c", action="store_true", help="write a C array and the C library instead")
+    add("--force", action="store_true", help="overwrite files that were edited, or have learned")
 
 
 def run(args: Namespace) -> None:
@@ -30,7 +31,8 @@ def run(args: Namespace) -> None:
             "--c writes a library that only predicts, so --learn and --march do not apply"
         )
     fitted = open_model(args.model)
-    content = Path(args.model).read_bytes()
+    source = model_path(args.model)
+    content = Path(source).read_bytes()
     folder = Path(args.output)
     if (folder / "tinyml/host").exists():
         raise ValueError(f"{folder} holds tinyml's own source; choose another folder")
@@ -40,7 +42,7 @@ def run(args: Namespace) -> None:
         bundle = micropython_bundle(
             fitted, content, learn=args.learn, source=args.source, march=args.march
         )
-    bundle.write(folder)
+    bundle.write(folder, source, args.force)
     print_notes(bundle.notes)
     print(f"Wrote {len(bundle.files)} files, {bundle.nbytes():,} bytes, to {folder}.")
     print(C_ADVICE if args.c else installing_advice(folder))

@@ -1,5 +1,6 @@
 """Choosing the command, and turning each mistake into one line."""
 
+import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,10 +9,13 @@ from typing import NamedTuple, NoReturn
 
 from tinyml import __version__
 from tinyml.host.cli import bundle, conform, convert, evaluate, info, plot, predict, train, tune
+from tinyml.host.files import STANDARD_INPUT
 from tinyml.host.text import printable
 
 EXIT_MISTAKE = 2
 EXIT_INTERRUPTED = 130
+# The arguments that name columns or labels, and not files:
+NAMING = ("target", "ignore", "keep", "categorical", "group", "series", "features", "set")
 
 
 class Command(NamedTuple):
@@ -44,10 +48,12 @@ class Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 2 for a user's mistake, and 1 for a port that fails."""
+    _prepare_streams()
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
+        _check_streams(args)
         status = COMMANDS[args.command].run(args)
-        sys.stdout.flush()
+        print(end="", flush=True)
         return status or 0
     except BrokenPipeError:  # whoever was reading has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -61,6 +67,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         return EXIT_INTERRUPTED
     print("tinyml:", printable(message), file=sys.stderr)
     return EXIT_MISTAKE
+
+
+def _prepare_streams() -> None:
+    """Output is UTF-8 in every locale, as the files that commands write are."""
+    sys.stderr = sys.stderr or io.StringIO()  # if it is closed, notes must not join the results
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
+def _check_streams(args: Namespace) -> None:
+    reads_stdin = STANDARD_INPUT in (vars(args).get("data"), vars(args).get("test"))
+    if reads_stdin and (not sys.stdin or sys.stdin.closed):
+        raise ValueError("standard input is closed, so name a file instead of -")
+    if args.command == "predict" and not (args.output or sys.stdout):
+        raise ValueError("standard output is closed, so name a file with -o")
+
+
+def _as_typed(value: object) -> object:
+    """In an ASCII locale, Python hands over the bytes of an accented argument undecoded."""
+    if isinstance(value, list):
+        return [_as_typed(word) for word in value]
+    if isinstance(value, str):
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+    return value
 
 
 def _parse(words: list[str]) -> Namespace:
@@ -78,4 +109,7 @@ def _parse(words: list[str]) -> Namespace:
     if words[:1] == ["conform"] and "--" in words:  # what follows is not ours to parse
         dashes = words.index("--")
         words, port = words[:dashes], words[dashes + 1 :]
-    return parser.parse_args(words or ["--help"], Namespace(port=port))
+    args = parser.parse_args(words or ["--help"], Namespace(port=port))
+    for name in vars(args).keys() & NAMING:
+        setattr(args, name, _as_typed(getattr(args, name)))
+    return args

@@ -3,17 +3,20 @@
 import os
 from argparse import ArgumentParser, Namespace
 
+from tinyml.models.predictor import Predictor
+from tinyml.models.trees import TreesModel
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.stages import describe, kind_name
 from tinyml.host.data import Recipe, feature_names, recipe_of
 from tinyml.host.data.encoding import Column, TextColumn
-from tinyml.host.files import open_model
-from tinyml.host.text import grid, printable
+from tinyml.host.files import model_path, open_model
+from tinyml.host.text import grid, printable, to_single
 from tinyml.host.training import operations
 from tinyml.tree import export_text
 
 SUMMARY = "describe a model, and the rows that it takes"
+MIN_DECIMALS = 2
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,9 +36,20 @@ def run(args: Namespace) -> None:
 
 def _print_rules(path: str) -> None:
     fitted = open_model(path)
-    rules = export_text(fitted, feature_names=feature_names(fitted))
+    rules = export_text(fitted, feature_names=feature_names(fitted), decimals=_decimals(fitted))
     for line in rules.removesuffix("\n").split("\n"):
         print(printable(line))
+
+
+def _decimals(fitted: Predictor) -> int:
+    """The fewest, from two up, with which each of a tree's thresholds reads back as itself."""
+    tree = fitted._model
+    thresholds = tree.thresholds if isinstance(tree, TreesModel) else []
+    decimals = MIN_DECIMALS
+    for threshold in thresholds:
+        while to_single(round(threshold, decimals)) != threshold:
+            decimals += 1
+    return decimals
 
 
 def _report_on(path: str) -> Report:
@@ -45,7 +59,11 @@ def _report_on(path: str) -> Report:
     stages = [describe(stage) for stage in before_head]
     kind = kind_name(before_head[-1])
     labels = fitted.classes_ if fitted._head else None
-    file_bytes, ram_bytes, work = _file_size(path), fitted.nbytes(), operations(fitted)
+    file_bytes, ram_bytes, work = (
+        os.path.getsize(model_path(path)),
+        fitted.nbytes(),
+        operations(fitted),
+    )
     fields: dict[str, object] = {
         "kind": kind,
         "model": recipe.model or None,
@@ -76,11 +94,6 @@ def _report_on(path: str) -> Report:
         _feature_table(recipe),
     ]
     return Report(fields, lines)
-
-
-def _file_size(path: str) -> int:
-    """After a save that was cut short, the model is in the file that ends in ".new"."""
-    return os.path.getsize(path if os.path.exists(path) else path + ".new")
 
 
 def _feature_table(recipe: Recipe) -> str:

@@ -12,6 +12,7 @@ from tinyml.host.cli.report import print_notes
 from tinyml.host.cli.status import predict_with_status
 from tinyml.host.data import Dataset, Targets, Windows, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
+from tinyml.host.text import number_text
 
 SUMMARY = "write a prediction for each row, as CSV"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -71,4 +72,4 @@ def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe leads."""
     if isinstance(value, str) and len(value) > 1 and value.lstrip(" ").startswith(FORMULA_STARTS):
         return "'" + value
-    return f"{value:.7g}" if isinstance(value, float) else value
+    return number_text(value) if isinstance(value, float) else value

@@ -8,7 +8,7 @@ from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of
 from tinyml.host.cli.status import Status, predict_with_status
 from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model, rows_for_training
-from tinyml.host.files import check_output, write_file
+from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import grid
 from tinyml.host.training import (
@@ -43,9 +43,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Search, save the best model that fits, and list its rivals."""
-    for path in (args.output, args.plot):
-        if path:
-            check_output(path, args.data, args.test)
+    outputs = [args.output, args.plot] if args.plot else [args.output]
+    for path in outputs:
+        check_output(path, args.data, args.test)
+    check_distinct(outputs)
     data = rows_for_training(options.data_file(args), options.column_choices(args), role=None)
     folds = _choose_folds(data, args.folds, args.seed)
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
@@ -81,6 +82,7 @@ def run(args: Namespace) -> None:
         )
     write_file(args.output, best.content)
     if args.plot:
+        check_distinct(outputs)  # again: only now can a disk that ignores case tell
         write_file(args.plot, score_against_size(found, best, metric, budget.max_bytes).encode())
     Report(fields, lines, data.notes).show(args.json)
 

@@ -127,9 +127,9 @@ class Chart:
         for tick in self.x.ticks():
             x = LEFT + WIDTH * self.x.share(tick)
             elements.append(f'<path d="M{x:.1f} {BOTTOM}v5" {SOLID}/>')
-            elements.append(svg.text(x, BOTTOM + 19, f"{tick:.7g}", "middle"))
+            elements.append(svg.text(x, BOTTOM + 19, f"{tick:.14g}", "middle"))
         for tick in self.y.ticks():
             y = BOTTOM - HEIGHT * self.y.share(tick)
             elements.append(f'<path d="M{LEFT} {y:.1f}h-5" {SOLID}/>')
-            elements.append(svg.text(LEFT - 8, y + HALF_TEXT_HEIGHT, f"{tick:.7g}", "end"))
+            elements.append(svg.text(LEFT - 8, y + HALF_TEXT_HEIGHT, f"{tick:.14g}", "end"))
         return elements

@@ -7,13 +7,18 @@ import queue
 import signal
 import time
 from collections.abc import Callable
-from multiprocessing.pool import Pool
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from tinyml.host.data.settings import Settings
 from tinyml.host.training.families import classifier_families, regressor_families
 from tinyml.host.training.search import Candidate, Search
 from tinyml.host.training.trials import Result, Trials, front_of
 
+if TYPE_CHECKING:  # importing it fails where there are no processes
+    from multiprocessing.pool import Pool
+
+# What starting a pool raises in Pyodide, and in sandboxes without fork, semaphores or threads:
+NO_PROCESSES = (ImportError, OSError, RuntimeError, AttributeError, ValueError)
 TRIALS_IN_BUDGET = 3  # one candidate may take a third of the time
 MIN_TRIAL_SECONDS = 1.0
 POLL_SECONDS = 0.1
@@ -63,7 +68,14 @@ class Tuner:
         """Search, and `show` how it goes. However short the time, it waits for a first result."""
         deadline = time.monotonic() + self.budget.seconds
         jobs = min(self.budget.jobs, os.cpu_count() or 1)
-        with multiprocessing.Pool(jobs, _start_worker, (self.trials,)) as pool:
+        try:
+            pool = multiprocessing.Pool(jobs, _start_worker, (self.trials,))
+        except NO_PROCESSES:
+            if jobs > 1:
+                self.trials.data.notes.append("there are no processes here, so --jobs is 1")
+            self._run_here(deadline, show)
+            return
+        with pool:
             while not self.found or time.monotonic() < deadline:
                 while self._n_running < jobs and (candidate := self._search.next()):
                     self._start(pool, candidate)
@@ -72,10 +84,26 @@ class Tuner:
                 show(self._summary())
                 self._collect()
 
-    def _start(self, pool: Pool, candidate: Candidate) -> None:
-        seconds = math.inf  # for the only hope of a result
+    def _run_here(self, deadline: float, show: Callable[[str], None]) -> None:
+        """Without workers nothing can stop a trial from outside, so each is told the time left."""
+        while not self.found or time.monotonic() < deadline:
+            candidate = self._search.next()
+            if not candidate:
+                return
+            show(self._summary())
+            seconds = self._trial_seconds()
+            if self.found:
+                seconds = min(seconds, deadline - time.monotonic())
+            name, params = self._search.model(candidate), self._search.params(candidate)
+            self._take(Finished(candidate, _try(self.trials, name, params, seconds)))
+
+    def _trial_seconds(self) -> float:
         if self.found or self._n_running:
-            seconds = max(self.budget.seconds / TRIALS_IN_BUDGET, MIN_TRIAL_SECONDS)
+            return max(self.budget.seconds / TRIALS_IN_BUDGET, MIN_TRIAL_SECONDS)
+        return math.inf  # for the only hope of a result
+
+    def _start(self, pool: "Pool", candidate: Candidate) -> None:
+        seconds = self._trial_seconds()
         pool.apply_async(
             _run_trial,
             (self._search.model(candidate), self._search.params(candidate), seconds),
@@ -93,6 +121,9 @@ class Tuner:
         if isinstance(answer, BaseException):
             raise answer
         self._n_running -= 1
+        self._take(answer)
+
+    def _take(self, answer: Finished) -> None:
         if not answer.results:
             return
         self.found += answer.results
@@ -119,4 +150,11 @@ def _start_worker(trials: Trials) -> None:
 
 
 def _run_trial(name: str, params: dict[str, object], seconds: float) -> list[Result]:
-    return _worker_trials.run(name, params, seconds)
+    return _try(_worker_trials, name, params, seconds)
+
+
+def _try(trials: Trials, name: str, params: dict[str, object], seconds: float) -> list[Result]:
+    """Run a trial whose files record the settings with which `train` would make them."""
+    assignments = [f"{param}={value}" for param, value in params.items()]
+    trials.data.recipe.settings = Settings(assignments, trials.scaler, trials.seed)
+    return trials.run(name, params, seconds)
