@@ -82,9 +82,8 @@ class PowerCut(BaseException):
     pass
 
 
-@pytest.mark.parametrize("fat", [False, True])
-def test_a_power_cut_after_each_write_leaves_a_model(tmp_path, monkeypatch, fat):
-    """After the cut nothing more reaches the disk. On FAT a rename first deletes its target."""
+def test_a_power_cut_after_each_write_leaves_a_model(tmp_path, monkeypatch):
+    """After the cut nothing more reaches the disk. test_power_cuts.py has the boards."""
     path, budget = str(tmp_path / "m.tml"), [0]
     real_open, real_replace, real_remove = builtins.open, os.replace, os.remove
 
@@ -99,8 +98,6 @@ def test_a_power_cut_after_each_write_leaves_a_model(tmp_path, monkeypatch, fat)
             return super().write(data[:24])
 
     def replace(source, target):
-        if fat and os.path.exists(target):
-            spend(), real_remove(target)
         spend(), real_replace(source, target)
 
     def attempt(model, writes):
@@ -111,7 +108,7 @@ def test_a_power_cut_after_each_write_leaves_a_model(tmp_path, monkeypatch, fat)
             patch.setattr(
                 builtins,
                 "open",
-                lambda name, mode: Stream(name, mode) if "w" in mode else real_open(name, mode),
+                lambda name, mode: Stream(name, mode) if "x" in mode else real_open(name, mode),
             )
             try:
                 save(model, path)

@@ -30,7 +30,7 @@ else:
     row_store = delayed("tinyml.solvers.row_store")
 
 YOUNG = 100  # steps: a new class turns the clock back no further
-SHAPE_CHANGED = "the model's shape has been set anew since its fit: fit it again"
+SHAPE_CHANGED = "%s has been set anew since it learned: set it back, or fit it again"
 
 
 class OnlineModel:
@@ -170,7 +170,20 @@ class GradientLearner(OnlineLearner):
     def _reopen(self, state: State, just_loaded: bool) -> GradientState:
         model = state.stage(Model)
         classes = state.predictor.classes_ if self._ROLE == CLASSIFIER else []
-        return self._new_state(model, len(classes) or model.n_outputs, classes)
+        new = self._new_state(model, len(classes) or model.n_outputs, classes)
+        if isinstance(state, GradientState) and state.store and new.store:
+            old, ids = state.replay, state.store.ids[: state.store.count]
+            new.store.fill(ids, len(classes), lambda at, i: new.replay._store(at, old._row(i)))
+        return new
+
+    def _suits(self, state: State) -> bool:
+        if not isinstance(state, GradientState):
+            return False
+        if self._ROLE != CLASSIFIER:
+            return True
+        replay_size = len(state.store.ids) if state.store else 0
+        room = self._room(len(state.predictor.classes_))
+        return state.room == room and replay_size == self.replay_size
 
     def _new_state(self, source: "Model | Matrix", k: int, classes: "list[Label]") -> GradientState:
         room, generator = self._room(k), Generator(self.random_state)

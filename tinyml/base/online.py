@@ -2,7 +2,8 @@
 
 from tinyml.core.checks import as_row, checked_row, column
 from tinyml.core.labels import checked_label, in_order
-from tinyml.core.progress import commit
+from tinyml.core.platform import shortage
+from tinyml.core.progress import SPARE_BYTES, commit
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
 from tinyml.models.stage import Model, require
@@ -54,7 +55,7 @@ class OnlineState(State):
 
 
 class OnlineLearner(Learner):
-    """A subclass has its own kind of OnlineState, and supplies the last five methods here."""
+    """A subclass has its own kind of OnlineState, and supplies the last six methods here."""
 
     max_classes: int
     _forgot_all = False
@@ -63,14 +64,20 @@ class OnlineLearner(Learner):
         """Learn one row and its label or target. Only the first call allocates buffers."""
         state = self._state
         if not (self._checked and isinstance(state, OnlineState)):
+            if state:
+                state.predictor._check_names(row)
             self.partial_fit([row], [y])
+            if not state:
+                self._predictor()._take_names(row)
             return
-        row = self._checked_row(state, row)
+        state.predictor._check_names(row)
+        row = self._checked_row(self._fitted(), row)
         target: Target
         if self._ROLE == CLASSIFIER:
             label = checked_label(y)
             if label not in state.predictor.classes_:
-                self._admit(state, [label])
+                self._learn_new_class(state, row, label)
+                return
             target = state.predictor.classes_.index(label)
         else:
             target = checked_row(as_row(y), state.stage(Model).n_outputs)
@@ -80,6 +87,9 @@ class OnlineLearner(Learner):
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Learn the rows once, in order. `classes` may name labels that are yet to come."""
         self._check_params()
+        self._settle()
+        if self._state:
+            self._state.predictor._check_names(X)
         rows = self._checked_rows(X)
         n = rows.n_rows if isinstance(rows, Matrix) else len(rows)
         targets: Sequence[int] | Matrix
@@ -95,9 +105,22 @@ class OnlineLearner(Learner):
                 raise ValueError("y has %d columns, expected %d" % (targets.n_features, k))
             state = self._ready(rows, k, [])
         self._learn_rows(state, rows, targets)
+        if not self._state:
+            state.predictor._take_names(X)
         self._state, self._checked = state, True
         self._publish()
         return self
+
+    def _learn_new_class(self, state: OnlineState, row: object, label: "Label") -> None:
+        """If the row cannot be learned, its class goes again."""
+        try:
+            self._admit(state, [label])
+            self._learn(state, row, state.predictor.classes_.index(label))
+        except BaseException:
+            if self._state and label in state.predictor.classes_:
+                self._dismiss(state, label)
+            raise
+        self._publish()
 
     def _forget(self, label: "Label") -> None:
         state = self._fitted()
@@ -107,10 +130,18 @@ class OnlineLearner(Learner):
         if len(classes) == 1:
             self._forgot_all, self._state = True, None
         else:
-            c = classes.index(label)
-            self._state = state = self._open(state)
-            self._reclassify(state, classes[:c] + classes[c + 1 :], self._dismissal(state, c))
+            self._check_params()
+            self._settle()
+            self._state = state = self._open(self._fitted())
+            self._dismiss(state, label)
         self._publish()
+
+    def _settle(self) -> None:
+        """Buffers that the parameters no longer describe make way for ones that they do."""
+        if self._state:
+            state = self._fitted()
+            if not self._suits(state) and isinstance(state, OnlineState):
+                self._state = self._moved(state)
 
     def _attribute(self, name: str) -> object:
         if name == "classes_" and self._state is None and self._forgot_all:
@@ -151,15 +182,19 @@ class OnlineLearner(Learner):
         except MemoryError:
             pass  # told below, once what was allocated is free again
         n, d = (X.n_rows, X.n_features) if isinstance(X, Matrix) else (len(X), 1)
-        raise MemoryError("learning needs %d bytes" % self.memory_needed(n, d, k, True))
+        size = self.memory_needed(n, d, k, True)
+        raise shortage("learning needs %d bytes" % size, size)
 
     def _open(self, state: State) -> OnlineState:
-        if isinstance(state, OnlineState):
-            return state
+        return state if isinstance(state, OnlineState) else self._moved(state)
+
+    def _moved(self, state: State) -> OnlineState:
+        """All that it has learned, in new buffers."""
         opened = self._reopen(state, False)
         opened.attributes, opened.curves = state.attributes, state.curves
         opened.n_steps = state.n_steps
         opened.predictor._columns = state.predictor._columns
+        opened.predictor._names = state.predictor._names
         return opened
 
     def _admit(self, state: OnlineState, labels: "list[Label]") -> None:
@@ -172,7 +207,17 @@ class OnlineLearner(Learner):
             c = sum([known < label for known in classes])
             self._reclassify(state, classes[:c] + [label] + classes[c:], self._admission(state, c))
 
-    def _reclassify(self, state: OnlineState, classes: "list[Label]", change: "Change") -> None:
+    def _dismiss(self, state: OnlineState, label: "Label") -> None:
+        classes = state.predictor.classes_
+        c = classes.index(label)
+        row_bytes = 24 * state.predictor.n_features_in_ if state.store else 0  # as rows move up
+        self._reclassify(
+            state, classes[:c] + classes[c + 1 :], self._dismissal(state, c), row_bytes
+        )
+
+    def _reclassify(
+        self, state: OnlineState, classes: "list[Label]", change: "Change", more_bytes: int = 0
+    ) -> None:
         """Change the model and the names of its classes together, or not at all."""
         predictor, head = state.predictor, state.stage(Head)
 
@@ -180,7 +225,7 @@ class OnlineLearner(Learner):
             change()
             predictor.classes_ = head.classes = classes
 
-        commit(both)
+        commit(both, SPARE_BYTES + more_bytes)
 
     def _learn_rows(self, state: OnlineState, X: "Examples", y: "Sequence[int] | Matrix") -> None:
         for i in range(X.n_rows if isinstance(X, Matrix) else len(X)):
@@ -194,6 +239,10 @@ class OnlineLearner(Learner):
         raise NotImplementedError
 
     def _reopen(self, state: State, just_loaded: bool) -> OnlineState:
+        raise NotImplementedError
+
+    def _suits(self, state: State) -> bool:
+        """Whether it has the buffers that the parameters ask for. ValueError if it never could."""
         raise NotImplementedError
 
     def _learn(self, state: "Any", row: "Any", target: "Target") -> None:

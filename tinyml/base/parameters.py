@@ -1,5 +1,7 @@
 """An object whose constructor only stores its arguments, as in scikit-learn."""
 
+from tinyml.core.progress import commit
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,7 +19,7 @@ class Parameters:
         return {name: getattr(self, name) for name in self._PARAMS}
 
     def set_params(self, **params: object) -> "Self":
-        """Change some of the constructor's arguments. The next fit checks them."""
+        """Change some of the constructor's arguments. They are checked when they are next used."""
         for name in params:
             if name not in self._PARAMS:
                 raise ValueError(
@@ -25,9 +27,16 @@ class Parameters:
                     % (type(self).__name__, name, ", ".join(sorted(self._PARAMS)))
                 )
         self._checked = False
-        for name in params:
-            setattr(self, name, params[name])
+
+        def change() -> None:
+            for name in params:
+                setattr(self, name, params[name])
+
+        commit(change, 0)
         return self
+
+    def _settle(self) -> None:
+        """Bring what it has learned into line with the parameters, or raise ValueError."""
 
     def __repr__(self) -> str:
         try:

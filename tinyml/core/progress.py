@@ -1,5 +1,7 @@
 """Work that takes time: telling the user how far it is, and being stopped."""
 
+from tinyml.core.platform import ON_BOARD
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -7,6 +9,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Callback
 
 MAX_STEPS = 1000000  # a count of steps stops here, so that no learning rate dwindles to nothing
+SPARE_BYTES = 512  # for the slices and numbers that a change makes and drops
 
 
 class Progress:
@@ -25,11 +28,14 @@ class Progress:
         return self.stopped
 
 
-def commit(change: "Callable[[], None]") -> None:
+def commit(change: "Callable[[], None]", spare_bytes: int = SPARE_BYTES) -> None:
     """Make a change of several steps whole, even if Ctrl-C cuts into it.
 
-    All that it needs must be allocated already, and running it again must do no harm.
+    All that it keeps must be allocated already, and running it again must do no harm. If the heap
+    has no `spare_bytes` for what it makes and drops, the MemoryError comes before it starts.
     """
+    if ON_BOARD and spare_bytes:
+        ([None] * (spare_bytes // 4)).clear()  # which frees them at once
     try:
         change()
     except BaseException:

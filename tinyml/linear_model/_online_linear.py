@@ -21,7 +21,7 @@ def with_room(source: "Model | Matrix", most: int) -> LinearModel:
     if isinstance(source, LinearModel):
         copy(model.weights, 0, source.weights, 0, source.n_outputs * (d + 1))
     elif not isinstance(source, Matrix):
-        raise ValueError(SHAPE_CHANGED)
+        raise ValueError(SHAPE_CHANGED % "the model")
     return model
 
 

@@ -2,6 +2,8 @@
 
 import os
 
+from tinyml.core.platform import IN_MONTY, ON_BOARD
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
     from tinyml.modelfile._format import Writable
 
 REGULAR_FILE = 0x8000  # in a file's mode
+PERMISSIONS = 0o777
 
 
 def _mode(path: str) -> int:
@@ -20,29 +23,82 @@ def _mode(path: str) -> int:
 
 
 def replace_file(path: str, fill: "Callable[[Writable], object]") -> None:
-    """Have `fill` write a file, and only then give it the name `path`.
-
-    Renaming onto a file on FAT first deletes it. So the new file is renamed twice: to a name
-    that says it is complete, under which `load` also looks, and then to its own.
-    """
-    rename = getattr(os, "replace", os.rename)
-    partial, complete = path + ".tmp", path + ".new"
+    """Have `fill` write a file, and only then give it the name `path`."""
     mode = _mode(path)
     if mode and not mode & REGULAR_FILE:  # a device or a pipe must not be replaced
         with open(path, "wb") as stream:
             fill(stream)
-        return
-    if not mode and _mode(complete):  # finish what the last power cut interrupted
-        rename(complete, path)
+    elif ON_BOARD or IN_MONTY:
+        _replace_on_board(path, fill)
+    else:
+        _replace_on_desktop(os.path.realpath(path), mode & PERMISSIONS, fill)
+
+
+def _replace_on_desktop(path: str, mode: int, fill: "Callable[[Writable], object]") -> None:
+    """One atomic rename, from a name that no other file has."""
+    partial = "%s.%s.tmp" % (path, os.urandom(6).hex())
+    try:
+        with open(partial, "xb") as stream:
+            if mode and mode != _mode(partial) & PERMISSIONS:
+                os.chmod(partial, mode)
+            fill(stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(partial, path)
+    finally:
+        if _mode(partial):
+            os.remove(partial)
+
+
+def _replace_on_board(path: str, fill: "Callable[[Writable], object]") -> None:
+    """Renaming onto a file on FAT first deletes it. So the new file is renamed twice: to a name
+    that says it is complete, under which `load` also looks, and then to its own.
+
+    A power cut in a rename on FAT can also leave both names on the same clusters, and deleting
+    either then frees those of both. So a leftover that may be such a twin of the model is set
+    aside, and deleted only along with the model.
+    """
+    partial, complete = path + ".tmp", path + ".new"
+    if not _mode(path) and _mode(complete):  # finish what the last power cut interrupted
+        _put_in_place(complete, path)
+    for leftover in (partial, complete):
+        if _mode(leftover):
+            if _checksum(leftover) == _checksum(path) != b"":
+                os.rename(leftover, partial + str(_n_set_aside(path)))
+            else:
+                os.remove(leftover)
     try:
         with open(partial, "wb") as stream:
             fill(stream)
-            stream.flush()
-            if hasattr(os, "fsync"):
-                os.fsync(stream.fileno())
     except BaseException:
         if _mode(partial):
             os.remove(partial)
         raise
-    rename(partial, complete)
-    rename(complete, path)
+    os.rename(partial, complete)
+    _put_in_place(complete, path)
+
+
+def _put_in_place(complete: str, path: str) -> None:
+    count = _n_set_aside(path)
+    if count and _mode(path):
+        os.remove(path)
+    for number in range(count - 1, -1, -1):
+        os.remove(path + ".tmp" + str(number))
+    os.rename(complete, path)
+
+
+def _n_set_aside(path: str) -> int:
+    count = 0
+    while _mode(path + ".tmp" + str(count)):
+        count += 1
+    return count
+
+
+def _checksum(path: str) -> bytes:
+    """The four bytes that end a model file, or none if they cannot be read."""
+    try:
+        with open(path, "rb") as stream:
+            stream.seek(max(0, os.stat(path)[6] - 4))
+            return stream.read()
+    except OSError:
+        return b""

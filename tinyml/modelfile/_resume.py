@@ -40,6 +40,10 @@ if TYPE_CHECKING:
 
         def set_params(self, **params: object) -> object: ...
 
+        def _check_params(self) -> None: ...
+
+        def _settle(self) -> None: ...
+
         def _can_resume(self) -> bool: ...
 
         def _loaded(self, stages: list[Stage], learning: bool) -> State: ...
@@ -52,12 +56,16 @@ if TYPE_CHECKING:
 
 def state_arrays(learner: "Any") -> "list[Buffer]":
     """The whole section."""
+    if hasattr(learner, "param_grid"):  # a search is saved as its best estimator
+        learner = learner.best_estimator_
     steps: Sequence[Step] = learner._steps() if hasattr(learner, "_steps") else []
     if not (steps and steps[-1]._can_resume()):
         last = steps[-1] if steps else learner
         raise ValueError("a %s cannot go on learning" % type(last).__name__)
     arrays: list[Buffer] = []
     for step in steps:
+        step._check_params()  # a file whose parameters belie its buffers could not resume
+        step._settle()
         state: State = step._state
         buffers = state.buffers()
         values: list[object] = [type(step).__name__, len(buffers), state.n_steps, state.adapts]
@@ -141,6 +149,8 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
     steps = into._steps() if hasattr(into, "_steps") else ()
     if not steps:
         raise ValueError("cannot load into a %s: it is no estimator" % type(into).__name__)
+    if hasattr(into, "param_grid"):
+        raise ValueError("cannot load into a search: load into an estimator like its best one")
     stages, rebuilt = list(saved._stages), []
     for step in steps:
         if not arrays:
@@ -152,14 +162,17 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
     if arrays:
         raise ValueError("the file holds more steps than the estimator to load into")
 
+    rebuilt[0]._state.predictor._names = saved._names
+    changes = [(step, fresh, fresh.get_params()) for step, fresh in zip(steps, rebuilt)]
+
     def change() -> None:
-        for step, fresh in zip(steps, rebuilt):
-            step.set_params(**fresh.get_params())
+        for step, fresh, params in changes:
+            step.set_params(**params)
             step._state = fresh._state
             step._publish()
         into._predictor()._columns = saved._columns
 
-    commit(change)
+    commit(change, 2048)  # for the arguments, and a pipeline's joined predictor
 
 
 def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") -> "Step":
@@ -173,7 +186,11 @@ def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") 
     for _, values in buffers:
         check_finite(values)
     step = kind(**dict(zip(params[::2], params[1::2])))
+    own = step.get_params()
+    if buffers and "capacity" in own:  # None leaves it to the fit, so ask the store's stamps
+        step.set_params(capacity=len(buffers[2][1]))
     state = step._state = step._loaded(stages, bool(buffers))
+    step.set_params(**own)
     shapes = [(typecode, len(values)) for typecode, values in state.buffers()]
     if shapes != [(typecode, len(values)) for typecode, values in buffers]:
         raise ValueError("invalid model: the state does not match the parameters")

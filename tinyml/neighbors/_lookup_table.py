@@ -42,6 +42,15 @@ class LookupTable(Learner):
     def _check_params(self) -> None:
         check_unknown_label(self.unknown_label)
 
+    def _fitted(self) -> State:
+        """An `unknown_label` that is set after the fit takes effect."""
+        state = Learner._fitted(self)
+        head = state.stage(Head)
+        if head.unknown is not self.unknown_label:
+            self._check_params()
+            head.unknown = self.unknown_label
+        return state
+
     def _takes_objects(self) -> bool:
         return True
 

@@ -40,10 +40,11 @@ if TYPE_CHECKING:
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Examples
     from tinyml.base.online import Change, Target
-    from tinyml.neighbors import _indexing, _queries
+    from tinyml.neighbors import _indexing, _queries, _retuning
 else:
     _indexing = delayed("tinyml.neighbors._indexing")
     _queries = delayed("tinyml.neighbors._queries")
+    _retuning = delayed("tinyml.neighbors._retuning")
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
 REJECT_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
@@ -152,6 +153,52 @@ class Neighbors(OnlineLearner):
             )
         return choice
 
+    # Parameters that are set after a fit
+
+    def _settings(self) -> "tuple[object, ...]":
+        """The parameters that prediction reads: first those of the search, then the vote's."""
+        hashing = self.hashing, self.n_tables, self.n_hashes, self.bin_width
+        search = self.metric, self.p, self.algorithm, self.leaf_size, hashing
+        return search, self.n_neighbors, self.weights, self.reject_distance, self.unknown_label
+
+    def _fitted(self) -> State:
+        state = OnlineLearner._fitted(self)
+        if state.attributes["settings"] != self._settings():
+            self._retune(state)
+        return state
+
+    def _retune(self, state: State) -> None:
+        self._check_params()
+        old, online = state.stage(NeighborsModel), isinstance(state, StoreState)
+        if self.n_neighbors > old.n_rows and not online:
+            raise ValueError(
+                "n_neighbors is %d, but X had %d rows" % (self.n_neighbors, old.n_rows)
+            )
+        ids = None if old.regresses else old.ids
+        new = self._model(old.search, old.n_rows, old.n_outputs, ids, old.targets)
+        new.index, new.recipe = old.index, old.recipe
+        before, now = state.attributes["settings"], self._settings()
+        if isinstance(before, tuple) and before[0] != now[0]:
+            seed = None if online else self.random_state or 0
+            _retuning.search_anew(new, self._index_choice(), self.p, seed)
+        _retuning.take_on(state, new, self.reject_distance == "auto", self.unknown_label, now)
+
+    def _suits(self, state: State) -> bool:
+        model = state.stage(NeighborsModel)
+        if self.capacity and self.capacity < model.n_rows:
+            raise ValueError(
+                "capacity is %d, but it stores %d rows: raise it, or fit it again"
+                % (self.capacity, model.n_rows)
+            )
+        if not isinstance(state, StoreState) or self.capacity not in (None, len(state.store.ids)):
+            return False
+        return model.regresses or state.room == max(model.n_outputs, self.max_classes)
+
+    def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
+        state = OnlineLearner._loaded(self, stages, learning)
+        state.attributes["settings"] = self._settings()
+        return state
+
     # A fit
 
     def _train(self, X: "Table", y: "Column | None", progress: Progress) -> State:
@@ -193,7 +240,7 @@ class Neighbors(OnlineLearner):
         else:
             model = self._model(search, n, n_outputs, packed("H", iter(y)), None)
         model.build_index(_indexing.recipe_for(choice, model, self.random_state or 0), progress)
-        return State(self._stages(model, classes))
+        return State(self._stages(model, classes), settings=self._settings())
 
     def _fair_share(
         self, X: "Examples", y: "Ints | Matrix", n: int, n_outputs: int, classes: "list[Label]"
@@ -258,7 +305,9 @@ class Neighbors(OnlineLearner):
                 self._model(search, 0, n_outputs, None, zeros("f", capacity * n_outputs)),
                 n_outputs,
             )
-        return StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
+        state = StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
+        state.attributes["settings"] = self._settings()
+        return state
 
     def _reopen(self, state: State, just_loaded: bool) -> StoreState:
         """Move the rows to buffers with room. No user's Matrix shares those that were loaded."""
@@ -285,6 +334,9 @@ class Neighbors(OnlineLearner):
         else:
             copy(new.store.ids, 0, old.ids, 0, n)
         new.model.n_rows = new.store.count = new.store.clock = n
+        if isinstance(state, StoreState):  # its rows keep their ages
+            copy(new.store.stamps, 0, state.store.stamps, 0, n)
+            new.store.clock = state.store.clock
         new.model.reject_distance = old.reject_distance
         return new
 
@@ -350,4 +402,5 @@ class Neighbors(OnlineLearner):
         model = state.stage(NeighborsModel)
         if name == "n_samples_fit_":
             return model.n_rows
+        self._fitted()
         return model.reject_distance if model.reject_distance >= 0 else None

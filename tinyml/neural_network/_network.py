@@ -212,10 +212,21 @@ class Network(GradientLearner):
             activation = source.activation
             copy(weights, 0, source.weights, 0, n_weights(self._widths(d, n_outputs)))
         else:
-            raise ValueError(SHAPE_CHANGED)
+            raise ValueError(SHAPE_CHANGED % "hidden_layer_sizes")
         backprop = Backprop("f", widths, activation, self._loss())
         descent = Descent(backprop, weights, self.solver == "adam", zeros)
         return _OnlineNetworkModel(NetworkModel(widths, activation, weights, True), descent)
+
+    def _suits(self, state: "State") -> bool:
+        model = state.stage(NetworkModel)
+        if model.hidden != self._widths(1, 1)[1:-1]:
+            raise ValueError(SHAPE_CHANGED % "hidden_layer_sizes")
+        if model.activation != ACTIVATIONS.index(self.activation):
+            raise ValueError(SHAPE_CHANGED % "activation")
+        if not isinstance(state, GradientState):
+            return False
+        solver = "adam" if len(state.online.memory) == 2 else "sgd"  # Adam keeps two moments
+        return solver == self.solver and GradientLearner._suits(self, state)
 
     def _step(self, online: _OnlineNetworkModel, row: "Row", target: "Target", t: int) -> None:
         online.descent.n_steps = t - 1

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     Steps: TypeAlias = Sequence[tuple[str, Any]]  # each a name and an estimator of any class
+    Settings: TypeAlias = list[tuple[Estimator, dict[str, object]]]
 
 
 def check(steps: "Steps") -> None:
@@ -29,11 +30,11 @@ def check(steps: "Steps") -> None:
         step._check_params()
 
 
-def with_params(steps: "Steps", params: "dict[str, Any]") -> "Steps":
-    """The steps once `Pipeline.set_params` has these. An unknown name changes nothing."""
+def with_params(steps: "Steps", params: "dict[str, Any]") -> "tuple[Steps, Settings]":
+    """The steps once `Pipeline.set_params` has these, and what is still to be set in them."""
     if list(params) == ["steps"]:
         given: Steps = params["steps"]
-        return given
+        return given, []
     changed = [(name, params.get(name, step)) for name, step in params.get("steps", steps)]
     named, nested = dict(changed), []
     for key in params:
@@ -45,9 +46,7 @@ def with_params(steps: "Steps", params: "dict[str, Any]") -> "Steps":
                 "the pipeline has no parameter %r; its steps are %s"
                 % (key, ", ".join(sorted(named)))
             )
-    for step, setting in nested:
-        step.set_params(**setting)
-    return changed if len(nested) < len(params) else steps
+    return changed if len(nested) < len(params) else steps, nested
 
 
 def memory_needed(steps: "list[Estimator]", n: int, d: int, k: int, online: bool) -> int:

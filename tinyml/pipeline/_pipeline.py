@@ -2,6 +2,7 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
+from tinyml.core.progress import commit
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator, Learner
@@ -68,6 +69,7 @@ class Pipeline(Learner):
         """
         final, window = self._online_final(), self._window()
         if window and sequence(row, "row 0")[1] != window.n_outputs:
+            self._steps()[0]._predictor()._check_names(row)
             if y != self._last_label and final._ROLE == CLASSIFIER:
                 window.reset()
             row, self._last_label = window.push(row), y
@@ -129,7 +131,14 @@ class Pipeline(Learner):
 
     def set_params(self, **params: object) -> "Self":
         """Change `steps`, a step by its name, or a step's parameter as `name__parameter`."""
-        self.steps = _named_steps.with_params(self.steps, params)
+        steps, nested = _named_steps.with_params(self.steps, params)
+
+        def change() -> None:
+            for step, setting in nested:
+                step.set_params(**setting)
+            self.steps = steps
+
+        commit(change)
         return self
 
     def memory_needed(
@@ -166,6 +175,9 @@ class Pipeline(Learner):
     def _predictor(self) -> Predictor:
         parts = [step._predictor() for _, step in self.steps]
         if self._whole is None or parts != self._parts:
+            for part, after in zip(parts, parts[1:]):
+                if after.n_features_in_ not in (0, part._stages[-1].n_outputs):
+                    raise ValueError("a step has changed its width since the fit: fit it again")
             whole = Predictor([stage for part in parts for stage in part._stages])
             whole._columns = self._whole._columns if self._whole else b""
             self._parts = ()  # so that, cut short, this is done again
@@ -173,6 +185,7 @@ class Pipeline(Learner):
             self._parts = parts
         elif self._whole._head:  # a learner's classes change within its own predictor
             self._whole.classes_ = self._whole._head.classes
+        self._whole._names = parts[0]._names  # the first step keeps them
         return self._whole
 
     def _attribute(self, name: str) -> object:
@@ -180,8 +193,8 @@ class Pipeline(Learner):
             return dict(self.steps)
         if name in ("classes_", "converged_"):
             return self._final()._attribute(name)
-        if name == "n_features_in_" and self._final()._state:
-            return self._predictor().n_features_in_
+        if name in ("feature_names_in_", "n_features_in_") and self._final()._state:
+            return getattr(self._predictor(), name)
         return Learner._attribute(self, name)
 
 

@@ -2,7 +2,7 @@
 
 from tinyml.core.buffers import copy, index_bytes
 from tinyml.core.generator import Generator
-from tinyml.core.kernels import KERNELS, MAX_DEGREE
+from tinyml.core.kernels import KERNELS, MAX_DEGREE, Kernel
 from tinyml.core.labels import encode, outputs_for
 from tinyml.core.params import (
     check_choice,
@@ -27,7 +27,6 @@ from tinyml.base.kernel_machine import kernel_for
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Label, Row, Scores, Table
-    from tinyml.core.kernels import Kernel
     from tinyml.core.progress import Progress
     from tinyml.models.stage import Model
     from tinyml.base.state import State
@@ -147,8 +146,12 @@ class KernelPegasos(GradientLearner):
         if isinstance(source, Matrix):
             model = empty_model(source.n_features, most, budget, self._kernel(source))
             return _OnlineKernelModel(model)
-        if not isinstance(source, KernelModel) or len(source.terms.coefs) != n_outputs * budget:
-            raise ValueError(SHAPE_CHANGED)
+        if not (
+            isinstance(source, KernelModel)
+            and source.n_vectors == budget
+            and len(source.terms.coefs) >= n_outputs * budget
+        ):
+            raise ValueError(SHAPE_CHANGED % "budget")
         model = empty_model(source.n_inputs, most, budget, source.kernel)
         copy(model.terms.coefs, 0, source.terms.coefs, 0, n_outputs * budget)
         online = _OnlineKernelModel(model)
@@ -156,8 +159,25 @@ class KernelPegasos(GradientLearner):
             online.learner.put(v, source.rows.row(v))
         return online
 
+    def _suits(self, state: "State") -> bool:
+        model = state.stage(KernelModel)
+        if model.n_vectors != self.budget:
+            raise ValueError(SHAPE_CHANGED % "budget")
+        own = model.kernel
+        gamma = own.gamma if isinstance(self.gamma, str) else self.gamma
+        asked = Kernel(KERNELS.index(self.kernel), gamma, self.coef0, self.degree)
+        for name in ("kind", "gamma", "coef0", "degree"):
+            if getattr(own, name) != getattr(asked, name):
+                raise ValueError(SHAPE_CHANGED % ("kernel" if name == "kind" else name))
+        return GradientLearner._suits(self, state)
+
     def _step(self, online: _OnlineKernelModel, row: "Row", target: int, t: int) -> None:
-        online.learner.step(row, target, self.alpha, t)
+        try:
+            online.learner.step(row, target, self.alpha, t)
+        except KeyboardInterrupt:  # a twin may have missed the last change of a vector
+            for v in range(online.learner.budget):
+                online.learner.model.rows.changed(v)
+            raise
 
     def _split(self) -> float:
         return 0.5
