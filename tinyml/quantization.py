@@ -1,8 +1,9 @@
 """From a fitted model to one that works in bytes and small integers."""
 
-from tinyml.core.buffers import FLOAT_TINY, packed
+from tinyml.core.buffers import FLOAT_EPSILON, FLOAT_TINY, packed
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
+from tinyml.core.platform import warn
 from tinyml.matrix import Matrix
 from tinyml.models.affine import Affine
 from tinyml.models.head import Head
@@ -10,6 +11,7 @@ from tinyml.models.int8.limits import MAX_INPUTS, room_under
 from tinyml.models.int8.predictor import QuantizedPredictor
 from tinyml.models.recordings import cut
 from tinyml.models.rounding import Rounding
+from tinyml.solvers.quantizing.agreement import Agreement
 from tinyml.solvers.quantizing.sample import Sample
 
 TYPE_CHECKING = False
@@ -34,13 +36,16 @@ _CONVERTERS: "dict[int, Converter]" = {
     19: delayed("tinyml.solvers.quantizing.neighbors"),
     20: delayed("tinyml.solvers.quantizing.trees"),
 }
+FENCES = ((0.02, 2.0), (0.25, 4.0))  # as `Sample` takes them: for a few glitches, and for many
+MUCH = 0.03  # of `Agreement.error`
 
 
 def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     """An 8-bit copy of a fitted estimator, pipeline or loaded model, calibrated on the rows X.
 
-    Values beyond those in X saturate, and no sum can overflow. Beside the usual methods, the
-    result has `quantize_row` and `predict_quantized`.
+    Values beyond those in X saturate, as may its glitches, and no sum can overflow. It warns if
+    the copy disagrees much with the model on X. Beside the usual methods, the result has
+    `quantize_row` and `predict_quantized`.
     """
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot quantize a %s: it is not a tinyml model" % type(fitted).__name__)
@@ -63,10 +68,14 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     stages += source._transforms
     last = stages[-1] if stages else None
     sample = Sample(rows, model.in_bytes or isinstance(last, Rounding), room_under(head))
-    rounding, integer_model = _CONVERTERS[model.kind].convert(model, sample)
-    if isinstance(last, Affine) and not last.clip:
-        stages.pop()
-        rounding = _folded(last, rounding)
+    rounding, integer_model, doubt = _best_copy(model, head, sample)
+    exact = getattr(model, "reject_distance", -1) == 0  # a stored row must keep its very bytes
+    if isinstance(last, Affine) and not (last.clip or exact):
+        folded = _folded(last, rounding)
+        # Far from 0, a centre has too few digits left to place the levels.
+        if all(FLOAT_EPSILON * abs(c) < 0.01 * s for c, s in zip(folded.centres, folded.scales)):
+            stages.pop()
+            rounding = folded
     if not isinstance(last, Rounding):
         stages.append(rounding)
     stages.append(integer_model)
@@ -76,7 +85,29 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         )
     result = QuantizedPredictor(stages)
     result._columns = source._columns
+    if doubt:
+        warn(doubt)
     return result
+
+
+def _best_copy(
+    model: "Model", head: "Head | None", sample: Sample
+) -> "tuple[Rounding, Model, str]":
+    """The copy that agrees best, with levels for glitches or without; and a warning, or ""."""
+    converter, agreement = _CONVERTERS[model.kind], Agreement(model, head, sample)
+    rounding, copy = converter.convert(model, sample)
+    least, rows = agreement.error(rounding, copy), sample.rows
+    for fence in () if sample.in_bytes else FENCES:
+        fenced = Sample(rows, False, sample.room, fence)
+        finer, trial = converter.convert(model, fenced)
+        gain = max([old / new for old, new in zip(rounding.scales, finer.scales)])
+        if gain < 1.5:  # no glitch takes up the levels
+            continue
+        error = agreement.error(finer, trial)
+        # In a tie, much finer levels will serve new rows better.
+        if error < least or (error == least and gain > 4 and fence == FENCES[0]):
+            rounding, copy, least = finer, trial, error
+    return rounding, copy, agreement.warning(rounding, least) if least > MUCH else ""
 
 
 def _folded(scaler: Affine, rounding: Rounding) -> Rounding:

@@ -43,5 +43,5 @@ class MinMaxScaler(RangeScaler):
         scales = []
         for low, high in zip(firsts, seconds):
             constant = high - low <= max(FLOAT_EPSILON * abs(low), 1e-30)
-            scales.append((1.0 if constant else high - low) / (top - bottom))
+            scales.append((max(high - low, 1.0) if constant else high - low) / (top - bottom))
         return Affine(packed("f", list(firsts)), packed("f", scales), bottom, top, self.clip)

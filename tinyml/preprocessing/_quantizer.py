@@ -2,13 +2,19 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.params import check_flag
+from tinyml.core.platform import warn
 from tinyml.matrix import Matrix
 from tinyml.models.rounding import Rounding, spanning
+from tinyml.base.inputs import as_matrix
 from tinyml.preprocessing._scaler import RangeScaler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Floats, Table
+    from tinyml.core.progress import Progress
+    from tinyml.base.state import State
+
+FEW_LEVELS = 4
 
 
 class Quantizer(RangeScaler):
@@ -38,6 +44,18 @@ class Quantizer(RangeScaler):
 
     def _check_params(self) -> None:
         check_flag("per_column", self.per_column)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+        rows = as_matrix(X)
+        state = RangeScaler._train(self, rows, y, progress)
+        d, stride = rows.n_features, 1 + rows.n_rows // 64
+        for j, step in enumerate(state.stage(Rounding).scales):
+            values = sorted({rows.data[i * d + j] for i in range(0, rows.n_rows, stride)})
+            # Without the two extremes, many different values are left with hardly a level.
+            if self.per_column and len(values) > 8 and values[-2] - values[1] < FEW_LEVELS * step:
+                warn("a glitch in column %d of X uses up the Quantizer's levels: remove it" % j)
+                break
+        return state
 
     def _stage(self, firsts: "Floats", seconds: "Floats") -> Rounding:
         return spanning(firsts, seconds, self.per_column)

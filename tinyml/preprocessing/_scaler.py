@@ -4,6 +4,8 @@ from math import isfinite
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
 from tinyml.core.checks import checked_row, sequence
+from tinyml.core.delay import delayed
+from tinyml.core.platform import warn
 from tinyml.core.statistics import extremes
 from tinyml.models.affine import Affine
 from tinyml.base.inputs import as_matrix
@@ -13,17 +15,28 @@ from tinyml.base.transformer import Transformer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import TypeAlias
 
     from typing_extensions import Self
 
+    from tinyml.core import precision
     from tinyml.core.hints import Column, Floats, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.rounding import Rounding
     from tinyml.base.state import Buffers
 
+    Statistics: TypeAlias = tuple[Floats, Floats, Floats | None]  # both, and their carries
+else:
+    precision = delayed("tinyml.core.precision")
+
+N_TO_JUDGE = 100  # the rows after which a stream's columns are checked for lost digits
+SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
+
 
 class ScalerState(State):
     """`statistics` are two buffers, each with a number for every column. `n_steps` counts rows."""
+
+    carries: "Floats | None" = None  # what rounding has left out of each statistic; never saved
 
     def __init__(self, stage: "Affine | Rounding", statistics: "tuple[Floats, Floats]") -> None:
         State.__init__(self, [stage])
@@ -41,9 +54,10 @@ class ScalerState(State):
 
 
 class Scaler(Transformer):
-    """A subclass supplies `_merged` and `_stage`."""
+    """A subclass supplies `_merge` and `_stage`."""
 
     _STAGE: "type[Affine | Rounding]" = Affine
+    _SUMS = False  # whether its statistics are running sums
     _state: "ScalerState | None" = None
     n_samples_seen_: int
 
@@ -88,31 +102,43 @@ class Scaler(Transformer):
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
         rows = as_matrix(X)
-        nothing = zeros("d", rows.n_features), zeros("d", rows.n_features)
+        nothing = zeros("d", rows.n_features), zeros("d", rows.n_features), None
         state = self._summary(nothing, 0, rows.data, rows.n_rows)
         progress.tick()
         return state
 
     def _extend(self, old: ScalerState, data: "Values", n: int) -> None:
         firsts, seconds = old.statistics
-        new = self._summary((firsts[:], seconds[:]), old.n_steps, data, n)
+        carries = None
+        if SINGLE and self._SUMS:
+            carries = old.carries[:] if old.carries else zeros("f", 2 * len(firsts))
+        new = self._summary((firsts[:], seconds[:], carries), old.n_steps, data, n)
         new.attributes, new.adapts = old.attributes, old.adapts
+        doubt = ""
+        if old.n_steps < N_TO_JUDGE <= new.n_steps:
+            doubt = precision.check_columns(self._usual_ends(new), None, False)
         self._state = new
         self._publish()
+        if doubt:
+            warn(doubt)
+
+    def _usual_ends(self, state: ScalerState) -> "list[Values]":
+        """Two rows, between which most values lie."""
+        return list(state.statistics)
 
     def _summary(
-        self, statistics: "tuple[Floats, Floats]", n_seen: int, data: "Values", n: int
+        self, statistics: "Statistics", n_seen: int, data: "Values", n: int
     ) -> ScalerState:
         """Fold n flat rows into the statistics of `n_seen` others."""
-        firsts, seconds = statistics
-        d, share = len(firsts), n / (n_seen + n)
-        for j in range(d):
-            firsts[j], seconds[j] = self._merged(firsts[j], seconds[j], data, j, n, d, share)
+        firsts, seconds, carries = statistics
+        for j in range(len(firsts)):
+            self._merge(statistics, j, data, n, n / (n_seen + n))
         stage = self._stage(firsts, seconds)
         for j, (centre, scale) in enumerate(zip(stage.centres, stage.scales)):
             if not (isfinite(centre) and isfinite(scale) and scale > 0):
                 raise ValueError("column %d spreads too far for a 32-bit float" % j)
-        state = ScalerState(stage, statistics)
+        state = ScalerState(stage, (firsts, seconds))
+        state.carries = carries
         state.n_steps = min(n_seen + n, SMALL_INT_MAX)
         return state
 
@@ -127,10 +153,10 @@ class Scaler(Transformer):
         stage = state.stage(self._STAGE)
         return ScalerState(stage, (zeros("d", stage.n_inputs), zeros("d", stage.n_inputs)))
 
-    def _merged(
-        self, first: float, second: float, data: "Values", j: int, n: int, d: int, share: float
-    ) -> "tuple[float, float]":
-        """Column j's two statistics, once it has n more flat rows, which are that share of all."""
+    def _merge(
+        self, statistics: "Statistics", j: int, data: "Values", n: int, share: float
+    ) -> None:
+        """Update column j's statistics with n more flat rows, which are that share of all."""
         raise NotImplementedError
 
     def _stage(self, firsts: "Floats", seconds: "Floats") -> "Affine | Rounding":
@@ -145,11 +171,14 @@ class RangeScaler(Scaler):
     data_max_: "list[float]"
     data_min_: "list[float]"
 
-    def _merged(
-        self, first: float, second: float, data: "Values", j: int, n: int, d: int, share: float
-    ) -> "tuple[float, float]":
-        low, high = extremes(data, j, n * d, d)
-        return (low, high) if share == 1.0 else (min(first, low), max(second, high))
+    def _merge(
+        self, statistics: "Statistics", j: int, data: "Values", n: int, share: float
+    ) -> None:
+        lows, highs, _ = statistics
+        low, high = extremes(data, j, n * len(lows), len(lows))
+        if share < 1.0:
+            low, high = min(low, lows[j]), max(high, highs[j])
+        lows[j], highs[j] = low, high
 
     def _derive(self, state: State, name: str) -> object:
         lows, highs = self._scaler_state().statistics

@@ -12,6 +12,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
     from tinyml.base.state import State
+    from tinyml.preprocessing._scaler import ScalerState, Statistics
+
+
+def _add(totals: "Floats", j: int, term: float, carries: "Floats | None", at: int) -> None:
+    """Kahan's sum. Without the carry, a late row's small share would round to nothing."""
+    before = totals[j]
+    if carries:
+        term += carries[at]
+        carries[at] = term - ((before + term) - before)
+    totals[j] = before + term
 
 
 class StandardScaler(Scaler):
@@ -21,12 +31,14 @@ class StandardScaler(Scaler):
     with_mean  whether to subtract the mean
     with_std   whether to divide by the deviation
 
-    A column that is constant, relative to its own magnitude, has the scale 1.
+    A column that is constant, relative to its own magnitude, is never magnified: its scale is at
+    least 1.
     """
 
     _PARAMS = ("copy", "with_mean", "with_std")
     _ATTRIBUTES = ("mean_", "n_samples_seen_", "scale_", "var_")
     _KEEPS_SHAPE = True
+    _SUMS = True
     mean_: "list[float]"
     scale_: "list[float]"
     var_: "list[float]"
@@ -41,21 +53,30 @@ class StandardScaler(Scaler):
         check_flag("with_mean", self.with_mean)
         check_flag("with_std", self.with_std)
 
-    def _merged(
-        self, first: float, second: float, data: "Values", j: int, n: int, d: int, share: float
-    ) -> "tuple[float, float]":
+    def _merge(
+        self, statistics: "Statistics", j: int, data: "Values", n: int, share: float
+    ) -> None:
         """The mean and the variance, by Chan's rule for joining two sets."""
+        means, variances, carries = statistics
+        d = len(means)
         mean, variance = moments(data, j, n * d, d)
-        shift, rest = mean - first, 1.0 - share
-        return first + share * shift, rest * second + share * (variance + rest * shift * shift)
+        shift = mean - means[j] - (carries[j] if carries else 0.0)
+        _add(means, j, share * shift, carries, j)
+        growth = variance + (1.0 - share) * shift * shift - variances[j]
+        _add(variances, j, share * growth, carries, d + j)
+
+    def _usual_ends(self, state: "ScalerState") -> "list[Values]":
+        means, variances = state.statistics
+        return [[m + side * sqrt(v) for m, v in zip(means, variances)] for side in (-1, 1)]
 
     def _stage(self, firsts: "Floats", seconds: "Floats") -> Affine:
         centres, scales = zeros("f", len(firsts)), zeros("f", len(firsts))
         for j, (mean, variance) in enumerate(zip(firsts, seconds)):
             deviation = sqrt(variance)
-            constant = deviation <= max(FLOAT_EPSILON * abs(mean), FLOAT_TINY)
+            if deviation <= max(FLOAT_EPSILON * abs(mean), FLOAT_TINY):
+                deviation = max(deviation, 1.0)
             centres[j] = mean if self.with_mean else 0.0
-            scales[j] = deviation if self.with_std and not constant else 1.0
+            scales[j] = deviation if self.with_std else 1.0
         return Affine(centres, scales)
 
     def _derive(self, state: "State", name: str) -> object:

@@ -17,10 +17,14 @@ def statistics(ring: "Ring", channel: int) -> "list[float]":
     mean, variance = moments(values, channel, size, stride)
     low, high = extremes(values, channel, size, stride)
     first = ring.oldest + channel
-    before, steps, crossings = values[first], 0.0, 0.0
+    origin, middle = values[first], 0.0  # far from 0, the mean itself rounds onto a sample
+    for at in range(channel, size, stride):
+        middle += values[at] - origin
+    middle /= ring.length
+    before, steps, crossings = origin, 0.0, 0.0
     for at in range(first + stride, first + size, stride):
         value = values[at % size]
         steps += abs(value - before)
-        crossings += (value > mean) != (before > mean)
+        crossings += (value - origin > middle) != (before - origin > middle)
         before = value
     return [mean, sqrt(variance), low, high, steps / (ring.length - 1), crossings]

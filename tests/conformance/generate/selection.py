@@ -70,6 +70,12 @@ def add_transforms(add):
         )
     args = ["StandardScaler", [], [[0.1]] * 10, [[0.1], [0.2]]]
     add("scale", "constant", "B9", "dividing by rounding noise", HAND, args, near([[0], [0.1]], 1))
+    # From 2**30 up, 32-bit floats are 128 apart.
+    low, high = [2**30], [2**30 + 256]
+    args = ["StandardScaler", [], [low, high], [low, high]]
+    add("scale", "far", "B9", "a clock taken for a constant", HAND, args, near([[-1], [1]], 1))
+    args = ["MinMaxScaler", [], [low, [2**30 + 128]], [low, high]]
+    add("scale", "far-range", "B9", "a clock left unscaled", HAND, args, near([[0], [2]], 1))
     args = ["Quantizer", [], [[-254, 5], [254, 5]], [[-254, 5], [20, 7], [25000, 5]]]
     add("scale", "Quantizer", "B9", "a byte that wraps", HAND, args, [[-127, 0], [10, 2], [127, 0]])
     add(

@@ -5,14 +5,15 @@
 static void summarise(const float *ring, uint32_t size, uint32_t at, uint32_t stride, float *out) {
     float length = (float)(size / stride), first = ring[at], before = first, low = first,
           high = first;
-    float mean = 0, squares = 0, steps = 0, crossings = 0;
-    for (uint32_t k = at; k < at + size; k += stride) mean += ring[k % size] - first;
-    mean = first + mean / length;
+    float middle = 0, squares = 0, steps = 0, crossings = 0;
+    for (uint32_t k = at; k < at + size; k += stride) middle += ring[k % size] - first;
+    middle /= length; /* the mean less `first`: far from 0, the mean itself rounds onto a sample */
+    float mean = first + middle;
     for (uint32_t k = at; k < at + size; k += stride) {
         float value = ring[k % size];
         squares += (value - mean) * (value - mean), steps += fabsf(value - before);
         low = fminf(low, value), high = fmaxf(high, value);
-        crossings += (value > mean) != (before > mean);
+        crossings += (value - first > middle) != (before - first > middle);
         before = value;
     }
     out[0] = mean, out[1] = sqrtf(squares / length), out[2] = low, out[3] = high;

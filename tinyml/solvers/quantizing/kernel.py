@@ -1,6 +1,6 @@
 """A kernel model in bytes. All features share one step, so that distances keep their shape."""
 
-from math import exp, sqrt
+from math import exp, log, sqrt
 
 from tinyml.core.buffers import packed, view, zeros
 from tinyml.core.kernels import POLY, RBF
@@ -10,7 +10,7 @@ from tinyml.solvers.quantizing.sample import Curve, checked_unit, levels_of, nea
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Ints
+    from tinyml.core.hints import Floats, Ints
     from tinyml.matrix import Matrix
     from tinyml.models.kernel import KernelModel
     from tinyml.models.rounding import Rounding
@@ -21,25 +21,40 @@ PEAK = 32767  # of a knot or a coefficient
 
 def convert(model: "KernelModel", sample: "Sample") -> "tuple[Rounding, ByteKernelModel]":
     kernel, rows = model.kernel, sample.rows
-    grid = sample.grid(False, kernel.kind == RBF, model.vectors)
+    terms = model.terms
+    coefs = terms.coefs[: terms.starts[model.n_outputs]]
+    if kernel.kind == RBF:  # a glitch saturates, and so would seem near to every far row
+        usual = sample.usual(model.vectors, model.n_vectors, False)
+        for t in range(len(coefs)):
+            coefs[t] *= usual[terms.index[t]]
+    grid = sample.grid(False, kernel.kind == RBF, model.vectors, _reach(model, coefs))
     vectors, area = levels_of(grid, model.vectors, model.n_vectors), grid.scales[0] ** 2
     if kernel.kind == RBF:  # past exp(-10), a value is nothing
         low, high = 0.0, min(10.0 / max(kernel.gamma * area, 1e-30), 255 * 255 * model.n_inputs)
     else:
         low, high = _dot_range(vectors, model.n_vectors, grid, rows)
-    best = _with_curve(model, vectors, area, low, high, sample.room)
+    best = _with_curve(model, coefs, vectors, area, low, high, sample.room)
     if kernel.kind == POLY:
         # A power's few huge values can leave no levels for the usual ones. So try saturating early.
         least, reach = _error(model, best, grid, rows), max(high, -low)
         for _ in range(7):
             reach *= 0.7
             trial = _with_curve(
-                model, vectors, area, max(low, -reach), min(high, reach), sample.room
+                model, coefs, vectors, area, max(low, -reach), min(high, reach), sample.room
             )
             error = _error(model, trial, grid, rows)
             if error < least:
                 best, least = trial, error
     return grid, best
+
+
+def _reach(model: "KernelModel", coefs: "Floats") -> "float | None":
+    """For a detector, how far from all its vectors a row must be to be surely an outlier."""
+    kernel, threshold = model.kernel, -model.terms.biases[0]
+    detects = model.n_outputs == 1 and 0 < threshold < sum(coefs) and min(coefs) >= 0
+    if not (detects and kernel.kind == RBF and kernel.gamma > 0):
+        return None
+    return 1.1 * sqrt(log(sum(coefs) / threshold) / kernel.gamma)
 
 
 def _dot_range(vectors: "Ints", n: int, grid: "Rounding", rows: "Matrix") -> "tuple[float, float]":
@@ -63,16 +78,27 @@ def _error(model: "KernelModel", trial: ByteKernelModel, grid: "Rounding", rows:
 
 
 def _with_curve(
-    model: "KernelModel", vectors: "Ints", area: float, low: float, high: float, room: float
+    model: "KernelModel",
+    coefs: "Floats",
+    vectors: "Ints",
+    area: float,
+    low: float,
+    high: float,
+    room: float,
 ) -> ByteKernelModel:
     """The integer model whose curve covers the sums from low to high. `area` is a step, squared."""
     kernel, m = model.kernel, model.n_outputs
     starts, squared = model.terms.starts[: m + 1], kernel.kind == RBF
-    coefs, biases = view(model.terms.coefs, 0, starts[m]), view(model.terms.biases, 0, m)
+    biases = list(view(model.terms.biases, 0, m))
     curve = Curve(low, high)
     last = high + (16 << curve.shift)
     middles = [(min(total, last) + curve.half_step) * area for total in curve.sums]
     values = [exp(-kernel.gamma * s) if squared else kernel.of_dot(s) for s in middles]
+    base = min(values)
+    if squared and base > 0.5:  # a kernel this wide is nearly constant: that part is a bias
+        values = [value - base for value in values]
+        for o in range(m):
+            biases[o] += base * sum(view(coefs, starts[o], starts[o + 1]))
 
     # The curve and the coefficients share the room that a sum has, about equally.
     masses = [sum(map(abs, view(coefs, starts[o], starts[o + 1]))) for o in range(m)]

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 def convert(model: "NeighborsModel", sample: "Sample") -> "tuple[Rounding, ByteNeighborsModel]":
     d, m, n, metric = model.n_inputs, model.n_outputs, model.n_rows, model.search.metric
-    k = min(model.k, n)
-    if metric > HAMMING or k > MAX_K:
+    if metric > HAMMING or min(model.k, n) > MAX_K:
         raise ValueError(
             "8-bit neighbours need the Euclidean, Manhattan, Chebyshev or Hamming distance, "
             "and n_neighbors up to 255"
         )
-    grid = sample.grid(metric == HAMMING, True, view(model.search.data, 0, n * d))
-    reject = model.reject_distance
+    reject, data, per_column = model.reject_distance, model.search.data, metric == HAMMING
+    margin = None if reject < 0 else 0.0 if per_column else reject
+    grid = sample.grid(per_column, True, view(data, 0, n * d), margin)
     if reject >= 0:
         reject = reject * d + 1e-4 if metric == HAMMING else min(reject / grid.scales[0], 3e6)
         reject = min(reject * reject if metric == EUCLIDEAN else reject, 1e9)
@@ -30,11 +30,18 @@ def convert(model: "NeighborsModel", sample: "Sample") -> "tuple[Rounding, ByteN
         targets = view(model.targets, 0, n * m)
         unit = max(max(map(abs, targets)) / 32767, 1e-30)
         answers = packed("h", [nearest(target / unit) for target in targets])
-    rows = levels_of(grid, model.search.data, n)
+    rows = levels_of(grid, data, n)
+    if margin is not None and not model.regresses:
+        # A glitch saturates, and so would seem near to every far row.
+        usual = sample.usual(data, n, per_column)
+        if any(usual) and not all(usual):
+            rows = packed("b", (x for at, x in enumerate(rows) if usual[at // d]))
+            answers = packed("H", (c for i, c in enumerate(answers) if usual[i]))
+            n = len(answers)
     return grid, ByteNeighborsModel(
         d,
         m,
-        k,
+        min(model.k, n),
         metric,
         model.weighted,
         model.regresses,

@@ -12,7 +12,6 @@ from tinyml.solvers.quantizing.sample import Curve, checked_unit, nearest
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
-    from tinyml.matrix import Matrix
     from tinyml.models.linear import LinearModel
     from tinyml.models.rounding import Rounding
     from tinyml.solvers.quantizing.sample import Sample
@@ -29,7 +28,7 @@ def convert(
     hidden: list[int] = []
     activation, ranges = IDENTITY, []
     if isinstance(model, NetworkModel):
-        hidden, activation, ranges = model.hidden, model.activation, _ranges(model, sample.rows)
+        hidden, activation, ranges = model.hidden, model.activation, _ranges(model, sample)
     widths = [model.n_inputs] + hidden + [model.n_outputs]
     centres: Values = grid.centres
     steps: Values = grid.scales
@@ -59,10 +58,13 @@ def convert(
     return grid, ByteNetworkModel(widths, weights, biases, lows, shifts, knots, checked_unit(unit))
 
 
-def _ranges(model: NetworkModel, rows: "Matrix") -> "list[tuple[float, float]]":
+def _ranges(model: NetworkModel, sample: "Sample") -> "list[tuple[float, float]]":
     """The least and greatest input of each hidden layer's units."""
     ranges = [(0.0, 0.0)] * len(model.hidden)
-    for row in rows:
+    rows = sample.rows
+    for row, usual in zip(rows, sample.usual(rows.data, rows.n_rows, True)):
+        if not usual:
+            continue
         signal: Floats = row
         for h, (least, greatest) in enumerate(ranges):
             signal = model.layers[h].dots(tuple(signal) + (1.0,), model.signals[h])

@@ -2,8 +2,7 @@
 
 from math import floor
 
-from tinyml.core.buffers import FLOAT_TINY, rounded, view, zeros
-from tinyml.core.statistics import extremes
+from tinyml.core.buffers import FLOAT_EPSILON, FLOAT_TINY, INFINITY, packed, rounded, view, zeros
 from tinyml.models.int8.limits import MAX_LOW, N_KNOTS
 from tinyml.models.rounding import spanning
 
@@ -13,27 +12,87 @@ if TYPE_CHECKING:
     from tinyml.matrix import Matrix
     from tinyml.models.rounding import Rounding
 
+N_PROBES = 256  # the most rows that are sorted, or that a copy is tried on
+PRIME = 65537  # as a stride, it falls in with no pattern in the order of the rows
+
 
 class Sample:
-    """The rows that the model will meet, whether they are bytes already, and the largest sum."""
+    """The rows that the model will meet, whether they are bytes already, and the largest sum.
 
-    def __init__(self, rows: "Matrix", in_bytes: bool, room: int) -> None:
+    `fence` says which values are glitches, and get no levels. Its first number is the share of a
+    column, at each end, that is not its bulk. A glitch is more than the second number of widths
+    beyond that bulk. With no fence, every value counts.
+    """
+
+    def __init__(
+        self, rows: "Matrix", in_bytes: bool, room: int, fence: "tuple[float, float] | None" = None
+    ) -> None:
+        n = rows.n_rows
         self.rows = rows
         self.in_bytes = in_bytes
         self.room = room
+        self.fence = fence
+        self.probes = packed("i", [i * PRIME % n for i in range(min(n, N_PROBES))])
 
-    def grid(self, per_column: bool, centred: bool = True, more: "Values" = ()) -> "Rounding":
-        """A rounding that spans the rows, and the flat rows `more`."""
+    def column(self, j: int) -> "list[float]":
+        """Its values in the rows `probes`."""
+        return [self.rows.data[i * self.rows.n_features + j] for i in self.probes]
+
+    def limits(self, per_column: bool) -> "list[tuple[float, float]]":
+        """For each column, the values beyond which lie glitches."""
+        d = self.rows.n_features
+        if not self.fence:
+            return [(-INFINITY, INFINITY)] * d
+        share, reach = self.fence
+        bulks = [bulk(self.column(j), share) for j in range(d)]
+        widths = [high - low for low, high in bulks]
+        if not per_column:
+            widths = [max(widths)] * d
+        gaps = [reach * width or INFINITY for width in widths]
+        return [(low - gap, high + gap) for (low, high), gap in zip(bulks, gaps)]
+
+    def grid(
+        self,
+        per_column: bool,
+        centred: bool = True,
+        more: "Values" = (),
+        margin: "float | None" = None,
+    ) -> "Rounding":
+        """A rounding that spans the rows, and the flat rows `more`, but for their glitches.
+
+        With a `margin`, a value that saturates is more than that far from them all, in bytes too.
+        """
         d = self.rows.n_features
         if self.in_bytes:
             return spanning([-127] * d, [127] * d, True)
         lows, highs = [], []
-        for j in range(d):
-            ends = extremes(self.rows.data, j, self.rows.n_rows * d, d)
-            both = ends + (extremes(more, j, len(more), d) if len(more) else ends)
-            highs.append(max(both) if centred else max(map(abs, both)))
-            lows.append(min(both) if centred else -highs[-1])
+        for j, (least, greatest) in enumerate(self.limits(per_column)):
+            low, high = INFINITY, -INFINITY
+            for data, stop in ((self.rows.data, self.rows.n_rows * d), (more, len(more))):
+                for at in range(j, stop, d):
+                    if least <= data[at] <= greatest:
+                        low, high = min(low, data[at]), max(high, data[at])
+            if margin is not None:  # and two levels more, for the rounding of row and centre
+                gap = margin + (high - low + 2 * margin) / 125 + 2 * FLOAT_EPSILON * abs(high)
+                low, high = low - gap, high + gap
+            highs.append(high if centred else max(high, -low))
+            lows.append(low if centred else -highs[-1])
         return spanning(lows, highs, per_column)
+
+    def usual(self, data: "Values", count: int, per_column: bool) -> "list[bool]":
+        """For each of `count` flat rows, whether it is free of glitches."""
+        limits, d = self.limits(per_column), self.rows.n_features
+        return [
+            all(low <= x <= high for x, (low, high) in zip(view(data, at, at + d), limits))
+            for at in range(0, count * d, d)
+        ]
+
+
+def bulk(values: "list[float]", share: float) -> "tuple[float, float]":
+    """The least and greatest, without that share at each end: at least one, if there are four."""
+    values = sorted(values)
+    end = max(1, int(share * len(values))) if len(values) > 3 else 0
+    return values[end], values[-1 - end]
 
 
 def nearest(value: float) -> int:

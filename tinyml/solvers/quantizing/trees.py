@@ -15,19 +15,26 @@ if TYPE_CHECKING:
 
 def convert(model: "TreesModel", sample: "Sample") -> "tuple[Rounding, ByteTreesModel]":
     grid, k = sample.grid(True), model.n_outputs
-    spans: dict[int, tuple[float, float]] = {}
-    for j, threshold in zip(model.features, model.thresholds):
-        if j != LEAF and not sample.in_bytes:
-            low, high = spans.get(j, (threshold, threshold))
-            spans[j] = min(low, threshold), max(high, threshold)
-    for j, (low, high) in spans.items():
-        grid.centres[j] = 0.5 * low + 0.5 * high
-        grid.scales[j] = max((high - low) / 252, grid.scales[j] / 100)
-    levels: Floats = zeros(ByteTreesModel.typecode, len(model.features))
+    limits = sample.limits(True)
+    nodes: dict[int, list[int]] = {}
     for node, j in enumerate(model.features):
-        if j != LEAF:  # a value on the threshold has its level, and so still goes left
-            level = (model.thresholds[node] - grid.centres[j]) / grid.scales[j]
-            levels[node] = max(-128, min(nearest(level - 0.5 * sample.in_bytes), 127))
+        if j != LEAF:
+            nodes.setdefault(j, []).append(node)
+    levels: Floats = zeros(ByteTreesModel.typecode, len(model.features))
+    for j, own_nodes in nodes.items():
+        thresholds = [model.thresholds[node] for node in own_nodes]
+        if not sample.in_bytes:
+            least, greatest = limits[j]
+            low, high = [min(max(t, least), greatest) for t in (min(thresholds), max(thresholds))]
+            grid.centres[j] = 0.5 * low + 0.5 * high
+            grid.scales[j] = max((high - low) / 252, grid.scales[j] / 100)
+        values = sample.column(j)
+        for node, threshold in zip(own_nodes, thresholds):
+            if sample.in_bytes:
+                level = nearest(threshold - 0.5)
+            else:
+                level = _level(threshold, grid.centres[j], grid.scales[j], values)
+            levels[node] = max(-128, min(level, 127))
     shares: Floats = zeros(ByteTreesModel.share_typecode, len(model.shares))
     for at in range(0, len(shares), k):
         own = list(model.shares[at : at + k])
@@ -39,3 +46,10 @@ def convert(model: "TreesModel", sample: "Sample") -> "tuple[Rounding, ByteTrees
     return grid, ByteTreesModel(
         model.n_inputs, k, model.roots, model.features, levels, model.links, shares
     )
+
+
+def _level(threshold: float, centre: float, step: float, values: "list[float]") -> int:
+    """The highest level that goes left. The threshold's own goes where most of its values do."""
+    level = nearest((threshold - centre) / step)
+    sides = [x > threshold for x in values if level - 0.5 <= (x - centre) / step < level + 0.5]
+    return level - (2 * sum(sides) > len(sides))
