@@ -15,6 +15,8 @@ CHOICES = (
 )
 NAMES = list(FLAGS) + [name + "=" + value for name, values in CHOICES for value in values]
 TRIALS = 4
+# Made first and used again, so that a board's heap stays in one piece.
+training_rows, test_rows = Matrix(100, len(NAMES), "b"), Matrix(200, len(NAMES), "b")
 chance = Chance(5)
 
 
@@ -28,8 +30,10 @@ def will_wait(visit):
     return visit["wait"] == "0-10"
 
 
-def visits(n):
-    X, y = Matrix(n, len(NAMES)), []
+def visits(n, X):
+    """Fill X with n visits, and return it with their labels."""
+    X.clear()
+    y = []
     for _ in range(n):
         visit = {name: chance.pick((0, 1)) for name in FLAGS}
         row = [visit[name] for name in FLAGS]
@@ -43,11 +47,11 @@ def visits(n):
 
 tree = DecisionTreeClassifier(criterion="entropy")
 network = MLPClassifier((4,), "tanh", learning_rate_init=0.1, tol=0.01, n_iter_no_change=4)
-test, curves = visits(200), {"tree": [], "network": []}
+test, curves = visits(200, test_rows), {"tree": [], "network": []}
 for n in (12, 25, 50, 100):
     totals = {"tree": 0, "network": 0}
     for _ in range(TRIALS):  # one set of rows at a time, so that a board has room
-        X, y = visits(n)
+        X, y = visits(n, training_rows)
         for name, model in (("tree", tree), ("network", network)):
             totals[name] += model.fit(X, y).score(*test)
     for name, total in totals.items():

@@ -35,11 +35,13 @@ def test_every_example_has_a_claim():
 # test_board.py runs the watch on MicroPython, in its heap and from an install.
 RUNS = [(name, "cpython") for name in CLAIMS]
 RUNS += [(name, "micropython") for name in CLAIMS if name != "watch"]
+RUNS += [(name, "single") for name in CLAIMS if name != "watch"]
+PICO_HEAP_KB = 140
 
 
 @pytest.mark.parametrize("name, runtime", RUNS)
 def test_example(name, runtime, tmp_path):
-    words, env = command(runtime)
+    words, env = command(runtime, PICO_HEAP_KB) if runtime == "single" else command(runtime)
     env.pop("PYTHONPATH")
     done = subprocess.run(
         [*words, EXAMPLES / f"{name}.py"], cwd=tmp_path, env=env, capture_output=True, text=True

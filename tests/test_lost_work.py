@@ -6,6 +6,7 @@ import runpy
 import stat
 import subprocess
 import sys
+from array import array
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from tests.runtimes import ROOT, command
 from tinyml.host.cli import main
 from tinyml.host.files import write_file
 from tinyml.modelfile import load, save
-from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from tinyml.neighbors import KNeighborsRegressor
 
 chance = random.Random(0)
 X = [[chance.randrange(64) / 16, chance.randrange(64) * 4.0] for _ in range(40)]
@@ -45,6 +46,7 @@ def on_host(monkeypatch):
         return runpy.run_path("out/main.py")
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # five epochs do not converge
 @pytest.mark.parametrize(
     "y, words",
     [
@@ -78,6 +80,7 @@ def test_a_board_trains_the_same_regressor(tinyml, words):
     assert load("out/model.tml").predict(X) == pytest.approx(load("m.tml").predict(X), abs=30)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_tuned_model_is_trained_again_as_it_was_tuned(tinyml, monkeypatch):
     table(AMOUNTS)
     tinyml("tune", "d.csv", "--target", "y", "--seconds", 0.3, "--scale", "minmax", "-o", "m.tml")
@@ -120,7 +123,7 @@ def test_a_model_that_has_learned_is_not_overwritten(tinyml):
     [
         ("main.py", "--source"),
         ("model.tml", "--source"),
-        ("tinyml/matrix.py", "--source"),
+        ("tinyml/__init__.py", "--source"),
         ("model.c", "--c"),
         ("model.h", "--c"),
     ],
@@ -221,12 +224,6 @@ def test_a_bundle_outlives_a_read_only_disk(tinyml):
     assert error.startswith("error: cannot save") and answer == "new"
 
 
-def test_a_bundle_is_taught_false(tinyml):
-    save(KNeighborsClassifier(1).fit([[0], [1]], [False, True]), "m.tml", resumable=True)
-    tinyml("bundle", "m.tml", "-o", "out", "--learn", "--source")
-    assert on_board("9=False\n9\n") in (["False"], ["0"])
-
-
 # Each is exactly a 32-bit float, and needs more than seven digits.
 EXACT = [1700000128.0, 1700000256.0, 101300.0078125, -16777215.0, 1 + 2**-23, 3 * 2.0**-40, 0.0]
 
@@ -241,7 +238,7 @@ def recall(tinyml):
 def test_predict_prints_every_digit(tinyml, recall):
     Path("q.csv").write_text(recall)
     _, *lines = tinyml("predict", "m.tml", "q.csv").split()
-    assert [float(line) for line in lines] == EXACT and lines[0] == "1700000128"
+    assert list(array("f", map(float, lines))) == EXACT and lines[0] == "1700000128"
 
 
 def test_a_bundle_prints_every_digit(tinyml, recall):

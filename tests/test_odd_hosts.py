@@ -23,7 +23,7 @@ sys.exit(main())
 
 @pytest.fixture
 def python(tmp_path):
-    rows = "".join(f"{i % 7},thé\n{20 + i % 5},café\n" for i in range(10))
+    rows = "".join(f"{i}.5,thé\n{30 + i}.5,café\n" for i in range(10))
     (tmp_path / "d.csv").write_text("x,espèce\n" + rows, encoding="utf-8")
 
     def run(*words, closed=None):

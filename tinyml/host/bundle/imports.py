@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +30,13 @@ def path_of(module: str) -> Path | None:
     return None
 
 
-def imports_of(path: Path) -> Iterator[Import]:
+@cache
+def imports_of(path: Path) -> tuple[Import, ...]:
     """Every name that may be a module that it imports. `path_of` tells which are."""
+    return tuple(_find_imports(path))
+
+
+def _find_imports(path: Path) -> Iterator[Import]:
     for node in _nodes_on_board(ast.parse(path.read_text(encoding="utf-8"))):
         match node:
             case ast.Import(names=names):

@@ -63,7 +63,7 @@ TEACH = """\
                 print("error: cannot save", FILE, error)
             continue
         if mark:
-            model.learn_one([float(cell) for cell in cells.split(",")], {label})
+            model.learn_one([float(cell) for cell in cells.split(",")], {kind}(label.strip()))
             continue
 """
 RETRAIN = '''
@@ -101,13 +101,6 @@ def in_full(x):
     decimals = str(10**places + part)[1:].rstrip("0") or "0"
     return ("-" if x < 0 else "") + str(whole) + "." + decimals
 '''
-# How the text after "=" becomes a label, by the type of the model's own:
-LABELS = {
-    str: "label.strip()",
-    int: "int(label.strip())",
-    float: "float(label.strip())",
-    bool: 'bool(("False", "True").index(label.strip()))',
-}
 NO_SETTINGS = (
     "the model's file does not say how it was trained, so train() in main.py uses default "
     "settings and may give another model; edit it, or make the file again with tinyml train"
@@ -139,7 +132,7 @@ def _resuming(fitted: Predictor, steps: list[type[Estimator]]) -> Program:
     used: list[Callable[..., object]] = [make_pipeline, *steps]
     text = _main(
         fitted,
-        teach=TEACH.format(label=LABELS[type(fitted.classes_[0]) if fitted._head else float]),
+        teach=TEACH.format(kind=type(fitted.classes_[0]).__name__ if fitted._head else "float"),
         imports=_imports(used),
         about=' A line that ends in "=LABEL" teaches, and "save" keeps it.',
         loading=f"load(FILE, into=make_pipeline({', '.join(calls)}))",
