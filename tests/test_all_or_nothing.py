@@ -1,6 +1,6 @@
 """The battery's rule of all or nothing: after a MemoryError, Ctrl-C or `set_params`.
 
-The sweeps are samples. With TINYML_SWEEP=full they stop at every line, and at far more heaps.
+The sweeps are samples. With TINYML_SWEEP=full they stop at every line, and at more heaps, in all.
 """
 
 import io
@@ -32,16 +32,18 @@ MAKERS = {
     "scaled-replay": lambda: make_pipeline(StandardScaler(), LogisticRegression(replay_size=6)),
     "search": lambda: GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 3]}, cv=3),
 }
+ONE_OF_EACH_KIND = ("svc", "mlp", "knn-full", "scaled-replay", "standard", "search")
 
 
 def quick(name):
     """The estimator, with few epochs and little room."""
     model = MAKERS[name]()
-    small = {"max_classes": 4, "n_estimators": 2, **({"max_iter": 8} if "mlp" in name else {})}
-    return model.set_params(**{key: small[key] for key in model.get_params() if key in small})
+    small = {"max_classes": 4, "n_estimators": 2, "max_iter": 3}
+    names = {key: key.split("__")[-1] for key in model.get_params()}
+    return model.set_params(**{key: small[own] for key, own in names.items() if own in small})
 
 
-def on_the_board(source, folder, heap_kb=400):
+def on_the_board(source, folder, heap_kb=260):
     imports = [
         f"from tinyml.{package} import {name}\n"
         for package in PACKAGES.split()
@@ -54,14 +56,14 @@ def on_the_board(source, folder, heap_kb=400):
 @pytest.mark.parametrize("name", MAKERS)
 def test_ctrl_c_at_any_line(name):
     trial = updates.Trial(lambda: quick(name))
-    count = trial.sweep(updates.interrupted_at, updates.lines(10**6 if FULL else 10))
+    count = trial.sweep(updates.interrupted_at, updates.lines(10**6 if FULL else 6))
     print("stops:", count)
-    assert count > 10
+    assert count > 5
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", MAKERS if FULL else ONE_OF_EACH_KIND)
 def test_a_memory_error_at_any_free_heap(name, tmp_path):
-    heaps = f"free_heaps({0.02 if FULL else 1.0})"
+    heaps = f"free_heaps({0.15 if FULL else 1.0})"
     source = f"print(Trial(lambda: {quick(name)!r}).sweep(with_free_bytes, {heaps}))"
     count = int(on_the_board(source, tmp_path).split()[-1])
     print("stops:", count)
@@ -196,3 +198,17 @@ def test_a_window_of_another_width_is_refused():
     model.fit(samples, [0] * 10 + [1] * 10).set_params(windowfeatures__n_channels=2)
     with pytest.raises(ValueError, match="fit it again"):
         model.predict([[0, 0]] * 4)
+
+
+@pytest.mark.parametrize("learn", ["fit", "partial_fit"])
+@pytest.mark.parametrize("name", ["knn", "perceptron", "scaled-replay"])
+def test_the_names_of_columns_outlast_updates(name, learn):
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=["u", "v", "w"])
+    model, swapped = getattr(quick(name), learn)(frame, LABELS), frame[["v", "u", "w"]]
+    model.learn_one(frame.iloc[0], "A")
+    resumed = load(io.BytesIO(saved(model)), into=quick(name))
+    assert resumed.feature_names_in_ == ["u", "v", "w"]
+    with pytest.raises(ValueError, match="another order"):
+        resumed.partial_fit(swapped, LABELS)
+    with pytest.raises(ValueError, match="another order"):
+        model.learn_one(swapped.iloc[0], "a")

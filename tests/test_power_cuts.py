@@ -13,9 +13,10 @@ from tinyml.modelfile._disk import replace_file
 SWEEP = (runtimes.ROOT / "tests/device/power_cuts.py").read_text()
 
 
-# A FAT sector has 16 entries, so from 8 to 16 other files put its end at each place in the names.
-@pytest.mark.parametrize("system, crowds", [("VfsLfs2", [0, 13]), ("VfsFat", [0, *range(8, 17)])])
-def test_two_power_cuts_running_leave_the_old_model_or_the_new(system, crowds, tmp_path):
+# A FAT sector has 16 entries. Beside 13 other files, a rename spans two sectors.
+@pytest.mark.parametrize("system", ["VfsLfs2", "VfsFat"])
+def test_two_power_cuts_running_leave_the_old_model_or_the_new(system, tmp_path):
+    crowds = list(range(17)) if os.environ.get("TINYML_SWEEP") == "full" else [13]
     calls = f"print(sum(sweep(vfs.{system}, n, first) for n in {crowds} for first in (0, 1)))"
     n_cuts = int(runtimes.run("single", SWEEP + calls, tmp_path, heap_kb=1024))
     print(n_cuts, "pairs of cuts")

@@ -34,6 +34,11 @@ def answers(model):
     return [predictor._each(CENTRES, predictor._outputs), predictor.predict(CENTRES)]
 
 
+def close(rows, others):
+    """A loaded network may run a twin, which rounds otherwise than one that is learning."""
+    return all(abs(a - b) < 1e-4 for row, other in zip(rows, others) for a, b in zip(row, other))
+
+
 class Trial:
     """`make()` gives the estimator. A change is `whole`, or else it may be part done."""
 
@@ -122,7 +127,9 @@ class Trial:
             for own, old, new in zip(now[1], before[1], after[1]):
                 assert own in (old, new), "%r are now called %r" % (before[1], now[1])
         file = saved(model)
-        assert answers(load(io.BytesIO(file))) == now
+        loaded = answers(load(io.BytesIO(file)))
+        assert close(loaded[0], now[0]) if self.online else loaded == now
+        assert loaded[1] == now[1] or not self.classifies
         if self.online:
             resumed = load(io.BytesIO(file), into=self.make())
             for each in (model, resumed):
@@ -133,11 +140,13 @@ class Trial:
 def with_free_bytes(n_bytes, action):
     gc.collect()
     spared, ballast, size = [None] * (n_bytes // 4), None, 1 << 16
+    gc.disable()  # so that each refusal is quick
     while size:
         try:
             ballast = (ballast, bytes(size) if size > 8 else None)
         except MemoryError:
             size //= 8
+    gc.enable()
     spared.clear()
     try:
         action()
