@@ -39,6 +39,15 @@ def packed(typecode: str, values: "Iterable[float]") -> "Ints | Floats":
     return array(typecode, values)
 
 
+def tidy() -> None:
+    """On a board, collect the garbage that float arithmetic leaves.
+
+    What is allocated next then lands low in the heap, and the free space stays in one piece.
+    """
+    if ON_BOARD:
+        gc.collect()
+
+
 class _Zeros:
     """Zeros that take no room. They have a length, so MicroPython sizes an array of them once."""
 
@@ -66,7 +75,7 @@ def zeros(typecode: str, length: int) -> "Ints | Floats":
     """A new buffer of zeros, made in one allocation of its final size."""
     if ON_BOARD:
         if length * ITEM_BYTES[typecode] >= BIG_BUFFER:
-            gc.collect()  # so that it lands low in the heap, and the free space stays in one piece
+            tidy()
         return array(typecode, _Zeros(length))
     if IN_MONTY:
         return [0.0 if typecode in "fd" else 0] * length

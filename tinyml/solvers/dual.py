@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from tinyml.core.buffers import zeros
+from tinyml.core.buffers import tidy, zeros
 from tinyml.models.terms import Terms
 
 TYPE_CHECKING = False
@@ -56,28 +56,30 @@ def support_of(solution: DualSolution) -> Support:
         if coef:
             used[at % solution.n] = 1
             n_terms += 1
-    rows, class_sizes = zeros("H", sum(used)), [0] * solution.n_classes
+    tidy()
+    rows, biases = zeros("H", sum(used)), solution.biases
+    terms = Terms(zeros("i", len(biases) + 1), zeros("H", n_terms), zeros("f", n_terms), biases)
+    support = Support(rows, [0] * solution.n_classes, terms, solution)
     position = 0
     for c in range(solution.n_classes):
         for i in range(solution.n):
             if used[i] and solution.class_of(i) == c:
                 rows[position] = i
-                class_sizes[c] += 1
+                support.class_sizes[c] += 1
                 position += 1
-    return Support(rows, class_sizes, _terms(solution, rows, n_terms), solution)
+    _fill(terms, solution, rows)
+    tidy()  # the model's vectors come next
+    return support
 
 
-def _terms(solution: DualSolution, rows: "Ints", n_terms: int) -> Terms:
-    n_outputs = len(solution.biases)
-    starts, index, coefs = zeros("i", n_outputs + 1), zeros("H", n_terms), zeros("f", n_terms)
+def _fill(terms: Terms, solution: DualSolution, rows: "Ints") -> None:
     t = 0
-    for m in range(n_outputs):
+    for m in range(len(terms.biases)):
         for position, i in enumerate(rows):
             coef = solution.coef(m, i)
             if coef:
-                index[t], coefs[t] = position, coef
+                terms.index[t], terms.coefs[t] = position, coef
                 t += 1
-        starts[m + 1] = t
-    if not isfinite(sum(coefs) + sum(solution.biases)):
+        terms.starts[m + 1] = t
+    if not isfinite(sum(terms.coefs) + sum(terms.biases)):
         raise OverflowError("a coefficient overflowed; scale the data")
-    return Terms(starts, index, coefs, solution.biases)
