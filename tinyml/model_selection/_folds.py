@@ -1,12 +1,13 @@
 """The data of a cross-validation, and a fresh estimator for each of its folds."""
 
 from tinyml.core.checks import sequence
+from tinyml.core.platform import warn
 from tinyml.models.recordings import cut
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator
 from tinyml.base.inputs import as_matrix
 from tinyml.model_selection._rows import indexable, listed, take
-from tinyml.model_selection._splitters import GroupKFold, KFold, StratifiedKFold
+from tinyml.model_selection._splitters import GroupKFold, GroupsOfEachClass, KFold, StratifiedKFold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ class Folds:
         if first._ROLE == WINDOW:
             X, self.y, ends = cut(first._fitted().stage(Stream), X, self.y, classifies, names)
             names = names and [names[i] for i in ends]
+            if not names and getattr(cv, "shuffle", False):
+                warn("shuffled folds part windows of one recording, so the score is optimistic")
         self.square = getattr(final, "kernel", "") == "precomputed"
         # Checked once, and so that an error names the row's own number.
         self.X = indexable(X) if final._takes_objects() else as_matrix(X)
@@ -79,6 +82,7 @@ class Folds:
 
 def _usual_splitter(count: "int | None", classifies: bool, groups: "list[Label] | None") -> KFold:
     if groups:
-        return GroupKFold(max(2, min(USUAL_FOLDS, len(set(groups)))) if count is None else count)
+        splitter = GroupsOfEachClass if classifies else GroupKFold
+        return splitter(max(2, min(USUAL_FOLDS, len(set(groups)))) if count is None else count)
     count = USUAL_FOLDS if count is None else count
     return StratifiedKFold(count) if classifies else KFold(count)

@@ -107,6 +107,37 @@ class GroupKFold(KFold):
         return folds
 
 
+class GroupsOfEachClass(GroupKFold):
+    """GroupKFold's folds, unless one of them would take all the groups of a class.
+
+    Then the groups are dealt class by class, the rarest first, each to the fold that has the
+    fewest of that class. It stands behind a number of folds, since GroupKFold must not look at y.
+    """
+
+    def _deal(
+        self, order: "list[int]", y: "Column | None", groups: "Column | None"
+    ) -> "list[list[int]]":
+        folds = GroupKFold._deal(self, order, y, groups)
+        labels, names = listed(y, len(order)), listed(groups, len(order), "groups")
+        members = {names[rows[0]]: rows for rows in by_label(names, order)}
+        classes = [by_label(names, rows) for rows in by_label(labels, order)]  # each by its groups
+        fold_of = {names[i]: fold for fold, rows in enumerate(folds) for i in rows}
+        spans = [{fold_of[names[rows[0]]] for rows in parts} for parts in classes if parts[1:]]
+        if all(len(span) > 1 for span in spans):
+            return folds
+        folds, fold_of = [[] for _ in folds], {}
+        for _, c in sorted([(len(parts), c) for c, parts in enumerate(classes)]):
+            own = [names[rows[0]] for rows in classes[c]]
+            taken = [fold_of[name] for name in own if name in fold_of]
+            for name in own:
+                if name not in fold_of:
+                    fold = min([(taken.count(f), len(rows), f) for f, rows in enumerate(folds)])[2]
+                    folds[fold].extend(members[name])
+                    fold_of[name] = fold
+                    taken.append(fold)
+        return folds
+
+
 class LeaveOneGroupOut(KFold):
     """A fold for each group, in their sorted order. It has no parameters."""
 

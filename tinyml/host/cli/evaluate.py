@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.scores import metric_name, scores_of
+from tinyml.host.cli.scores import metric_name, note_majority, scores_of
 from tinyml.host.cli.status import predict_with_status
 from tinyml.host.data import Targets, rows_for_model
 from tinyml.host.files import open_model
@@ -24,6 +24,7 @@ def run(args: Namespace) -> None:
     fitted = open_model(args.model)
     data = rows_for_model(fitted, options.data_file(args), args.target, Targets.REQUIRED)
     scores = scores_of(data, predict_with_status(fitted, data))
+    note_majority(data, scores.score)
     things = "windows" if data.windows else "rows"
     headline = f"{metric_name(data).capitalize()}: {scores.score:.4f} on {len(data.X):,} {things}"
     fields = {"rows": len(data.X), "notes": data.notes, **scores.fields}

@@ -32,10 +32,18 @@ def add_json(parser: ArgumentParser) -> None:
 def add_data(parser: ArgumentParser) -> None:
     """For a command that reads a data file."""
     add = parser.add_argument
-    add("data", metavar="DATA", help="a CSV, TSV or LIBSVM file, or - for standard input")
+    add("data", metavar="DATA", help="a CSV, TSV, ARFF or LIBSVM file, or - for standard input")
     add("--target", metavar="COLUMN", help="what to predict: a name, a number from 1, or last")
     add("--encoding", default="utf-8", help="the file's text encoding (default: utf-8)")
     add("--header", action=BooleanOptionalAction, help="whether the file has a header")
+    add(
+        "--missing",
+        metavar="[COLUMN=]VALUE",
+        action="extend",
+        nargs="+",
+        default=[],
+        help="what stands for no reading, such as -200; a model remembers it",
+    )
 
 
 def add_learning(parser: ArgumentParser) -> None:
@@ -45,7 +53,7 @@ def add_learning(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
     for flag, effect in (
         ("--ignore", "leave it out"),
-        ("--keep", "use it, although it looks like identifiers, dates or free text"),
+        ("--keep", "use it, although it looks like identifiers, a clock, dates or free text"),
         ("--categorical", "read it as text, although it looks like numbers"),
     ):
         add(flag, metavar="COLUMN", action="extend", nargs="+", default=[], help=effect)
@@ -60,7 +68,7 @@ def add_learning(parser: ArgumentParser) -> None:
 
 def data_file(args: Namespace) -> DataFile:
     """The file that the arguments of `add_data` name."""
-    return DataFile(args.data, args.encoding, args.header)
+    return DataFile(args.data, args.encoding, args.header, args.missing)
 
 
 def column_choices(args: Namespace) -> ColumnChoices:

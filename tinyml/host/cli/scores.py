@@ -1,5 +1,6 @@
 """How good some predictions are, as a report gives it."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from tinyml.core.hints import Label
@@ -11,6 +12,8 @@ from tinyml.metrics._by_label import _labels
 MAX_LABELS = 1100  # a model's 1,024 classes, and some that it never saw
 MAX_LABELS_PRINTED = 40
 MAX_HEADING_WIDTH = 70
+LOPSIDED = 0.7  # with this share in one class, an accuracy can look good and mean nothing
+SLIGHT_GAIN = 0.01
 
 
 class Scores(NamedTuple):
@@ -41,6 +44,15 @@ def scores_of(data: Dataset, predicted: list[Label]) -> Scores:
     counts = confusion_matrix(data.y, predicted, labels=labels)
     fields = {"metric": "accuracy", "score": accuracy, "labels": labels, "confusion_matrix": counts}
     return Scores(accuracy, fields, _confusion_table(labels, counts))
+
+
+def note_majority(data: Dataset, accuracy: float) -> None:
+    """Add a note if an accuracy is only that of always answering the commonest class."""
+    counts = Counter(data.y)
+    [(label, count)] = counts.most_common(1)
+    share = count / len(data.y)
+    if not data.regression and LOPSIDED <= share < 1 and accuracy <= share + SLIGHT_GAIN:
+        data.notes.append(f"always answering {label!r} would score {share:.4f}")
 
 
 def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:

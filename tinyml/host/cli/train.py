@@ -8,7 +8,7 @@ from tinyml.base.estimator import DETECTOR
 from tinyml.base.online import OnlineLearner
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.scores import metric_name, scores_of
+from tinyml.host.cli.scores import metric_name, note_majority, scores_of
 from tinyml.host.cli.status import Status
 from tinyml.host.data import Dataset, rows_for_training
 from tinyml.host.data.settings import Settings, parse_assignments
@@ -22,6 +22,7 @@ from tinyml.host.training import (
     folds_for,
     model_name,
 )
+from tinyml.host.training.warned import notes_of
 from tinyml.pipeline import Pipeline
 from tinyml.quantization import quantize
 
@@ -62,7 +63,7 @@ def run(args: Namespace) -> None:
         pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
         final = quantize(pipeline, data.X) if args.int8 else pipeline
         validation = _validate(plan, data, args, status)
-    data.notes += dict.fromkeys(str(warning.message) for warning in caught)
+    data.notes += notes_of([warning.message for warning in caught], data)
 
     content = model_bytes(final, data.recipe.to_bytes(), args.resumable)
     predict_ram, train_ram = final.nbytes(), _training_ram(plan, pipeline, data)
@@ -143,3 +144,4 @@ def _report_validation(report: Report, data: Dataset, validation: Validation) ->
         report.fields |= {"float_score": float_score, "int8_loss": loss}
         report.lines.append(f"Lost to 8 bits: {100 * loss:.2f} points, from {float_score:.4f}")
     report.lines.append(scores.details)
+    note_majority(data, score)

@@ -26,6 +26,18 @@ def is_numeric(cells: list[str]) -> bool:
     return n_numbers > 0 and n_numbers >= n_words
 
 
+def has_percents(table: Table, j: int) -> bool:
+    """Whether a numeric column is written with % signs. ValueError if it is only in part."""
+    cells = table.column(j)
+    signed = next((cell for cell in cells if cell.endswith("%")), None)
+    if signed is None:
+        return False
+    for i, cell in enumerate(cells):
+        if not cell.endswith("%") and is_number(cell) and cell.lstrip("0")[:1] in (".", ","):
+            raise table.fault(i, j, f"{cell!r} may be a share or a percentage, beside {signed!r}")
+    return True
+
+
 def read_numbers(table: Table, j: int, hint: str = "") -> list[float | None]:
     """The column's values, with None for each gap. `hint` ends the message about a typo."""
     values: dict[str, float | None] = {}

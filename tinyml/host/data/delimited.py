@@ -4,10 +4,11 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tinyml.host.data.cells import is_missing
+from tinyml.host.data.decorations import split_cell
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.numerals import is_number
 from tinyml.host.data.table import Table, name_key
@@ -41,6 +42,14 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
         raise ValueError(f"{source} is empty")
 
     start = _title_length(lines)
+    has_row_names = header is not False and _has_row_names(source, text, lines, start, known)
+    if has_row_names:
+        start, header = max(start - 1, 0), True
+        lines[start + 1 :] = [
+            line if line.cells == lines[start].cells else Line(line.number, line.cells[1:])
+            for line in lines[start + 1 :]
+        ]
+        lines = [line for line in lines if any(line.cells)]
     first, *body = lines[start:]
     if header is None:
         header = _is_header(source, first, body, known)
@@ -49,6 +58,8 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
     table = Table(source, names, has_header=header, separator=separator)
     if start:
         table.notes.append(f"skipped the title on line {lines[0].number}")
+    if has_row_names:
+        table.notes.append("left out the first column, which has no heading and names the rows")
 
     for line in body if header else [first, *body]:
         is_header_again = header and line.cells == first.cells  # as in joined files
@@ -112,14 +123,58 @@ def _title_length(lines: list[Line]) -> int:
     return 0
 
 
+def _has_row_names(
+    source: str, text: str, lines: list[Line], start: int, known: Sequence[str]
+) -> bool:
+    """Whether the header is one name short, because each row starts with its own, as R writes.
+
+    `start` is where the table seemed to start: such a header may have been taken for a title.
+    """
+    heading, *body = lines[max(start - 1, 0) :]
+    if not body or not all(heading.cells) or any(map(is_number, heading.cells)):
+        return False
+    width = len(heading.cells)
+    if max(line.width() for line in body) != width + 1 or len(body[0].cells) <= width:
+        return False
+    is_known = _has_known_name(heading, known)
+    if not is_known and (width == 1 or heading.cells[0].startswith(REMARK_MARKS)):
+        return False
+    if _has_known_name(body[0], known) or (
+        not is_known and _is_header(source, body[0], body[1:], ())
+    ):
+        return False
+    names = [line.cells[0] for line in body if line.cells != heading.cells]
+    is_quoted = text.split("\n", body[0].number)[body[0].number - 1].lstrip().startswith('"')
+    if all(name.isdecimal() for name in names):
+        are_names = is_quoted or all(float(a) < float(b) for a, b in pairwise(names))
+    else:
+        are_names = not any(map(is_number, names))
+    if are_names and len(set(names)) == len(names):
+        return True
+    if is_known and start:
+        raise ValueError(
+            f"{source}, line {heading.number}: the header has {width} names, "
+            f"but the rows have {width + 1} cells"
+        )
+    return False
+
+
+def _has_known_name(line: Line, known: Sequence[str]) -> bool:
+    keys = {name_key(name) for name in known if not is_number(name)}
+    return any(name_key(cell) in keys for cell in line.cells if cell)
+
+
 def _is_header(source: str, first: Line, body: list[Line], known: Sequence[str]) -> bool:
     """Whether the first row has a known name, or else words above the columns of numbers."""
-    keys = {name_key(name) for name in known if not is_number(name)}
-    if any(name_key(cell) in keys for cell in first.cells if cell):
+    if _has_known_name(first, known):
         return True
 
     rows = [line.cells for line in body[:SAMPLE_ROWS] if len(line.cells) >= len(first.cells)]
     columns = [[cell for cell in column if not is_missing(cell)] for column in zip(*rows)]
+    for cell, column in zip(first.cells, columns):
+        own, below = split_cell(cell), split_cell(column[0]) if column else None
+        if own and below and own[0] == below[0]:  # as "39.1 mm" above "39.5 mm"
+            return False
     above_numbers = [
         cell
         for cell, column in zip(first.cells, columns)

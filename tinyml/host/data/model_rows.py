@@ -6,8 +6,11 @@ from tinyml.core.hints import Label
 from tinyml.models.predictor import Predictor
 from tinyml.models.window import Window
 from tinyml.host.data.cells import folded
-from tinyml.host.data.columns import read_keys, read_labels, read_numbers, read_words
+from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_numbers, read_words
 from tinyml.host.data.dataset import Dataset, WindowShape
+from tinyml.host.data.decorations import find_decoration, note_decorations, strip_decoration
+from tinyml.host.data.encoding import NumericColumn
+from tinyml.host.data.placeholders import blank_declared, note_suspects
 from tinyml.host.data.reading import DataFile, read_table
 from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.sparse import LABEL_COLUMN
@@ -27,7 +30,7 @@ def rows_for_model(
 ) -> Dataset:
     """The rows of a file, as a model takes them. `target_name` overrules the recipe's."""
     recipe = recipe_of(fitted)
-    table = read_table(file, known=[*recipe.names(), target_name or ""])
+    table = read_table(file, [*recipe.names(), target_name or ""], recipe.decimal_mark)
     target = _find_target(table, recipe, target_name)
     if targets is Targets.REQUIRED and target is None:
         wanted = f"the column {recipe.target!r}" if recipe.target else "a column of labels"
@@ -35,6 +38,18 @@ def rows_for_model(
     places = recipe.locate(table, target)
 
     regression = not fitted._head
+    inputs = [(j, column) for j, column in zip(places, recipe.columns) if j is not None]
+    used = {j: column.name for j, column in inputs}
+    numeric = {j: column.name for j, column in inputs if isinstance(column, NumericColumn)}
+    if targets is not Targets.IGNORED and target is not None:
+        used[target] = recipe.target or table.names[target]
+        if regression or used[target] in recipe.decorations:
+            numeric[target] = used[target]
+    missing = [*recipe.missing, *file.missing]
+    blank_declared(table, missing, used)
+    _read_as_in_training(table, recipe, numeric)
+    blank_declared(table, missing, numeric)  # now that they are bare
+
     y: list[Label] = []
     if targets is not Targets.IGNORED and target is not None:
         if regression:
@@ -45,6 +60,7 @@ def rows_for_model(
         y = [label for label in y if label is not None]
 
     X = recipe.encode(table, places)
+    note_suspects(table, numeric)
     data = Dataset(X, y, recipe, table.notes, len(table.rows), regression)
     window = fitted._window
     if isinstance(window, Window):
@@ -54,6 +70,23 @@ def rows_for_model(
         data.series = read_keys(table, series)
         data.cut(WindowShape(window.n_inputs, window.length, window.step))
     return data
+
+
+def _read_as_in_training(table: Table, recipe: Recipe, numeric: dict[int, str]) -> None:
+    """Bare the numbers of these columns, which training knew by these names."""
+    unexpected = {}
+    for j, name in numeric.items():
+        if name in recipe.decorations:
+            strip_decoration(table, j, recipe.decorations[name])
+        elif decoration := find_decoration(table, j):
+            strip_decoration(table, j, decoration)
+            unexpected[name] = decoration
+        if has_percents(table, j) != (name in recipe.percents):
+            where = "in training but not here" if name in recipe.percents else "here"
+            table.notes.append(
+                f"{name!r} has % signs {where}; 12% is read as 12, not 0.12, so check its scale"
+            )
+    note_decorations(table, unexpected)
 
 
 def _find_target(table: Table, recipe: Recipe, name: str | None) -> int | None:

@@ -12,7 +12,8 @@ def _style(decimal_mark: str, thousands_mark: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands_mark} '\u00a0\u202f]\d{{3}})+|\d+"
     digits = rf"(?:{whole})(?:[{decimal_mark}]\d*)?|[{decimal_mark}]\d+"
     size = rf"(?:{digits})(?:[eE][-+]?\d+)?"
-    return re.compile(rf"(?P<sign>[-+]?)[{CURRENCIES}]? ?(?P<size>{size})\s?[%{CURRENCIES}]?")
+    sign = rf"(?:[{CURRENCIES}] ?(?=[-+]))?(?P<sign>[-+]?)[{CURRENCIES}]? ?"
+    return re.compile(rf"{sign}(?P<size>{size})\s?[%{CURRENCIES}]?")
 
 
 STYLES = {".": _style(".", ","), ",": _style(",", ".")}  # by decimal mark
@@ -37,16 +38,19 @@ def is_number(cell: str) -> bool:
     return any(_value(cell, mark) is not None for mark in STYLES)
 
 
-def _decimal_marks(cells: set[str], separator: str) -> set[str]:
-    """The marks that some cell can only be using. A file without commas leaves no doubt."""
+def _decimal_marks(cells: set[str], separator: str, usual_mark: str) -> set[str]:
+    """The marks that some cell can only be using; or else the usual one, if there is doubt."""
     with_commas = [cell for cell in cells if "," in cell]
-    if not with_commas:
+    expects_commas = usual_mark == "," and separator != ","
+    if not (with_commas or expects_commas):
         return set()
     marks = set()
     for cell in cells:
         possible = [mark for mark in STYLES if _value(cell, mark) is not None]
         if len(possible) == 1:
             marks.update(possible)
+    if not marks and usual_mark:
+        return {usual_mark}
     if not marks and separator == ";" and any(map(is_number, with_commas)):
         return {","}
     return marks
@@ -55,8 +59,12 @@ def _decimal_marks(cells: set[str], separator: str) -> set[str]:
 class NumberReader:
     """Reads a file's numbers. Its other cells settle whether 3,750 or 3.750 has a decimal mark."""
 
-    def __init__(self, cells: Iterable[str], separator: str) -> None:
-        self.decimal_marks = _decimal_marks(set(cells), separator)
+    def __init__(self, cells: Iterable[str], separator: str, usual_mark: str = "") -> None:
+        distinct = set(cells)
+        self.decimal_marks = _decimal_marks(distinct, separator, usual_mark)
+        self.mark = ""  # the file's one decimal mark, if any of its numbers has a comma
+        if len(self.decimal_marks) == 1 and any("," in c and is_number(c) for c in distinct):
+            [self.mark] = self.decimal_marks
 
     def read(self, cell: str) -> float | None:
         """None if it is no number. ValueError if it could be either of two."""

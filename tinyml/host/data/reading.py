@@ -1,16 +1,25 @@
 """Opening a data file, and choosing the parser for its format."""
 
+import re
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tinyml.host.data.arff import is_arff, parse_arff
 from tinyml.host.data.delimited import parse_delimited
 from tinyml.host.data.limits import MAX_BYTES
 from tinyml.host.data.sparse import is_sparse, parse_sparse
 from tinyml.host.data.table import Table
+from tinyml.host.data.totals import drop_totals
 
 STANDARD_INPUT = "-"
 BYTE_ORDER_MARK = "\ufeff"
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+# What a serial monitor puts before each line: `12:00:00.250 -> `, or `[12:00:00.250] `.
+CLOCK = r"(?:\d+[-/.]\d+[-/.]\d+[t ])?\d{1,2}:\d\d:\d\d(?:[.,:]\d+)?"
+ARROW = r" -?>| (?!-\d{4}[,;])(?=-?[\d.]+[,;])"  # or only a space, if no time zone follows
+LINE_STAMP = re.compile(rf"^(?:\[{CLOCK}\](?![,;\t|])|{CLOCK}(?:{ARROW})) ?", re.M | re.I)
+JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 class DataFile(NamedTuple):
@@ -19,6 +28,7 @@ class DataFile(NamedTuple):
     path: str
     encoding: str = "utf-8"
     header: bool | None = None
+    missing: Sequence[str] = ()  # what stands for no value, each as VALUE or COLUMN=VALUE
 
 
 def read_text(path: str, encoding: str = "utf-8") -> str:
@@ -41,10 +51,20 @@ def read_text(path: str, encoding: str = "utf-8") -> str:
     return text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_table(file: DataFile, known: Sequence[str] = ()) -> Table:
+def read_table(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -> Table:
     """The file's table. `known` are names that mark a row as the header."""
-    text = read_text(file.path, file.encoding)
+    text = COLOUR_CODE.sub("", read_text(file.path, file.encoding))
+    text, n_stamps = LINE_STAMP.subn("", text)
     source = "standard input" if file.path == STANDARD_INPUT else file.path
+    if JSON_START.match(text):
+        raise ValueError(f"{source} is JSON, which is not read; save it as CSV")
+    if is_arff(text):
+        return parse_arff(source, text)
     if is_sparse(text):
         return parse_sparse(source, text)
-    return parse_delimited(source, text, file.header, known)
+    table = parse_delimited(source, text, file.header, known)
+    table.usual_mark = usual_mark
+    if n_stamps:
+        table.notes.append(f"skipped the time stamp that starts {n_stamps:,} lines")
+    drop_totals(table)
+    return table

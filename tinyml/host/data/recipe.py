@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
+from tinyml.host.data.decorations import Decoration
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.settings import Settings, settings_from_json
@@ -36,6 +37,10 @@ class Recipe:
     series: list[str] = field(default_factory=list)  # a change in one of these ends a recording
     model: str = ""  # as --model names it
     layout: Layout | None = None
+    decorations: dict[str, Decoration] = field(default_factory=dict)  # by the column's name
+    missing: list[str] = field(default_factory=list)  # as --missing gave them
+    decimal_mark: str = ""  # the training file's, if its numbers had commas
+    percents: list[str] = field(default_factory=list)  # the columns whose numbers had a % sign
     settings: Settings | None = None
 
     def features(self) -> list[str]:
@@ -118,6 +123,13 @@ class Recipe:
         }
         if self.settings:
             fields["settings"] = self.settings.to_json()
+        style = {
+            "decorations": self.decorations,
+            "missing": self.missing,
+            "decimal": self.decimal_mark,
+            "percents": self.percents,
+        }
+        fields |= {name: value for name, value in style.items() if value}
         return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
 
 
@@ -151,6 +163,13 @@ def _recipe_from_json(fields: Any) -> Recipe:
         series=[_text(name) for name in fields["series"]],
         model=_text(fields["model"] or ""),
         layout=_layout_from_json(fields["places"], len(columns)),
+        decorations={
+            name: Decoration(_text(before), _text(after))
+            for name, (before, after) in dict(fields.get("decorations", {})).items()
+        },
+        missing=[_text(value) for value in fields.get("missing", [])],
+        decimal_mark="".join({".", ","} & {fields.get("decimal")}),
+        percents=[_text(name) for name in fields.get("percents", [])],
         settings=settings_from_json(fields.get("settings")),
     )
 

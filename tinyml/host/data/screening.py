@@ -12,6 +12,14 @@ WORDS_IN_FREE_TEXT = 4  # in a cell, on average
 # The last word of a name that suggests a column of identifiers, or of dates:
 ID_WORDS = {"id", "uuid", "key", "index", "idx", "number", "no", "nr", "num", "row", "rowid", "#"}
 DATE_WORDS = {"timestamp", "datetime"}
+# With one of these in its name, a column holds dates if its numbers are all in one of the ranges:
+DAY_WORDS = {"date", "day", "time", "when", "at", "created", "datum", "tag", "fecha", "jour"}
+DATE_RANGES = (
+    (32_874, 54_789),  # a spreadsheet's count of days, from 1990 to 2050
+    (19_000_101, 21_000_101),  # YYYYMMDD
+    (1e9, 2.5e9),  # Unix time
+    (1e12, 2.5e12),  # the same in milliseconds
+)
 UNNAMED_FIRST_COLUMN = {"column 1", "Unnamed: 0"}  # as we call it, and as pandas does
 # Fewer rows than these prove nothing: by being all different, by counting up, or by being varied.
 MIN_UNIQUE_WORDS = 5
@@ -34,8 +42,10 @@ def why_useless(table: Table, j: int) -> str | None:
 
 def _why_numbers_are_useless(table: Table, j: int, cells: list[str]) -> str | None:
     distinct = set(cells)
-    words = _words_of_name(table.names[j])
+    words = words_of_name(table.names[j])
     if words[-1] in DATE_WORDS:
+        return "dates"
+    if DAY_WORDS.intersection(words) and _are_day_numbers(distinct):
         return "dates"
     if not all(cell.isdecimal() for cell in distinct):
         return None
@@ -67,7 +77,15 @@ def _why_words_are_useless(cells: list[str]) -> str | None:
     return None
 
 
-def _words_of_name(name: str) -> list[str]:
+def _are_day_numbers(cells: set[str]) -> bool:
+    wholes = [re.split("[.,]", cell)[0] for cell in cells]
+    if not all(whole.isdecimal() for whole in wholes):
+        return False
+    least, most = min(map(float, wholes)), max(map(float, wholes))
+    return any(low <= least and most <= high for low, high in DATE_RANGES)
+
+
+def words_of_name(name: str) -> list[str]:
     """Both "sampleId" and "Sample_ID" give "sample" and "id". There is always one word."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
     return re.findall(r"[^\W_]+|#", spaced) or [""]

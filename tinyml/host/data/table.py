@@ -28,11 +28,13 @@ class Table:
     separator: str = ","
     sparse: bool = False
     notes: list[str] = field(default_factory=list)  # what the user should know was done
+    nominal: set[int] = field(default_factory=set)  # the columns that the file calls categorical
+    usual_mark: str = ""  # the decimal mark to assume if the cells do not settle it
 
     @cached_property
     def number_reader(self) -> NumberReader:
         """What reads numbers in this file's style."""
-        return NumberReader(chain.from_iterable(self.rows), self.separator)
+        return NumberReader(chain.from_iterable(self.rows), self.separator, self.usual_mark)
 
     @cached_property
     def _places_by_key(self) -> dict[str, list[int]]:
@@ -44,6 +46,12 @@ class Table:
     def column(self, j: int) -> list[str]:
         """The cells of a column."""
         return [row[j] for row in self.rows]
+
+    def rewrite(self, j: int, cells: dict[str, str]) -> None:
+        """Replace each cell of a column. The new ones may settle the style of numbers."""
+        for row in self.rows:
+            row[j] = cells[row[j]]
+        vars(self).pop("number_reader", None)
 
     def find(self, name: str) -> int | None:
         """The column of that name, whatever its letter case and spacing. Two are a ValueError."""

@@ -3,13 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from tinyml.core.hints import Label
 from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.host.data.cells import is_missing
-from tinyml.host.data.columns import is_numeric, read_keys, read_labels
-from tinyml.host.data.dataset import Dataset, WindowShape
-from tinyml.host.data.encoding import TextColumn, learn_column
+from tinyml.host.data.clocks import is_clock, is_named_for_time, is_sorted
+from tinyml.host.data.columns import has_percents, is_numeric, read_keys, read_labels, read_words
+from tinyml.host.data.dataset import Dataset, Gaps, WindowShape
+from tinyml.host.data.decorations import (
+    Decoration,
+    find_decoration,
+    note_decorations,
+    split_cell,
+    strip_decoration,
+)
+from tinyml.host.data.encoding import NumericColumn, TextColumn, learn_column
+from tinyml.host.data.placeholders import blank_declared, note_suspects
 from tinyml.host.data.reading import DataFile, read_table
 from tinyml.host.data.recipe import Layout, Recipe
 from tinyml.host.data.screening import why_useless
@@ -18,6 +28,8 @@ from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
 ALWAYS_CLASSES = 20  # a target with no more integers than this is never taken as a quantity
+CLOCK = "a clock or counter"
+MIN_RUN = 5  # rows of one label in a row, on average, where classes were recorded in turn
 
 
 @dataclass(frozen=True)
@@ -46,11 +58,28 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         raise ValueError(f"{table.source} has a header but no rows")
 
     learned = None if role == DETECTOR else target  # a detector only leaves the target out
+    categorical |= table.nominal - {target}
+    ignored = {table.place(name) for name in choices.ignore}
+    used = {j: name for j, name in enumerate(table.names) if j not in {*series, *ignored}}
+    missing = [_with_full_name(table, entry) for entry in file.missing]
+    blank_declared(table, missing, used)
+    may_be_numbers = [j for j in used if j not in categorical and j != target]
+    if (
+        learned is not None
+        and learned not in categorical
+        and _may_be_quantity(table, learned, role)
+    ):
+        may_be_numbers.append(learned)
+    decorations = _strip_decorations(table, may_be_numbers)
+    blank_declared(table, missing, {j: used[j] for j in used if used[j] in decorations})
+
+    in_runs = False
     if learned is not None:
         labels = read_labels(table, learned, learned in categorical)
         has_label = [label is not None for label in labels]
         table.keep_rows(has_label, f"with no {table.names[learned]!r}")
-    inputs = _choose_inputs(table, choices, {target, *series}, categorical)
+        in_runs = MIN_RUN * len(list(groupby(labels))) <= len(labels)
+    inputs = _choose_inputs(table, choices, {target, *series, *ignored}, categorical, in_runs)
     if not choices.window:
         has_features = [not all(is_missing(row[j]) for j in inputs) for row in table.rows]
         table.keep_rows(has_features, "with no features")
@@ -70,10 +99,19 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         target=None if target is None else table.names[target],
         series=[table.names[j] for j in series] if choices.window else [],
         layout=Layout(inputs, target, len(table.names)),
+        decorations=decorations,
+        missing=missing,
+        decimal_mark=table.number_reader.mark,
     )
+    numeric = [j for j, column in zip(inputs, recipe.columns) if isinstance(column, NumericColumn)]
+    if regression and learned is not None:
+        numeric.append(learned)
+    recipe.percents = [table.names[j] for j in numeric if has_percents(table, j)]
+    note_suspects(table, numeric)
     _note_text_columns(table, recipe)
     X = recipe.encode(table, inputs)
     data = Dataset(X, y, recipe, table.notes, len(table.rows), regression)
+    data.gaps = _find_gaps(table, recipe, inputs)
     if choices.group:
         data.groups = read_keys(table, [table.place(choices.group)])
     if choices.window:
@@ -93,29 +131,115 @@ def _find_target(table: Table, choices: ColumnChoices, role: int | None) -> int 
     return None
 
 
+def _with_full_name(table: Table, entry: str) -> str:
+    """An entry of --missing, whose column must exist and may have been given by number."""
+    name, _, value = entry.rpartition("=")
+    return f"{table.names[table.place(name)]}={value}" if name else value
+
+
+def _may_be_quantity(table: Table, j: int, role: int | None) -> bool:
+    """Labels such as "5 kg" and "10 kg" stay as they are, unless there are many."""
+    if role is not None:
+        return role == REGRESSOR
+    n_distinct, n_rows = len(set(table.column(j))), len(table.rows)
+    return 2 * n_distinct > n_rows or n_distinct > max(ALWAYS_CLASSES, 2 * n_rows**0.5)
+
+
+def _strip_decorations(table: Table, places: list[int]) -> dict[str, Decoration]:
+    decorations = {}
+    for j in places:
+        if decoration := find_decoration(table, j):
+            strip_decoration(table, j, decoration)
+            decorations[table.names[j]] = decoration
+    note_decorations(table, decorations)
+    return decorations
+
+
 def _choose_inputs(
-    table: Table, choices: ColumnChoices, reserved: set[int | None], categorical: set[int]
+    table: Table,
+    choices: ColumnChoices,
+    reserved: set[int | None],
+    categorical: set[int],
+    in_runs: bool,
 ) -> list[int]:
-    """The columns that become features."""
-    ignored = {table.place(name) for name in choices.ignore}
+    """The columns that become features. `in_runs` says that each label fills a stretch of rows."""
     kept = categorical | {table.place(name) for name in choices.keep}
-    inputs, left_out = [], []
+    inputs = []
+    left_out: dict[int, str] = {}
     for j, name in enumerate(table.names):
-        if j in reserved or j in ignored:
+        if j in reserved:
             continue
         table.find(name)  # refuses a name that two columns share
         why = None if j in kept or table.sparse else why_useless(table, j)
         if not why and choices.window and not is_numeric(table.column(j)):
             why = "text, which is no sensor channel"
         if why:
-            left_out.append(f"{name!r} ({why})")
+            left_out[j] = why
         else:
             inputs.append(j)
-    if left_out:
-        table.notes.append(f"left out {', '.join(left_out)}; --keep COLUMN overrides this")
+    doubtful = [j for j in inputs if j not in kept and is_numeric(table.column(j))]
+    clocks = [] if table.sparse else _clocks(table, doubtful, bool(choices.window), in_runs)
+    if choices.window or len(clocks) < len(inputs):  # else it is the x of a curve
+        left_out |= dict.fromkeys(clocks, CLOCK)
+        inputs = [j for j in inputs if j not in clocks]
+    _note_left_out(table, left_out)
+    if not (choices.window or table.sparse):
+        _note_order(table, [j for j in doubtful if j in inputs and is_sorted(table, j)])
+        if clocks and in_runs and not choices.group:
+            table.notes.append(
+                "the rows seem to be a recording, in which neighbours are alike, so shuffled folds "
+                "give an optimistic score; --window or --group keeps neighbours together"
+            )
     if not inputs:
         raise ValueError("; ".join([f"{table.source} has no column to learn from", *table.notes]))
     return inputs
+
+
+def _clocks(table: Table, places: list[int], are_channels: bool, in_runs: bool) -> list[int]:
+    """In a table, even steps may be an experiment's settings. It takes a name or runs to tell."""
+    return [
+        j
+        for j in places
+        if (are_channels or in_runs or is_named_for_time(table, j))
+        and is_clock(table, j, are_channels)
+    ]
+
+
+def _note_left_out(table: Table, left_out: dict[int, str]) -> None:
+    if left_out:
+        told = [f"{table.names[j]!r} ({why})" for j, why in sorted(left_out.items())]
+        table.notes.append(f"left out {', '.join(told)}; --keep COLUMN overrides this")
+    for j, why in left_out.items():
+        cells = table.column(j)
+        example = cells[len(cells) // 2]
+        has_digits = split_cell(example) or sum(map(str.isdigit, example)) * 3 > len(example)
+        if why != "dates" and has_digits and not is_numeric(cells):
+            table.notes.append(
+                f"{table.names[j]!r} has cells such as {example[:40]!r}, which are not read as "
+                "numbers; if they are readings, remove the text around them"
+            )
+
+
+def _note_order(table: Table, places: list[int]) -> None:
+    if places:
+        table.notes.append(
+            f"the rows are in the order of {listed([table.names[j] for j in places], 5)}; "
+            "if that is a clock, the score is optimistic, so pass it to --ignore"
+        )
+
+
+def _find_gaps(table: Table, recipe: Recipe, inputs: list[int]) -> list[Gaps]:
+    found, first = [], 0
+    for j, column in zip(inputs, recipe.columns):
+        is_text, width = isinstance(column, TextColumn), len(column.features())
+        if is_text:
+            rows = {i for i, word in enumerate(read_words(table, j)) if word is None}
+        else:
+            rows = {i for i, cell in enumerate(table.column(j)) if is_missing(cell)}
+        if rows:
+            found.append(Gaps(range(first, first + width), is_text, rows))
+        first += width
+    return found
 
 
 def _is_regression(y: list[Label], role: int | None, name: str) -> bool:

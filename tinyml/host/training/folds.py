@@ -3,13 +3,19 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 from tinyml.host.data import Dataset, Windows
+from tinyml.host.text import listed
 from tinyml.model_selection import GroupKFold, KFold, LeaveOneGroupOut, StratifiedKFold
+from tinyml.model_selection._splitters import GroupsOfEachClass
 
 USUAL_COUNT = 5
 MAX_GROUPS_LEFT_OUT = 10  # more groups than this are dealt into folds
+MANY_REPEATS = 0.02  # the share of the rows from which repeats can move a score
+BEYOND_CHANCE = 10  # so many times more equal rows than the columns' values explain are copies
 
 
 class Split(NamedTuple):
@@ -31,7 +37,10 @@ class Folds(NamedTuple):
 
 
 def folds_for(data: Dataset, count: int | None, seed: int) -> Folds | None:
-    """Up to `count` folds, or by default the usual number. None if the rows are too few."""
+    """Up to `count` folds, or by default the usual number. None if the rows are too few.
+
+    Whatever makes their score unfair goes into the dataset's notes.
+    """
     if not data.y or count == 0:
         return None
     folds: Folds | None
@@ -41,10 +50,64 @@ def folds_for(data: Dataset, count: int | None, seed: int) -> Folds | None:
         count = count or USUAL_COUNT
         folds = _by_recording(data, data.windows, count) or _by_time(data, data.windows, count)
     else:
-        folds = _by_row(data, count or USUAL_COUNT, shuffle=True, seed=seed)
+        count = count or USUAL_COUNT
+        folds = _by_original(data, count, seed) or _by_row(data, count, shuffle=True, seed=seed)
     if folds and all(len({data.y[i] for i in split.train}) > 1 for split in folds.splits):
+        _note_repeats(data, folds)
         return folds
     return None
+
+
+def _originals(data: Dataset) -> list[int]:
+    """For each row, the number of the first that has the same features and target."""
+    first: dict[tuple[object, ...], int] = {}
+    return [first.setdefault((*row, y), i) for i, (row, y) in enumerate(zip(data.X, data.y))]
+
+
+def _by_original(data: Dataset, count: int, seed: int) -> Folds | None:
+    """Folds that keep copies of a row together; or None, if there are few copies.
+
+    Rows of a few coarse columns are equal by chance, as new rows will be. Those are no copies.
+    """
+    originals, n = _originals(data), len(data.y)
+    sizes = Counter(originals)
+    if n - len(sizes) < max(2, MANY_REPEATS * n):
+        return None
+    chance = prod(_chance_of_equal(column) for column in zip(*data.X))
+    if _chance_of_equal(originals) < BEYOND_CHANCE * chance:
+        return None
+    distinct = list(sizes)
+    folds = _by_row(replace(data, y=[data.y[i] for i in distinct]), count, shuffle=True, seed=seed)
+    if not folds:
+        return None
+    data.notes.append(
+        f"{n - len(sizes):,} rows repeat an earlier one, so each is kept in that one's fold"
+    )
+    tests = [{distinct[at] for at in split.test} for split in folds.splits]
+    return Folds([_holding_out(originals, test) for test in tests], folds.method)
+
+
+def _chance_of_equal(values: Sequence[float]) -> float:
+    """That two different rows have the same value."""
+    n = len(values)
+    return sum(count * (count - 1) for count in Counter(values).values()) / (n * (n - 1))
+
+
+def _note_repeats(data: Dataset, folds: Folds) -> None:
+    originals, n_seen = _originals(data), 0
+    for split in folds.splits:
+        trained = {originals[i] for i in split.train}
+        n_seen += sum(originals[i] in trained for i in split.test)
+    if n_seen > max(2, MANY_REPEATS * len(originals)):
+        data.notes.append(
+            f"{n_seen:,} {'windows' if data.windows else 'rows'} are repeated in another fold; "
+            "if they are copies, and not equal by chance, the score is optimistic"
+        )
+
+
+def _holding_out(owners: Sequence[int], held_out: set[int]) -> Split:
+    train = [i for i, owner in enumerate(owners) if owner not in held_out]
+    return Split(train, [i for i, owner in enumerate(owners) if owner in held_out])
 
 
 def _splits(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> list[Split]:
@@ -52,10 +115,17 @@ def _splits(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> list[Split]
 
 
 def _by_group(data: Dataset, count: int | None) -> Folds:
+    n_groups = Counter(label for label, _ in dict.fromkeys(zip(data.y, data.groups)))
+    if not data.regression and (lone := [label for label, n in n_groups.items() if n == 1]):
+        data.notes.append(
+            f"all rows of {listed(lone, 5)} are in one group, so the fold that tests them "
+            "cannot learn them"
+        )
     if len(set(data.groups)) <= (count or MAX_GROUPS_LEFT_OUT):
         pairs = LeaveOneGroupOut().split(data.X, None, data.groups)
         return Folds(_splits(pairs), "one group left out at a time")
-    pairs = GroupKFold(count or USUAL_COUNT).split(data.X, None, data.groups)
+    splitter_class = GroupKFold if data.regression else GroupsOfEachClass
+    pairs = splitter_class(count or USUAL_COUNT).split(data.X, data.y, data.groups)
     return Folds(_splits(pairs), "of whole groups")
 
 
@@ -70,21 +140,25 @@ def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> Folds | 
     splitter_class = KFold if data.regression else StratifiedKFold
     splitter = splitter_class(min(count, most), shuffle=shuffle, random_state=seed)
     method = "shuffled" if data.regression else "stratified"
-    return Folds(_splits(splitter.split(data.X, data.y)), method)
+    return Folds(_splits(splitter.split([[label] for label in data.y], data.y)), method)
 
 
 def _by_recording(data: Dataset, windows: Windows, count: int) -> Folds | None:
     """Whole recordings, stratified; or None, if some class has too few of them."""
-    if data.regression:
-        return None
     recording_of = [
-        (data.series[end] if data.series else None, label)
+        (data.series[end] if data.series else None, None if data.regression else label)
         for end, label in zip(windows.ends, data.y)
     ]
     recordings = list(dict.fromkeys(recording_of))
     labels = [label for _, label in recordings]
     most = min(Counter(labels).values())
     if most < 2:
+        lone = [label for label, n in Counter(labels).items() if n == 1]
+        what = "there is" if data.regression else f"each of {listed(lone, 5)} has"
+        data.notes.append(
+            f"the score is optimistic: {what} only one recording, so the folds test on other "
+            "stretches of the recordings that they train on; record more, and name them in --series"
+        )
         return None
     splits = []
     for _, chosen in StratifiedKFold(min(count, most)).split(recordings, labels):

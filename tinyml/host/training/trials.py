@@ -12,6 +12,7 @@ from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.validation import cross_validate
+from tinyml.host.training.warned import notes_of
 from tinyml.quantization import quantize
 
 SCORE_DIGITS = 9  # scores that agree this far are a tie
@@ -28,6 +29,7 @@ class Result:
     file_bytes: int
     operations: int
     content: bytes = field(repr=False)
+    notes: list[str] = field(default_factory=list)  # the warnings of its fit on all the rows
 
     def rank(self) -> tuple[float, int, int]:
         """A key that sorts the best first: by score, then size, then work."""
@@ -69,15 +71,22 @@ class Trials:
 
         def result(model: Predictor, score: float, int8: bool) -> Result:
             content = model_bytes(model, data.recipe.to_bytes())
-            return Result(name, params, int8, score, len(content), operations(model), content)
+            notes = notes_of(
+                [warning.message for warning in caught[: None if int8 else n_float]], data
+            )
+            size, work = len(content), operations(model)
+            return Result(name, params, int8, score, size, work, content, notes)
 
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 validation = cross_validate(plan, data, self.folds, True, lambda _: check_time)
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
                 model = plan.fit(data.X, data.y, check_time)._predictor()
+                n_float = len(caught)
+                small = quantize(model, data.X)
             assert validation.int8
-            small = quantize(model, data.X)
             return [
                 result(model, validation.floating.score(), int8=False),
                 result(small, validation.int8.score(), int8=True),

@@ -50,14 +50,15 @@ def cross_validate(
     validation = Validation(Outcome(data, folds), Outcome(data, folds) if int8 else None)
     for fold, split in enumerate(folds.splits):
         progress = progress_of(fold)
-        X = _take(data.X, split.train)
+        rows = data.filled_from(split.train)
+        X = _take(rows, split.train)
         pipeline = plan.fit(X, [data.y[i] for i in split.train], progress)
         tested = [(pipeline._predictor(), validation.floating)]
         if validation.int8:
             tested.append((quantize(pipeline, X), validation.int8))
         for model, outcome in tested:
             for i in split.test:
-                outcome.predicted[i] = model.predict_one(data.X[i])
+                outcome.predicted[i] = model.predict_one(rows[i])
                 progress(0)
     return validation
 
