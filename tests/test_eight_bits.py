@@ -63,7 +63,9 @@ def test_detectors_detect_in_every_direction(make, outlier, scaled, glitch):
     model = make_pipeline(StandardScaler(), make()) if scaled else make()
     model.fit(X, X[:, 1] > 0)
     far = [[1e6, X[5, 1]], [-1e6, 0], [0, 1e6], [0, -1e6], [1e6, 1e6]]
-    assert model.predict(far) == through_a_file(model, X).predict(far) == [outlier] * 5
+    if not scaled:  # where a glitch has not shrunk its column, these are far enough
+        far += [[4, 0], [0, -4]]
+    assert model.predict(far) == through_a_file(model, X).predict(far) == [outlier] * len(far)
 
 
 @pytest.mark.filterwarnings("error")

@@ -28,16 +28,18 @@ if TYPE_CHECKING:
 
 __all__ = ("quantize",)
 
+KERNEL = 17
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
     16: delayed("tinyml.solvers.quantizing.network"),
-    17: delayed("tinyml.solvers.quantizing.kernel"),
+    KERNEL: delayed("tinyml.solvers.quantizing.kernel"),
     18: delayed("tinyml.solvers.quantizing.network"),
     19: delayed("tinyml.solvers.quantizing.neighbors"),
     20: delayed("tinyml.solvers.quantizing.trees"),
 }
 FENCES = ((0.02, 2.0), (0.25, 4.0))  # as `Sample` takes them: for a few glitches, and for many
 MUCH = 0.03  # of `Agreement.error`
+DETECTOR_SLACK = 0.1  # X has few outliers, so a copy that is blind to them may seem to agree best
 
 
 def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
@@ -96,6 +98,8 @@ def _best_copy(
     """The copy that agrees best, with levels for glitches or without; and a warning, or ""."""
     converter, agreement = _CONVERTERS[model.kind], Agreement(model, head, sample)
     rounding, copy = converter.convert(model, sample)
+    rejects = getattr(model, "reject_distance", -1) >= 0
+    detects = rejects or (model.kind == KERNEL and head and head.classes == [-1, 1])
     least, rows = agreement.error(rounding, copy), sample.rows
     for fence in () if sample.in_bytes else FENCES:
         fenced = Sample(rows, False, sample.room, fence)
@@ -105,7 +109,8 @@ def _best_copy(
             continue
         error = agreement.error(finer, trial)
         # In a tie, much finer levels will serve new rows better.
-        if error < least or (error == least and gain > 4 and fence == FENCES[0]):
+        slack = DETECTOR_SLACK if detects and gain > 16 else 0.0
+        if error < least or (error <= least + slack and gain > 4 and fence == FENCES[0]):
             rounding, copy, least = finer, trial, error
     return rounding, copy, agreement.warning(rounding, least) if least > MUCH else ""
 

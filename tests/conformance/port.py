@@ -10,6 +10,16 @@ from binascii import hexlify, unhexlify
 
 sys.path.append(globals().get("__file__", "").rpartition("port.py")[0] + "../..")
 
+
+class Silence:
+    """Stands in for `warnings`. Without that module a warning is printed, among the replies."""
+
+    def warn(self, *_):
+        pass
+
+
+sys.modules["warnings"] = Silence()
+
 from tinyml.core import activations, distances
 from tinyml.core.buffers import packed, zeros
 from tinyml.core.generator import Generator
@@ -25,16 +35,6 @@ from tinyml.quantization import quantize
 MODULES = "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing"
 FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
 OPS = {}
-
-
-class Silence:
-    """Stands in for `warnings`. Without that module a warning is printed, among the replies."""
-
-    def warn(self, *_):
-        pass
-
-
-sys.modules["warnings"] = Silence()
 
 
 def read(words):

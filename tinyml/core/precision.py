@@ -2,7 +2,6 @@
 
 from tinyml.core.buffers import FLOAT_EPSILON, view
 from tinyml.core.checks import as_row, column, plain, sequence
-from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,9 +31,11 @@ def check_columns(X: "Table", targets: "Column | None", multiplies: bool) -> str
 def _doubt(name: str, rows: "Iterable[object]", n_rows: int, limit: float) -> str:
     stride = max(1, n_rows // N_PROBES)
     probes: list[Values]
-    if isinstance(rows, Matrix):
-        d = rows.n_features
-        probes = [view(rows.data, i * d, i * d + d) for i in range(0, n_rows, stride)]
+    d = getattr(rows, "n_features", 0)
+    if d:  # a Matrix, whose rows need no copy
+        probes = [
+            view(getattr(rows, "data", ()), i * d, i * d + d) for i in range(0, n_rows, stride)
+        ]
     elif isinstance(rows, list):
         probes = [plain(rows[i]) for i in range(0, n_rows, stride)]
     else:

@@ -120,7 +120,7 @@ class Scaler(Transformer):
         self._state = new
         self._publish()
         if doubt:
-            warn(doubt)
+            warn(doubt, 2)
 
     def _usual_ends(self, state: ScalerState) -> "list[Values]":
         """Two rows, between which most values lie."""

@@ -72,8 +72,8 @@ class Sample:
                 for at in range(j, stop, d):
                     if least <= data[at] <= greatest:
                         low, high = min(low, data[at]), max(high, data[at])
-            if margin is not None:  # and two levels more, for the rounding of row and centre
-                gap = margin + (high - low + 2 * margin) / 125 + 2 * FLOAT_EPSILON * abs(high)
+            if margin is not None:  # and five levels more, for rounding and for a curve's knots
+                gap = margin + (high - low + 2 * margin) / 48 + 2 * FLOAT_EPSILON * abs(high)
                 low, high = low - gap, high + gap
             highs.append(high if centred else max(high, -low))
             lows.append(low if centred else -highs[-1])
