@@ -92,6 +92,10 @@ def test_labels_and_names_with_digits_stay_words(tinyml):
     assert set(data.y) == {"0kg", "1kg"}
 
 
+def test_whole_numbers_of_both_signs_after_a_letter_are_readings(tinyml):
+    assert list(dataset("x,label\nX-12,a\nX7,b\n").X.data) == [-12, 7]
+
+
 def test_a_model_refuses_another_unit(tinyml):
     model_of(tinyml, FORMS["units"])
     Path("new.csv").write_text("x,n\n0.3 cm,200\n")

@@ -15,6 +15,7 @@ DECORATED = re.compile(
     r"(?P<number>[-+\u2212]?[.,]?\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?|(?i:nan))\s*"
     rf"(?P<after>(?:{UNIT})?[)\]}};\"]*)"
 )
+PLAIN_START = 50  # after so many bare numbers, a decorated one is a typo
 MAX_LENGTH = 60
 MAX_UNIT_LENGTH = 12
 # Words after which, unlike "room" or "P", a whole number is still a quantity:
@@ -46,6 +47,8 @@ def split_cell(cell: str) -> tuple[Decoration, str] | None:
 
 def find_decoration(table: Table, j: int) -> Decoration | None:
     """That of most of the column's cells. ValueError if it holds quantities in several units."""
+    if all(is_number(row[j]) for row in table.rows[:PLAIN_START]):
+        return None
     counts = Counter(cell for cell in table.column(j) if not is_missing(cell))
     parts = {cell: split for cell in counts if (split := split_cell(cell))}
     votes = Counter[Decoration]()
@@ -56,7 +59,8 @@ def find_decoration(table: Table, j: int) -> Decoration | None:
     [(usual, n_usual)] = votes.most_common(1)
     has_fractions = any("." in number or "," in number for _, number in parts.values())
     is_name = usual.before.rstrip("_#.")[-1:].isalpha() or usual.before == "#"  # as in "P017"
-    if is_name and usual.before not in CURRENCY_CODES and not has_fractions:
+    has_both_signs = len({number.startswith("-") for _, number in parts.values()}) == 2
+    if is_name and not (has_fractions or has_both_signs or usual.before in CURRENCY_CODES):
         return None
     odd = [
         cell
