@@ -1,5 +1,6 @@
 """What every estimator does around its solver: check, fit, and take on the result or nothing."""
 
+from tinyml.core.buffers import tidy
 from tinyml.core.checks import as_row, column, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
@@ -37,6 +38,7 @@ class Estimator(Parameters):
 
     _ROLE = CLASSIFIER
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
+    _NEWER_PARAMS: "tuple[str, ...]" = ()  # a saved state omits their defaults, for older readers
     _state: "State | None" = None
     converged_: bool
     feature_names_in_: "list[str]"
@@ -50,6 +52,11 @@ class Estimator(Parameters):
         `progress(n)` is called often, with a rising count. If it returns a true value, the fit
         stops early and keeps what it has. Bad input raises ValueError and changes nothing.
         """
+        tidy()
+        self._fit(X, y, progress)
+        return self
+
+    def _fit(self, X: "Table", y: "Column | None", progress: "Callback | None") -> None:
         self._check_params()
         monitor, state = Progress(progress), None
         try:
@@ -72,10 +79,9 @@ class Estimator(Parameters):
         self._state = state
         self._publish()
         if doubt:
-            warn(doubt)
+            warn(doubt, 2)
         if state.shortfall and not monitor.stopped:
-            warn("%s did not converge: %s" % (type(self).__name__, state.shortfall))
-        return self
+            warn("%s did not converge: %s" % (type(self).__name__, state.shortfall), 2)
 
     def memory_needed(
         self, n_samples: int, n_features: int, n_classes: int = 2, online: bool = False

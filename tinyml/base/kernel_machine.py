@@ -1,6 +1,6 @@
 """What the estimators that solve for dual coefficients share: their kernel and their model."""
 
-from tinyml.core.buffers import FLOAT_TINY
+from tinyml.core.buffers import FLOAT_TINY, tidy
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.kernels import KERNELS, MAX_DEGREE, Kernel
@@ -32,6 +32,7 @@ def kernel_for(
         variance = 1.0
         if gamma == "scale" and name != "linear":
             _, variance = statistics.moments(X.data, 0, X.n_rows * X.n_features, 1)
+            tidy()
         gamma = 1.0 / (X.n_features * variance) if variance > FLOAT_TINY else 1.0
     return Kernel(KERNELS.index(name), gamma, coef0, int(degree))
 

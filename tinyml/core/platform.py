@@ -34,14 +34,14 @@ except ImportError:
     _CAN_WARN = False
 
 
-def warn(message: str) -> None:
-    """Tell the user of something that is no error, at the line that called our caller."""
+def warn(message: str, depth: int = 1) -> None:
+    """Tell the user of something that is no error. Their line is `depth` calls above the caller."""
     if not _CAN_WARN:
         print("Warning:", message)
     elif ON_BOARD:
         warnings.warn(message)  # noqa: B028  # CircuitPython's takes no more
     else:
-        warnings.warn(message, RuntimeWarning, 3)
+        warnings.warn(message, RuntimeWarning, 2 + depth)
 
 
 def shortage(message: str, size: int) -> MemoryError:

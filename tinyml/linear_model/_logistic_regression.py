@@ -52,6 +52,7 @@ class LogisticRegression(OnlineLinearClassifier):
     random_state   the seed for replay
     max_classes    the most classes that it has room for online
     replay_size    the rows that it keeps and rehearses online, so that old classes last
+    n_jobs         accepted and ignored
     """
 
     _PARAMS = (
@@ -65,7 +66,9 @@ class LogisticRegression(OnlineLinearClassifier):
         "random_state",
         "max_classes",
         "replay_size",
+        "n_jobs",
     )
+    _NEWER_PARAMS = ("n_jobs",)
 
     def __init__(
         self,
@@ -80,6 +83,7 @@ class LogisticRegression(OnlineLinearClassifier):
         random_state: "int | None" = None,
         max_classes: int = 16,
         replay_size: int = 0,
+        n_jobs: "int | None" = None,
     ) -> None:
         self.penalty = penalty
         self.C = C
@@ -91,6 +95,7 @@ class LogisticRegression(OnlineLinearClassifier):
         self.random_state = random_state
         self.max_classes = max_classes
         self.replay_size = replay_size
+        self.n_jobs = n_jobs
 
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         """For each row, the probability of each of `classes_`."""

@@ -31,6 +31,7 @@ class Perceptron(OnlineLinearClassifier):
     random_state      the seed for the order of the rows, and for replay
     max_classes       the most classes that it has room for online
     replay_size       the rows that it keeps and rehearses online, so that old classes last
+    n_jobs            accepted and ignored
     """
 
     _PARAMS = (
@@ -43,7 +44,9 @@ class Perceptron(OnlineLinearClassifier):
         "random_state",
         "max_classes",
         "replay_size",
+        "n_jobs",
     )
+    _NEWER_PARAMS = ("n_jobs",)
 
     def __init__(
         self,
@@ -57,6 +60,7 @@ class Perceptron(OnlineLinearClassifier):
         random_state: "int | None" = 0,
         max_classes: int = 16,
         replay_size: int = 0,
+        n_jobs: "int | None" = None,
     ) -> None:
         self.fit_intercept = fit_intercept
         self.max_iter = max_iter
@@ -67,6 +71,7 @@ class Perceptron(OnlineLinearClassifier):
         self.random_state = random_state
         self.max_classes = max_classes
         self.replay_size = replay_size
+        self.n_jobs = n_jobs
 
     def _check_params(self) -> None:
         OnlineLinearClassifier._check_params(self)

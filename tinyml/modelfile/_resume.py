@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     class Step(Protocol):
         """Likewise, of base/estimator.py."""
 
+        _NEWER_PARAMS: tuple[str, ...]
         _state: Any
 
         def get_params(self) -> dict[str, object]: ...
@@ -71,7 +72,8 @@ def state_arrays(learner: "Any") -> "list[Buffer]":
         values: list[object] = [type(step).__name__, len(buffers), state.n_steps, state.adapts]
         params = step.get_params()
         for name in sorted(params):
-            values += [name, params[name]]
+            if name not in step._NEWER_PARAMS or params[name] != getattr(type(step)(), name):
+                values += [name, params[name]]
         text, reals = _as_words(values)
         own: list[Buffer] = [("B", text), ("d", reals)]
         for typecode, array in own + list(buffers):

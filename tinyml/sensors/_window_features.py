@@ -1,6 +1,8 @@
 """Statistics of a sliding window."""
 
+from tinyml.core.buffers import packed, tidy
 from tinyml.core.params import check_integer
+from tinyml.core.platform import ON_BOARD
 from tinyml.models.window import MAX_VALUES, Window
 from tinyml.base.estimator import WINDOW, Estimator
 from tinyml.base.state import State
@@ -37,7 +39,13 @@ class WindowFeatures(Estimator):
 
     def push(self, sample: "Iterable[float]") -> "list[float] | None":
         """Take one sample of each channel. Returns a row of features when a window is complete."""
-        return self._fitted().stage(Window).push(sample)
+        row = self._fitted().stage(Window).push(sample)
+        if row and ON_BOARD:  # made anew: rows that are kept must not lie scattered in garbage
+            values = packed("d", row)
+            row = None
+            tidy()
+            return list(values)
+        return row
 
     def reset(self) -> None:
         """Forget the samples so far, as between two recordings."""
