@@ -151,6 +151,19 @@ def test_an_untouched_bundle_is_replaced(tinyml, flag):
         assert path.name == ".tinyml-bundle" or Path("out", *path.parts[1:]).read_bytes() == content
 
 
+def test_an_edited_program_is_kept_beside_the_new_one(tinyml):
+    table(KINDS)
+    tinyml(*TRAIN)
+    bundle = ("bundle", "m.tml", "-o", "out", "--source")
+    tinyml(*bundle)
+    Path("out/main.py").write_text("mine")
+    Path("out/model.tml").unlink()
+    tinyml(*bundle)
+    assert Path("out/main.py").read_text() == "mine"
+    Path("out/main.py.new").write_text("mine too")
+    assert "main.py.new" in tinyml(*bundle, status=2)
+
+
 def test_not_even_force_overwrites_the_model_being_bundled(tinyml):
     table(KINDS)
     tinyml(*TRAIN[:-1], "model.c")

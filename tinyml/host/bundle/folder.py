@@ -37,7 +37,8 @@ class Bundle:
             return present != content and _digest(present) != record.get(name)
 
         files = dict(self.files)
-        if not force and (folder / MODEL).exists() and (folder / "tinyml").exists():
+        had_bundle = MODEL in record or ((folder / MODEL).exists() and (folder / "tinyml").exists())
+        if had_bundle and not force:
             for name in self.editable:
                 if holds_work(name, files[name]):
                     files[f"{name}.new"] = files.pop(name)
