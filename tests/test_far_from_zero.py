@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
-from sklearn import datasets
+from sklearn import datasets, svm
 
 from tests.data import SETS, blobs
 from tests.estimators import EVERY, LEARNERS, REGRESSORS, TRANSFORMERS, problem
@@ -167,6 +167,17 @@ print(scaler.mean_[0] - 101310, scaler.scale_[0])
     assert [*map(float, run("single", script, tmp_path).split())] == pytest.approx(
         [0, 10], abs=0.01
     )
+
+
+def test_targets_far_from_zero_on_32_bits(tmp_path):
+    X = [[i % 7 * 0.3, i % 5 * 0.4] for i in range(30)]
+    y = [100_000 + row[0] for row in X]
+    script = f"""
+from tinyml.svm import SVR
+print([value - 100_000 for value in SVR().fit({X}, {y}).predict({X})])
+"""
+    wanted = svm.SVR().fit(X, y).predict(X) - 100_000
+    assert json.loads(run("single", script, tmp_path)) == pytest.approx(wanted, abs=0.03)
 
 
 def test_mean_crossings_far_from_zero(tmp_path):

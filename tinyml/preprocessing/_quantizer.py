@@ -52,7 +52,7 @@ class Quantizer(RangeScaler):
         for j, step in enumerate(state.stage(Rounding).scales):
             values = sorted({rows.data[i * d + j] for i in range(0, rows.n_rows, stride)})
             # Without the two extremes, many different values are left with hardly a level.
-            if self.per_column and len(values) > 8 and values[-2] - values[1] < FEW_LEVELS * step:
+            if self.per_column and len(values) > 5 and values[-2] - values[1] < FEW_LEVELS * step:
                 warn("a glitch in column %d of X uses up the Quantizer's levels: remove it" % j, 2)
                 break
         return state

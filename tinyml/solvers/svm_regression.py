@@ -21,9 +21,11 @@ REPEATS = 2  # SMO's variables for each row
 def regress(smo: "SMO", y: "Values", C: float, epsilon: float) -> DualSolution:
     n, C = len(y), rounded(C)
     coefs = zeros("f", n)
+    # A shift of y only moves the bias. Far from 0, the slopes would have no digits left for tol.
+    origin = min(max(0.0, min(y)), max(y))
 
     def target(v: int) -> float:
-        return y[v] - epsilon if v < n else y[v - n] + epsilon
+        return y[v] - origin - epsilon if v < n else y[v - n] - origin + epsilon
 
     def limit(v: int) -> float:
         return C if v < n else -C
@@ -31,4 +33,4 @@ def regress(smo: "SMO", y: "Values", C: float, epsilon: float) -> DualSolution:
     n_steps = smo.solve(n, target, limit, 0.0)
     for v in range(REPEATS * n):
         coefs[v % n] += smo.beta[v]
-    return DualSolution(n, coefs, packed("f", [smo.bias()]), [n_steps], smo.converged())
+    return DualSolution(n, coefs, packed("f", [origin + smo.bias()]), [n_steps], smo.converged())
