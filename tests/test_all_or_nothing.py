@@ -82,7 +82,7 @@ for free in range(1024, 32768, 1024):
     assert load(io.BytesIO(saved(model)), into=LogisticRegression()).predict(rows) == model.classes_
 print(free > 1024, model.classes_)
 """
-    assert on_the_board(source, tmp_path) == "True ['A', 'a', 'b', 'c']\n"
+    assert on_the_board(source, tmp_path, 400) == "True ['A', 'a', 'b', 'c']\n"
 
 
 def test_a_refit_with_too_much_replay_leaves_the_old_pipeline(tmp_path):

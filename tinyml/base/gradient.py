@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from tinyml.core.buffers import copy, packed
+from tinyml.core.buffers import copy, packed, zeros
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
 from tinyml.core.labels import MAX_CLASSES, outputs_for
@@ -223,7 +223,10 @@ class GradientLearner(OnlineLearner):
     def _admission(self, state: GradientState, c: int) -> "Change":
         """A new class starts from the mean of the others, and so takes no row from them."""
         rows = state.online.class_rows(len(state.predictor.classes_), self._split())
-        rows.insert(c, packed("f", [sum(column) / len(rows) for column in zip(*rows)]))
+        mean = zeros("f", state.online.width)  # a list of floats would take five times the room
+        for j, column in enumerate(zip(*rows)):
+            mean[j] = sum(column) / len(rows)
+        rows.insert(c, mean)
         rewrite = state.online.rewriting(rows, self._split())
         renumber = state.store.admission(c) if state.store else None
         # Turn the clock back until the rate is high enough for it.
