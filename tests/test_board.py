@@ -128,6 +128,7 @@ def test_a_learning_bundle_can_train_a_batch_model(name, tmp_path):
     )
     main.write_text(edited)
     assert float(run_bundle(main.parent, "1\n")[0]) == pytest.approx(6, abs=0.2)
+    (main.parent / "model.tml").unlink()  # it has learned, so bundling would refuse to replace it
     assert bundle(tmp_path, "--learn") and main.read_text() == edited
 
 

@@ -53,6 +53,10 @@ def each(record, having=None):
     return pytest.mark.parametrize(("release", "name", "then"), entries)
 
 
+# Results that a release got wrong. It filled missing cells from all folds, the tested one too.
+CORRECTED = {"table.csv --target weight": ("score", "rmse")}
+
+
 def assert_still(now, then, tolerance, where):
     """The value is what it was, except that a dict may have gained keys."""
     if isinstance(then, dict):
@@ -156,7 +160,12 @@ def test_train_knows_the_same_models_and_reports_the_same(release, name, then, t
     table, *flags = name.split()
     output = str(tmp_path / "model.tml")
     report = observe.run(["train", str(release.folder / table), *flags, "-o", output, "--json"])
-    assert_still(report, then, LEARNED, "report")
+    # A file's recipe may gain a few keys, which released readers ignore.
+    assert 0 <= report["file_bytes"] - then["file_bytes"] < 100
+    corrected = ("file_bytes", *CORRECTED.get(name, ()))
+    unchanged = {key: value for key, value in then.items() if key not in corrected}
+    assert then.keys() <= report.keys()
+    assert_still(report, unchanged, LEARNED, "report")
 
 
 # The second promise: stored models

@@ -57,6 +57,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         raise ValueError("quantize needs a model of numeric rows that is not yet an 8-bit one")
     if model.n_inputs > MAX_INPUTS:
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
+    source._check_names(X)
     if window:
         X, _, _ = cut(window, X)
     given, count = sequence(X)
@@ -86,7 +87,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
             Head(list(head.classes), head.rule, head.link, head.temperature, head.unknown)
         )
     result = QuantizedPredictor(stages)
-    result._columns = source._columns
+    result._columns, result._names = source._columns, source._names
     if doubt:
         warn(doubt)
     return result

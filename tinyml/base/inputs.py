@@ -1,5 +1,6 @@
 """X and y, checked and in the form that solvers take."""
 
+from tinyml.core.buffers import tidy
 from tinyml.core.checks import as_row, column, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.platform import CPYTHON_TWINS
@@ -32,6 +33,7 @@ def as_matrix(X: "Table") -> Matrix:
     if flat is None:
         for row in rows:
             matrix._append(row)
+        tidy()
     return matrix
 
 
@@ -51,4 +53,5 @@ def as_targets(y: "Column | None", n_rows: int) -> Matrix:
             targets._append(as_row(entry))
     except ValueError as error:
         raise ValueError("y, %s" % error)
+    tidy()
     return targets

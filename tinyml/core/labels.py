@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from tinyml.core.buffers import zeros
+from tinyml.core.buffers import tidy, zeros
 from tinyml.core.checks import column
 from tinyml.core.params import check_positive
 
@@ -36,7 +36,9 @@ def in_order(labels: "Iterable[Label]") -> "list[Label]":
 def encode(y: object, n_rows: int) -> "tuple[list[Label], Ints]":
     """The sorted classes, and each row's class number: its label's position among them."""
     labels = column(y, n_rows)
-    classes = in_order({checked_label(label, i) for i, label in enumerate(labels)})
+    distinct = {checked_label(label, i) for i, label in enumerate(labels)}
+    tidy()
+    classes = in_order(distinct)
     if len(classes) < 2:
         raise ValueError("y has only one class, %r: a classifier needs two" % classes[0])
     if len(classes) > MAX_CLASSES:
@@ -45,6 +47,7 @@ def encode(y: object, n_rows: int) -> "tuple[list[Label], Ints]":
     position = {label: c for c, label in enumerate(classes)}
     for i, label in enumerate(labels):
         ids[i] = position[checked_label(label)]
+    tidy()
     return classes, ids
 
 

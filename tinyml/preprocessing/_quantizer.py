@@ -33,6 +33,7 @@ class Quantizer(RangeScaler):
     def transform(self, X: "Table") -> Matrix:
         """Always a Matrix of bytes, on which SVC and the neighbours train with integer loops."""
         predictor, (rows, count) = self._predictor(), sequence(X)
+        predictor._check_names(X)
         levels = Matrix(count, predictor.n_features_in_, "b")
         for i, row in enumerate(rows):
             levels.append(predictor._features(row, i))
@@ -53,7 +54,7 @@ class Quantizer(RangeScaler):
             values = sorted({rows.data[i * d + j] for i in range(0, rows.n_rows, stride)})
             # Without the two extremes, many different values are left with hardly a level.
             if self.per_column and len(values) > 5 and values[-2] - values[1] < FEW_LEVELS * step:
-                warn("a glitch in column %d of X uses up the Quantizer's levels: remove it" % j, 2)
+                warn("a glitch in column %d of X uses up the Quantizer's levels: remove it" % j, 3)
                 break
         return state
 

@@ -66,6 +66,7 @@ class Scaler(Transformer):
         if self._state is None:
             return self.fit(X)
         self._check_params()
+        self._state.predictor._check_names(X)
         rows = as_matrix(X)
         checked_row(rows._row(0), self._state.transform.n_inputs)
         self._extend(self._state, rows.data, rows.n_rows)
@@ -73,11 +74,14 @@ class Scaler(Transformer):
 
     def learn_one(self, row: object) -> None:
         """Take one more row into account."""
-        if self._state and self._checked:
-            self._extend(self._state, checked_row(row, self._state.transform.n_inputs), 1)
-        else:
-            self.partial_fit([row])
+        if self._state is None:
+            self.fit([row])._predictor()._take_names(row)
+            return
+        if not self._checked:
+            self._check_params()
             self._checked = True
+        self._state.predictor._check_names(row)
+        self._extend(self._state, checked_row(row, self._state.transform.n_inputs), 1)
 
     def inverse_transform(self, X: "Table") -> "list[list[float]]":
         """The rows that `transform` would turn into X."""
@@ -114,6 +118,7 @@ class Scaler(Transformer):
             carries = old.carries[:] if old.carries else zeros("f", 2 * len(firsts))
         new = self._summary((firsts[:], seconds[:], carries), old.n_steps, data, n)
         new.attributes, new.adapts = old.attributes, old.adapts
+        new.predictor._names = old.predictor._names
         doubt = ""
         if old.n_steps < N_TO_JUDGE <= new.n_steps:
             doubt = precision.check_columns(self._usual_ends(new), None, False)

@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from tinyml.core.buffers import tidy, zeros
+from tinyml.core.buffers import packed, tidy, zeros
 from tinyml.models.terms import Terms
 
 TYPE_CHECKING = False
@@ -46,18 +46,19 @@ class Support:
         self.rows = rows
         self.class_sizes = class_sizes
         self.terms = terms
-        self.n_steps = solution.n_steps
+        self.n_steps = packed("i", solution.n_steps)
         self.converged = solution.converged
 
 
 def support_of(solution: DualSolution) -> Support:
+    """It shares no buffer with the solution, all of whose room can so go to the model."""
     used, n_terms = zeros("B", solution.n), 0
     for at, coef in enumerate(solution.coefs):
         if coef:
             used[at % solution.n] = 1
             n_terms += 1
     tidy()
-    rows, biases = zeros("H", sum(used)), solution.biases
+    rows, biases = zeros("H", sum(used)), packed("f", solution.biases)
     terms = Terms(zeros("i", len(biases) + 1), zeros("H", n_terms), zeros("f", n_terms), biases)
     support = Support(rows, [0] * solution.n_classes, terms, solution)
     position = 0

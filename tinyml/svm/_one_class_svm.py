@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
-    from tinyml.solvers.dual import Support
+    from tinyml.solvers.dual import DualSolution
     from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 
@@ -77,7 +77,7 @@ class OneClassSVM(SMOMachine):
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         gram = self._gram(X)
-        return KernelState(gram, self._solve(gram, progress), Head([-1, 1]), ADVICE)
+        return KernelState(gram, support_of(self._solve(gram, progress)), Head([-1, 1]), ADVICE)
 
-    def _solve(self, gram: "Gram", progress: "Progress") -> "Support":
-        return support_of(enclose(self._smo(gram, progress), gram.n_rows, self.nu))
+    def _solve(self, gram: "Gram", progress: "Progress") -> "DualSolution":
+        return enclose(self._smo(gram, progress), gram.n_rows, self.nu)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.solvers import calibration
-    from tinyml.solvers.dual import Support
+    from tinyml.solvers.dual import DualSolution
     from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 else:
@@ -137,7 +137,9 @@ class SVC(SMOMachine):
             advice += "; a hard margin needs classes that can be separated"
 
         def fitted_on(ids: "Ints") -> KernelState:
-            return KernelState(gram, self._solve(gram, ids, costs, progress), head, advice)
+            return KernelState(
+                gram, support_of(self._solve(gram, ids, costs, progress)), head, advice
+            )
 
         if not self.probability:
             return fitted_on(ids)
@@ -149,7 +151,8 @@ class SVC(SMOMachine):
         head.link, head.temperature = SOFTMAX, rounded(temperature)
         return state
 
-    def _solve(self, gram: "Gram", ids: "Ints", costs: "Values", progress: "Progress") -> "Support":
+    def _solve(
+        self, gram: "Gram", ids: "Ints", costs: "Values", progress: "Progress"
+    ) -> "DualSolution":
         """The solver's buffers are free once this returns, and so make room for the model."""
-        smo = self._smo(gram, progress)
-        return support_of(classify(smo, ids, costs, self.multi_class == "ovr"))
+        return classify(self._smo(gram, progress), ids, costs, self.multi_class == "ovr")

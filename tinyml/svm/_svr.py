@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Pairwise, Table, Values
     from tinyml.core.progress import Progress
-    from tinyml.solvers.dual import Support
+    from tinyml.solvers.dual import DualSolution
     from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
 
@@ -89,7 +89,9 @@ class SVR(SMOMachine):
         targets = as_targets(y, gram.n_rows)
         if targets.n_features != 1:
             raise ValueError("SVR learns one target, but y has %d" % targets.n_features)
-        return KernelState(gram, self._solve(gram, targets.data, progress), None, ADVICE)
+        return KernelState(
+            gram, support_of(self._solve(gram, targets.data, progress)), None, ADVICE
+        )
 
-    def _solve(self, gram: "Gram", y: "Values", progress: "Progress") -> "Support":
-        return support_of(regress(self._smo(gram, progress, REPEATS), y, self.C, self.epsilon))
+    def _solve(self, gram: "Gram", y: "Values", progress: "Progress") -> "DualSolution":
+        return regress(self._smo(gram, progress, REPEATS), y, self.C, self.epsilon)

@@ -55,6 +55,9 @@ def run(args: Namespace) -> None:
     found = _search(Trials(data, folds, args.scale, args.seed), budget)
     front = front_of(found)
     best = _best_of(front, budget)
+    data.notes += best.notes
+    if test:
+        data.notes += [f"{args.test}: {note}" for note in test.notes]
 
     metric = metric_name(data)
     fields = {

@@ -76,7 +76,9 @@ def learn_column(table: Table, j: int, as_text: bool) -> Column:
         hint = f"; correct it, or pass --categorical {name!r} if the column holds categories"
         values = [value for value in read_numbers(table, j, hint) if value is not None]
         mean = sum(values) / len(values)
-        return NumericColumn(name, fill=float(f"{mean:.6g}"))
+        short = float(f"{mean:.6g}")  # which keeps the recipe small, unless it is far from 0
+        close = abs(short - mean) <= 1e-3 * (max(values) - min(values))
+        return NumericColumn(name, fill=short if close else mean)
     counts = Counter(word for word in read_words(table, j) if word is not None)
     if not counts:
         raise ValueError(f"{table.source}: the column {name!r} is empty")

@@ -64,7 +64,8 @@ class ByteNeighborsModel(Model):
         self.totals = zeros("i", n_outputs)
 
     def apply(self, row: "Ints") -> "Ints":
-        found, far, totals, m = self.found, self.far, self.totals, self.n_outputs
+        found, far, totals = self.found, self.far, self.totals  # four would allocate a tuple
+        m = self.n_outputs
         self.ops.nearest(
             self.rows, self.n_rows, row, self.n_inputs, self.metric, self.k, found, far
         )
