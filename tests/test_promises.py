@@ -54,7 +54,7 @@ def each(record, having=None):
 
 
 # Results that a release got wrong. It filled missing cells from all folds, the tested one too.
-CORRECTED = {"table.csv --target weight": ("score", "rmse")}
+CORRECTED = {"table.csv --target weight": ("score", "fold_scores", "rmse")}
 
 
 def assert_still(now, then, tolerance, where):
