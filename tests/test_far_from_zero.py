@@ -190,3 +190,10 @@ print([window.push(sample) for sample in {samples}][-1][5])
 """
     assert float(run("single", script, tmp_path)) == 2
     assert WindowFeatures(1, 4, 4).transform(samples)[0][5] == 2
+
+
+def test_the_first_batch_of_an_online_learner_is_checked_too():
+    X, y = blobs()
+    far = [[a, b + 1000, c] for a, b, c in X]
+    assert "column 1 of X is too far" in caught(Perceptron().partial_fit, far, y)[1]
+    assert caught(Perceptron().partial_fit, X, y)[1] == ""

@@ -71,11 +71,7 @@ class Estimator(Parameters):
             raise shortage("the fit needs %d bytes besides X, and room for its model" % size, size)
         state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
-        first, doubt = state.predictor._stages[0], ""
-        if first.n_inputs and self._ROLE != WINDOW:
-            doubt = precision.check_columns(
-                X, y if self._ROLE == REGRESSOR else None, first.multiplies
-            )
+        doubt = self._doubt(state, X, y)
         self._state = state
         self._publish()
         if doubt:
@@ -123,6 +119,13 @@ class Estimator(Parameters):
     def _takes_objects(self) -> bool:
         """Whether a row of X may be anything, such as a string, and not only numbers."""
         return False
+
+    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+        """A warning about a column that 32-bit floats serve badly, or ""."""
+        first = state.predictor._stages[0]
+        if not first.n_inputs or sequence(X)[1] < 2:
+            return ""
+        return precision.check_columns(X, y if self._ROLE == REGRESSOR else None, first.multiplies)
 
     def _shape(self, X: "Table", y: "Column | None") -> "tuple[int, int, int]":
         """The numbers of rows, of columns, and of classes or targets."""

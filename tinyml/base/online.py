@@ -2,7 +2,7 @@
 
 from tinyml.core.checks import as_row, checked_row, column
 from tinyml.core.labels import checked_label, in_order
-from tinyml.core.platform import shortage
+from tinyml.core.platform import shortage, warn
 from tinyml.core.progress import SPARE_BYTES, commit
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
@@ -107,8 +107,11 @@ class OnlineLearner(Learner):
         self._learn_rows(state, rows, targets)
         if not self._state:
             state.predictor._take_names(X)
+        doubt = "" if self._state else self._doubt(state, X, y)
         self._state, self._checked = state, True
         self._publish()
+        if doubt:
+            warn(doubt)
         return self
 
     def _learn_new_class(self, state: OnlineState, row: object, label: "Label") -> None:
