@@ -4,7 +4,7 @@ A fit keeps the rows, and may build an index over them. All the rest happens whe
 about, in models/neighbors.py.
 """
 
-from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, copy, packed, zeros
+from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, packed, zeros
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
@@ -26,13 +26,13 @@ from tinyml.solvers.reject_distance import usual_reject_distance
 from tinyml.solvers.row_store import RowStore, row_store_bytes
 from tinyml.base.estimator import CLASSIFIER
 from tinyml.base.inputs import as_matrix, as_objects, as_targets
-from tinyml.base.online import OnlineLearner, OnlineState
+from tinyml.base.online import OnlineLearner
 from tinyml.base.state import State
 from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
+from tinyml.neighbors._store import StoreState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any
 
     from tinyml.core.hints import Column, Floats, Ints, Label, Pairwise, Row, Table
@@ -48,30 +48,6 @@ else:
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
 REJECT_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
-
-
-class StoreState(OnlineState):
-    """A model whose rows come and go, and which so has no index."""
-
-    store: RowStore
-
-    def __init__(
-        self, stages: "Sequence[Stage]", room: int, generator: Generator, store: RowStore
-    ) -> None:
-        OnlineState.__init__(self, stages, room, generator, store)
-        self.model = self.stage(NeighborsModel)
-        self.model.totals = zeros("d", room)
-
-    def put(self, slot: int, row: "Row", target: "Target") -> None:
-        """Write a row into a slot. The store itself keeps its class."""
-        model = self.model
-        model.search.put(slot, checked_bytes(row, 0) if model.search.typecode == "b" else row)
-        if not isinstance(target, int):
-            copy(model.targets, slot * len(target), packed("f", target), 0, len(target))
-        model.n_rows = max(model.n_rows, slot + 1)
-
-    def move(self, to: int, slot: int) -> None:
-        self.model.search.put(to, self.model.search.row(slot))
 
 
 class Neighbors(OnlineLearner):
@@ -280,65 +256,39 @@ class Neighbors(OnlineLearner):
     # Learning online
 
     def _start(self, X: "Examples", k: int, classes: "list[Label]") -> StoreState:
-        capacity, n_outputs = self._capacity(0), k
+        capacity = self._capacity(0)
         if isinstance(X, Matrix):
             typecode = "b" if X.typecode == "b" else "f"
-            return self._empty(
-                Matrix(capacity, X.n_features, typecode), capacity, n_outputs, classes
-            )
-        return self._empty([None] * capacity, capacity, n_outputs, classes)
-
-    def _empty(
-        self, rows: "Examples", capacity: int, n_outputs: int, classes: "list[Label]"
-    ) -> StoreState:
-        """A State that will keep its rows in `rows`."""
-        if not isinstance(rows, Matrix):
-            self._index_choice()  # which refuses an index over objects
-        store, search = RowStore(capacity), search_over(rows, self.metric, self.p)
-        if classes:
-            model, room = (
-                self._model(search, 0, n_outputs, store.ids, None),
-                max(n_outputs, self.max_classes),
-            )
-        else:
-            model, room = (
-                self._model(search, 0, n_outputs, None, zeros("f", capacity * n_outputs)),
-                n_outputs,
-            )
-        state = StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
-        state.attributes["settings"] = self._settings()
-        return state
+            return self._empty(Matrix(capacity, X.n_features, typecode), k, classes)
+        self._index_choice()  # which refuses an index over objects
+        return self._empty([None] * capacity, k, classes)
 
     def _reopen(self, state: State, just_loaded: bool) -> StoreState:
         """Move the rows to buffers with room. No user's Matrix shares those that were loaded."""
         old = state.stage(NeighborsModel)
-        n, n_outputs, capacity = (
-            old.n_rows,
-            old.n_outputs,
-            max(self._capacity(old.n_rows), old.n_rows),
-        )
+        capacity = max(self._capacity(old.n_rows), old.n_rows)
         rows: Examples
         if old.n_inputs:
-            data = old.search.data if just_loaded and n == capacity else None
+            data = old.search.data if just_loaded and old.n_rows == capacity else None
             rows = Matrix(capacity, old.n_inputs, old.search.typecode, data)
         else:
             rows = [None] * capacity
-        new = self._empty(
-            rows, capacity, n_outputs, [] if old.regresses else state.predictor.classes_
-        )
-        for i in range(n):
-            new.model.search.put(i, old.search.row(i))
-            new.store.stamps[i] = i
-        if old.regresses:
-            copy(new.model.targets, 0, old.targets, 0, n * n_outputs)
-        else:
-            copy(new.store.ids, 0, old.ids, 0, n)
-        new.model.n_rows = new.store.count = new.store.clock = n
-        if isinstance(state, StoreState):  # its rows keep their ages
-            copy(new.store.stamps, 0, state.store.stamps, 0, n)
-            new.store.clock = state.store.clock
-        new.model.reject_distance = old.reject_distance
+        new = self._empty(rows, old.n_outputs, [] if old.regresses else state.predictor.classes_)
+        new.take_rows_of(state)
         return new
+
+    def _empty(self, rows: "Examples", n_outputs: int, classes: "list[Label]") -> StoreState:
+        """A State that will keep its rows in `rows`."""
+        capacity = rows.capacity if isinstance(rows, Matrix) else len(rows)
+        store, search = RowStore(capacity), search_over(rows, self.metric, self.p)
+        if classes:
+            model = self._model(search, 0, n_outputs, store.ids, None)
+        else:
+            model = self._model(search, 0, n_outputs, None, zeros("f", capacity * n_outputs))
+        room = max(n_outputs, self.max_classes) if classes else n_outputs
+        state = StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
+        state.attributes["settings"] = self._settings()
+        return state
 
     def _checked_row(self, state: State, row: object) -> object:
         self._check_room(1)
@@ -368,32 +318,16 @@ class Neighbors(OnlineLearner):
             raise ValueError("no room for %d more rows: capacity is %d" % (n_more, capacity))
 
     def _learn(self, state: StoreState, row: "Row", target: "Target") -> None:
-        c, n_classes = (target, state.model.n_outputs) if isinstance(target, int) else (0, 1)
-        generator = state.generator if self.when_full == "random" else None
-        state.store.add(c, n_classes, generator, lambda slot: state.put(slot, row, target))
-        clock = state.store.clock
-        if self.reject_distance == "auto" and (
-            clock < REJECT_INTERVAL or not clock % REJECT_INTERVAL
-        ):
+        state.add(row, target, self.when_full == "random")
+        due = state.store.clock < REJECT_INTERVAL or not state.store.clock % REJECT_INTERVAL
+        if due and self.reject_distance == "auto":
             state.model.reject_distance = usual_reject_distance(state.model, Progress())
 
     def _admission(self, state: StoreState, c: int) -> "Change":
-        renumber, n_classes = state.store.admission(c), state.model.n_outputs + 1
-
-        def change() -> None:
-            renumber()
-            state.model.n_outputs = n_classes
-
-        return change
+        return state.admission(c)
 
     def _dismissal(self, state: StoreState, c: int) -> "Change":
-        free, n_classes = state.store.dismissal(c, state.move), state.model.n_outputs - 1
-
-        def change() -> None:
-            free()
-            state.model.n_outputs, state.model.n_rows = n_classes, state.store.count
-
-        return change
+        return state.dismissal(c)
 
     def _answers_by_k(self, features: "Row", ks: "list[int]") -> "list[Label]":
         return _queries.answers_by_k(self._fitted(), features, ks)
