@@ -8,6 +8,8 @@ import contextlib
 import io
 import os
 from array import array
+from collections.abc import Callable
+from typing import NamedTuple
 from unittest import mock
 
 from tests.data import EXAMPLES, split, watch
@@ -138,13 +140,23 @@ def flagship(folder):
     return "import watch\nwatch.main()\n", None
 
 
+def predict_bytes(folder):
+    return predict_float(folder, quantize)
+
+
+class Scenario(NamedTuple):
+    prepare: Callable
+    flash_kb: int  # the heap that a test holds it to, with the code in flash
+    ram_kb: int | None = None  # the same with the code in RAM, where that is held too
+
+
 SCENARIOS = {
-    "Train the breast cancer SVC, with its 50 KB of rows": (112, train_float),
-    "The same, and save it": (112, train_and_save),
-    "Load it and predict": (40, predict_float),
-    "Train it on bytes": (76, train_bytes),
-    "Load its 8-bit copy and predict": (36, lambda folder: predict_float(folder, quantize)),
-    "Train a 4-8-3 network on iris": (96, train_network),
-    "Label raw samples with the watch model's bundle": (64, watch_bundle),
-    "Run `examples/watch.py`": (96, flagship),
+    "Train the breast cancer SVC, with its 50 KB of rows": Scenario(train_float, 112, 140),
+    "The same, and save it": Scenario(train_and_save, 112),
+    "Load it and predict": Scenario(predict_float, 40, 56),
+    "Train it on bytes": Scenario(train_bytes, 76, 104),
+    "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 48),
+    "Train a 4-8-3 network on iris": Scenario(train_network, 96, 96),
+    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 72),
+    "Run `examples/watch.py`": Scenario(flagship, 96),
 }

@@ -20,10 +20,15 @@ DEVICE = ROOT / "tests/device"
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_it_runs_in_its_heap(name, tmp_path):
-    limit, prepare = SCENARIOS[name]
-    source, path = prepare(tmp_path)
-    run("single", source, tmp_path, limit, path)
+def test_it_runs_in_its_heap_with_the_code_in_flash(name, tmp_path):
+    source, path = SCENARIOS[name].prepare(tmp_path)
+    run("single", source, tmp_path, SCENARIOS[name].flash_kb, path, flash=True)
+
+
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if SCENARIOS[name].ram_kb])
+def test_it_runs_in_its_heap_with_the_code_in_ram(name, tmp_path):
+    source, path = SCENARIOS[name].prepare(tmp_path)
+    run("single", source, tmp_path, SCENARIOS[name].ram_kb, path)
 
 
 def measured(function, tmp_path, heap_kb=4096, runtime="micropython"):

@@ -34,7 +34,6 @@ def test_every_example_has_a_claim():
 
 # test_board.py runs the watch on MicroPython, in its heap and from an install.
 RUNS = [(name, "cpython") for name in CLAIMS]
-RUNS += [(name, "micropython") for name in CLAIMS if name != "watch"]
 RUNS += [(name, "single") for name in CLAIMS if name != "watch"]
 PICO_HEAP_KB = 140
 

@@ -102,9 +102,9 @@ def gains():
 
 
 def heaps():
-    heading("Task", "Held by a test, KB", "Smallest, code in RAM", "Smallest, code in flash")
-    for name, (limit, prepare) in SCENARIOS.items():
+    heading("Task", "Smallest with the code in flash, KB", "Smallest with it in RAM, KB")
+    for name, scenario in SCENARIOS.items():
         with tempfile.TemporaryDirectory() as folder:
-            source, path = prepare(Path(folder))
-            found = [smallest_heap(source, folder, path, 256, flash) for flash in (False, True)]
-            line(name, limit, *found)
+            source, path = scenario.prepare(Path(folder))
+            found = [smallest_heap(source, folder, path, 256, flash) for flash in (True, False)]
+            line(name, *found)
