@@ -1,6 +1,8 @@
 """All that an estimator has learned. It is one object, so one assignment replaces it whole."""
 
+from tinyml.core.delay import delayed
 from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,9 +10,20 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from tinyml.core.hints import T, Values
+    from tinyml.models.int8 import predictor as int8
     from tinyml.models.stage import Stage
 
     Buffers: TypeAlias = list[tuple[str, MutableSequence[Any]]]  # each with its typecode
+else:
+    int8 = delayed("tinyml.models.int8.predictor")
+
+
+def predictor_of(stages: "Sequence[Stage]") -> Predictor:
+    """One that can also start from bytes, if the model works in integers."""
+    for stage in stages:
+        if isinstance(stage, Model) and stage.integer:
+            return int8.QuantizedPredictor(stages)
+    return Predictor(stages)
 
 
 class State:
@@ -25,7 +38,7 @@ class State:
     def __init__(
         self, stages: "Sequence[Stage]", shortfall: str = "", **attributes: object
     ) -> None:
-        self.predictor = Predictor(stages)
+        self.predictor = predictor_of(stages)
         self.shortfall = shortfall
         self.attributes = attributes
         self.curves: dict[str, Values] = {}  # attributes that become lists when asked for

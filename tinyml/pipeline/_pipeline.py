@@ -6,6 +6,7 @@ from tinyml.core.progress import commit
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator, Learner
+from tinyml.base.state import predictor_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ class Pipeline(Learner):
             for part, after in zip(parts, parts[1:]):
                 if after.n_features_in_ not in (0, part._stages[-1].n_outputs):
                     raise ValueError("a step has changed its width since the fit: fit it again")
-            whole = Predictor([stage for part in parts for stage in part._stages])
+            whole = predictor_of([stage for part in parts for stage in part._stages])
             whole._columns = self._whole._columns if self._whole else b""
             self._parts = ()  # so that, cut short, this is done again
             self._whole = whole
