@@ -155,7 +155,7 @@ class GradientLearner(OnlineLearner):
         state = State(self._stages(model, classes))
         if self.replay_size:
             state = opened = self._reopen(state, False)
-            if opened.store:
+            if isinstance(opened, GradientState) and opened.store:
                 opened.store.fill(
                     ids, len(classes), lambda at, i: opened.replay._store(at, X._row(i))
                 )
@@ -164,10 +164,10 @@ class GradientLearner(OnlineLearner):
         state.n_steps = solution.n_steps
         return state
 
-    def _start(self, X: Matrix, k: int, classes: "list[Label]") -> GradientState:
+    def _start(self, X: Matrix, k: int, classes: "list[Label]") -> OnlineState:
         return self._new_state(X, k, classes)
 
-    def _reopen(self, state: State, just_loaded: bool) -> GradientState:
+    def _reopen(self, state: State, just_loaded: bool) -> OnlineState:
         model = state.stage(Model)
         classes = state.predictor.classes_ if self._ROLE == CLASSIFIER else []
         new = self._new_state(model, len(classes) or model.n_outputs, classes)

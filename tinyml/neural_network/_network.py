@@ -235,10 +235,11 @@ class Network(GradientLearner):
     def _learn_rows(
         self, state: "OnlineState", X: "inputs.Examples", y: "Sequence[int] | Matrix"
     ) -> None:
-        """In mini-batches, unless each row has others replayed after it."""
-        assert isinstance(state, GradientState) and isinstance(state.online, _OnlineNetworkModel)
-        if state.store or not isinstance(X, Matrix) or X.n_rows == 1:
+        """In mini-batches, unless it works in integers or has rows to replay after each one."""
+        in_batches = isinstance(state, GradientState) and not state.store
+        if not in_batches or not isinstance(X, Matrix) or X.n_rows == 1:
             return GradientLearner._learn_rows(self, state, X, y)
+        assert isinstance(state, GradientState) and isinstance(state.online, _OnlineNetworkModel)
         descent, size = state.online.descent, self._plan().batch_size
         descent.n_steps = state.n_steps
         try:

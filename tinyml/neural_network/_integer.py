@@ -1,0 +1,299 @@
+"""What MLPClassifier does under arithmetic="integer"."""
+
+from tinyml.core.buffers import copy, packed, view, zeros
+from tinyml.core.checks import checked_row
+from tinyml.core.delay import delayed
+from tinyml.core.generator import Generator
+from tinyml.core.labels import encode, outputs_for
+from tinyml.core.params import check_real
+from tinyml.matrix import checked_bytes
+from tinyml.ops.twins import integer_ops
+from tinyml.models.head import SCORES, SOFTMAX, Head
+from tinyml.models.int8.limits import MAX_INPUTS, SummingModel
+from tinyml.models.int8.network import ByteNetworkModel
+from tinyml.models.stage import require
+from tinyml.solvers import byte_backprop
+from tinyml.solvers.byte_backprop import MAX_WEIGHT, WEIGHT_ONE, ZERO, LearningNetwork
+from tinyml.base.gradient import SHAPE_CHANGED
+from tinyml.base.integer import as_byte_matrix, unit_rounding
+from tinyml.base.online import OnlineState
+from tinyml.base.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Column, Ints, Label, Table, Values
+    from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
+    from tinyml.models.stage import Stage
+    from tinyml.solvers import byte_store
+    from tinyml.base.online import Change
+    from tinyml.base.state import Buffers
+    from tinyml.neural_network._network import Network
+else:
+    byte_store = delayed("tinyml.solvers.byte_store")
+
+# The options that it has no use for. Each may have its default, or a value that says what it does.
+FIXED = (
+    ("activation", "relu"),
+    ("solver", "adam", "sgd"),
+    ("alpha", 1e-4, 0),
+    ("batch_size", "auto", 1),
+    ("learning_rate", "constant"),
+    ("power_t", 0.5),
+    ("tol", 1e-4),
+    ("momentum", 0.9, 0),
+    ("early_stopping", False),
+    ("validation_fraction", 0.1),
+    ("beta_1", 0.9),
+    ("beta_2", 0.999),
+    ("epsilon", 1e-8),
+    ("n_iter_no_change", 10),
+    ("loss", "log_loss"),
+)
+RATE_ONE = 1 << 21  # a `learning_rate_init` of 1, as an integer
+ONLINE_HALVINGS = 1
+LABEL_TYPES = (int, str)
+
+
+class IntegerState(OnlineState):
+    """A network that is learning. `levels` holds the row at hand."""
+
+    def __init__(self, learner: "Network", d: int, classes: "list[Label]") -> None:
+        room = learner._room(len(classes))
+        widths = learner._widths(d, outputs_for(room))
+        self.network = LearningNetwork(widths, outputs_for(len(classes)))
+        self.levels = zeros("b", d)
+        self.row_types = (type(self.levels), list, tuple, type(view(self.levels, 0, 0)))
+        self.ops = integer_ops()
+        self.rate = 0.0  # the `learning_rate_init` that the network has been given
+        size = int(learner.replay_size)
+        self.replay = byte_store.ByteStore(size, self.levels) if size else None
+        generator = Generator(learner.random_state)
+        OnlineState.__init__(self, _stages(self.network, classes), room, generator, self.replay)
+
+    def buffers(self) -> "Buffers":
+        buffers = OnlineState.buffers(self)
+        buffers += [("i", layer.weights) for layer in self.network.layers]
+        if self.replay:
+            buffers += [("H", self.replay.ids), ("b", self.replay.rows)]
+        return buffers
+
+    def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
+        OnlineState.restore(self, saved)
+        for layer in self.network.layers:
+            require(0 <= min(layer.weights) <= max(layer.weights) <= MAX_WEIGHT, "state")
+        if self.replay:
+            k = len(self.predictor.classes_)
+            require(all(c < k for c in view(self.replay.ids, 0, self.replay.count)), "state")
+
+    def checked(self, row: object) -> "Ints":
+        """`levels`, holding a user's row. A plain row of integers allocates nothing."""
+        levels = self.levels
+        if isinstance(row, self.row_types):
+            plain: Ints = row  # type: ignore[assignment]
+            try:
+                if len(plain) == len(levels) and self.ops.take(plain, levels, len(levels)):
+                    return levels
+            except (TypeError, OverflowError):
+                pass  # the slow way accepts whole floats, and names the column at fault
+        levels[:] = packed("b", checked_bytes(checked_row(row, len(levels)), 0))
+        return levels
+
+    def learn(self, row: object, target: int, rate: float) -> None:
+        """With rows to replay, also rehearse one of each other class."""
+        network, replay = self.network, self.replay
+        if rate != self.rate:
+            network.set_rate(_whole_rate(rate) >> ONLINE_HALVINGS)
+            self.rate = rate
+        network.step(self.checked(row), 0, target)
+        if replay:
+            k = len(self.predictor.classes_)
+            for c in range(k):
+                slot = replay.pick(c, self.generator) if c != target else -1
+                if slot >= 0:
+                    network.step(replay.rows, slot * replay.width, c)
+            replay.take_in(target, k, self.generator)
+
+    def admission(self, c: int) -> "Change":
+        """A new class starts from the mean of the others, and so takes no row from them."""
+        rows = self._class_rows()
+        rows.insert(c, packed("i", (sum(column) // len(rows) for column in zip(*rows))))
+        return self._rewriting(rows, self.replay.admission(c) if self.replay else None)
+
+    def dismissal(self, c: int) -> "Change":
+        rows, replay = self._class_rows(), self.replay
+        rows.pop(c)
+        return self._rewriting(rows, replay.dismissal(c, replay.move) if replay else None)
+
+    def _class_rows(self) -> "list[Ints]":
+        """A copy of each class's weights. A single output w stands for -w / 2 and w / 2."""
+        last, k = self.network.layers[-1], len(self.predictor.classes_)
+        rows = [last.weights[m * last.width : (m + 1) * last.width] for m in range(last.n_units)]
+        if k > 2:
+            return rows
+        return [packed("i", (ZERO + sign * (w - ZERO) // 2 for w in rows[0])) for sign in (-1, 1)][
+            :k
+        ]
+
+    def _rewriting(self, rows: "list[Ints]", in_store: "Change | None") -> "Change":
+        """The change that gives it classes with these weights: `_class_rows`, the other way."""
+        network, last = self.network, self.network.layers[-1]
+        if len(rows) < 3:
+            gaps = packed("i", (b - a for a, b in zip(rows[0], rows[-1])))
+            halve = int(ZERO + min(gaps) < 0 or ZERO + max(gaps) > MAX_WEIGHT)  # keeps its sign
+            rows = [packed("i", (min(ZERO + (gap >> halve), MAX_WEIGHT) for gap in gaps))]
+
+        def change() -> None:
+            for m, row in enumerate(rows):
+                copy(last.weights, m * last.width, row, 0, last.width)
+            network.resize(len(rows))
+            if in_store:
+                in_store()
+
+        return change
+
+
+def learning(state: State) -> IntegerState:
+    assert isinstance(state, IntegerState)
+    return state
+
+
+def learn_known(state: "State | None", row: object, label: "Label", rate: float) -> bool:
+    """The short way to learn a row of a known class, which allocates nothing. False if not."""
+    if not (isinstance(state, IntegerState) and isinstance(label, LABEL_TYPES)):
+        return False
+    predictor = state.predictor
+    if predictor._names or label not in predictor.classes_:
+        return False
+    state.learn(row, predictor.classes_.index(label), rate)
+    return True
+
+
+def byte_rows(X: "Table") -> "Matrix":
+    return as_byte_matrix(X)
+
+
+def check_params(learner: "Network") -> None:
+    for name, *allowed in FIXED:
+        value = getattr(learner, str(name))
+        if not any(_same(value, other) for other in allowed):
+            raise ValueError('arithmetic="integer" cannot honour %s=%r' % (name, value))
+    _whole_rate(learner.learning_rate_init)
+    if max(learner._widths(1, 1)) > MAX_INPUTS:
+        raise ValueError('arithmetic="integer" takes hidden_layer_sizes of up to 8192')
+
+
+def _same(value: object, other: object) -> bool:
+    """A float may have come through a file from a machine of another precision."""
+    if isinstance(value, float) and isinstance(other, float):
+        return abs(value - other) <= 1e-6 * other
+    return value == other
+
+
+def _whole_rate(rate: float) -> int:
+    check_real('learning_rate_init, under arithmetic="integer",', rate, 1e-5, 0.1)
+    return int(rate * RATE_ONE + 0.5)
+
+
+def _stages(model: SummingModel, classes: "list[Label]") -> "list[Stage]":
+    return [unit_rounding(model.n_inputs), model, Head(classes, SCORES, SOFTMAX)]
+
+
+def _bytes_of(X: "Matrix") -> "Ints":
+    return X.data  # type: ignore[return-value]
+
+
+def train(learner: "Network", X: "Table", y: "Column | None", progress: "Progress") -> State:
+    rows = as_byte_matrix(X)
+    classes, ids = encode(y, rows.n_rows)
+    model, losses = _fitted_model(learner, rows, ids, len(classes), progress)
+    state = State(_stages(model, classes))
+    if learner.replay_size:  # rows to replay have to be taken while X is at hand
+        state = opened = reopen(learner, state)
+        _fill(opened, _bytes_of(rows), ids)
+    state.attributes["n_iter_"], state.attributes["loss_"] = len(losses), losses[-1]
+    state.curves = {"loss_curve_": losses}
+    return state
+
+
+def _fitted_model(
+    learner: "Network", X: "Matrix", ids: "Ints", k: int, progress: "Progress"
+) -> "tuple[ByteNetworkModel, Values]":
+    network = LearningNetwork(learner._widths(X.n_features, outputs_for(k)), outputs_for(k))
+    generator = Generator(learner.random_state)
+    network.randomise(generator)
+    rate = _whole_rate(learner.learning_rate_init)
+    passes = byte_backprop.n_passes(X.n_rows, int(learner.max_iter))
+    shuffler = generator if learner.shuffle else None
+    losses = byte_backprop.train(network, X, ids, rate, passes, shuffler, progress)
+    return network.frozen(), losses
+
+
+def _fill(state: IntegerState, rows: "Ints", ids: "Sequence[int]") -> None:
+    replay = state.replay
+    if replay:
+        replay.fill(ids, len(state.predictor.classes_), lambda slot, i: replay.put(slot, rows, i))
+
+
+def start(learner: "Network", d: int, classes: "list[Label]") -> IntegerState:
+    state = IntegerState(learner, d, classes)
+    state.network.randomise(state.generator)
+    return state
+
+
+def reopen(learner: "Network", old: State) -> IntegerState:
+    new = IntegerState(learner, old.predictor.n_features_in_, old.predictor.classes_)
+    if not isinstance(old, IntegerState):
+        new.network.thaw(old.stage(ByteNetworkModel))
+        return new
+    for layer, source in zip(new.network.layers, old.network.layers):
+        copy(layer.weights, 0, source.weights, 0, layer.width * layer.n_units)
+    if old.replay:
+        _fill(new, old.replay.rows, old.replay.ids[: old.replay.count])
+    return new
+
+
+def suits(learner: "Network", state: State) -> bool:
+    model = state.network if isinstance(state, IntegerState) else state.stage(ByteNetworkModel)
+    if model.widths[1:-1] != learner._widths(1, 1)[1:-1]:
+        raise ValueError(SHAPE_CHANGED % "hidden_layer_sizes")
+    if not isinstance(state, IntegerState):
+        return False
+    replay_size = len(state.replay.ids) if state.replay else 0
+    room = learner._room(len(state.predictor.classes_))
+    return state.room == room and replay_size == learner.replay_size
+
+
+def online_bytes(learner: "Network", d: int, k: int) -> int:
+    """The network, the rounding before it, two copies of a row, and the rows to replay."""
+    widths = learner._widths(d, outputs_for(learner._room(k)))
+    return byte_backprop.network_bytes(widths) + 10 * d + int(learner.replay_size) * (d + 6)
+
+
+def working_bytes(learner: "Network", n: int, d: int, k: int) -> int:
+    """Replay is set up once the solver's buffers are free."""
+    widths = learner._widths(d, outputs_for(k))
+    passes = byte_backprop.n_passes(n, int(learner.max_iter))
+    solver = byte_backprop.network_bytes(widths) + byte_backprop.train_bytes(n, passes)
+    replay = online_bytes(learner, d, k) if learner.replay_size else 0
+    return byte_backprop.frozen_bytes(widths) + 9 * d + max(solver, replay)
+
+
+def real_weights(state: State, name: str) -> "list[object]":
+    """`coefs_` or `intercepts_`, as the weights of a float network that takes the same bytes."""
+    online = isinstance(state, IntegerState)
+    model = state.stage(LearningNetwork).frozen() if online else state.stage(ByteNetworkModel)
+    found: list[object] = []
+    at = first = 0
+    for width, count in zip(model.widths, model.widths[1:]):
+        if name == "coefs_":
+            step = 1 / WEIGHT_ONE if at else model.unit
+            starts = range(at, at + width * count, width)
+            found.append([[model.weights[own + j] * step for own in starts] for j in range(width)])
+        else:
+            found.append([bias * model.unit for bias in model.biases[first : first + count]])
+        at += width * count
+        first += count
+    return found
