@@ -34,6 +34,7 @@ CLASSIFIERS = {
     "forest": lambda: RandomForestClassifier(8, max_depth=3),
     "pipeline": lambda: make_pipeline(StandardScaler(), PolynomialFeatures(), LogisticRegression()),
     "bytes": lambda: make_pipeline(Quantizer(), SVC()),
+    "svc-integer": lambda: make_pipeline(Quantizer(), SVC(probability=True, arithmetic="integer")),
 }
 REGRESSORS = {
     "svr": SVR,

@@ -63,8 +63,7 @@ def test_every_learner_quantizes_saves_and_saturates(name):
         assert small.quantize_row([1e30, -1e30, 1e4]).tolist() == [127, -128, 127]
     with pytest.raises(ValueError, match="columns"):
         small.predict_quantized(small.quantize_row(X[0])[:-1])
-    with pytest.raises(ValueError, match="not yet an 8-bit"):
-        quantize(small, X)
+    assert quantize(small, X) is small
 
 
 def test_window_features_by_their_definitions():

@@ -47,14 +47,16 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
 
     Values beyond those in X saturate, as may its glitches, and no sum can overflow. It warns if
     the copy disagrees much with the model on X. Beside the usual methods, the result has
-    `quantize_row` and `predict_quantized`.
+    `quantize_row` and `predict_quantized`. A model that has 8 bits already is given back as it is.
     """
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot quantize a %s: it is not a tinyml model" % type(fitted).__name__)
     source = fitted._predictor()
+    if isinstance(source, QuantizedPredictor):
+        return source
     model, head, window = source._model, source._head, source._window
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
-        raise ValueError("quantize needs a model of numeric rows that is not yet an 8-bit one")
+        raise ValueError("quantize needs a model of numeric rows")
     if model.n_inputs > MAX_INPUTS:
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
     source._check_names(X)

@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Pairwise, Table
     from tinyml.matrix import Matrix
     from tinyml.models.head import Head
+    from tinyml.models.stage import Stage
     from tinyml.solvers import object_gram
     from tinyml.solvers.dual import Support
     from tinyml.solvers.gram import Gram
+    from tinyml.base import integer
 else:
+    integer = delayed("tinyml.base.integer")
     object_gram = delayed("tinyml.solvers.object_gram")
     statistics = delayed("tinyml.core.statistics")
 
@@ -48,7 +51,9 @@ class KernelState(State):
         self.model, self.vectors = gram.model_of(support.rows, support.terms)
         self.support = support
         self.n_rows = gram.n_rows
-        stages = [self.model, head] if head else [self.model]
+        stages: list[Stage] = [self.model, head] if head else [self.model]
+        if self.model.integer:
+            stages.insert(0, integer.unit_rounding(self.model.n_inputs))
         State.__init__(self, stages, "" if support.converged else advice)
 
 
@@ -69,14 +74,18 @@ class KernelMachine(Learner):
     def _takes_objects(self) -> bool:
         return not isinstance(self.kernel, str)
 
-    def _gram(self, X: "Table") -> "Gram":
-        """Check X, and give its Gram matrix under the kernel."""
+    def _count_rows(self, X: "Table") -> int:
         _, n = sequence(X)
         if n > self._MAX_ROWS:
             raise ValueError(
                 "X has %d rows, past the limit of %d for %s"
                 % (n, self._MAX_ROWS, type(self).__name__)
             )
+        return n
+
+    def _gram(self, X: "Table") -> "Gram":
+        """Check X, and give its Gram matrix under the kernel."""
+        self._count_rows(X)
         if not isinstance(self.kernel, str):
             return object_gram.FunctionGram(as_objects(X), self.kernel)
         rows = as_matrix(X)

@@ -75,6 +75,6 @@ class Calibration:
                 if progress.tick():
                     return
                 shared = model.apply(example(i))
-                outputs = [model.output(shared, m) for m in range(model.n_outputs)]
+                outputs = [model.output(shared, m) * model.unit for m in range(model.n_outputs)]
                 for c, score in enumerate(class_scores(head, outputs)):
                     self.scores[i * self.k + c] = score

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         """It is never stored, but computed a column at a time."""
 
         n_rows: int
-        typecode: str  # of the reals in which a solver works
+        typecode: str  # of its values: "f" or "d", or "i" in fixed point
         unit_diagonal: bool  # whether every K_ii is 1
 
         def select(self, index: Ints | None, count: int) -> None:

@@ -3,15 +3,22 @@
 from math import sqrt
 
 from tinyml.core.buffers import INFINITY
+from tinyml.core.delay import delayed
 from tinyml.models.head import PAIRS
 from tinyml.models.linear import LinearModel
 from tinyml.models.pairs import pair_number
+from tinyml.base.inputs import as_matrix
 from tinyml.base.kernel_machine import KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.solvers import collapse
     from tinyml.solvers.dual import Support
     from tinyml.base.state import State
+else:
+    collapse = delayed("tinyml.solvers.collapse")
+
+BYTE_LINEAR = 24  # the kind, as models/kinds.py numbers them
 
 
 def derive(state: "State", name: str) -> object:
@@ -32,9 +39,12 @@ def derive(state: "State", name: str) -> object:
     if name == "dual_coef_":
         table = _dense_coefs(support)
         return _packed_pairs(table, support.class_sizes) if by_pairs else table
-    if not isinstance(state.model, LinearModel):
+    model = state.model
+    if model.kind == BYTE_LINEAR:  # its weights before they were rounded, as `intercept_` is
+        model = collapse.collapse(as_matrix(state.vectors), support.terms)
+    if not isinstance(model, LinearModel):
         raise AttributeError("%s exists only for a linear kernel" % name)
-    weights = [[sign * w for w in row] for row in state.model.coefficients()]
+    weights = [[sign * w for w in row] for row in model.coefficients()]
     if name == "coef_":
         return weights
     lengths = [sqrt(sum(w * w for w in row)) for row in weights]

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Table
     from tinyml.core.progress import Progress
+    from tinyml.ops.scans import Scans
     from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
     from tinyml.svm import _attributes
@@ -46,8 +47,10 @@ class SMOMachine(KernelMachine):
         check_integer("max_iter", self.max_iter, -1)
         check_nonnegative("cache_bytes", self.cache_bytes, None)
 
-    def _smo(self, gram: "Gram", progress: "Progress", repeats: int = 1) -> SMO:
-        return SMO(gram, repeats, self.tol, self.max_iter, self.cache_bytes, progress)
+    def _smo(
+        self, gram: "Gram", progress: "Progress", repeats: int = 1, scans: "Scans | None" = None
+    ) -> SMO:
+        return SMO(gram, repeats, self.tol, self.max_iter, self.cache_bytes, progress, scans)
 
     def _smo_bytes(self, n: int, repeats: int = 1) -> int:
         return smo_bytes(n, repeats, self.kernel == "rbf", self.cache_bytes)

@@ -19,13 +19,14 @@ from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table, Values
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table
     from tinyml.core.progress import Progress
     from tinyml.solvers import calibration
     from tinyml.solvers.dual import DualSolution
-    from tinyml.solvers.gram import Gram
     from tinyml.base.state import State
+    from tinyml.svm import _integer
 else:
+    _integer = delayed("tinyml.svm._integer")
     calibration = delayed("tinyml.solvers.calibration")
 
 
@@ -50,6 +51,8 @@ class SVC(SMOMachine):
     random_state             the seed for calibration's folds
     multi_class              "ovo" solves a problem for each pair of classes, "ovr" for each class
     cache_bytes              room for kernel columns. It changes time and memory, never the result.
+    arithmetic               "integer" learns from rows of bytes, as a `Quantizer` gives, and makes
+                             an 8-bit model. It is much faster on a board.
     """
 
     _PARAMS = (
@@ -67,7 +70,9 @@ class SVC(SMOMachine):
         "random_state",
         "multi_class",
         "cache_bytes",
+        "arithmetic",
     )
+    _NEWER_PARAMS = ("arithmetic",)
     classes_: "list[Label]"
     n_iter_: "list[int]"
 
@@ -88,6 +93,7 @@ class SVC(SMOMachine):
         random_state: "int | None" = None,
         multi_class: str = "ovo",
         cache_bytes: "int | None" = None,
+        arithmetic: str = "float",
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -103,6 +109,7 @@ class SVC(SMOMachine):
         self.random_state = random_state
         self.multi_class = multi_class
         self.cache_bytes = cache_bytes
+        self.arithmetic = arithmetic
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
@@ -121,25 +128,36 @@ class SVC(SMOMachine):
         check_that(self.break_ties is True, "break_ties", self.break_ties, "True")
         check_seed(self.random_state)
         check_choice("multi_class", self.multi_class, "ovo", "ovr")
+        check_choice("arithmetic", self.arithmetic, "float", "integer")
+        if self.arithmetic == "integer":
+            _integer.check_params(self)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        size = self._smo_bytes(n) + classification_bytes(n, k, self.multi_class == "ovr")
+        in_integers = self.arithmetic == "integer"
+        size = _integer.solver_bytes(self, n) if in_integers else self._smo_bytes(n)
+        size += classification_bytes(n, k, self.multi_class == "ovr")
         return size + (calibration.calibration_bytes(n, k) if self.probability else 0)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
-        gram = self._gram(X)
+        byte_gram = _integer.gram_of(self, X) if self.arithmetic == "integer" else None
+        gram = byte_gram or self._gram(X)
         classes, ids = encode(y, gram.n_rows)
         costs = packed("f", [self.C * w for w in class_weights(self.class_weight, classes, ids)])
         by_pairs = self.multi_class == "ovo" and len(classes) > 2
         head = Head(classes, PAIRS if by_pairs else SCORES)
         advice = ADVICE
+        if byte_gram:
+            byte_gram.head, advice = head, _integer.ADVICE
         if rounded(self.C) == INFINITY:
             advice += "; a hard margin needs classes that can be separated"
 
+        def solved(ids: "Ints") -> "DualSolution":
+            """The solver's buffers are free once this returns, and so make room for the model."""
+            smo = self._smo(gram, progress, 1, byte_gram.scans() if byte_gram else None)
+            return classify(smo, ids, costs, self.multi_class == "ovr")
+
         def fitted_on(ids: "Ints") -> KernelState:
-            return KernelState(
-                gram, support_of(self._solve(gram, ids, costs, progress)), head, advice
-            )
+            return KernelState(gram, support_of(solved(ids)), head, advice)
 
         if not self.probability:
             return fitted_on(ids)
@@ -150,9 +168,3 @@ class SVC(SMOMachine):
         )
         head.link, head.temperature = SOFTMAX, rounded(temperature)
         return state
-
-    def _solve(
-        self, gram: "Gram", ids: "Ints", costs: "Values", progress: "Progress"
-    ) -> "DualSolution":
-        """The solver's buffers are free once this returns, and so make room for the model."""
-        return classify(self._smo(gram, progress), ids, costs, self.multi_class == "ovr")

@@ -155,9 +155,8 @@ def _retraining(fitted: Predictor) -> Program:
         used.append(fit_standardized)
     else:
         lines.append("fitted.fit(X, y)")
-    if fitted._model and fitted._model.integer:
-        lines.append("if not fitted._predictor()._model.integer:")
-        lines.append("    fitted = quantize(fitted, X)")
+    if fitted._model and fitted._model.integer and not plan.in_integers():
+        lines.append("fitted = quantize(fitted, X)")
         used.append(quantize)
     retraining = RETRAIN.format(fitting="\n".join(" " * 8 + line for line in lines))
     text = _main(fitted, imports=_imports(used), extra=retraining)

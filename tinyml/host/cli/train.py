@@ -53,6 +53,7 @@ def run(args: Namespace) -> None:
     data.recipe.model = name
     data.recipe.settings = Settings(args.set, args.scale, args.seed)
     plan = Plan(estimator_for(name, params, args.seed), args.scale, data.windows)
+    args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert
     if args.resumable and (args.int8 or not isinstance(plan.estimator, OnlineLearner)):
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
@@ -82,7 +83,7 @@ def run(args: Namespace) -> None:
         },
         notes=data.notes,
     )
-    form = " in 8 bits" if args.int8 else ""
+    form = " in integers" if plan.in_integers() else " in 8 bits" if args.int8 else ""
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
     if validation:
         _report_validation(report, data, validation)

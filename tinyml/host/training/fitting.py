@@ -10,7 +10,7 @@ from tinyml.base.trees import Trees
 from tinyml.host.data import Windows
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
-from tinyml.preprocessing import MinMaxScaler, StandardScaler
+from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
 from tinyml.sensors import WindowFeatures
 
 SCALERS = ("standard", "minmax", "none")
@@ -25,7 +25,7 @@ class Plan:
     windows: Windows | None
 
     def pipeline(self) -> Pipeline:
-        """An unfitted copy of the estimator, behind the window and the scaler."""
+        """An unfitted copy of the estimator, behind the window, the scaler and any Quantizer."""
         return make_pipeline(*self.steps())
 
     def steps(self) -> list[Estimator]:
@@ -34,13 +34,19 @@ class Plan:
         if self.windows:
             shape = self.windows.shape
             steps.append(WindowFeatures(shape.n_channels, shape.length, shape.step))
-        scaler = self.scaler or _usual_scaler(self.estimator)
+        scaler = self.scaler or ("none" if self.in_integers() else _usual_scaler(self.estimator))
         if scaler == "standard":
             steps.append(StandardScaler())
         elif scaler == "minmax":
             steps.append(MinMaxScaler((-1, 1)))
+        if self.in_integers():  # it scales each column itself, unless the user has chosen how
+            steps.append(Quantizer(per_column=self.scaler is None))
         steps.append(type(self.estimator)(**self.estimator.get_params()))
         return steps
+
+    def in_integers(self) -> bool:
+        """Whether the estimator learns from bytes, and so makes an 8-bit model by itself."""
+        return self.estimator.get_params().get("arithmetic") == "integer"
 
     def standardizes_target(self) -> bool:
         """Whether the estimator learns the target scaled. Neighbours only average it."""

@@ -6,11 +6,13 @@ from tinyml.core.buffers import packed, view, zeros
 from tinyml.core.kernels import POLY, RBF
 from tinyml.ops.twins import integer_ops
 from tinyml.models.int8.kernel import ByteKernelModel
+from tinyml.models.terms import Terms
 from tinyml.solvers.quantizing.sample import Curve, checked_unit, levels_of, nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
+    from tinyml.core.kernels import Kernel
     from tinyml.matrix import Matrix
     from tinyml.models.kernel import KernelModel
     from tinyml.models.rounding import Rounding
@@ -21,31 +23,45 @@ PEAK = 32767  # of a knot or a coefficient
 
 def convert(model: "KernelModel", sample: "Sample") -> "tuple[Rounding, ByteKernelModel]":
     kernel, rows = model.kernel, sample.rows
-    terms = model.terms
-    coefs = terms.coefs[: terms.starts[model.n_outputs]]
+    m, given = model.n_outputs, model.terms
+    coefs = given.coefs[: given.starts[m]]  # a copy, which may be changed
+    terms = Terms(given.starts[: m + 1], given.index[: len(coefs)], coefs, given.biases[:m])
     if kernel.kind == RBF:  # a glitch saturates, and so would seem near to every far row
         usual = sample.usual(model.vectors, model.n_vectors, False)
         for t in range(len(coefs)):
             coefs[t] *= usual[terms.index[t]]
     grid = sample.grid(False, kernel.kind == RBF, model.vectors, _reach(model, coefs))
     vectors, area = levels_of(grid, model.vectors, model.n_vectors), grid.scales[0] ** 2
-    if kernel.kind == RBF:  # past exp(-10), a value is nothing
-        low, high = 0.0, min(10.0 / max(kernel.gamma * area, 1e-30), 255 * 255 * model.n_inputs)
+    if kernel.kind == RBF:
+        low, high = 0.0, farthest(kernel.gamma * area, model.n_inputs)
     else:
         low, high = _dot_range(vectors, model.n_vectors, grid, rows)
-    best = _with_curve(model, coefs, vectors, area, low, high, sample.room)
+    best = with_curve(kernel, terms, vectors, model.n_inputs, area, low, high, sample.room)
     if kernel.kind == POLY:
         # A power's few huge values can leave no levels for the usual ones. So try saturating early.
         least, reach = _error(model, best, grid, rows), max(high, -low)
         for _ in range(7):
             reach *= 0.7
-            trial = _with_curve(
-                model, coefs, vectors, area, max(low, -reach), min(high, reach), sample.room
+            start, stop = max(low, -reach), min(high, reach)
+            trial = with_curve(
+                kernel, terms, vectors, model.n_inputs, area, start, stop, sample.room
             )
             error = _error(model, trial, grid, rows)
             if error < least:
                 best, least = trial, error
     return grid, best
+
+
+def farthest(gamma: float, d: int) -> float:
+    """The largest squared distance between bytes that matters: past exp(-10), K is nothing."""
+    return min(10.0 / max(gamma, 1e-30), 255 * 255 * d)
+
+
+def knot_values(kernel: "Kernel", curve: Curve, high: float, area: float) -> "list[float]":
+    """The kernel at each knot of a curve that matters up to the sum `high`."""
+    last = high + (16 << curve.shift)
+    middles = ((min(total, last) + curve.half_step) * area for total in curve.sums)
+    return [exp(-kernel.gamma * s) if kernel.kind == RBF else kernel.of_dot(s) for s in middles]
 
 
 def _reach(model: "KernelModel", coefs: "Floats") -> "float | None":
@@ -77,23 +93,21 @@ def _error(model: "KernelModel", trial: ByteKernelModel, grid: "Rounding", rows:
     return total
 
 
-def _with_curve(
-    model: "KernelModel",
-    coefs: "Floats",
+def with_curve(
+    kernel: "Kernel",
+    terms: Terms,
     vectors: "Ints",
+    d: int,
     area: float,
     low: float,
     high: float,
     room: float,
 ) -> ByteKernelModel:
     """The integer model whose curve covers the sums from low to high. `area` is a step, squared."""
-    kernel, m = model.kernel, model.n_outputs
-    starts, squared = model.terms.starts[: m + 1], kernel.kind == RBF
-    biases = list(view(model.terms.biases, 0, m))
+    starts, coefs, biases = terms.starts, terms.coefs, list(terms.biases)
+    m, squared = len(biases), kernel.kind == RBF
     curve = Curve(low, high)
-    last = high + (16 << curve.shift)
-    middles = [(min(total, last) + curve.half_step) * area for total in curve.sums]
-    values = [exp(-kernel.gamma * s) if squared else kernel.of_dot(s) for s in middles]
+    values = knot_values(kernel, curve, high, area)
     base = min(values)
     if squared and base > 0.5:  # a kernel this wide is nearly constant: that part is a bias
         values = [value - base for value in values]
@@ -110,11 +124,11 @@ def _with_curve(
     coef_unit = max(largest / PEAK, max(needs) / room, 1e-20)
     unit = checked_unit(coef_unit * curve_unit)
     return ByteKernelModel(
-        model.n_inputs,
+        d,
         squared,
         vectors,
         starts,
-        model.terms.index[: starts[m]],
+        terms.index,
         packed("h", [nearest(coef / coef_unit) for coef in coefs]),
         packed("i", [nearest(bias / unit) for bias in biases]),
         curve.low,

@@ -1,0 +1,43 @@
+"""What differs when an SVC trains in integers."""
+
+from tinyml.core.buffers import index_bytes
+from tinyml.core.kernels import KERNELS
+from tinyml.core.params import check_that
+from tinyml.ops.byte_columns import byte_columns
+from tinyml.solvers.byte_gram import ByteGram, byte_gram_bytes
+from tinyml.solvers.cache import column_cache_bytes
+from tinyml.base.integer import as_byte_matrix
+from tinyml.base.kernel_machine import kernel_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Table
+    from tinyml.svm._smo_machine import SMOMachine
+
+ADVICE = "lower C, or raise max_iter or tol"
+LEAST_TOL = 0.0001  # a kernel value has 15 bits, so a finer answer would be no truer
+
+
+def check_params(svc: "SMOMachine") -> None:
+    """Refuse what only floats can honour."""
+    where = ' with arithmetic="integer"'
+    check_that(svc.kernel in KERNELS, "kernel", svc.kernel, " or ".join(KERNELS) + where)
+    check_that(svc.tol >= LEAST_TOL, "tol", svc.tol, "at least 0.0001" + where)
+
+
+def solver_bytes(svc: "SMOMachine", n: int) -> int:
+    """Each row's beta, gradient, diagonal and two flags; the active rows; and the kernel's."""
+    kernel = byte_gram_bytes(n, svc.kernel == "linear")
+    return 14 * n + index_bytes(n) + column_cache_bytes(n, 1, svc.cache_bytes) + kernel
+
+
+def gram_of(svc: "SMOMachine", X: "Table") -> ByteGram:
+    """Check X, and give its Gram matrix in fixed point."""
+    svc._count_rows(X)
+    rows, gamma = as_byte_matrix(X), svc.gamma
+    columns = byte_columns(rows.data, rows.n_features, rows.n_rows)
+    if gamma == "scale" and svc.kernel != "linear":
+        variance = columns.variance()
+        gamma = 1.0 / (rows.n_features * variance) if variance > 0 else 1.0
+    kernel = kernel_for(rows, str(svc.kernel), gamma, svc.coef0, svc.degree)
+    return ByteGram(rows, columns, kernel)
