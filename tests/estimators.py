@@ -35,6 +35,7 @@ CLASSIFIERS = {
     "pipeline": lambda: make_pipeline(StandardScaler(), PolynomialFeatures(), LogisticRegression()),
     "bytes": lambda: make_pipeline(Quantizer(), SVC()),
     "svc-integer": lambda: make_pipeline(Quantizer(), SVC(probability=True, arithmetic="integer")),
+    "mlp-integer": lambda: make_pipeline(Quantizer(), MLPClassifier((6,), arithmetic="integer")),
 }
 REGRESSORS = {
     "svr": SVR,

@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 from sklearn import svm
 
-from tests.data import EXAMPLES, blobs, split
-from tests.runtimes import chip, march, run
-from tinyml.model_selection import GridSearchCV
-from tinyml.modelfile import load, save
 from tinyml.ops.byte_columns import ByteColumns
 from tinyml.ops.cpython.byte_columns import LaneColumns
 from tinyml.ops.fixed_loops import FixedLoops
 from tinyml.ops.fixed_scans import LIMIT, ORIGIN
+from tests.data import EXAMPLES, blobs, split
+from tests.runtimes import chip, march, run
+from tinyml.model_selection import GridSearchCV
+from tinyml.modelfile import load, save
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import Quantizer
 from tinyml.quantization import quantize

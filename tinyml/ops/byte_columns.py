@@ -1,8 +1,6 @@
 """Columns of kernel values between rows of bytes, all in integers."""
 
 from tinyml.core.buffers import packed, view, zeros
-from tinyml.core.delay import import_module
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.fixed_scans import as_integers, fixed_loops
 from tinyml.ops.twins import integer_ops
 
@@ -73,10 +71,3 @@ class ByteColumns:
         self.one[0] = self.norms[i]
         self.ops.look_up(self.one, 1, self.knots, 0, self.low, self.shift)
         return self.one[0]
-
-
-def byte_columns(data: "Floats", width: int, n: int) -> ByteColumns:
-    if CPYTHON_TWINS:
-        twin: type[ByteColumns] = import_module("tinyml.ops.cpython.byte_columns").LaneColumns
-        return twin(data, width, n)
-    return ByteColumns(data, width, n)
