@@ -5,9 +5,10 @@ import warnings
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tests.benchmark import board, desktop, growth
+from tests.benchmark import board, chip, desktop, growth
 
 SECTIONS = {
+    "chip": chip.instructions,
     "svc": desktop.svc,
     "others": desktop.others,
     "gains": board.gains,

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from tinyml.host.bundle.modules import suits
+
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
 GET_MICROPYTHON = "micromamba create -p .tools/micropython -c conda-forge micropython"
@@ -57,9 +59,13 @@ def compile_mpy(source, target, arch=HOST_ARCH):
 
 
 @functools.cache
-def compiled(arch=HOST_ARCH):
-    """A folder with the device code as .mpy files. Other processes share it, so never change it."""
-    names = [name for name in device_files() if arch or "viper" not in name]
+def compiled(arch=HOST_ARCH, thumb=True):
+    """A folder with the device code as .mpy files. Other processes share it, so never change it.
+
+    Without `thumb`, an ARM's folder has only the machine code that every chip gets.
+    """
+    names = [name for name in device_files() if suits(Path(name), arch)]
+    names = [name for name in names if thumb or "thumb" not in name]
     digest = hashlib.sha256(subprocess.check_output([program("mpy-cross"), "--version"]))
     for name in names:
         digest.update(name.encode() + b"\0" + (ROOT / name).read_bytes() + b"\0")

@@ -1,7 +1,7 @@
 """The reference for the loops of 8-bit models. They use small integers, and allocate nothing.
 
 Rows and queries are signed bytes, tables and coefficients 16-bit, and results 32-bit. Callers keep
-every sum below 2**30 and every position in range: the viper twin checks nothing.
+every sum below 2**30 and every position in range: the machine code checks nothing.
 """
 
 from tinyml.core.buffers import SMALL_INT_MAX
@@ -9,9 +9,42 @@ from tinyml.core.buffers import SMALL_INT_MAX
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, Protocol
 
-    from tinyml.core.hints import Ints
+    from tinyml.core.hints import Floats, Ints, Values
+
+    # A loop that needs most of a model's fields takes the model, since on a board each argument
+    # makes a call dearer. The classes in models/int8/ say what the fields are.
+
+    class Network(Protocol):
+        widths: list[int]
+        weights: Ints
+        biases: Ints
+        lows: list[int]
+        shifts: list[int]
+        knots: Ints
+        sums: Ints
+        levels: Ints
+
+    class Kernel(Protocol):
+        n_inputs: int
+        n_vectors: int
+        squared: int
+        vectors: Ints
+        low: int
+        shift: int
+        knots: Ints
+        values: Ints
+
+    class Trees(Protocol):
+        n_outputs: int
+        n_trees: int
+        roots: Ints
+        features: Ints
+        thresholds: Floats
+        links: Ints
+        shares: Floats
+        votes: Floats
 
 
 class IntegerOps:
@@ -52,11 +85,14 @@ class IntegerOps:
             values[r] = table[knot] + ((table[knot + 1] - table[knot]) * (position & 15) >> 4)
 
     def take(self, row: "Sequence[int]", out: "Ints", width: int) -> int:
-        """Copy a user's row, and return 1 if it is all signed bytes."""
-        for j in range(width):
-            if type(row[j]) is not int or not -128 <= row[j] <= 127:
-                return 0
-            out[j] = row[j]
+        """Copy a user's row, and return 1 if it is all signed bytes. Both have `width` items."""
+        try:
+            for j in range(width):
+                if type(row[j]) is not int or not -128 <= row[j] <= 127:
+                    return 0
+                out[j] = row[j]
+        except TypeError:  # it has no order, as a set has none
+            return 0
         return 1
 
     def layer(
@@ -83,20 +119,26 @@ class IntegerOps:
         for j in range(n):
             out[j] = sums[j]
 
-    def kernel_values(
-        self,
-        rows: "Ints",
-        query: "Ints",
-        width: int,
-        squared: int,
-        low: int,
-        shift: int,
-        table: "Ints",
-        out: "Ints",
-    ) -> "Sequence[float]":
-        """Each row's sum, through a curve. The result is in a form that suits `weighted`."""
-        self.row_sums(rows, 0, out, query, width, out, len(out), squared)
-        self.look_up(out, len(out), table, 0, low, shift)
+    def network_sums(self, model: "Network", row: "Ints") -> "Ints":
+        """The sums of the last layer. A curve has 257 knots."""
+        widths, sums = model.widths, model.sums
+        at = unit = 0
+        for depth in range(len(widths) - 1):
+            width, count = widths[depth], widths[depth + 1]
+            if depth:
+                h, row = depth - 1, model.levels
+                low, shift = model.lows[h], model.shifts[h]
+                self.activate(sums, width, model.knots, 257 * h, low, shift, row)
+            self.layer(model.weights, at, model.biases, unit, row, width, sums, count)
+            at += width * count
+            unit += count
+        return sums
+
+    def kernel_values(self, model: "Kernel", row: "Ints") -> "Values":
+        """Each vector's sum, through the curve. The result is in a form that suits `weighted`."""
+        out, n = model.values, model.n_vectors
+        self.row_sums(model.vectors, 0, out, row, model.n_inputs, out, n, model.squared)
+        self.look_up(out, n, model.knots, 0, model.low, model.shift)
         return out
 
     def weighted(
@@ -107,6 +149,14 @@ class IntegerOps:
         for t in range(start, stop):
             total += coefs[t] * values[index[t]]
         return total
+
+    def largest(self, values: "Values", n: int, floor: float) -> int:
+        """Where the first of the largest of n values is, or -1 if none is above `floor`."""
+        best = -1
+        for r in range(n):
+            if values[r] > floor:
+                best, floor = r, values[r]
+        return best
 
     def nearest(
         self,
@@ -141,3 +191,20 @@ class IntegerOps:
                     found[at], far[at] = found[at - 1], far[at - 1]
                     at -= 1
                 found[at], far[at] = r, total
+
+    def tree_votes(self, model: "Trees", row: "Values") -> "Floats":
+        """The walk of models/trees.py, in which a whole vote is 255."""
+        features, thresholds, links = model.features, model.thresholds, model.links
+        votes, k = model.votes, model.n_outputs
+        for c in range(k):
+            votes[c] = 0
+        for node in model.roots:
+            while features[node] != 65535:
+                node = links[node] + (row[features[node]] > thresholds[node])
+            link = links[node]
+            if link < k:
+                votes[link] += 255
+            else:
+                for c in range(k):
+                    votes[c] += model.shares[(link - k) * k + c]
+        return votes

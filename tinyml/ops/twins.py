@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from tinyml.ops.rows import Rows, Sums
     from tinyml.ops.search import Search
 
+# A twin was left out, there is no emitter, it is another chip's, or it has no room.
+NO_MACHINE_CODE = (ImportError, SyntaxError, ValueError, MemoryError)
+
 if IN_MONTY:  # which cannot wait
     for _name in ("byte_rows", "byte_search", "integer", "rows", "search"):
         import_module("tinyml.ops." + _name)
@@ -46,22 +49,32 @@ def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) 
         return tuples(data, typecode, width, metric, p)
     if typecode == "b":
         twin: type[ByteSearch] = import_module("tinyml.ops.byte_search").ByteSearch
-        return twin(data, width, metric, p, integer_ops())
+        return twin(data, width, metric, p, integer_ops("tinyml.ops.viper_search"))
     reference: type[Search] = import_module("tinyml.ops.search").Search
     return reference(data, typecode, width, metric, p)
 
 
-def integer_ops() -> "IntegerOps":
-    """The loops for one 8-bit model: machine code, where this port can run it."""
+def integer_ops(part: str = "") -> "IntegerOps":
+    """The loops for one 8-bit model: machine code, where this port can run it.
+
+    `part` names the viper module that has the loops wanted, if that is not viper.py.
+    """
     if CPYTHON_TWINS:
         twin: type[IntegerOps] = import_module("tinyml.ops.cpython.integer").LaneOps
         return twin()
     if ON_BOARD:
         try:
-            machine_code: IntegerOps = import_module("tinyml.ops.viper")
+            viper = import_module(part) if part else import_module("tinyml.ops.viper")
+        except NO_MACHINE_CODE:
+            pass
+        else:
+            if getattr(viper, "thumb", False) is None:  # it can use that, and has not tried yet
+                try:
+                    viper.thumb = import_module("tinyml.ops.thumb")
+                except NO_MACHINE_CODE:
+                    viper.thumb = False
+            machine_code: IntegerOps = viper
             return machine_code
-        except (ImportError, SyntaxError, ValueError, MemoryError):
-            pass  # it was left out, there is no emitter, it is another chip's, or it has no room
     reference: type[IntegerOps] = import_module("tinyml.ops.integer").IntegerOps
     return reference()
 

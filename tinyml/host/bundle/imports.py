@@ -9,7 +9,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[3]  # the folder that holds the package
 # What the conditions around imports come to on a board:
 BOARD = {"TYPE_CHECKING": False, "ON_BOARD": True, "IN_MONTY": False, "CPYTHON_TWINS": False}
-DELAYING_FUNCTIONS = ("delayed", "import_module")  # of core/delay.py
+DELAYING_FUNCTIONS = ("delayed", "import_module", "integer_ops")  # each takes a module's name
 
 
 class Import(NamedTuple):

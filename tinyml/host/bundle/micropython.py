@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tinyml.models.predictor import Predictor
 from tinyml.host.bundle.folder import Bundle
-from tinyml.host.bundle.imports import ROOT, path_of
-from tinyml.host.bundle.modules import MACHINE_CODE, files_for
+from tinyml.host.bundle.imports import ROOT
+from tinyml.host.bundle.modules import files_for, suits
 from tinyml.host.bundle.program import program_for
 
 # Unlike package(), freeze() takes both .py and .mpy files.
@@ -43,15 +43,17 @@ def micropython_bundle(
         editable=("main.py", "manifest.py"),
         notes=list(program.notes),
     )
-    for path in files_for(fitted, program.modules, learn):
+    paths = files_for(fitted, program.modules, learn)
+    for path in paths:
         name = path.relative_to(ROOT)
         if not compiler:
-            bundle.files[name.as_posix()] = path.read_bytes()
-        elif path == path_of(MACHINE_CODE) and not march:
-            bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
-        else:
+            if "thumb" not in path.name:  # the chip is unknown, and another's build would fail
+                bundle.files[name.as_posix()] = path.read_bytes()
+        elif suits(path, march):
             compiled = _compile(compiler, path, name.as_posix(), march)
             bundle.files[name.with_suffix(".mpy").as_posix()] = compiled
+    if compiler and not march and not all(suits(path, march) for path in paths):
+        bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
     if not compiler and not source:
         bundle.notes.append(
             "mpy-cross is not on the PATH, so these are sources, which need more RAM to load"

@@ -16,7 +16,12 @@ from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.predictor import Predictor
 from tinyml.host.bundle.imports import imports_of, path_of
 
-MACHINE_CODE = "tinyml.ops.viper"
+
+def suits(path: Path, march: str | None) -> bool:
+    """Whether mpy-cross can compile a module for this chip. Its name tells of machine code."""
+    if "thumb" in path.name:
+        return march is not None and march.startswith(("armv6m", "armv7"))
+    return bool(march) or "viper" not in path.name
 
 
 def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[Path]:
@@ -55,6 +60,8 @@ def _unused_in_predicting(fitted: Predictor) -> set[str]:
         "tinyml.ops.byte_rows": in_bytes,
         "tinyml.ops.byte_search": in_bytes,
         "tinyml.ops.integer": integer or in_bytes,
-        MACHINE_CODE: integer or in_bytes,
+        "tinyml.ops.viper": integer or in_bytes,
+        "tinyml.ops.viper_search": integer or in_bytes,
+        "tinyml.ops.thumb": integer or in_bytes,
     }
     return {module for module, used in is_used.items() if not used}

@@ -52,14 +52,13 @@ class ByteKernelModel(SummingModel):
 
     def apply(self, row: "Ints") -> "Values":
         """K(vector, row) for each vector."""
-        low, shift, knots = self.low, self.shift, self.knots
-        return self.ops.kernel_values(
-            self.vectors, row, self.n_inputs, self.squared, low, shift, knots, self.values
-        )
+        return self.ops.kernel_values(self, row)
 
     def output(self, shared: "Values", m: int) -> int:
-        start, stop = self.starts[m], self.starts[m + 1]
-        return self.ops.weighted(self.coefs, self.index, shared, start, stop) + self.biases[m]
+        stop = self.starts[m + 1]
+        return (
+            self.ops.weighted(self.coefs, self.index, shared, self.starts[m], stop) + self.biases[m]
+        )
 
     def largest_output(self) -> int:
         peak, largest = max(max(self.knots), -min(self.knots)), 0

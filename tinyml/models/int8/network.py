@@ -45,19 +45,7 @@ class ByteNetworkModel(SummingModel):
         self.levels = zeros("b", len(self.sums))
 
     def apply(self, row: "Ints") -> "Ints":
-        ops, sums = self.ops, self.sums
-        at = first_unit = 0
-        for depth in range(len(self.widths) - 1):
-            width, count = self.widths[depth], self.widths[depth + 1]
-            if depth:
-                h, row = depth - 1, self.levels
-                ops.activate(
-                    sums, width, self.knots, N_KNOTS * h, self.lows[h], self.shifts[h], row
-                )
-            ops.layer(self.weights, at, self.biases, first_unit, row, width, sums, count)
-            at += width * count
-            first_unit += count
-        return sums
+        return self.ops.network_sums(self, row)
 
     def _largest_sums(self) -> "list[int]":
         """For each layer, a bound on the size of its units' sums."""

@@ -1,10 +1,11 @@
 """The predictor of an 8-bit model, which can also start from a row that is bytes already."""
 
-from tinyml.core.buffers import packed, zeros
+from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
 from tinyml.ops.twins import integer_ops
+from tinyml.models.head import PAIRS, SHARES
 from tinyml.models.int8.limits import SummingModel, room_under
 from tinyml.models.predictor import Predictor
-from tinyml.models.stage import require
+from tinyml.models.stage import Model, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +23,20 @@ class QuantizedPredictor(Predictor):
         require(self._transforms and self._transforms[-1].typecode == "b", "order of stages")
         if isinstance(self._model, SummingModel):
             require(self._model.largest_output() <= room_under(self._head), "sum")
-        self._ops = integer_ops()
-        self._levels = zeros("b", self._transforms[-1].n_outputs)
+        self._ops = integer_ops("tinyml.ops.viper_bytes")
+        self._width = self._transforms[-1].n_outputs
+        self._levels = zeros("b", self._width)
+        # The head's rule, where that comes down to one sign or to the largest of what `apply` left.
+        self._by_sign = False
+        self._n_scores = 0
+        self._floor = -SMALL_INT_MAX - 1  # the score that a class must beat
+        model, head = self._model, self._head
+        if model and head:
+            self._by_sign = head.rule != SHARES and len(head.classes) == 2
+            if model.n_outputs > 1 and head.rule != PAIRS and type(model).output is Model.output:
+                self._n_scores = model.n_outputs
+            if head.rule == SHARES:
+                self._floor = 0
 
     def quantize_row(self, row: "Iterable[float]") -> "Ints":
         """The row, scaled and rounded, as an array("b")."""
@@ -31,13 +44,17 @@ class QuantizedPredictor(Predictor):
 
     def predict_quantized(self, row: "Sequence[int]") -> "Label":
         """The label for a row from `quantize_row`. A classifier allocates nothing."""
-        width = len(self._levels)
-        if len(row) != width:
-            raise ValueError("the row has %d columns, expected %d" % (len(row), width))
-        try:  # the fast loops read raw memory, so they get a checked copy
-            sound = self._ops.take(row, self._levels, width)
-        except (TypeError, OverflowError):
-            sound = False
-        if not sound:
+        # One variable more, or a `try`, and MicroPython would search the heap for its frame.
+        if len(row) != self._width:
+            raise ValueError("the row has %d columns, expected %d" % (len(row), self._width))
+        # The fast loops read raw memory, so they get a checked copy.
+        if not self._ops.take(row, self._levels, self._width):
             raise ValueError("the row must hold signed bytes, as quantize_row gives them")
+        model, head = self._model, self._head
+        if model is not None and head is not None:  # quicker than asking for their truth
+            if self._n_scores:
+                best = self._ops.largest(model.apply(self._levels), self._n_scores, self._floor)
+                return head.unknown if best < 0 else head.classes[best]
+            if self._by_sign:
+                return head.classes[model.output(model.apply(self._levels), 0) > 0]
         return self._answer(self._levels)

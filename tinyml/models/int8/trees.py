@@ -1,10 +1,11 @@
 """8-bit decision trees."""
 
+from tinyml.ops.twins import integer_ops
 from tinyml.models import trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Layout
+    from tinyml.core.hints import Floats, Ints, Layout, Values
     from tinyml.models.stage import Record
 
 
@@ -17,6 +18,25 @@ class ByteTreesModel(trees.TreesModel):
     typecode = "b"
     share_typecode = "B"
     vote_typecode = "i"
+
+    def __init__(
+        self,
+        n_inputs: int,
+        n_outputs: int,
+        roots: "Ints",
+        features: "Ints",
+        thresholds: "Floats",
+        links: "Ints",
+        shares: "Floats",
+    ) -> None:
+        trees.TreesModel.__init__(
+            self, n_inputs, n_outputs, roots, features, thresholds, links, shares
+        )
+        self.n_trees = len(roots)
+        self.ops = integer_ops("tinyml.ops.viper_trees")
+
+    def apply(self, row: "Values") -> "Floats":
+        return self.ops.tree_votes(self, row)
 
 
 def layout(sizes: "list[int]") -> "Layout":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from tinyml.core.hints import Ints, Row, Values
+    from tinyml.ops.integer import Kernel
 
 
 class LaneOps(IntegerOps):
@@ -65,25 +66,16 @@ class LaneOps(IntegerOps):
         places = [(total - low) >> shift for total in sums[:n]]
         out[:n] = array("b", [curve[0 if p < 0 else p if p < 4096 else 4095] for p in places])
 
-    def kernel_values(
-        self,
-        rows: "Ints",
-        query: "Ints",
-        width: int,
-        squared: int,
-        low: int,
-        shift: int,
-        table: "Ints",
-        out: "Ints",
-    ) -> "Values":
+    def kernel_values(self, model: "Kernel", row: "Ints") -> "Values":
         """As floats, which `weighted` wants."""
-        columns = self._columns(rows, 0, width, len(out))
+        squared, low, shift = model.squared, model.low, model.shift
+        columns = self._columns(model.vectors, 0, model.n_inputs, model.n_vectors)
         if not self.kernel:
-            ones, curve = columns.ones, list(map(float, self._curve(table, 0)))
+            ones, curve = columns.ones, list(map(float, self._curve(model.knots, 0)))
             kept, headroom = ones * (0xFFFFFFFF >> shift), ones * (0x7FFFFFFF - 4095)
             self.kernel = curve, kept, headroom, ones * 4095
         curve, kept, headroom, last = self.kernel
-        sums = columns.from_query(query) if squared else columns.dots(query)
+        sums = columns.from_query(row) if squared else columns.dots(row)
         if low or not squared:
             return [
                 curve[min(max(total - low, 0) >> shift, 4095)] for total in columns.unpack(sums)
@@ -92,7 +84,7 @@ class LaneOps(IntegerOps):
         if over := (places + headroom) & columns.signs:
             places = (places | (over >> 31) * 4095) & last
         found = itemgetter(*columns.unsigned(places))(curve)
-        return found if len(out) > 1 else (found,)
+        return found if model.n_vectors > 1 else (found,)
 
     def weighted(
         self, coefs: "Ints", index: "Ints", values: "Values", start: int, stop: int

@@ -1,0 +1,95 @@
+"""8-bit predictions on the emulated Cortex-M3: their labels, their cost, and what a bundle gets."""
+
+import numpy as np
+import pytest
+
+from tinyml.models.trees import TreesModel
+from tests.benchmark.chip import measure
+from tests.data import GAMMA, blobs, split
+from tests.runtimes import program, run
+from tinyml.ensemble import RandomForestClassifier
+from tinyml.host.bundle import micropython_bundle
+from tinyml.linear_model import LogisticRegression
+from tinyml.modelfile import load, save
+from tinyml.neighbors import KNeighborsClassifier
+from tinyml.neural_network import MLPClassifier
+from tinyml.quantization import quantize
+from tinyml.svm import SVC
+
+# The models are rough, since only their shapes matter here.
+pytestmark = pytest.mark.filterwarnings("ignore:.*(did not converge|the 8-bit copy differs)")
+
+
+@pytest.mark.parametrize(
+    "model, name, n, thousands",
+    [
+        (KNeighborsClassifier(5), "digits", 400, 280),
+        (RandomForestClassifier(10, max_depth=8), "digits", 400, 15),
+        (SVC(gamma=GAMMA["breast_cancer"]), "breast_cancer", 426, 80),
+        (MLPClassifier((32,), max_iter=3), "digits", 200, 70),
+    ],
+    ids=["neighbours", "trees", "svc", "network"],
+)
+def test_machine_code_and_c_give_cpythons_labels_within_a_budget(model, name, n, thousands):
+    """`measure` compares the labels."""
+    X, test, y, _ = split(name)
+    every_twin, _, _ = measure(quantize(model.fit(X[:n], y[:n]), X[:n]), test[:10])
+    assert every_twin < thousands
+
+
+@pytest.mark.parametrize("runtime", ["micropython", "single", "chip", "portable"])
+def test_the_walk_of_trees_gives_the_same_votes_everywhere(runtime, tmp_path):
+    """Shallow trees have mixed leaves, and deep ones pure leaves."""
+    X, y = blobs(k=5, spread=2.0)
+    small = quantize(RandomForestClassifier(5, max_depth=4).fit(X, y), X)
+    save(small, tmp_path / "m.tml")
+    rows = np.random.default_rng(0).integers(-128, 128, (60, 3)).tolist() + [[-128] * 3, [127] * 3]
+    source = f"""
+from array import array
+from tinyml.modelfile import load
+model = load("m.tml")._model
+print([list(model.apply(array("b", row))) for row in {rows}])
+"""
+    expected = [list(TreesModel.apply(small._model, row)) for row in rows]  # the float model's walk
+    assert run(runtime, source, tmp_path) == f"{expected}\n"
+
+
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize(
+    "model",
+    [
+        LogisticRegression(),
+        SVC(),
+        SVC(kernel="linear"),
+        KNeighborsClassifier(2),
+        KNeighborsClassifier(2, reject_distance=1.5),
+        RandomForestClassifier(2),
+    ],
+    ids=repr,
+)
+def test_the_short_way_from_bytes_agrees_with_the_head(model, k):
+    X, y = blobs(k=k, spread=2.0)
+    small = quantize(model.fit(X, y), X)
+    rows = np.random.default_rng(0).normal(1, 3, (200, 3)).tolist()
+    assert [small.predict_quantized(small.quantize_row(row)) for row in rows] == small.predict(rows)
+
+
+@pytest.mark.parametrize(
+    "march, source, expected",
+    [
+        ("armv6m", False, ["thumb", "viper"]),
+        ("armv7emsp", False, ["thumb", "viper"]),
+        ("xtensawin", False, ["viper"]),
+        (None, False, []),
+        (None, True, ["viper"]),
+    ],
+)
+def test_only_a_bundle_for_arm_gets_the_assembler(march, source, expected, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", program("mpy-cross").rpartition("/")[0])
+    X, y = blobs()
+    path = tmp_path / "m.tml"
+    save(quantize(LogisticRegression().fit(X, y), X), path)
+    bundle = micropython_bundle(
+        load(path), path.read_bytes(), learn=False, source=source, march=march
+    )
+    assert [word for word in ("thumb", "viper") if word in " ".join(bundle.files)] == expected

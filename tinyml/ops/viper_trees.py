@@ -1,0 +1,48 @@
+"""`tree_votes` of integer.py in machine code. viper.py says how such code is written."""
+
+# Viper calls any Python value an `object`, and turns one into a pointer as it is passed.
+# mypy: disable-error-code="arg-type, attr-defined, call-overload, empty-body, index"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.ops.viper_bytes import micropython, ptr8, ptr16, ptr32
+
+
+@micropython.viper
+def tree_votes(model: object, row: object) -> object:
+    votes = model.votes
+    _walk(0, 0, model, row, votes)
+    return votes
+
+
+@micropython.viper
+def _walk(node: int, value: int, model: object, row: ptr8, votes: ptr32) -> int:
+    k = int(model.n_outputs)
+    roots = ptr32(model.roots)
+    features = ptr16(model.features)
+    thresholds = ptr8(model.thresholds)
+    links = ptr32(model.links)
+    for c in range(k):
+        votes[c] = 0
+    shares = int(ptr8(model.shares))
+    for tree in range(int(model.n_trees)):
+        node = roots[tree]
+        value = features[node]
+        while value ^ 65535:
+            value = row[value] ^ 128
+            value = (thresholds[node] ^ 128) - value >> 8  # -1 if the row's is above, and else 0
+            node = links[node] - value
+            value = features[node]
+        node = links[node]
+        if node < k:
+            votes[node] = votes[node] + 255
+        else:
+            leaf = ptr8((node - k) * k + shares)
+            node = k  # from here on it counts the classes
+            while node:
+                node -= 1
+                value = leaf[node]
+                if value:
+                    value = votes[node] + value
+                    votes[node] = value
+    return 0
