@@ -53,7 +53,7 @@ FIXED = (
     ("loss", "log_loss"),
 )
 RATE_ONE = 1 << 21  # a `learning_rate_init` of 1, as an integer
-ONLINE_HALVINGS = 1
+ONLINE_HALVINGS = 1  # online, the rate stays at half of that with which a fit starts
 LABEL_TYPES = (int, str)
 
 
@@ -66,7 +66,7 @@ class IntegerState(OnlineState):
         self.network = LearningNetwork(widths, outputs_for(len(classes)))
         self.levels = zeros("b", d)
         self.row_types = (type(self.levels), list, tuple, type(view(self.levels, 0, 0)))
-        self.ops = integer_ops()
+        self.ops = integer_ops("tinyml.ops.viper_bytes")
         self.rate = 0.0  # the `learning_rate_init` that the network has been given
         size = int(learner.replay_size)
         self.replay = byte_store.ByteStore(size, self.levels) if size else None
@@ -90,31 +90,32 @@ class IntegerState(OnlineState):
 
     def checked(self, row: object) -> "Ints":
         """`levels`, holding a user's row. A plain row of integers allocates nothing."""
-        levels = self.levels
-        if isinstance(row, self.row_types):
-            plain: Ints = row  # type: ignore[assignment]
-            try:
-                if len(plain) == len(levels) and self.ops.take(plain, levels, len(levels)):
-                    return levels
-            except (TypeError, OverflowError):
-                pass  # the slow way accepts whole floats, and names the column at fault
-        levels[:] = packed("b", checked_bytes(checked_row(row, len(levels)), 0))
-        return levels
+        plain: Ints = row  # type: ignore[assignment]  # which the next line checks
+        fits = isinstance(row, self.row_types) and len(plain) == len(self.levels)
+        if not (fits and self.ops.take(plain, self.levels, len(plain))):
+            self._convert(row)
+        return self.levels
+
+    def _convert(self, row: object) -> None:
+        """The slow way, which accepts whole floats, and names the column at fault."""
+        self.levels[:] = packed("b", checked_bytes(checked_row(row, len(self.levels)), 0))
 
     def learn(self, row: object, target: int, rate: float) -> None:
-        """With rows to replay, also rehearse one of each other class."""
-        network, replay = self.network, self.replay
         if rate != self.rate:
-            network.set_rate(_whole_rate(rate) >> ONLINE_HALVINGS)
+            self.network.set_rate(_whole_rate(rate) >> ONLINE_HALVINGS)
             self.rate = rate
-        network.step(self.checked(row), 0, target)
-        if replay:
-            k = len(self.predictor.classes_)
-            for c in range(k):
-                slot = replay.pick(c, self.generator) if c != target else -1
-                if slot >= 0:
-                    network.step(replay.rows, slot * replay.width, c)
-            replay.take_in(target, k, self.generator)
+        self.network.step(self.checked(row), 0, target)
+        if self.replay:
+            self._rehearse(self.replay, target)
+
+    def _rehearse(self, replay: "byte_store.ByteStore", target: int) -> None:
+        """Learn a stored row of each other class, and then store the row at hand."""
+        k = len(self.predictor.classes_)
+        for c in range(k):
+            slot = replay.pick(c, self.generator) if c != target else -1
+            if slot >= 0:
+                self.network.step(replay.rows, slot * replay.width, c)
+        replay.take_in(target, k, self.generator)
 
     def admission(self, c: int) -> "Change":
         """A new class starts from the mean of the others, and so takes no row from them."""
@@ -133,9 +134,8 @@ class IntegerState(OnlineState):
         rows = [last.weights[m * last.width : (m + 1) * last.width] for m in range(last.n_units)]
         if k > 2:
             return rows
-        return [packed("i", (ZERO + sign * (w - ZERO) // 2 for w in rows[0])) for sign in (-1, 1)][
-            :k
-        ]
+        signs = (-1, 1)[:k]
+        return [packed("i", (ZERO + sign * (w - ZERO) // 2 for w in rows[0])) for sign in signs]
 
     def _rewriting(self, rows: "list[Ints]", in_store: "Change | None") -> "Change":
         """The change that gives it classes with these weights: `_class_rows`, the other way."""

@@ -20,7 +20,7 @@ def widen(rows: "Ints", at: int, out: "Ints", width: int) -> None:
         out[j] = rows[at + j]
 
 
-def forward(weights: "Ints", inputs: "Ints", total: int, width: int, sums: "Ints", n: int) -> None:
+def forward(weights: "Ints", total: int, inputs: "Ints", width: int, sums: "Ints", n: int) -> None:
     """Each unit's sum. Pass 0 as `total`: it is an argument so that viper gives it a register."""
     for unit in range(n):
         total, at = 0, unit * width
@@ -58,11 +58,11 @@ def output_errors(sums: "Ints", n: int, target: int, powers: "Ints") -> int:
 
 
 def backward(
-    weights: "Ints", errors: "Ints", total: int, width: int, n: int, inputs: "Ints", out: "Ints"
+    weights: "Ints", errors: "Ints", width: int, n: int, inputs: "Ints", out: "Ints"
 ) -> None:
     """The errors of the units that gave the inputs, but for the last input, which is a constant.
 
-    A unit at 0 has none, and one at 127 none that would raise it. `total` is as in `forward`.
+    A unit at 0 has none, and one at 127 none that would raise it.
     """
     for j in range(width - 1):
         total = 0
@@ -72,8 +72,11 @@ def backward(
         out[j] = min(max(total + 64 >> 7, -MAX_ERROR), MAX_ERROR if inputs[j] < 127 else 0)
 
 
-def descend(weights: "Ints", inputs: "Ints", rate: int, width: int, errors: "Ints", n: int) -> None:
-    """Add rate / 1024 * error * input to each weight, which saturates. The rate is under 2**19."""
+def descend(weights: "Ints", rate: int, inputs: "Ints", width: int, errors: "Ints", n: int) -> None:
+    """Add rate / 1024 * error * input to each weight, which saturates. The rate is under 2**19.
+
+    A twin may overwrite the errors.
+    """
     for unit in range(n):
         step, at = errors[unit] * rate + 512 >> 10, unit * width
         if step:

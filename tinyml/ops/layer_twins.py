@@ -2,6 +2,7 @@
 
 from tinyml.core.delay import import_module
 from tinyml.core.platform import CPYTHON_TWINS, ON_BOARD
+from tinyml.ops.twins import NO_MACHINE_CODE
 
 __all__ = ("ops",)
 
@@ -12,8 +13,8 @@ def _fastest() -> object:
     if ON_BOARD:
         try:
             return import_module("tinyml.ops.viper_layers")
-        except (ImportError, SyntaxError, ValueError, MemoryError):
-            pass  # it was left out, there is no emitter, it is another chip's, or it has no room
+        except NO_MACHINE_CODE:
+            pass
     return import_module("tinyml.ops.byte_layers")
 
 

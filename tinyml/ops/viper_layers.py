@@ -1,12 +1,14 @@
 """MicroPython's twin of byte_layers.py, compiled to machine code.
 
-Only a function's first three variables get registers, so those are the ones that its inner loop
-uses. Loops take eight weights at a time, since a constant offset costs nothing. Byte 2 of a weight
-is its top one, as every chip with an emitter is little-endian.
+Only a function's first two variables get registers, so those are the ones that its inner loop uses.
+A loop takes eight inputs at a time through all the units, since a constant subscript is cheap. Byte
+2 of a weight is its top one, as every chip with an emitter is little-endian.
 
 A 64-bit port reads a 32-bit value without its sign. The low 32 bits of sums and products are right
 all the same, and `value << spare >> spare` restores the sign, where `spare` is the bits above them.
 """
+
+# mypy: disable-error-code="empty-body"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +18,12 @@ if TYPE_CHECKING:
         """Viper's pointer, made from a buffer or an address. It checks no bounds."""
 
         def __init__(self, address: object) -> None: ...
-        def __int__(self) -> int: ...  # type: ignore[empty-body]
-        def __getitem__(self, index: int) -> int: ...  # type: ignore[empty-body]
+        def __int__(self) -> int: ...
+        def __getitem__(self, index: int) -> int: ...
         def __setitem__(self, index: int, value: int) -> None: ...
 
-    ptr16 = ptr32 = ptr8
+    ptr16 = ptr8
+    ptr32 = ptr8
 
     class micropython:
         @staticmethod
@@ -47,34 +50,46 @@ def widen(rows: ptr8, at: int, out: ptr32, width: int) -> int:
 
 
 @micropython.viper
-def forward(w: ptr8, x: ptr32, total: int, width: int, sums: ptr32, n: int) -> int:
-    first = int(x)
-    eights = first + 4 * (width & -8)
-    end = first + 4 * width
-    total = 0
-    while int(x) != end:
-        total += x[0]
-        x = ptr32(int(x) + 4)
-    start = -128 * total  # which makes up for reading each weight 128 too high
+def forward(w: ptr8, total: int, x: ptr32, width: int, sums: ptr32, n: int) -> int:
     for unit in range(n):
-        total = start
-        x = ptr32(first)
-        while int(x) != eights:
-            total += w[2] * x[0]
-            total += w[6] * x[1]
-            total += w[10] * x[2]
-            total += w[14] * x[3]
-            total += w[18] * x[4]
-            total += w[22] * x[5]
-            total += w[26] * x[6]
-            total += w[30] * x[7]
-            w = ptr8(int(w) + 32)
-            x = ptr32(int(x) + 32)
-        while int(x) != end:
-            total += w[2] * x[0]
-            w = ptr8(int(w) + 4)
-            x = ptr32(int(x) + 4)
-        sums[unit] = total
+        sums[unit] = 0
+    column = int(w)
+    stride = width << 2
+    end = int(sums) + (n << 2)
+    x1 = x2 = x3 = x4 = x5 = x6 = x7 = 0
+    while width:
+        eight = width >> 3
+        excess = x0 = x[0]
+        if eight:
+            x1 = x[1]
+            x2 = x[2]
+            x3 = x[3]
+            x4 = x[4]
+            x5 = x[5]
+            x6 = x[6]
+            x7 = x[7]
+            excess += x1 + x2 + x3 + x4 + x5 + x6 + x7
+        excess <<= 7  # what reading each weight as 128 more adds to a sum
+        w = ptr8(column)
+        cell = sums
+        while int(cell) ^ end:
+            total = cell[0] - excess
+            total = w[2] * x0 + total
+            if eight:
+                total = w[6] * x1 + total
+                total = w[10] * x2 + total
+                total = w[14] * x3 + total
+                total = w[18] * x4 + total
+                total = w[22] * x5 + total
+                total = w[26] * x6 + total
+                total = w[30] * x7 + total
+            cell[0] = total
+            cell = ptr32(int(cell) + 4)
+            w = ptr8(int(w) + stride)
+        size = 8 if eight else 1
+        column += size << 2
+        x = ptr32(int(x) + (size << 2))
+        width -= size
     return 0
 
 
@@ -114,19 +129,19 @@ def output_errors(sums: ptr32, n: int, target: int, powers: ptr16) -> int:
 
 
 @micropython.viper
-def backward(w: ptr8, e: ptr32, total: int, width: int, n: int, inputs: ptr32, out: ptr32) -> int:
+def backward(w: ptr8, e: ptr32, width: int, n: int, inputs: ptr32, out: ptr32) -> int:
     spare = int(SPARE_BITS)
     column = int(w)
-    stride = 4 * width
+    stride = width << 2
     first = int(e)
-    end = first + 4 * n
+    end = first + (n << 2)
     for j in range(width - 1):
         total = 0
         if inputs[j]:
             w = ptr8(column)
             e = ptr32(first)
-            while int(e) != end:
-                total += (w[2] - 128) * e[0]
+            while int(e) ^ end:
+                total = (w[2] - 128) * e[0] + total
                 w = ptr8(int(w) + stride)
                 e = ptr32(int(e) + 4)
             total = (total << spare >> spare) + 64 >> 7
@@ -138,42 +153,52 @@ def backward(w: ptr8, e: ptr32, total: int, width: int, n: int, inputs: ptr32, o
 
 
 @micropython.viper
-def descend(w: ptr32, x: ptr32, step: int, width: int, errors: ptr32, n: int) -> int:
-    rate = step
+def descend(w: ptr32, step: int, x: ptr32, width: int, errors: ptr32, n: int) -> int:
     spare = int(SPARE_BITS)
-    own = int(w)
-    first = int(x)
-    eights = first + 4 * (width & -8)
-    end = first + 4 * width
-    for unit in range(n):
-        step = (errors[unit] << spare >> spare) * rate + 512 >> 10
-        if step:
-            w = ptr32(own)
-            x = ptr32(first)
-            bits = 0  # of all the new weights, to tell at once whether any is out of range
-            while int(x) != eights:
-                w[0] = w[0] + step * x[0]
-                w[1] = w[1] + step * x[1]
-                w[2] = w[2] + step * x[2]
-                w[3] = w[3] + step * x[3]
-                w[4] = w[4] + step * x[4]
-                w[5] = w[5] + step * x[5]
-                w[6] = w[6] + step * x[6]
-                w[7] = w[7] + step * x[7]
-                bits = w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7] | bits
-                w = ptr32(int(w) + 32)
-                x = ptr32(int(x) + 32)
-            while int(x) != end:
-                w[0] = w[0] + step * x[0]
-                bits |= w[0]
-                w = ptr32(int(w) + 4)
-                x = ptr32(int(x) + 4)
-            if bits >> 24:
-                w = ptr32(own)
-                for j in range(width):
-                    if w[j] >> 24:
-                        w[j] = 0 if w[j] >> 31 else 0xFFFFFF
-        own += 4 * width
+    for unit in range(n):  # `step` comes as the rate
+        errors[unit] = (errors[unit] << spare >> spare) * step + 512 >> 10
+    column = int(w)
+    stride = width << 2
+    end = int(errors) + (n << 2)
+    x1 = x2 = x3 = x4 = x5 = x6 = x7 = 0
+    while width:
+        eight = width >> 3
+        size = 8 if eight else 1
+        x0 = x[0]
+        if eight:
+            x1 = x[1]
+            x2 = x[2]
+            x3 = x[3]
+            x4 = x[4]
+            x5 = x[5]
+            x6 = x[6]
+            x7 = x[7]
+        w = ptr32(column)
+        cell = errors
+        while int(cell) ^ end:
+            step = cell[0]
+            if step:
+                w[0] = w[0] + step * x0
+                if eight:
+                    w[1] = w[1] + step * x1
+                    w[2] = w[2] + step * x2
+                    w[3] = w[3] + step * x3
+                    w[4] = w[4] + step * x4
+                    w[5] = w[5] + step * x5
+                    w[6] = w[6] + step * x6
+                    w[7] = w[7] + step * x7
+                    step = w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]
+                else:
+                    step = 0
+                if (w[0] | step) >> 24:  # one of them is out of range
+                    for j in range(size):
+                        if w[j] >> 24:
+                            w[j] = 0 if w[j] >> 31 else 0xFFFFFF
+            cell = ptr32(int(cell) + 4)
+            w = ptr32(int(w) + stride)
+        column += size << 2
+        x = ptr32(int(x) + (size << 2))
+        width -= size
     return 0
 
 

@@ -4,6 +4,9 @@ A signal is a byte that counts 32nds, and a weight a byte that counts 128ths, so
 4096ths. A bias is the weight of one more input, which is always BIAS_INPUT. An error counts 512ths.
 Each weight has 16 more bits, which only learning sees (ops/byte_layers.py). No float enters a
 weight, so the same rows and seed give the same network everywhere.
+
+The functions that run for each row have few variables. MicroPython would otherwise search the heap
+for a frame at each call, which takes as long as a layer does.
 """
 
 from math import log
@@ -50,6 +53,8 @@ class Layer:
         self.inputs[n_inputs] = BIAS_INPUT
         self.sums = zeros("i", n_units)
         self.rate = 0
+        self.below: Layer | None = None
+        self.above: Layer | None = None
 
 
 class LearningNetwork(SummingModel):
@@ -59,11 +64,14 @@ class LearningNetwork(SummingModel):
     """
 
     kind = ByteNetworkModel.kind
+    changing = True  # its outputs come and go with the classes
     unit = 1 / (SIGNAL_ONE * WEIGHT_ONE)
 
     def __init__(self, widths: "list[int]", n_outputs: int) -> None:
         self.n_inputs = widths[0]
         self.layers = [Layer(n_in, n_out) for n_in, n_out in zip(widths, widths[1:])]
+        for below, above in zip(self.layers, self.layers[1:]):
+            below.above, above.below = above, below
         self.widths = list(widths)
         self.resize(n_outputs)
         self.powers = zeros("H", N_POWERS)  # exp(-i / 16)
@@ -96,29 +104,42 @@ class LearningNetwork(SummingModel):
 
     def apply(self, row: "Ints", at: int = 0) -> "Ints":
         """The scores for the bytes from row[at] on."""
-        sums = None
-        for layer in self.layers:
-            if sums is None:
-                ops.widen(row, at, layer.inputs, layer.width - 1)
-            else:
-                ops.rectify(sums, layer.width - 1, layer.inputs)
-            sums = layer.sums
-            ops.forward(layer.weights, layer.inputs, 0, layer.width, sums, layer.n_units)
-        return layer.sums
+        ops.widen(row, at, self.layers[0].inputs, self.n_inputs)
+        return self._forward()
 
     def step(self, rows: "Ints", at: int, target: int) -> int:
         """Learn the bytes from rows[at] on. Returns the probability that their class had."""
-        errors = self.apply(rows, at)
-        chance = ops.output_errors(errors, self.n_outputs, target, self.powers)
-        depth = len(self.layers) if chance < CERTAIN else 0
-        while depth:
-            depth -= 1
-            layer = self.layers[depth]
-            weights, inputs, width, n = layer.weights, layer.inputs, layer.width, layer.n_units
-            if depth:  # before the weights change
-                ops.backward(weights, layer.sums, 0, width, n, inputs, self.layers[depth - 1].sums)
-            ops.descend(weights, inputs, layer.rate, width, layer.sums, n)
+        chance = ops.output_errors(self.apply(rows, at), self.n_outputs, target, self.powers)
+        if chance < CERTAIN:
+            self._backward()
         return chance
+
+    def _forward(self) -> "Ints":
+        layer = self.layers[0]
+        while True:
+            ops.forward(layer.weights, 0, layer.inputs, layer.width, layer.sums, layer.n_units)
+            if not layer.above:
+                return layer.sums
+            ops.rectify(layer.sums, layer.n_units, layer.above.inputs)
+            layer = layer.above
+
+    def _backward(self) -> None:
+        """Each layer passes its errors down before its weights change."""
+        layer: Layer | None = self.layers[-1]
+        while layer:
+            if layer.below:
+                ops.backward(
+                    layer.weights,
+                    layer.sums,
+                    layer.width,
+                    layer.n_units,
+                    layer.inputs,
+                    layer.below.sums,
+                )
+            ops.descend(
+                layer.weights, layer.rate, layer.inputs, layer.width, layer.sums, layer.n_units
+            )
+            layer = layer.below
 
     def frozen(self) -> ByteNetworkModel:
         n_units, n_hidden = sum(self.widths[1:]), len(self.layers) - 1

@@ -33,7 +33,7 @@ TOP_BYTE = 2 if sys.byteorder == "little" else 1
 
 
 def forward(
-    weights: "array[int]", inputs: "Ints", total: int, width: int, sums: "Ints", n: int
+    weights: "array[int]", total: int, inputs: "Ints", width: int, sums: "Ints", n: int
 ) -> None:
     levels, row = weights.tobytes()[TOP_BYTE::4], tuple(inputs)
     start = -128 * sum(row)
@@ -42,7 +42,7 @@ def forward(
 
 
 def descend(
-    weights: "array[int]", inputs: "Ints", rate: int, width: int, errors: "Ints", n: int
+    weights: "array[int]", rate: int, inputs: "Ints", width: int, errors: "Ints", n: int
 ) -> None:
     """A unit's weights are the 32-bit lanes of one integer. Any that leaves its range shows."""
     order = sys.byteorder
