@@ -20,6 +20,7 @@ class Bundle:
     files: dict[str, bytes]
     editable: tuple[str, ...] = ()  # those that the user may have changed since the last bundle
     notes: list[str] = field(default_factory=list)
+    unsuited: list[str] = field(default_factory=list)  # other chips' files, removed if present
 
     def write(self, folder: Path, source: str, force: bool = False) -> None:
         """Write every file, or none if that would lose work and `force` is false.
@@ -45,7 +46,7 @@ class Bundle:
                     self.notes.append(
                         f"{name} was there and is left as it was; the new one is {name}.new"
                     )
-        stale = self._other_forms()
+        stale = self._other_forms() + self.unsuited
         changes: dict[str, bytes | None] = {**files, **dict.fromkeys(stale)}
         check_distinct([str(folder / name) for name in [*changes, RECORD]])
         for name, content in changes.items():

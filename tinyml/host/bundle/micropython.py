@@ -46,9 +46,10 @@ def micropython_bundle(
     paths = files_for(fitted, program.modules, learn)
     for path in paths:
         name = path.relative_to(ROOT)
-        if not compiler:
-            if "thumb" not in path.name:  # the chip is unknown, and another's build would fail
-                bundle.files[name.as_posix()] = path.read_bytes()
+        if "thumb" in path.name and not suits(path, march):  # it would fail another chip's build
+            bundle.unsuited.append(name.with_suffix(".mpy").as_posix())
+        elif not compiler:
+            bundle.files[name.as_posix()] = path.read_bytes()
         elif suits(path, march):
             compiled = _compile(compiler, path, name.as_posix(), march)
             bundle.files[name.with_suffix(".mpy").as_posix()] = compiled
