@@ -34,6 +34,8 @@ CLASSIFIERS = {
     "forest": lambda: RandomForestClassifier(8, max_depth=3),
     "pipeline": lambda: make_pipeline(StandardScaler(), PolynomialFeatures(), LogisticRegression()),
     "bytes": lambda: make_pipeline(Quantizer(), SVC()),
+    "svc-integer": lambda: make_pipeline(Quantizer(), SVC(probability=True, arithmetic="integer")),
+    "mlp-integer": lambda: make_pipeline(Quantizer(), MLPClassifier((6,), arithmetic="integer")),
 }
 REGRESSORS = {
     "svr": SVR,
