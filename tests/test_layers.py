@@ -18,6 +18,7 @@ from tinyml import __version__
 SHARED_LAYERS = "core matrix ops indexes signal models solvers modelfile base".split()
 LAYERS = [*SHARED_LAYERS, "public", "host", "__main__"]
 IMPORTERS = ("delayed", "import_module", "use_twin", "__import__")  # each takes a module's name
+STUB = "tinyml.ops.hints"  # a .pyi file, which only mypy reads
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 FILES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("tinyml/**/*.py"))
@@ -76,7 +77,7 @@ def needs(module):
     named = {*imported_by_statement(TREES[module]), *imported_by_call(TREES[module])}
     if module == "tinyml.models.kinds":
         named.update(f"tinyml.models.{name}" for name in KINDS.values())
-    ours = {name for name in named if name.split(".")[0] == "tinyml"}
+    ours = {name for name in named if name.split(".")[0] == "tinyml"} - {STUB}
     # To import a file from another package is to run that package's __init__.py too.
     packages = {name[: dot.start()] for name in ours for dot in re.finditer(r"\.", name)}
     return ours | {name for name in packages if not f"{module}.".startswith(f"{name}.")}

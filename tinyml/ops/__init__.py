@@ -1,16 +1,22 @@
 """Private: the inner loops. Each has a portable reference, and may have faster twins.
 
-| Reference  | Does                                    | Twins                             |
-|------------|-----------------------------------------|-----------------------------------|
-| rows.py    | dot products and kernels over all rows  | cpython/rows.py, byte_rows.py     |
-| search.py  | distances, and the k nearest rows       | cpython/search.py, byte_search.py |
-| integer.py | the loops of 8-bit models               | cpython/integer.py, viper.py      |
-| vectors.py | working buffers, and sums of vectors    | cpython/vectors.py                |
-| columns.py | the kernel columns that SMO keeps       | cpython/columns.py                |
-| layers.py  | a network layer's three matrix products | cpython/layers.py                 |
-| sorting.py | ordering rows by a column               | cpython/sorting.py                |
+| Reference       | Does                               | Twins on a board     | In cpython/     |
+|-----------------|------------------------------------|----------------------|-----------------|
+| rows.py         | dot products and kernels over rows | byte_rows.py         | rows.py         |
+| search.py       | distances, and the k nearest rows  | byte_search.py       | search.py       |
+| integer.py      | the loops of 8-bit models          | viper*.py, thumb.py  | integer.py      |
+| vectors.py      | working buffers, and their sums    |                      | vectors.py      |
+| columns.py      | the kernel columns that SMO keeps  |                      | columns.py      |
+| scans.py        | SMO's passes over its variables    | fixed_scans.py       |                 |
+| fixed_loops.py  | the loops of fixed_scans.py        | fixed_viper.py       |                 |
+| byte_columns.py | kernel columns from rows of bytes  |                      | byte_columns.py |
+| layers.py       | a layer's three matrix products    |                      | layers.py       |
+| byte_layers.py  | the same, in integers              | viper_layers.py      | byte_layers.py  |
+| sorting.py      | ordering rows by a column          |                      | sorting.py      |
 
-The first three are objects, and `twins.py` makes the fastest for the data at hand. The others are
-functions, which CPython's twins replace. Setting the environment variable TINYML_OPS to
-"portable", before the first import, switches CPython's twins off.
+`twins.py` makes the fastest of the first three for the data at hand. Setting the environment
+variable TINYML_OPS to "portable", before the first import, switches CPython's twins off.
+
+A file of machine code has `viper` in its name, or `thumb` if it is for ARM alone. Bundles choose
+by that.
 """

@@ -6,10 +6,7 @@ the bits that it can have, and takes its sign from the highest.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Ints as ptr8
-    from tinyml.core.hints import Ints as ptr16
-    from tinyml.core.hints import Ints as ptr32
-    from tinyml.ops.viper import micropython
+    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
 
 
 @micropython.viper

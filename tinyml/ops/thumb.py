@@ -5,15 +5,15 @@ four arguments, so its caller leaves the others in the buffers that it is about 
 assembler has no loads or stores with a register as the offset, so those are given as numbers.
 """
 
-# MicroPython's compiler alone knows the names of the registers and the instructions.
-# mypy: ignore-errors
-# ruff: noqa: F821
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.ops.hints import *  # noqa: F403  # the registers, labels and instructions
 
 
 # r0 is the rows, and r1 the query. Each of the n cells at r2 holds where a row starts, and gets
 # that row's sum. r3 is (n - 1) << 15 | (width - 1) << 1 | squared.
 @micropython.asm_thumb
-def sums(r0, r1, r2, r3):
+def sums(r0, r1, r2, r3):  # type: (Register, Register, Register, Register) -> None
     mov(r12, r0)
     label(ROW)
     mov(r0, r12)
@@ -49,7 +49,7 @@ def sums(r0, r1, r2, r3):
 # r0 is the rows, and r1 the query. r2 and r3 are `found` and `far`, which come holding the number
 # of rows, and (k - 1) << 14 | width.
 @micropython.asm_thumb
-def nearest(r0, r1, r2, r3):
+def nearest(r0, r1, r2, r3):  # type: (Register, Register, Register, Register) -> None
     ldr(r6, [r2, 0])
     ldr(r4, [r3, 0])
     lsr(r7, r4, 14)

@@ -15,17 +15,15 @@ than `!=`. A call of bytecode with many variables searches the heap for a frame,
 functions that only call others are in viper.
 """
 
-# Viper calls any Python value an `object`, and turns one into a pointer as it is passed.
-# mypy: disable-error-code="arg-type, attr-defined, call-overload, empty-body, index"
-
 from tinyml.ops.viper_bytes import take as take
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.viper_bytes import micropython as micropython
-    from tinyml.ops.viper_bytes import ptr8, ptr16, ptr32
+    from tinyml.ops.hints import Assembled, micropython, ptr8, ptr16, ptr32
+    from tinyml.ops.hints import Boxed as object
 
-thumb: "object" = None  # twins.py puts thumb.py here, or False if this chip cannot run it
+
+thumb: "Assembled | None" = None  # twins.py puts thumb.py here, or False if it cannot run
 
 
 @micropython.viper
@@ -158,11 +156,11 @@ def row_sums(
 @micropython.viper
 def layer(
     weights: object,
-    at: object,
+    at: int,
     biases: ptr32,
     unit: int,
     row: object,
-    width: object,
+    width: int,
     out: object,
     n: int,
 ) -> int:
@@ -196,7 +194,7 @@ def look_up(values: ptr32, n: int, table: ptr16, at: int, low: int, shift: int) 
 
 @micropython.viper
 def activate(
-    sums: object, n: int, table: object, at: object, low: object, shift: object, out: ptr8
+    sums: object, n: int, table: object, at: int, low: object, shift: object, out: ptr8
 ) -> int:
     look_up(sums, n, table, at, low, shift)
     values = ptr32(sums)

@@ -1,33 +1,16 @@
 """`take` and `largest` of integer.py in machine code, which every 8-bit predictor needs.
 
-viper.py says how such code is written. The other viper modules take their types from here.
+viper.py says how such code is written.
 """
-
-# Viper calls any Python value an `object`, and turns one into a pointer as it is passed.
-# mypy: disable-error-code="arg-type, attr-defined, call-overload, empty-body, index"
 
 from array import array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import T
+    from collections.abc import Callable
 
-    class micropython:
-        @staticmethod
-        def viper(function: T) -> T:
-            """MicroPython's compiler acts on this name itself, so there is nothing to import."""
-            return function
-
-    class ptr8:
-        """Viper's cast of a buffer or an address."""
-
-        def __init__(self, target: object) -> None: ...
-        def __int__(self) -> int: ...
-        def __getitem__(self, at: int) -> int: ...
-        def __setitem__(self, at: int, value: int) -> None: ...
-
-    ptr16 = ptr8
-    ptr32 = ptr8
+    from tinyml.ops.hints import Boxed as object
+    from tinyml.ops.hints import micropython, ptr8, ptr32
 
 
 class _Slices:
@@ -36,7 +19,7 @@ class _Slices:
 
 
 _ALL = _Slices()[:]  # made once, since each [:] allocates
-_type = type  # a global is found sooner than a builtin
+_type: "Callable[[object], type]" = type  # a global is found sooner than a builtin
 
 
 @micropython.viper

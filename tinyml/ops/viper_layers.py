@@ -8,28 +8,9 @@ A 64-bit port reads a 32-bit value without its sign. The low 32 bits of sums and
 all the same, and `value << spare >> spare` restores the sign, where `spare` is the bits above them.
 """
 
-# mypy: disable-error-code="empty-body"
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import T
-
-    class ptr8:
-        """Viper's pointer, made from a buffer or an address. It checks no bounds."""
-
-        def __init__(self, address: object) -> None: ...
-        def __int__(self) -> int: ...
-        def __getitem__(self, index: int) -> int: ...
-        def __setitem__(self, index: int, value: int) -> None: ...
-
-    ptr16 = ptr8
-    ptr32 = ptr8
-
-    class micropython:
-        @staticmethod
-        def viper(function: T) -> T:
-            """MicroPython's compiler acts on this name itself, so there is nothing to import."""
-            return function
+    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
 
 
 @micropython.viper

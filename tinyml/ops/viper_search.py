@@ -1,13 +1,12 @@
 """`nearest` of integer.py in machine code. viper.py says how such code is written."""
 
-# Viper calls any Python value an `object`, and turns one into a pointer as it is passed.
-# mypy: disable-error-code="arg-type, attr-defined, call-overload, empty-body, index"
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.viper_bytes import micropython, ptr8, ptr32
+    from tinyml.ops.hints import Assembled, micropython, ptr8, ptr32
+    from tinyml.ops.hints import Boxed as object
 
-thumb: "object" = None  # twins.py puts thumb.py here, or False if this chip cannot run it
+
+thumb: "Assembled | None" = None  # twins.py puts thumb.py here, or False if it cannot run
 
 
 @micropython.viper

@@ -1,11 +1,9 @@
 """`tree_votes` of integer.py in machine code. viper.py says how such code is written."""
 
-# Viper calls any Python value an `object`, and turns one into a pointer as it is passed.
-# mypy: disable-error-code="arg-type, attr-defined, call-overload, empty-body, index"
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.viper_bytes import micropython, ptr8, ptr16, ptr32
+    from tinyml.ops.hints import Boxed as object
+    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
 
 
 @micropython.viper
