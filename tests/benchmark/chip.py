@@ -69,3 +69,10 @@ def instructions():
     for module in (chip_svm, chip_network):
         for work, *counts in module.rows():
             line(work, *map(figure, counts), "")
+
+
+def accuracies():
+    heading("Percent right", "SVC, float", "SVC, integer", "Network, float", "Network, integer")
+    for name, on_floats, _, in_integers in chip_svm.accuracies():
+        ours, theirs = chip_network.accuracies(name, (32,))
+        line(name, *(f"{x:.1f}" for x in (on_floats, in_integers, 100 * theirs, 100 * ours)))

@@ -1,7 +1,4 @@
-"""The integer network: what `learn_one` costs on the emulated chip, and how well it learns.
-
-`python3 -m tests.benchmark.chip_network` prints both.
-"""
+"""The integer network: what `learn_one` costs on the emulated chip, and how well it learns."""
 
 import statistics
 import tempfile
@@ -80,10 +77,3 @@ def accuracies(name, hidden):
         theirs.fit(scaler.transform(a), ya)
         scores.append((ours.score(rounder.transform(b), yb), theirs.score(scaler.transform(b), yb)))
     return np.mean(scores, axis=0)
-
-
-if __name__ == "__main__":
-    print(*rows())
-    for name in ("wine", "breast_cancer", "watch", "digits"):
-        for hidden in ((100,), (32,), ()):
-            print(name, hidden, "integer %.3f, float %.3f" % tuple(accuracies(name, hidden)))

@@ -83,8 +83,3 @@ def accuracies():
         scores = svm.SVC().fit(X, y).score(tests, answers), on_bytes, ours.score(tests, answers)
         found.append((name, *(round(100 * score, 1) for score in scores)))
     return found
-
-
-if __name__ == "__main__":
-    for line in rows() + accuracies():
-        print(*line, sep=" | ")
