@@ -3,7 +3,7 @@
 from tinyml.core.buffers import FLOAT_MAX, SMALL_INT_MAX, packed, view
 from tinyml.models.stage import Record, require
 from tinyml.modelfile._format import VERSION
-from tinyml.modelfile._records import bytes_in, layout_of, predictor_from, records_of
+from tinyml.modelfile._records import bytes_in, layout_of, predictor_from, records_of, version_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def to_dict(fitted: "Fitted") -> "dict[str, Any]":
             for (typecode, length), array in zip(layout_of(record), record.arrays)
         ]
         stages.append({"kind": record.kind, "sizes": record.sizes, "arrays": arrays})
-    plain = {"version": VERSION, "stages": stages, "labels": records[-1].labels}
+    plain = {"version": version_of(records), "stages": stages, "labels": records[-1].labels}
     if fitted._predictor()._names:
         plain["names"] = list(fitted._predictor()._names)
     return plain
@@ -40,11 +40,13 @@ def to_dict(fitted: "Fitted") -> "dict[str, Any]":
 def from_dict(plain: "dict[str, Any]") -> "Predictor":
     """The model that `to_dict` described, checked as a file would be."""
     try:
-        require(plain["version"] == VERSION, "version")
+        if plain["version"] > VERSION:
+            raise ValueError("the model needs a newer tinyml: its version is %r" % plain["version"])
         records = [_record(s["kind"], list(s["sizes"]), s["arrays"]) for s in plain["stages"]]
         labels, names = list(plain["labels"]), list(plain.get("names", ()))
     except (KeyError, TypeError) as error:
         raise ValueError("not a model from to_dict: %r" % error)
+    require(plain["version"] == version_of(records), "version")
     bytes_in(records)
     require(all(isinstance(name, str) for name in names), "names")
     predictor = predictor_from(records, labels)

@@ -16,7 +16,7 @@ from tinyml.modelfile._format import (
     VERSION,
     crc32,
 )
-from tinyml.modelfile._records import bytes_in, layout_of, predictor_from
+from tinyml.modelfile._records import bytes_in, layout_of, predictor_from, version_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -151,7 +151,8 @@ def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":
     start = source.read(6)
     if start[:4] != MAGIC:
         raise ValueError("not a tinyml model file")
-    if int.from_bytes(start[4:], "little") != VERSION:
+    version = int.from_bytes(start[4:], "little")
+    if version > VERSION:
         raise ValueError("the model file needs a newer tinyml")
     (n_words,) = source.array("H", 1)
     require(0 < n_words <= MAX_WORDS, "manifest")
@@ -173,6 +174,7 @@ def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":
         else:
             require(not sections, "manifest")
             records.append(Record(kind, sizes, []))
+    require(version == version_of(records), "version")
     return records, sections
 
 

@@ -12,10 +12,9 @@ from tinyml.modelfile._format import (
     MAX_WORDS,
     NAMES,
     STATE,
-    VERSION,
     crc32,
 )
-from tinyml.modelfile._records import layout_of, records_of
+from tinyml.modelfile._records import layout_of, records_of, version_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +73,12 @@ def _parts(fitted: "Fitted", resumable: bool) -> "list[list[Piece]]":
             payload += pieces
     if len(words) > MAX_WORDS or _bytes_in(payload) + 4 > MAX_BYTES:
         raise ValueError("the model is too big: a file holds 256 MB")
-    return [[("B", 4, MAGIC), ("H", 2, [VERSION, len(words)]), ("i", len(words), words)], payload]
+    header: list[Piece] = [
+        ("B", 4, MAGIC),
+        ("H", 2, [version_of(records), len(words)]),
+        ("i", len(words), words),
+    ]
+    return [header, payload]
 
 
 def _bytes_in(pieces: "list[Piece]") -> int:

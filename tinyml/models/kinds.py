@@ -34,6 +34,7 @@ KINDS = {
     27: "int8.trees",
     32: "head",
 }
+SINCE_VERSION_2 = (5, 6, 21)  # a file that has none of these is of version 1
 
 
 def module_of(kind: int) -> "Kind":

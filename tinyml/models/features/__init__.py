@@ -1,0 +1,1 @@
+"""Private: the kinds of feature that a window or an event is summarised by."""
