@@ -1,0 +1,235 @@
+"""The logarithms of a series' power in bands of frequency, by Welch's method.
+
+Each channel is cut into `n_frames` stretches in order. A stretch's power in a band is the mean
+over overlapping frames, as signal/bands.py measures them, so a steady tone gives the same numbers
+however long it lasts. With `spread` the channel's greatest sample less its least, an output is
+
+    ln(power + floor) + 2 ln(spread)
+
+since the powers are in units of spread^2. The floor is too, so the samples' unit only adds a
+constant to the outputs, and integers and floats agree where a band is all but empty.
+
+A `clip` is a sound that is known by its course, as a word is. The silence at its ends is left out,
+and the mean of a channel's outputs is taken from each, so that its loudness does not count.
+"""
+
+from math import log
+
+from tinyml.core.buffers import SMALL_INT_MAX, packed
+from tinyml.core.params import check_integer, check_positive
+from tinyml.signal.band_edges import log_edges, mel_edges
+from tinyml.signal.bands import FloatBands
+from tinyml.signal.integer_bands import IntegerBands
+from tinyml.models.features.feature import Feature
+from tinyml.models.stage import MAX_WIDTH, Record, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Ints, Layout, Values
+    from tinyml.signal.series import Series
+
+MIN_SIZE, MAX_SIZE = 4, 4096  # of the transform
+MAX_PADDING = 4  # of size / width, which bounds the work for each sample
+MAX_BANDS = MAX_FRAMES = 256
+MAX_FLOOR_BITS = 22  # under a lower floor, the integers' rounding would show
+CONSTANT_SPREAD = 1 / 1024  # stands for a spread of 0, which has no logarithm
+MOST_NOISE = 1 / 4  # of a clip's loudest block. Its quietest is taken for noise, up to this.
+SILENCE = 1 / 16  # of the way from the noise to the loudest block
+
+# What `design` chooses.
+SOUND_RATE = 7000  # samples a second. Accelerometers stop just short of it.
+SOUND_FRAME_SECONDS = 0.02  # at least
+SOUND_FRAMES = 8
+CLIP_FLOOR_BITS = 18  # high enough to hide a room's hiss
+MOTION_WIDTH = 512  # at most
+MOTION_BANDS = 8
+
+
+class Spectrum(Feature):
+    """Its outputs go channel by channel, then stretch by stretch, then from the lowest band up.
+
+    size        the points of the transform, a power of two
+    width       the samples in a frame, unless the series has fewer
+    edges       the first bin of each band, and then the bin after the last band
+    floor_bits  the floor is 2^-floor_bits
+    """
+
+    kind = 49
+
+    def __init__(
+        self,
+        n_channels: int,
+        size: int,
+        width: int,
+        edges: "Ints",
+        n_frames: int,
+        floor_bits: int,
+        clip: bool,
+    ) -> None:
+        self.n_bands = len(edges) - 1
+        self.n_inputs = n_channels
+        self.n_outputs = n_channels * n_frames * self.n_bands
+        self.size = size
+        self.width = width
+        self.hop = (width + 1) // 2  # the most samples from one frame to the next
+        self.edges = edges
+        self.n_frames = n_frames
+        self.floor_bits = floor_bits
+        self.clip = clip
+        self.floats = FloatBands(size, edges)
+        self.integers = IntegerBands(size, width, edges)
+
+    def extract(self, series: "Series") -> "list[float]":
+        bands = self.integers if series.integer else self.floats
+        row: list[float] = []
+        for samples in series.channels:
+            if self.clip:
+                start, stop = _without_silence(bands, samples, series.length, self.hop)
+                levels = self._levels(bands, samples, start, stop)
+                mean = sum(levels) / len(levels)
+                row += [level - mean for level in levels]
+            else:
+                row += self._levels(bands, samples, 0, series.length)
+        return row
+
+    def _levels(
+        self, bands: "FloatBands | IntegerBands", samples: "Values", start: int, stop: int
+    ) -> "list[float]":
+        """The logarithms for samples[start:stop]."""
+        floor = 1 / (1 << self.floor_bits)
+        low, spread = bands.extent(samples, start, stop)
+        if not spread:
+            return [log(floor) + 2 * log(CONSTANT_SPREAD)] * (self.n_frames * self.n_bands)
+
+        # The frames are evenly spaced from the first sample to the last. Each stretch has `count`.
+        width = min(stop - start, self.width)
+        travel = stop - start - width
+        count = _ceiling(_ceiling(travel, self.hop) + 1, self.n_frames)
+        n_steps = max(count * self.n_frames - 1, 1)
+
+        unit = bands.begin(width, low, spread) / count
+        offset = 2 * log(spread)
+        levels = []
+        for stretch in range(self.n_frames):
+            totals: list[float] = [0] * self.n_bands
+            for frame in range(stretch * count, (stretch + 1) * count):
+                powers = bands.measure(samples, start + frame * travel // n_steps)
+                for band in range(self.n_bands):
+                    totals[band] += powers[band]
+            for total in totals:
+                levels.append(log(total * unit + floor) + offset)
+        return levels
+
+    def record(self) -> Record:
+        sizes = [
+            self.size,
+            self.width,
+            self.n_bands,
+            self.n_frames,
+            self.floor_bits,
+            int(self.clip),
+        ]
+        return Record(self.kind, [self.n_inputs, self.n_outputs] + sizes, [self.edges])
+
+    def check(self) -> None:
+        edges = self.edges
+        require(edges[0] > 0 and edges[-1] <= self.size // 2 + 1, "spectrum")
+        require(all(edges[band] < edges[band + 1] for band in range(self.n_bands)), "spectrum")
+
+    def nbytes(self) -> int:
+        for_floats = 14 * self.size + 4 * self.n_bands
+        for_integers = 8 * self.size + 4 * self.n_bands + 10
+        return 2 * len(self.edges) + for_floats + for_integers
+
+
+def _ceiling(dividend: int, divisor: int) -> int:
+    return (dividend + divisor - 1) // divisor
+
+
+def _without_silence(
+    bands: "FloatBands | IntegerBands", samples: "Values", length: int, block: int
+) -> "tuple[int, int]":
+    """From the first block that is not silent to the end of the last, judged by their spreads."""
+    bounds = [block * i for i in range(max(length // block, 1))] + [length]
+    spreads = [bands.extent(samples, bounds[i], bounds[i + 1])[1] for i in range(len(bounds) - 1)]
+    loudest = max(spreads)
+    noise = min(min(spreads), loudest * MOST_NOISE)
+    least_heard = noise + (loudest - noise) * SILENCE
+    heard = [i for i, spread in enumerate(spreads) if spread >= least_heard]
+    return bounds[heard[0]], bounds[heard[-1] + 1]
+
+
+def design(
+    n_channels: int,
+    length: int,
+    rate: "float | None" = None,
+    n_bands: "int | None" = None,
+    n_frames: "int | None" = None,
+) -> Spectrum:
+    """A spectrum for series of about `length` samples, taken `rate` times a second.
+
+    Sound gets mel bands and several frames, and is then a clip. Anything else gets bands that are
+    even in log-frequency, and one frame. `n_bands` and `n_frames` are chosen where they are None.
+    """
+    check_integer("n_channels", n_channels, 1, MAX_WIDTH)
+    check_integer("length", length, 1, SMALL_INT_MAX)
+    check_positive("rate", rate, None)
+    check_integer("n_bands", n_bands, 1, MAX_BANDS, None)
+    check_integer("n_frames", n_frames, 1, MAX_FRAMES, None)
+    n_channels, length = int(n_channels), int(length)
+    sound_rate = float(rate) if rate and rate >= SOUND_RATE else 0.0
+
+    if sound_rate:
+        widest = _size_for(SOUND_FRAME_SECONDS * sound_rate)
+        n_frames = int(n_frames or min(SOUND_FRAMES, max(length // widest, 1)))
+    else:
+        widest = MOTION_WIDTH
+        n_frames = int(n_frames or 1)
+    width = min(_ceiling(2 * length, n_frames + 1), widest)  # of frames that overlap by half
+    usual = _mel_bands(sound_rate) if sound_rate else MOTION_BANDS
+    n_bands = int(n_bands or min(usual, max(width // 3, 1)))
+    if n_channels * n_frames * n_bands > MAX_WIDTH:
+        raise ValueError(
+            "%d channels of %d frames of %d bands are over %d features"
+            % (n_channels, n_frames, n_bands, MAX_WIDTH)
+        )
+
+    size = _size_for(max(width, 2 * n_bands))
+    width = max(width, size // MAX_PADDING)
+    if sound_rate:
+        edges = mel_edges(size, n_bands, sound_rate)
+    else:
+        edges = log_edges(size, n_bands, width)
+    clip = sound_rate > 0 and n_frames > 1
+    floor_bits = CLIP_FLOOR_BITS if clip else MAX_FLOOR_BITS
+    return Spectrum(n_channels, size, width, packed("H", edges), n_frames, floor_bits, clip)
+
+
+def _size_for(width: float) -> int:
+    """The smallest transform that holds so many samples, or else the largest."""
+    size = MIN_SIZE
+    while size < min(width, MAX_SIZE):
+        size *= 2
+    return size
+
+
+def _mel_bands(rate: float) -> int:
+    """More where there is more to hear, so that speech keeps about as many."""
+    return 16 if rate < 12000 else 20 if rate < 24000 else 24
+
+
+def layout(sizes: "list[int]") -> "Layout":
+    require(len(sizes) == 8, "spectrum")
+    n_channels, n_outputs, size, width, n_bands, n_frames, floor_bits, clip = sizes
+    require(MIN_SIZE <= size <= MAX_SIZE and size & (size - 1) == 0, "spectrum")
+    require(size // MAX_PADDING <= width <= size, "spectrum")
+    require(0 < n_bands <= MAX_BANDS and 0 < n_frames <= MAX_FRAMES, "spectrum")
+    require(n_outputs == n_channels * n_frames * n_bands, "spectrum")
+    require(floor_bits <= MAX_FLOOR_BITS and clip < 2, "spectrum")
+    return [("H", n_bands + 1)]
+
+
+def from_record(record: Record) -> Spectrum:
+    n_channels, _, size, width, _, n_frames, floor_bits, clip = record.sizes
+    (edges,) = record.arrays
+    return Spectrum(n_channels, size, width, edges, n_frames, floor_bits, bool(clip))
