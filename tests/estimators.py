@@ -3,7 +3,15 @@
 from tests.data import blobs
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
-from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.linear_model import (
+    LinearRegression,
+    LogisticRegression,
+    Pegasos,
+    Perceptron,
+    RecursiveLeastSquares,
+    Ridge,
+    RidgeClassifier,
+)
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
@@ -23,6 +31,7 @@ CLASSIFIERS = {
     "perceptron": Perceptron,
     "logistic": LogisticRegression,
     "pegasos": lambda: Pegasos(0.01),
+    "ridge-classifier": RidgeClassifier,
     "mlp": lambda: MLPClassifier(**NETWORK),
     "mlp-sigmoid": lambda: MLPClassifier(loss="squared_error", solver="sgd", **NETWORK),
     "knn": KNeighborsClassifier,
@@ -40,6 +49,9 @@ CLASSIFIERS = {
 REGRESSORS = {
     "svr": SVR,
     "ridge": lambda: KernelRidge(0.1, kernel="rbf"),
+    "least-squares": LinearRegression,
+    "linear-ridge": Ridge,
+    "recursive": RecursiveLeastSquares,
     "mlp-regressor": lambda: MLPRegressor(**NETWORK),
     "knn-regressor": KNeighborsRegressor,
 }

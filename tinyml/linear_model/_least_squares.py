@@ -1,0 +1,57 @@
+"""What the estimators that minimise squared errors share."""
+
+from tinyml.core.params import check_choice, check_flag, check_nonnegative, check_seed
+from tinyml.core.precision import check_columns
+from tinyml.models.linear import LinearModel
+from tinyml.solvers.least_squares import Problem, least_squares, least_squares_bytes
+from tinyml.base.estimator import REGRESSOR, Learner
+from tinyml.base.inputs import as_matrix, as_targets
+from tinyml.base.state import State
+from tinyml.linear_model._coefficients import regression_attribute
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Column, Label, Scores, Table
+    from tinyml.core.progress import Progress
+
+
+def check_ridge(alpha: object, solver: object, random_state: object) -> None:
+    check_nonnegative("alpha", alpha)
+    check_choice("solver", solver, "auto", "cholesky", "svd")
+    check_seed(random_state)
+
+
+class LeastSquares(Learner):
+    _ATTRIBUTES = ("coef_", "intercept_")
+    fit_intercept: bool
+    copy_X: bool
+
+    def _check_params(self) -> None:
+        check_flag("fit_intercept", self.fit_intercept)
+        check_flag("copy_X", self.copy_X)
+
+    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+        """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
+        return check_columns(X, y if self._ROLE == REGRESSOR else None, False)
+
+
+class LeastSquaresRegressor(LeastSquares):
+    _ROLE = REGRESSOR
+    coef_: "Scores"
+    intercept_: "Label"  # of the same form as a prediction
+
+    def _penalty(self) -> float:
+        return 0.0
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        return least_squares_bytes(n, d, k)
+
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
+        rows = as_matrix(X)
+        targets = as_targets(y, rows.n_rows)
+        problem = Problem(rows, targets._row, lambda i: 1.0, self.fit_intercept)
+        weights = least_squares(problem, self._penalty(), progress)
+        return State([LinearModel(rows.n_features, targets.n_features, weights)])
+
+    def _derive(self, state: State, name: str) -> object:
+        return regression_attribute(state, name)
