@@ -12,12 +12,24 @@ def printable(text: object) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
 
 
+def as_typed(text: str) -> str:
+    """In an ASCII locale, Python hands over the bytes of an accented name or argument undecoded."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def listed(names: Sequence[object], most: int = 12) -> str:
     """The first few names, quoted, and a count of the rest."""
-    shown = ", ".join(repr(name)[:MAX_NAME_LENGTH] for name in names[:most])
+    shown = ", ".join(_shortened(repr(name)) for name in names[:most])
     if len(names) > most:
         return f"{shown} and {len(names) - most} more"
     return shown
+
+
+def _shortened(name: str) -> str:
+    """A path is known by its end, and anything else by its start."""
+    if len(name) > MAX_NAME_LENGTH and ("/" in name or "\\\\" in name):
+        return f"{name[0]}...{name[-MAX_NAME_LENGTH:]}"
+    return name[:MAX_NAME_LENGTH]
 
 
 def label_text(label: object) -> str:

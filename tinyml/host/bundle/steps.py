@@ -49,7 +49,7 @@ def plan_of(fitted: Predictor) -> Plan:
         name = REGRESSORS.get(name, name)
     settings = recipe.settings or Settings()
     estimator = estimator_for(name, parse_assignments(settings.assignments), settings.seed)
-    return Plan(estimator, settings.scale, windows=None)
+    return Plan(estimator, settings.scale)
 
 
 def _usual_classifier(fitted: Predictor) -> str:

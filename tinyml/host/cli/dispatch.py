@@ -10,12 +10,22 @@ from typing import NamedTuple, NoReturn
 from tinyml import __version__
 from tinyml.host.cli import bundle, conform, convert, evaluate, info, plot, predict, train, tune
 from tinyml.host.files import STANDARD_INPUT
-from tinyml.host.text import printable
+from tinyml.host.text import as_typed, printable
 
 EXIT_MISTAKE = 2
 EXIT_INTERRUPTED = 130
 # The arguments that name columns or labels, and not files:
-NAMING = ("target", "ignore", "keep", "categorical", "group", "series", "features", "set")
+NAMING = (
+    "target",
+    "ignore",
+    "keep",
+    "categorical",
+    "group",
+    "series",
+    "features",
+    "set",
+    "label_pattern",
+)
 
 
 class Command(NamedTuple):
@@ -86,12 +96,9 @@ def _check_streams(args: Namespace) -> None:
 
 
 def _as_typed(value: object) -> object:
-    """In an ASCII locale, Python hands over the bytes of an accented argument undecoded."""
     if isinstance(value, list):
         return [_as_typed(word) for word in value]
-    if isinstance(value, str):
-        return value.encode(errors="surrogateescape").decode(errors="replace")
-    return value
+    return as_typed(value) if isinstance(value, str) else value
 
 
 def _parse(words: list[str]) -> Namespace:

@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     data = rows_for_model(fitted, options.data_file(args), args.target, Targets.REQUIRED)
     scores = scores_of(data, predict_with_status(fitted, data))
     note_majority(data, scores.score)
-    things = "windows" if data.windows else "rows"
+    things = data.things()
     headline = f"{metric_name(data).capitalize()}: {scores.score:.4f} on {len(data.X):,} {things}"
     fields = {"rows": len(data.X), "notes": data.notes, **scores.fields}
     Report(fields, [headline, scores.details], data.notes).show(args.json)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable
 
 from tinyml.host.data import ColumnChoices, DataFile
+from tinyml.host.data.folders import find_files
 from tinyml.host.training import SCALERS
 
 
@@ -32,8 +33,18 @@ def add_json(parser: ArgumentParser) -> None:
 def add_data(parser: ArgumentParser) -> None:
     """For a command that reads a data file."""
     add = parser.add_argument
-    add("data", metavar="DATA", help="a CSV, TSV, ARFF or LIBSVM file, or - for standard input")
+    add(
+        "data",
+        metavar="DATA",
+        help="a CSV, TSV, WAV, .npy, ARFF or LIBSVM file, a folder, or - for standard input",
+    )
+    add("more", metavar="DATA", nargs="*", default=[], help="further files or folders")
     add("--target", metavar="COLUMN", help="what to predict: a name, a number from 1, or last")
+    add(
+        "--label-pattern",
+        metavar="REGEX",
+        help="its first group, in a file's name, is the label (default: the subfolder's name)",
+    )
     add("--encoding", default="utf-8", help="the file's text encoding (default: utf-8)")
     add("--header", action=BooleanOptionalAction, help="whether the file has a header")
     add(
@@ -68,7 +79,14 @@ def add_learning(parser: ArgumentParser) -> None:
 
 def data_file(args: Namespace) -> DataFile:
     """The file that the arguments of `add_data` name."""
-    return DataFile(args.data, args.encoding, args.header, args.missing)
+    return DataFile(
+        args.data, args.encoding, args.header, args.missing, args.more, args.label_pattern
+    )
+
+
+def input_files(*named: str) -> list[str]:
+    """The files that will be read for these arguments, and so must not be written."""
+    return find_files(named).paths
 
 
 def column_choices(args: Namespace) -> ColumnChoices:

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Draw one picture, and save it."""
-    check_output(args.output, args.data, args.model)
+    check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
     role = "classifier" if fitted._head else "regressor"
     kind = args.kind or KINDS[role][0]

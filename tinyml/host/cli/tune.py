@@ -21,6 +21,7 @@ from tinyml.host.training import (
     estimator_for,
     folds_for,
     front_of,
+    with_stream,
 )
 from tinyml.modelfile import load
 
@@ -37,15 +38,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-bytes", metavar="N", type=at_least(1), help="the largest model file to accept")
     add("--seconds", metavar="S", type=at_least(0, float), default=30, help="default: 30")
     add("--jobs", metavar="N", type=at_least(1), default=1, help="processes (default: 1)")
-    add("--test", metavar="FILE", help="rows that the search never sees, for an honest score")
+    add(
+        "--test",
+        metavar="DATA",
+        help="a file or a folder that the search never sees, for an honest score",
+    )
     add("--plot", metavar="FILE.svg", help="draw the front of score against size")
 
 
 def run(args: Namespace) -> None:
     """Search, save the best model that fits, and list its rivals."""
     outputs = [args.output, args.plot] if args.plot else [args.output]
+    inputs = options.input_files(args.data, *args.more, *filter(None, [args.test]))
     for path in outputs:
-        check_output(path, args.data, args.test)
+        check_output(path, *inputs)
     check_distinct(outputs)
     data = rows_for_training(options.data_file(args), options.column_choices(args), role=None)
     folds = _choose_folds(data, args.folds, args.seed)
@@ -105,9 +111,9 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     """The test rows as the winner will take them. A model that is quick to fit stands in for it."""
     name = "knn-regressor" if data.regression else "knn"
     estimator = estimator_for(name, {"n_neighbors": 1, "algorithm": "brute"}, seed=0)
-    stand_in = Plan(estimator, "none", data.windows).fit(data.X, data.y)._predictor()
+    stand_in = with_stream(data, Plan(estimator, "none").fit(data.X, data.y)._predictor())
     stand_in._columns = data.recipe.to_bytes()
-    file = DataFile(args.test, args.encoding, args.header)
+    file = DataFile(args.test, args.encoding, args.header, label_pattern=args.label_pattern)
     return rows_for_model(stand_in, file, args.target, Targets.REQUIRED)
 
 

@@ -1,25 +1,28 @@
 """From a data file, however it was saved, to the rows of numbers that a model takes.
 
 A file is read as a `Table` of text. Training chooses its columns and writes a `Recipe`, which
-travels in the model file. The recipe then turns any such table into a `Dataset`.
+travels in the model file. The recipe then turns any such table into a `Dataset`. The files of a
+folder are joined into one table, or if they are WAV files into `Sounds`. Recordings are cut into
+windows or events, and the dataset then has a row of features for each.
 """
 
-from tinyml.host.data.dataset import Dataset, Windows, WindowShape
+from tinyml.host.data.choices import ColumnChoices
+from tinyml.host.data.dataset import Dataset
 from tinyml.host.data.model_rows import Targets, rows_for_model
 from tinyml.host.data.reading import DataFile, read_table, read_text
 from tinyml.host.data.recipe import Recipe, feature_names, recipe_of
+from tinyml.host.data.samples import Cuts
 from tinyml.host.data.table import Table
-from tinyml.host.data.training_rows import ColumnChoices, rows_for_training
+from tinyml.host.data.training_rows import rows_for_training
 
 __all__ = (
     "ColumnChoices",
+    "Cuts",
     "DataFile",
     "Dataset",
     "Recipe",
     "Table",
     "Targets",
-    "WindowShape",
-    "Windows",
     "feature_names",
     "read_table",
     "read_text",

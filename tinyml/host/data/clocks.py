@@ -1,6 +1,6 @@
 """Spotting a clock or a counter. A model would learn from it when each class was recorded."""
 
-from itertools import pairwise
+from collections.abc import Container
 from statistics import median
 
 from tinyml.host.data.columns import read_numbers
@@ -17,14 +17,15 @@ STEADY_SHARE = 0.85  # of a clock's steps are near the usual one; the rest are p
 ONE_WAY_SHARE = 0.98  # of a channel's steps go one way, if it is a clock that ticks unevenly
 
 
-def is_clock(table: Table, j: int, is_channel: bool) -> bool:
+def is_clock(table: Table, j: int, is_channel: bool, starts: Container[int] = ()) -> bool:
     """Whether a numeric column advances as time does.
 
     A sensor's channel that hardly ever turns back is a clock, as is one that ticks steadily and
     restarts. A table may be sorted by a real feature, or go round the hours of the day. So there
-    a clock never restarts, and either ticks steadily or is named for time.
+    a clock never restarts, and either ticks steadily or is named for time. At the rows in `starts`,
+    where a recording begins, any clock may jump.
     """
-    steps = _steps(table, j)
+    steps = _steps(table, j, starts)
     n_forward = sum(step > 0 for step in steps)
     is_named = is_named_for_time(table, j)
     if is_channel and is_named and 0 < n_forward == len(steps):
@@ -51,9 +52,15 @@ def is_sorted(table: Table, j: int) -> bool:
     return len(steps) >= MIN_TICKS_OF_COLUMN and n_forward >= ONE_WAY_SHARE * len(steps)
 
 
-def _steps(table: Table, j: int) -> list[float]:
+def _steps(table: Table, j: int, starts: Container[int] = ()) -> list[float]:
     """The changes from row to row, signed so that most are positive: a log may be newest first."""
     hint = f"; correct it, or pass --categorical {table.names[j]!r} if the column holds categories"
-    values = [value for value in read_numbers(table, j, hint) if value is not None]
-    steps = [later - earlier for earlier, later in pairwise(values) if later != earlier]
+    steps, earlier = [], None
+    for i, value in enumerate(read_numbers(table, j, hint)):
+        if i in starts:
+            earlier = None
+        if value is not None:
+            if earlier is not None and value != earlier:
+                steps.append(value - earlier)
+            earlier = value
     return steps if 2 * sum(step > 0 for step in steps) >= len(steps) else [-s for s in steps]

@@ -1,32 +1,20 @@
 """`Dataset`: rows of numbers and their targets, ready for a model."""
 
+from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from tinyml.core.hints import Label
+from tinyml.core.hints import Floats, Label
 from tinyml.matrix import Matrix
-from tinyml.models.recordings import cut
-from tinyml.models.window import Window
+from tinyml.models.stage import Stream
+from tinyml.base.estimator import Estimator
 from tinyml.host.data.columns import Key
-from tinyml.host.data.recipe import Recipe
-from tinyml.sensors import WindowFeatures
-
-
-class WindowShape(NamedTuple):
-    """A window of `length` samples, taken every `step` samples."""
-
-    n_channels: int
-    length: int
-    step: int
-
-
-class Windows(NamedTuple):
-    """How recordings were cut."""
-
-    shape: WindowShape
-    ends: Sequence[int]  # the number of each window's last sample
+from tinyml.host.data.extraction import features_of, rows_of
+from tinyml.host.data.recipe import Recipe, names_after
+from tinyml.host.data.samples import Cuts
 
 
 class Gaps(NamedTuple):
@@ -36,77 +24,94 @@ class Gaps(NamedTuple):
     is_text: bool
     rows: set[int]
 
-    def refill(self, X: Matrix, known: Sequence[int]) -> None:
+    def refill(self, values: Floats, width: int, known: Sequence[int]) -> None:
         """Fill them from these rows alone: with the mean, or the commonest category."""
-        present, width = [i for i in known if i not in self.rows], X.n_features
-        fill = [fmean([X.data[i * width + j] for i in present] or [0]) for j in self.features]
+        present = [i for i in known if i not in self.rows]
+        fill = [fmean([values[i * width + j] for i in present] or [0]) for j in self.features]
         if self.is_text:
             commonest = fill.index(max(fill))
             fill = [float(c == commonest) for c in range(len(fill))]
         for i in self.rows:
             for j, value in zip(self.features, fill):
-                X.data[i * width + j] = value
+                values[i * width + j] = value
 
 
 @dataclass
 class Dataset:
-    """X, y and `groups` have an entry for each row of the table; once cut, for each window.
+    """X, y, `groups` and `files` have an entry for each row; or with `cuts`, for each span.
 
-    `y`, `groups` and `series` are empty if the table has none.
+    `y` and `groups` are empty if the table has none, and `files` if a single one was named.
     """
 
     X: Matrix
     y: list[Label]
     recipe: Recipe
     notes: list[str]
-    n_rows: int  # in the table
     regression: bool
     groups: list[Key] = field(default_factory=list)  # such as persons, to validate across
-    series: list[Key] = field(default_factory=list)  # each sample's recording
-    windows: Windows | None = None
-    gaps: list[Gaps] = field(default_factory=list)
-    _uncut: "Dataset | None" = None  # the samples, if their gaps may have to be filled again
-    _recut: dict[tuple[int, ...], Matrix] = field(default_factory=dict)  # by training windows
+    files: list[str] = field(default_factory=list)
+    several: bool = False  # whether a folder or a list was named
+    gaps: list[Gaps] = field(default_factory=list)  # in the table's rows
+    cuts: Cuts | None = None
+    stream: Stream | None = None  # what made X from the cuts
+    front: Estimator | None = None  # in training, the step that has that stream
+    _refilled: dict[tuple[int, ...], Matrix] = field(default_factory=dict)  # by training spans
+
+    def through(self, stream: Stream) -> "Dataset":
+        """The same spans, with this stream's features as X."""
+        assert self.cuts
+        return replace(self, X=features_of(stream, self.cuts), stream=stream, _refilled={})
 
     def filled_from(self, train: Sequence[int]) -> Matrix:
-        """X as it would be if only these rows, or windows, had been there to fill its gaps."""
+        """X as it would be if only these rows, or spans, had been there to fill its gaps."""
         if not self.gaps:
             return self.X
-        if self.windows and self._uncut:
-            key, (shape, ends) = tuple(train), self.windows
-            if key not in self._recut:
-                samples = {ends[w] - back for w in train for back in range(shape.length)}
-                again = replace(self._uncut, X=self._uncut.filled_from(sorted(samples)))
-                again.cut(shape)
-                self._recut[key] = again.X
-            return self._recut[key]
+        if self.cuts and self.stream:
+            key = tuple(train)
+            if key not in self._refilled:
+                self._refilled[key] = self._spans_filled_from(self.cuts, self.stream, train)
+            return self._refilled[key]
+        X = self._copy_of_rows()
+        for gaps in self.gaps:
+            gaps.refill(X.data, X.n_features, train)
+        return X
+
+    def _spans_filled_from(self, cuts: Cuts, stream: Stream, train: Sequence[int]) -> Matrix:
+        """Only the spans that have a gap need their features again."""
+        known = {i for at in train for i in range(cuts.spans[at].start, cuts.spans[at].stop)}
+        values = array("f", cuts.samples.values)
+        for gaps in self.gaps:
+            gaps.refill(values, cuts.samples.n_channels, sorted(known))
+        holes = sorted({i for gaps in self.gaps for i in gaps.rows})
+        changed = [
+            at
+            for at, span in enumerate(cuts.spans)
+            if bisect_left(holes, span.start) < bisect_left(holes, span.stop)
+        ]
+        X, samples = self._copy_of_rows(), replace(cuts.samples, values=values)
+        for at, row in zip(changed, rows_of(stream, samples, [cuts.spans[at] for at in changed])):
+            X[at] = row
+        return X
+
+    def _copy_of_rows(self) -> Matrix:
         X = Matrix(len(self.X), self.X.n_features)
         for row in self.X:
             X.append(row)
-        for gaps in self.gaps:
-            gaps.refill(X, train)
         return X
 
-    def cut(self, shape: WindowShape) -> None:
-        """Take the rows as samples, and put their windows' features in their place."""
-        if self.gaps:
-            self._uncut = replace(self)
-        step = WindowFeatures(shape.n_channels, shape.length, shape.step)  # which checks the shape
-        window = step._fitted().stage(Window)
-        rows, self.y, ends = cut(
-            window, self.X, self.y or None, labelled=not self.regression, series=self.series or None
-        )
-        self.X = Matrix(len(rows), window.n_outputs)
-        for row in rows:
-            self.X._append(row)
-        self.windows = Windows(shape, ends)
-        if self.groups:
-            self.groups = [self.groups[end] for end in ends]
+    def feature_names(self) -> list[str]:
+        """The name of each column of X."""
+        return names_after(self.stream, self.recipe.features())
+
+    def things(self) -> str:
+        """What a report calls the rows of X."""
+        return self.cuts.things() if self.cuts else "rows"
 
     def describe(self) -> str:
         """Its size, in words."""
-        if self.windows:
-            rows = f"{len(self.X):,} windows of {self.n_rows:,} samples"
-        else:
-            rows = f"{self.n_rows:,} rows"
+        rows = f"{len(self.X):,} {self.things()}"
+        if self.cuts:
+            rows += f" of {len(self.cuts.samples):,} samples"
+        if self.files:
+            rows += f" from {len(set(self.files)):,} files"
         return f"{rows}, {self.X.n_features:,} features"

@@ -11,7 +11,7 @@ from tinyml.host.data.cells import is_missing
 from tinyml.host.data.decorations import split_cell
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.numerals import is_number
-from tinyml.host.data.table import Table, name_key
+from tinyml.host.data.table import Origin, Table, name_key
 
 SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
 REMARK_MARKS = ("#", "```")
@@ -25,6 +25,7 @@ class Line(NamedTuple):
 
     number: int
     cells: list[str]
+    n_blanks: int  # the blank lines above it, from the top of the file
 
     def width(self) -> int:
         """How many cells it has, without the empty ones at the end."""
@@ -46,7 +47,7 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
     if has_row_names:
         start, header = max(start - 1, 0), True
         lines[start + 1 :] = [
-            line if line.cells == lines[start].cells else Line(line.number, line.cells[1:])
+            line if line.cells == lines[start].cells else line._replace(cells=line.cells[1:])
             for line in lines[start + 1 :]
         ]
         lines = [line for line in lines if any(line.cells)]
@@ -61,23 +62,39 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
     if has_row_names:
         table.notes.append("left out the first column, which has no heading and names the rows")
 
+    blanks = []
     for line in body if header else [first, *body]:
         is_header_again = header and line.cells == first.cells  # as in joined files
         is_remark = line.cells[0].startswith(REMARK_MARKS) and line.width() == 1 < len(names)
         if not (is_header_again or is_remark):
             _add_row(table, line)
+            blanks.append(line.n_blanks)
+    table.origins = _origins(source, blanks)
     return table
+
+
+def _origins(source: str, blanks: list[int]) -> list[Origin]:
+    """Some files have a blank line after every row. It then takes more to end a block."""
+    gaps = [later - earlier for earlier, later in pairwise(blanks)]
+    usual = min(gaps, default=0)
+    origins = [Origin(source, 0)] if blanks else []
+    for gap in gaps:
+        last = origins[-1]
+        origins.append(Origin(source, last.block + 1) if gap > usual else last)
+    return origins
 
 
 def _split(source: str, text: str, separator: str) -> Iterator[Line]:
     stripped = (line.strip(" \n") + "\n" for line in io.StringIO(text))
     reader = csv.reader(stripped, delimiter=separator, skipinitialspace=True)
-    start = 1
+    start, n_blanks = 1, 0
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
             if any(cells):
-                yield Line(start, cells)
+                yield Line(start, cells, n_blanks)
+            else:
+                n_blanks += 1
             start = reader.line_num + 1
     except csv.Error:
         raise ValueError(f"{source}, line {start}: a quote is never closed, or a cell is too long")

@@ -1,6 +1,7 @@
 """How big a data file may be."""
 
 MAX_BYTES = 200 << 20
+MAX_FILES = 100_000  # in a folder
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 20_000_000

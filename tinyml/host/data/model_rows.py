@@ -4,17 +4,24 @@ from enum import Enum, auto
 
 from tinyml.core.hints import Label
 from tinyml.models.predictor import Predictor
-from tinyml.models.window import Window
+from tinyml.models.stage import Stream
 from tinyml.host.data.cells import folded
 from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_numbers, read_words
-from tinyml.host.data.dataset import Dataset, WindowShape
+from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.dataset import Dataset
 from tinyml.host.data.decorations import find_decoration, note_decorations, strip_decoration
 from tinyml.host.data.encoding import NumericColumn
+from tinyml.host.data.extraction import shape_of
+from tinyml.host.data.file_labels import labels_for_model
+from tinyml.host.data.inputs import Expected, Sounds, read_input
 from tinyml.host.data.placeholders import blank_declared, note_suspects
-from tinyml.host.data.reading import DataFile, read_table
+from tinyml.host.data.reading import DataFile
 from tinyml.host.data.recipe import Recipe, recipe_of
+from tinyml.host.data.recordings import note_blank_lines, recordings_of
+from tinyml.host.data.samples import count_channels
 from tinyml.host.data.sparse import LABEL_COLUMN
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import Table, name_key
+from tinyml.host.text import listed
 
 
 class Targets(Enum):
@@ -28,13 +35,110 @@ class Targets(Enum):
 def rows_for_model(
     fitted: Predictor, file: DataFile, target_name: str | None, targets: Targets
 ) -> Dataset:
-    """The rows of a file, as a model takes them. `target_name` overrules the recipe's."""
+    """The rows of the files, as a model takes them. `target_name` overrules the recipe's."""
+    data = read_for_model(fitted, file, target_name, targets)
+    return data.through(fitted._window) if fitted._window else data
+
+
+def read_for_model(
+    fitted: Predictor, file: DataFile, target_name: str | None, targets: Targets
+) -> Dataset:
+    """The same, except that windows and events have no features yet."""
+    if target_name and file.label_pattern is not None:
+        raise ValueError("the labels come from --target or from --label-pattern, not both")
     recipe = recipe_of(fitted)
-    table = read_table(file, [*recipe.names(), target_name or ""], recipe.decimal_mark)
+    content = read_input(file, _expected(recipe, file, target_name))
+    if isinstance(content, Sounds):
+        data = _from_sounds(content, fitted, recipe, file, targets)
+    else:
+        data = _from_table(content, fitted, recipe, file, target_name, targets)
+    if targets is Targets.REQUIRED:
+        require_spans(data)
+    return data
+
+
+def _expected(recipe: Recipe, file: DataFile, target_name: str | None) -> Expected:
+    inputs = {name_key(column.name) for column in recipe.columns}
+    by_position = all(name.isdecimal() for name in inputs)
+    texts = [column.name for column in recipe.columns if not isinstance(column, NumericColumn)]
+    return Expected(
+        known=[*recipe.names(), target_name or ""],
+        is_spare=lambda name: not by_position and name_key(name) not in inputs,
+        may_be_text=[*texts, *recipe.series, recipe.target or "", target_name or ""],
+        missing=[*recipe.missing, *file.missing],
+        usual_mark=recipe.decimal_mark,
+    )
+
+
+def _from_sounds(
+    sounds: Sounds, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+) -> Dataset:
+    stream, samples, paths = fitted._window, sounds.samples, sounds.paths()
+    if not stream:
+        raise ValueError(f"{sounds.source} is sound, but the model takes rows of a table")
+    if recipe.rate not in (None, samples.rate):
+        raise ValueError(
+            f"the model learned from {recipe.rate:g} samples a second, but there are "
+            f"{samples.rate} in {listed(paths, 5)}; resample them"
+        )
+    if samples.n_channels != stream.n_inputs:
+        raise ValueError(
+            f"the model learned from {count_channels(stream.n_inputs)}, not the "
+            f"{samples.n_channels} in {listed(paths, 5)}"
+        )
+    labels = _labels_of_files(paths, fitted, recipe, file, targets)
+    return cut_sounds(sounds, labels, recipe, not fitted._head, shape_of(stream))
+
+
+def _labels_of_files(
+    paths: list[str], fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+) -> list[Label]:
+    """One for each file; or none, if they are not wanted, or not needed and not to be had."""
+    if targets is Targets.IGNORED:
+        return []
+    classes = fitted.classes_ if fitted._head else None
+    try:
+        return labels_for_model(paths, file.label_pattern, recipe.label_pattern, classes)
+    except ValueError:
+        if targets is Targets.REQUIRED or file.label_pattern is not None:
+            raise
+        return []
+
+
+def _labels_without_column(
+    table: Table, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+) -> list[Label]:
+    """Each row's label, from its file. A single file has one only if the model's files had."""
+    wanted = f"the column {recipe.target!r}" if recipe.target else "a column of labels"
+    lack = f"{table.source} lacks {wanted}; name it with --target"
+    learned_from_files = bool(recipe.model) and not recipe.target
+    paths, labels = table.paths(), []
+    if table.several or learned_from_files or file.label_pattern is not None:
+        try:
+            labels = _labels_of_files(paths, fitted, recipe, file, targets)
+        except ValueError as error:
+            if file.label_pattern is not None or (table.several and not recipe.target):
+                raise
+            raise ValueError(f"{lack}, since {error}" if table.several else lack)
+    elif targets is Targets.REQUIRED:
+        raise ValueError(lack)
+    label_of = dict(zip(paths, labels))
+    return [label_of[table.path_of(i)] for i in range(len(table.rows))] if labels else []
+
+
+def _from_table(
+    table: Table,
+    fitted: Predictor,
+    recipe: Recipe,
+    file: DataFile,
+    target_name: str | None,
+    targets: Targets,
+) -> Dataset:
     target = _find_target(table, recipe, target_name)
-    if targets is Targets.REQUIRED and target is None:
-        wanted = f"the column {recipe.target!r}" if recipe.target else "a column of labels"
-        raise ValueError(f"{table.source} lacks {wanted}; name it with --target")
+    has_column = target is not None and file.label_pattern is None
+    y = [] if has_column else _labels_without_column(table, fitted, recipe, file, targets)
+    if not has_column:
+        targets = Targets.IGNORED  # as far as the table's columns go
     places = recipe.locate(table, target)
 
     regression = not fitted._head
@@ -50,7 +154,6 @@ def rows_for_model(
     _read_as_in_training(table, recipe, numeric)
     blank_declared(table, missing, numeric)  # now that they are bare
 
-    y: list[Label] = []
     if targets is not Targets.IGNORED and target is not None:
         if regression:
             y = read_numbers(table, target)
@@ -61,15 +164,24 @@ def rows_for_model(
 
     X = recipe.encode(table, places)
     note_suspects(table, numeric)
-    data = Dataset(X, y, recipe, table.notes, len(table.rows), regression)
-    window = fitted._window
-    if isinstance(window, Window):
-        series = [j for j in map(table.find, recipe.series) if j is not None]
-        if recipe.series and not series:
-            table.notes.append(f"there is no {recipe.series[0]!r} column, so this is one recording")
-        data.series = read_keys(table, series)
-        data.cut(WindowShape(window.n_inputs, window.length, window.step))
-    return data
+    data = Dataset(X, y, recipe, table.notes, regression)
+    data.several = table.several
+    data.files = [origin.path for origin in table.origins] if table.several else []
+    return _cut(table, data, fitted._window) if fitted._window else data
+
+
+def _cut(table: Table, rows: Dataset, stream: Stream) -> Dataset:
+    recipe, window = rows.recipe, shape_of(stream)
+    series = [j for j in map(table.find, recipe.series) if j is not None]
+    if window and recipe.series and not series:
+        what = "each file" if table.several else "this"
+        table.notes.append(f"there is no {recipe.series[0]!r} column, so {what} is one recording")
+    is_named = bool(series) and not recipe.blocks and table.find(recipe.series[0]) is not None
+    classes = () if rows.regression else rows.y
+    recordings = recordings_of(table, read_keys(table, series), classes, not (window or is_named))
+    if window and not series:
+        note_blank_lines(table, recordings)
+    return cut_rows(rows, recordings, window)
 
 
 def _read_as_in_training(table: Table, recipe: Recipe, numeric: dict[int, str]) -> None:

@@ -20,11 +20,7 @@ FAR = 3  # spreads between a repeated value and the nearest other; a usual one n
 def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]) -> None:
     """Empty the cells that `--missing` names, as VALUE or COLUMN=VALUE, in these named columns."""
     for j, column in places.items() if declared else ():
-        words = set()
-        for entry in declared:
-            name, _, value = entry.rpartition("=")
-            if not name or name_key(name) == name_key(column):
-                words.add(folded(value))
+        words = _declared_for(column, declared)
         numbers = {_python_number(word) for word in words} - {None}
         gaps = [
             cell
@@ -34,6 +30,16 @@ def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]
         for row in table.rows if gaps else ():
             if row[j] in gaps:
                 row[j] = ""
+
+
+def is_declared(cell: str, column: str, declared: Sequence[str]) -> bool:
+    """Whether `--missing` names this very word."""
+    return folded(cell) in _declared_for(column, declared)
+
+
+def _declared_for(column: str, declared: Sequence[str]) -> set[str]:
+    entries = [entry.rpartition("=") for entry in declared]
+    return {folded(value) for name, _, value in entries if name_key(name) in ("", name_key(column))}
 
 
 def _python_number(text: str) -> float | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stream
 from tinyml.host.data.decorations import Decoration
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
 from tinyml.host.data.limits import check_size
@@ -42,6 +43,9 @@ class Recipe:
     decimal_mark: str = ""  # the training file's, if its numbers had commas
     percents: list[str] = field(default_factory=list)  # the columns whose numbers had a % sign
     settings: Settings | None = None
+    rate: float | None = None  # the samples in a second, from WAV files or --rate
+    label_pattern: str = ""  # as --label-pattern gave it
+    blocks: bool = False  # whether a blank line ends an event, although there is a `series`
 
     def features(self) -> list[str]:
         """The name of each number in a row."""
@@ -128,6 +132,9 @@ class Recipe:
             "missing": self.missing,
             "decimal": self.decimal_mark,
             "percents": self.percents,
+            "rate": self.rate,
+            "pattern": self.label_pattern,
+            "blocks": self.blocks,
         }
         fields |= {name: value for name, value in style.items() if value}
         return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
@@ -149,10 +156,14 @@ def recipe_of(fitted: Predictor) -> Recipe:
 
 def feature_names(fitted: Predictor) -> list[str]:
     """The names of what `predict_one` takes: behind a window, its features."""
-    names = recipe_of(fitted).features()
-    if fitted._window:
-        return [f"{channel} {feature}" for channel in names for feature in WINDOW_FEATURES]
-    return names
+    return names_after(fitted._window, recipe_of(fitted).features())
+
+
+def names_after(stream: Stream | None, channels: list[str]) -> list[str]:
+    """The names of the features that a stream makes from these channels."""
+    if not stream:
+        return channels
+    return [f"{channel} {feature}" for channel in channels for feature in WINDOW_FEATURES]
 
 
 def _recipe_from_json(fields: Any) -> Recipe:
@@ -171,6 +182,9 @@ def _recipe_from_json(fields: Any) -> Recipe:
         decimal_mark="".join({".", ","} & {fields.get("decimal")}),
         percents=[_text(name) for name in fields.get("percents", [])],
         settings=settings_from_json(fields.get("settings")),
+        rate=_rate_from_json(fields.get("rate")),
+        label_pattern=_text(fields.get("pattern", "")),
+        blocks=bool(fields.get("blocks")),
     )
 
 
@@ -195,6 +209,12 @@ def _layout_from_json(entry: Any, n_inputs: int) -> Layout | None:
     if len(inputs) != n_inputs or not all(NO_TARGET <= j < width for j in [*inputs, target]):
         raise ValueError("the places do not match the columns")
     return Layout(inputs, None if target == NO_TARGET else target, width)
+
+
+def _rate_from_json(entry: object) -> float | None:
+    if entry is None or (isinstance(entry, (int, float)) and 0 < float(entry) < math.inf):
+        return entry
+    raise TypeError("expected a rate")
 
 
 def _text(value: object) -> str:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, compress
+from typing import NamedTuple
 
 from tinyml.host.data.cells import folded
 from tinyml.host.data.numerals import NumberReader
@@ -14,6 +15,13 @@ from tinyml.host.text import listed
 def name_key(name: str) -> str:
     """What two spellings of a column's name have in common."""
     return re.sub(r"[ _]+", " ", folded(name))
+
+
+class Origin(NamedTuple):
+    """A row's file, and which of its blocks between blank lines the row is in."""
+
+    path: str
+    block: int
 
 
 @dataclass
@@ -30,6 +38,8 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what the user should know was done
     nominal: set[int] = field(default_factory=set)  # the columns that the file calls categorical
     usual_mark: str = ""  # the decimal mark to assume if the cells do not settle it
+    origins: list[Origin] = field(default_factory=list)  # by row, if the format has blocks
+    several: bool = False  # whether it was joined from the files of a folder or a list
 
     @cached_property
     def number_reader(self) -> NumberReader:
@@ -61,6 +71,19 @@ class Table:
             raise ValueError(f"{self.source} has {len(found)} columns named {name!r}")
         return found[0] if found else None
 
+    def has(self, name: str) -> bool:
+        """Whether `place` finds a column."""
+        is_number = name.isdecimal() and 0 < int(name) <= len(self.names)
+        return self.find(name) is not None or name == "last" or is_number
+
+    def path_of(self, i: int) -> str:
+        """The file that row i came from."""
+        return self.origins[i].path if self.origins else self.source
+
+    def paths(self) -> list[str]:
+        """The files that the rows came from."""
+        return list(dict.fromkeys(origin.path for origin in self.origins)) or [self.source]
+
     def place(self, name: str) -> int:
         """The column that a user means: by name, by number from 1, or "last"."""
         j = self.find(name)
@@ -81,15 +104,16 @@ class Table:
     def fault(self, i: int, j: int, problem: object) -> ValueError:
         """An error that says where the cell is in the file."""
         return ValueError(
-            f"{self.source}, line {self.lines[i]}, column {self.names[j]!r}: {problem}"
+            f"{self.path_of(i)}, line {self.lines[i]}, column {self.names[j]!r}: {problem}"
         )
 
     def keep_rows(self, wanted: list[bool], why: str) -> None:
         """Drop the other rows, with a note. `why` describes them, as in "with no features"."""
         if not all(wanted):
-            first = self.lines[wanted.index(False)]
-            count = wanted.count(False)
-            self.notes.append(f"left out {count} rows {why}, the first on line {first}")
+            first, count = wanted.index(False), wanted.count(False)
+            where = f"line {self.lines[first]}" + f" of {self.path_of(first)}" * self.several
+            self.notes.append(f"left out {count} rows {why}, the first on {where}")
+            self.origins = list(compress(self.origins, wanted))
             self.rows = list(compress(self.rows, wanted))
             self.lines = list(compress(self.lines, wanted))
         if not self.rows:

@@ -1,16 +1,18 @@
 """From a training file to a dataset: choosing its target and features, and writing the recipe."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container
 from itertools import groupby
 
 from tinyml.core.hints import Label
 from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tinyml.host.data.cells import is_missing
+from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.clocks import is_clock, is_named_for_time, is_sorted
 from tinyml.host.data.columns import has_percents, is_numeric, read_keys, read_labels, read_words
-from tinyml.host.data.dataset import Dataset, Gaps, WindowShape
+from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.dataset import Dataset, Gaps
 from tinyml.host.data.decorations import (
     Decoration,
     find_decoration,
@@ -18,13 +20,22 @@ from tinyml.host.data.decorations import (
     split_cell,
     strip_decoration,
 )
-from tinyml.host.data.encoding import NumericColumn, TextColumn, learn_column
+from tinyml.host.data.encoding import Column, NumericColumn, TextColumn, learn_column
+from tinyml.host.data.file_labels import as_classes, as_quantities, compile_pattern, names_of
+from tinyml.host.data.fronts import with_features
+from tinyml.host.data.inputs import Expected, Sounds, read_input
 from tinyml.host.data.placeholders import blank_declared, note_suspects
-from tinyml.host.data.reading import DataFile, read_table
+from tinyml.host.data.reading import DataFile
 from tinyml.host.data.recipe import Layout, Recipe
+from tinyml.host.data.recordings import (
+    check_events,
+    note_blank_lines,
+    note_transposed,
+    recordings_of,
+)
 from tinyml.host.data.screening import why_useless
 from tinyml.host.data.sparse import LABEL_COLUMN
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import Table, name_key
 from tinyml.host.text import listed
 
 ALWAYS_CLASSES = 20  # a target with no more integers than this is never taken as a quantity
@@ -32,26 +43,78 @@ CLOCK = "a clock or counter"
 MIN_RUN = 5  # rows of one label in a row, on average, where classes were recorded in turn
 
 
-@dataclass(frozen=True)
-class ColumnChoices:
-    """What the user said of the columns. Each field is the command's option of that name."""
-
-    target: str | None = None
-    ignore: Sequence[str] = ()
-    keep: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    group: str | None = None
-    series: str | None = None
-    window: int | None = None
-    step: int | None = None
-
-
 def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
     """`role` is the chosen estimator's. With None, the target decides."""
-    if (choices.step or choices.series) and not choices.window:
-        raise ValueError("--step and --series need --window")
-    table = read_table(file, known=[choices.target or "", *choices.ignore])
-    target = _find_target(table, choices, role)
+    choices.check()
+    if file.label_pattern is not None:
+        compile_pattern(file.label_pattern)
+        if choices.target:
+            raise ValueError("the labels come from --target or from --label-pattern, not both")
+    ignored = set(map(name_key, choices.ignore))
+    expected = Expected(
+        known=[choices.target or "", *choices.ignore],
+        is_spare=lambda name: name_key(name) in ignored,
+        may_be_text=choices.columns(),
+        missing=file.missing,
+    )
+    content = read_input(file, expected)
+    if isinstance(content, Sounds):
+        data = _from_sounds(content, file, choices, role)
+    else:
+        data = _from_table(content, file, choices, role)
+    data.recipe.label_pattern = file.label_pattern or ""
+    require_spans(data)
+    return with_features(data, choices) if data.cuts else data
+
+
+def _from_sounds(
+    sounds: Sounds, file: DataFile, choices: ColumnChoices, role: int | None
+) -> Dataset:
+    samples = sounds.samples
+    if not choices.are_samples():
+        raise ValueError(
+            f"{sounds.source} is sound; pass --events if each file is one example, "
+            "or --window N to cut the files into windows"
+        )
+    if named := choices.columns():
+        raise ValueError(f"WAV files have no column {named[0]!r}; folders or names give the labels")
+    if choices.rate not in (None, samples.rate):
+        raise ValueError(f"--rate is {choices.rate:g}, but {sounds.source} has {samples.rate} Hz")
+    labels = _labels_of_files(sounds.paths(), file, role, sounds.notes)
+    columns: list[Column] = [NumericColumn(str(c + 1), 0) for c in range(samples.n_channels)]
+    recipe = Recipe(columns, rate=samples.rate)
+    return cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
+
+
+def _labels_of_files(
+    paths: list[str], file: DataFile, role: int | None, notes: list[str]
+) -> list[Label]:
+    """One for each file. A detector needs none."""
+    if role == DETECTOR:
+        folders = sorted({os.path.dirname(path) for path in paths})
+        if len(folders) > 1:
+            notes.append(f"a detector takes all its files as normal: those in {listed(folders, 5)}")
+        return []
+    names = names_of(paths, file.label_pattern, notes)
+    if role == REGRESSOR:
+        return as_quantities(paths, names)
+    labels = as_classes(names)
+    if len(set(labels)) == 1:
+        raise ValueError(
+            "; ".join(
+                [
+                    f"every file has the label {labels[0]!r}, and a classifier needs two or more",
+                    "give each label a folder, or name a column with --target",
+                    *notes,
+                ]
+            )
+        )
+    return labels
+
+
+def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
+    by_files = table.several or file.label_pattern is not None
+    target = _find_target(table, choices, needed=role != DETECTOR and not by_files)
     categorical = {table.place(name) for name in choices.categorical}
     series = [table.place(name) for name in (choices.series, choices.group) if name]
     if not table.rows:
@@ -79,8 +142,20 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         has_label = [label is not None for label in labels]
         table.keep_rows(has_label, f"with no {table.names[learned]!r}")
         in_runs = MIN_RUN * len(list(groupby(labels))) <= len(labels)
-    inputs = _choose_inputs(table, choices, {target, *series, *ignored}, categorical, in_runs)
-    if not choices.window:
+    label_of: dict[str, Label] = {}
+    if target is None and by_files:
+        paths = table.paths()
+        label_of = dict(zip(paths, _labels_of_files(paths, file, role, table.notes)))
+        in_runs = bool(label_of)
+    starts: Container[int] = ()  # the rows at which a clock may start again
+    if table.several or choices.events:
+        runs = recordings_of(table, read_keys(table, series), (), choices.events)
+        starts = {run.start for run in runs}
+    reserved = {target, *series, *ignored}
+    if label_of:
+        reserved |= _copies_of_label(table, label_of, {*reserved, *map(table.place, choices.keep)})
+    inputs = _choose_inputs(table, choices, reserved, categorical, in_runs, starts)
+    if not choices.are_samples():
         has_features = [not all(is_missing(row[j]) for j in inputs) for row in table.rows]
         table.keep_rows(has_features, "with no features")
 
@@ -93,15 +168,25 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
             y = [float(value) for value in y]
         else:
             _note_rare_classes(table, y)
+    elif label_of:
+        y = [label_of[table.path_of(i)] for i in range(len(table.rows))]
+        regression = role == REGRESSOR
+        if not choices.are_samples():
+            table.notes.append(
+                "each row is taken as an example; if the files are recordings, pass --events or "
+                "--window"
+            )
 
     recipe = Recipe(
         columns=[learn_column(table, j, j in categorical) for j in inputs],
         target=None if target is None else table.names[target],
-        series=[table.names[j] for j in series] if choices.window else [],
+        series=[table.names[j] for j in series] if choices.are_samples() else [],
         layout=Layout(inputs, target, len(table.names)),
         decorations=decorations,
         missing=missing,
         decimal_mark=table.number_reader.mark,
+        rate=choices.rate,
+        blocks=choices.events and bool(choices.group) and not choices.series,
     )
     numeric = [j for j, column in zip(inputs, recipe.columns) if isinstance(column, NumericColumn)]
     if regression and learned is not None:
@@ -110,23 +195,49 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
     note_suspects(table, numeric)
     _note_text_columns(table, recipe)
     X = recipe.encode(table, inputs)
-    data = Dataset(X, y, recipe, table.notes, len(table.rows), regression)
+    data = Dataset(X, y, recipe, table.notes, regression)
+    data.several = table.several
+    data.files = [origin.path for origin in table.origins] if table.several else []
     data.gaps = _find_gaps(table, recipe, inputs)
     if choices.group:
         data.groups = read_keys(table, [table.place(choices.group)])
-    if choices.window:
-        data.series = read_keys(table, series)
-        step = choices.step or max(1, choices.window // 2)
-        data.cut(WindowShape(X.n_features, choices.window, step))
-    return data
+    if not choices.are_samples():
+        return data
+
+    by_blocks = choices.events and not choices.series
+    recordings = recordings_of(table, read_keys(table, series), () if regression else y, by_blocks)
+    note_transposed(table, recordings, X.n_features)
+    if choices.events:
+        check_events(table, recordings)
+    elif not choices.series:
+        note_blank_lines(table, recordings)
+    return cut_rows(data, recordings, choices.shape())
 
 
-def _find_target(table: Table, choices: ColumnChoices, role: int | None) -> int | None:
+def _copies_of_label(table: Table, label_of: dict[str, Label], exempt: set[int | None]) -> set[int]:
+    """The columns that have one value for each label of the files, and would give it away."""
+    labels = [label_of[table.path_of(i)] for i in range(len(table.rows))]
+    n_labels, copies = len(set(labels)), set()
+    for j in range(len(table.names)) if len(labels) > MIN_RUN * n_labels else ():
+        cells = table.column(j)
+        if j not in exempt and len(set(cells)) == n_labels == len(set(zip(cells, labels))):
+            copies.add(j)
+    if len(copies) == len(set(range(len(table.names))) - exempt):  # there is nothing else
+        return set()
+    if copies:
+        table.notes.append(
+            f"left out {listed([table.names[j] for j in sorted(copies)], 5)}, which only repeats "
+            "the files' labels; --keep COLUMN overrides this"
+        )
+    return copies
+
+
+def _find_target(table: Table, choices: ColumnChoices, needed: bool) -> int | None:
     if choices.target:
         return table.place(choices.target)
     if table.sparse:
         return table.place(LABEL_COLUMN)
-    if role != DETECTOR:
+    if needed:
         raise ValueError(f"say which column to predict with --target; it has {listed(table.names)}")
     return None
 
@@ -161,9 +272,11 @@ def _choose_inputs(
     reserved: set[int | None],
     categorical: set[int],
     in_runs: bool,
+    starts: Container[int],
 ) -> list[int]:
     """The columns that become features. `in_runs` says that each label fills a stretch of rows."""
     kept = categorical | {table.place(name) for name in choices.keep}
+    are_channels = choices.are_samples()
     inputs = []
     left_out: dict[int, str] = {}
     for j, name in enumerate(table.names):
@@ -171,21 +284,21 @@ def _choose_inputs(
             continue
         table.find(name)  # refuses a name that two columns share
         why = None if j in kept or table.sparse else why_useless(table, j)
-        if not why and choices.window and not is_numeric(table.column(j)):
+        if not why and are_channels and not is_numeric(table.column(j)):
             why = "text, which is no sensor channel"
         if why:
             left_out[j] = why
         else:
             inputs.append(j)
     doubtful = [j for j in inputs if j not in kept and is_numeric(table.column(j))]
-    clocks = [] if table.sparse else _clocks(table, doubtful, bool(choices.window), in_runs)
-    if choices.window or len(clocks) < len(inputs):  # else it is the x of a curve
+    clocks = [] if table.sparse else _clocks(table, doubtful, are_channels, in_runs, starts)
+    if are_channels or len(clocks) < len(inputs):  # else it is the x of a curve
         left_out |= dict.fromkeys(clocks, CLOCK)
         inputs = [j for j in inputs if j not in clocks]
     _note_left_out(table, left_out)
-    if not (choices.window or table.sparse):
+    if not (are_channels or table.sparse):
         _note_order(table, [j for j in doubtful if j in inputs and is_sorted(table, j)])
-        if clocks and in_runs and not choices.group:
+        if clocks and in_runs and not (choices.group or table.several):
             table.notes.append(
                 "the rows seem to be a recording, in which neighbours are alike, so shuffled folds "
                 "give an optimistic score; --window or --group keeps neighbours together"
@@ -195,13 +308,15 @@ def _choose_inputs(
     return inputs
 
 
-def _clocks(table: Table, places: list[int], are_channels: bool, in_runs: bool) -> list[int]:
+def _clocks(
+    table: Table, places: list[int], are_channels: bool, in_runs: bool, starts: Container[int]
+) -> list[int]:
     """In a table, even steps may be an experiment's settings. It takes a name or runs to tell."""
     return [
         j
         for j in places
         if (are_channels or in_runs or is_named_for_time(table, j))
-        and is_clock(table, j, are_channels)
+        and is_clock(table, j, are_channels, starts)
     ]
 
 

@@ -2,11 +2,11 @@
 
 from tinyml.host.training.catalog import MODELS, estimator_for, model_name
 from tinyml.host.training.cost import operations
-from tinyml.host.training.fitting import SCALERS, Plan
-from tinyml.host.training.folds import Folds, folds_for
+from tinyml.host.training.fitting import SCALERS, Plan, with_front, with_stream
+from tinyml.host.training.folds import Folds, folds_for, normal_folds
 from tinyml.host.training.trials import Result, Trials, front_of
 from tinyml.host.training.tuning import Budget, Tuner
-from tinyml.host.training.validation import Outcome, Validation, cross_validate
+from tinyml.host.training.validation import Outcome, Validation, cross_validate, false_alarms
 
 __all__ = (
     "MODELS",
@@ -21,8 +21,12 @@ __all__ = (
     "Validation",
     "cross_validate",
     "estimator_for",
+    "false_alarms",
     "folds_for",
     "front_of",
     "model_name",
+    "normal_folds",
     "operations",
+    "with_front",
+    "with_stream",
 )

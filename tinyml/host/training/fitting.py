@@ -1,17 +1,17 @@
-"""How the command fits an estimator: behind a window and a scaler, on a standardised target."""
+"""How the command fits an estimator: behind a scaler, on a standardised target."""
 
 from dataclasses import dataclass
 
 from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
+from tinyml.models.predictor import Predictor
 from tinyml.base.estimator import REGRESSOR, Estimator, Learner
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.base.trees import Trees
-from tinyml.host.data import Windows
+from tinyml.host.data import Dataset
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
-from tinyml.sensors import WindowFeatures
 
 SCALERS = ("standard", "minmax", "none")
 
@@ -22,18 +22,14 @@ class Plan:
 
     estimator: Learner
     scaler: str | None  # one of SCALERS, or None for what suits the estimator
-    windows: Windows | None
 
     def pipeline(self) -> Pipeline:
-        """An unfitted copy of the estimator, behind the window, the scaler and any Quantizer."""
+        """An unfitted copy of the estimator, behind the scaler and any Quantizer."""
         return make_pipeline(*self.steps())
 
     def steps(self) -> list[Estimator]:
         """Those of `pipeline`."""
         steps: list[Estimator] = []
-        if self.windows:
-            shape = self.windows.shape
-            steps.append(WindowFeatures(shape.n_channels, shape.length, shape.step))
         scaler = self.scaler or ("none" if self.in_integers() else _usual_scaler(self.estimator))
         if scaler == "standard":
             steps.append(StandardScaler())
@@ -58,6 +54,16 @@ class Plan:
         if self.standardizes_target():
             return fit_standardized(self.pipeline(), X, y, progress)
         return self.pipeline().fit(X, y or None, progress)
+
+
+def with_front(data: Dataset, pipeline: Pipeline) -> Pipeline:
+    """A pipeline for the dataset's features, made to take its raw samples if it has those."""
+    return make_pipeline(data.front, *pipeline._steps()) if data.front else pipeline
+
+
+def with_stream(data: Dataset, model: Predictor) -> Predictor:
+    """The same for a model that only predicts."""
+    return type(model)([data.stream.fresh(), *model._stages]) if data.stream else model
 
 
 def _usual_scaler(estimator: Learner) -> str:

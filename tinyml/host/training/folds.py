@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
-from tinyml.host.data import Dataset, Windows
+from tinyml.host.data import Cuts, Dataset
 from tinyml.host.text import listed
 from tinyml.model_selection import GroupKFold, KFold, LeaveOneGroupOut, StratifiedKFold
 from tinyml.model_selection._splitters import GroupsOfEachClass
@@ -43,19 +43,58 @@ def folds_for(data: Dataset, count: int | None, seed: int) -> Folds | None:
     """
     if not data.y or count == 0:
         return None
-    folds: Folds | None
-    if data.groups:
-        folds = _by_group(data, count)
-    elif data.windows:
-        count = count or USUAL_COUNT
-        folds = _by_recording(data, data.windows, count) or _by_time(data, data.windows, count)
-    else:
-        count = count or USUAL_COUNT
-        folds = _by_original(data, count, seed) or _by_row(data, count, shuffle=True, seed=seed)
+    folds = _folds(data, count, seed)
     if folds and all(len({data.y[i] for i in split.train}) > 1 for split in folds.splits):
         _note_repeats(data, folds)
         return folds
     return None
+
+
+def normal_folds(data: Dataset, count: int | None, seed: int) -> Folds | None:
+    """The same for a detector's rows, which have no targets."""
+    if count == 0 or (data.groups and len(set(data.groups)) < 2):
+        return None
+    return _folds(replace(data, y=[0.0] * len(data.X), regression=True), count, seed)
+
+
+def _folds(data: Dataset, count: int | None, seed: int) -> Folds | None:
+    if data.groups:
+        return _by_group(data, count)
+    count = count or USUAL_COUNT
+    if folds := _by_file(data, count, seed):
+        return folds
+    if data.cuts and data.cuts.window:
+        return _by_recording(data, data.cuts, count) or _by_time(data, data.cuts, count)
+    if len(set(data.files)) > 1 and len(set(data.files)) < len(data.files):
+        data.notes.append(
+            "the score may be optimistic: there are too few files of each class to leave whole "
+            f"ones out, so the folds test on other {data.things()} of the files that they train on"
+        )
+    return _by_original(data, count, seed) or _by_row(data, count, shuffle=True, seed=seed)
+
+
+def _by_file(data: Dataset, count: int, seed: int) -> Folds | None:
+    """Whole files; or None, if most classes are in only one."""
+    classes = [None] * len(data.y) if data.regression else data.y
+    pairs = list(dict.fromkeys(zip(data.files, classes)))
+    n_files = Counter(label for _, label in pairs)
+    lone = [label for label, n in n_files.items() if n == 1]
+    if not pairs or 2 * len(lone) >= len(n_files):
+        return None
+    if lone:
+        data.notes.append(
+            f"each of {listed(lone, 5)} has only one file, so the fold that tests it cannot "
+            "learn it; record more"
+        )
+    files = list(dict.fromkeys(data.files))
+    count = min(count, max(n_files.values()))
+    if len(pairs) > len(files):  # some file holds several classes
+        dealt = GroupsOfEachClass(count).split(data.X, data.y, data.files)
+        return Folds(_splits(dealt), "of whole files")
+    splitter = StratifiedKFold(count, shuffle=True, random_state=seed)
+    tests = [test for _, test in splitter.split(pairs, [str(label) for _, label in pairs])]
+    splits = [_holding_out(data.files, {files[at] for at in test}) for test in tests]
+    return Folds(splits, "of whole files")
 
 
 def _originals(data: Dataset) -> list[int]:
@@ -81,7 +120,8 @@ def _by_original(data: Dataset, count: int, seed: int) -> Folds | None:
     if not folds:
         return None
     data.notes.append(
-        f"{n - len(sizes):,} rows repeat an earlier one, so each is kept in that one's fold"
+        f"{n - len(sizes):,} {data.things()} repeat an earlier one, "
+        "so each is kept in that one's fold"
     )
     tests = [{distinct[at] for at in split.test} for split in folds.splits]
     return Folds([_holding_out(originals, test) for test in tests], folds.method)
@@ -100,12 +140,12 @@ def _note_repeats(data: Dataset, folds: Folds) -> None:
         n_seen += sum(originals[i] in trained for i in split.test)
     if n_seen > max(2, MANY_REPEATS * len(originals)):
         data.notes.append(
-            f"{n_seen:,} {'windows' if data.windows else 'rows'} are repeated in another fold; "
+            f"{n_seen:,} {data.things()} are repeated in another fold; "
             "if they are copies, and not equal by chance, the score is optimistic"
         )
 
 
-def _holding_out(owners: Sequence[int], held_out: set[int]) -> Split:
+def _holding_out(owners: Sequence[Hashable], held_out: Container[Hashable]) -> Split:
     train = [i for i, owner in enumerate(owners) if owner not in held_out]
     return Split(train, [i for i, owner in enumerate(owners) if owner in held_out])
 
@@ -143,11 +183,11 @@ def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> Folds | 
     return Folds(_splits(splitter.split([[label] for label in data.y], data.y)), method)
 
 
-def _by_recording(data: Dataset, windows: Windows, count: int) -> Folds | None:
+def _by_recording(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
     """Whole recordings, stratified; or None, if some class has too few of them."""
     recording_of = [
-        (data.series[end] if data.series else None, None if data.regression else label)
-        for end, label in zip(windows.ends, data.y)
+        ((span.recording.path, span.recording.key), None if data.regression else label)
+        for span, label in zip(cuts.spans, data.y)
     ]
     recordings = list(dict.fromkeys(recording_of))
     labels = [label for _, label in recordings]
@@ -157,7 +197,8 @@ def _by_recording(data: Dataset, windows: Windows, count: int) -> Folds | None:
         what = "there is" if data.regression else f"each of {listed(lone, 5)} has"
         data.notes.append(
             f"the score is optimistic: {what} only one recording, so the folds test on other "
-            "stretches of the recordings that they train on; record more, and name them in --series"
+            "stretches of the recordings that they train on; record more"
+            + ("" if data.files else ", and name them in --series")
         )
         return None
     splits = []
@@ -169,21 +210,21 @@ def _by_recording(data: Dataset, windows: Windows, count: int) -> Folds | None:
     return Folds(splits, "of whole recordings")
 
 
-def _by_time(data: Dataset, windows: Windows, count: int) -> Folds | None:
+def _by_time(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
     folds = _by_row(data, count, shuffle=False)
     if not folds:
         return None
-    splits = [_without_overlap(split, windows) for split in folds.splits]
+    splits = [_without_overlap(split, cuts) for split in folds.splits]
     return Folds(splits, "stretches of time that share no sample")
 
 
-def _without_overlap(split: Split, windows: Windows) -> Split:
+def _without_overlap(split: Split, cuts: Cuts) -> Split:
     """Drop the training windows that share a sample with a test window."""
-    length = windows.shape.length
-    test_ends = [windows.ends[i] for i in split.test]
+    length = cuts.usual_length()
+    test_starts = [cuts.spans[i].start for i in split.test]
 
-    def overlaps(end: int) -> bool:
-        nearest = bisect_left(test_ends, end - length + 1)
-        return nearest < len(test_ends) and test_ends[nearest] < end + length
+    def overlaps(start: int) -> bool:
+        nearest = bisect_left(test_starts, start - length + 1)
+        return nearest < len(test_starts) and test_starts[nearest] < start + length
 
-    return Split([i for i in split.train if not overlaps(windows.ends[i])], split.test)
+    return Split([i for i in split.train if not overlaps(cuts.spans[i].start)], split.test)

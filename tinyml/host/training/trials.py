@@ -9,7 +9,7 @@ from tinyml.host.data import Dataset
 from tinyml.host.files import model_bytes
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.cost import operations
-from tinyml.host.training.fitting import Plan
+from tinyml.host.training.fitting import Plan, with_stream
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.validation import cross_validate
 from tinyml.host.training.warned import notes_of
@@ -62,7 +62,7 @@ class Trials:
         """Its float and 8-bit forms; or nothing, if it diverges or takes too long."""
         data = self.data
         deadline = time.monotonic() + seconds
-        plan = Plan(estimator_for(name, params, self.seed), self.scaler, data.windows)
+        plan = Plan(estimator_for(name, params, self.seed), self.scaler)
         data.recipe.model = name
 
         def check_time(_step: int) -> None:
@@ -70,6 +70,7 @@ class Trials:
                 raise TimeoutError
 
         def result(model: Predictor, score: float, int8: bool) -> Result:
+            model = with_stream(data, model)
             content = model_bytes(model, data.recipe.to_bytes())
             notes = notes_of(
                 [warning.message for warning in caught[: None if int8 else n_float]], data

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
 from tinyml.host.data import Dataset
+from tinyml.host.data.file_labels import OUTLIER
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
 from tinyml.metrics import accuracy_score, r2_score
@@ -52,7 +53,7 @@ def cross_validate(
         progress = progress_of(fold)
         rows = data.filled_from(split.train)
         X = _take(rows, split.train)
-        pipeline = plan.fit(X, [data.y[i] for i in split.train], progress)
+        pipeline = plan.fit(X, [data.y[i] for i in split.train] if data.y else [], progress)
         tested = [(pipeline._predictor(), validation.floating)]
         if validation.int8:
             tested.append((quantize(pipeline, X), validation.int8))
@@ -61,6 +62,14 @@ def cross_validate(
                 outcome.predicted[i] = model.predict_one(rows[i])
                 progress(0)
     return validation
+
+
+def false_alarms(
+    plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Callback]
+) -> int:
+    """How many of a detector's normal rows it calls outliers, when it has not learned from them."""
+    validation = cross_validate(plan, data, folds, int8, progress_of)
+    return (validation.int8 or validation.floating).predicted.count(OUTLIER)
 
 
 def _take(X: Matrix, rows: list[int]) -> Matrix:

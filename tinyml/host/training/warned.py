@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from tinyml.host.data import Dataset
-from tinyml.host.data.recipe import WINDOW_FEATURES
 
 COLUMNS = re.compile(
     r"\b(column|feature|channel)(s?) (\d+(?:(?:, | and |, and )\d+)*)\b( of [Xy]\b)?"
@@ -14,9 +13,7 @@ FIGURE = re.compile(r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
 
 def notes_of(messages: Iterable[object], data: Dataset) -> list[str]:
     """Each warning once. The folds repeat one with other details, so the first is kept."""
-    channels = features = data.recipe.features()
-    if data.windows:
-        features = [f"{channel} {feature}" for channel in channels for feature in WINDOW_FEATURES]
+    channels, features = data.recipe.features(), data.feature_names()
 
     def with_names(match: re.Match[str]) -> str:
         thing, plural, numbers, owner = match.groups()
