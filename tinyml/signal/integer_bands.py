@@ -35,8 +35,7 @@ class IntegerBands:
 
     def extent(self, samples: "Values", start: int, stop: int) -> "tuple[float, float]":
         ops.find_ends(samples, start, stop, self.ends)
-        low, high = self.ends
-        return low, high - low
+        return self.ends[0], self.ends[1] - self.ends[0]
 
     def begin(self, width: int, low: float, spread: float) -> float:
         if width != self.width:

@@ -108,16 +108,15 @@ class Spectrum(Feature):
         n_steps = max(count * self.n_frames - 1, 1)
 
         unit = bands.begin(width, low, spread) / count
+        levels: list[float] = [0] * (self.n_frames * self.n_bands)  # sums of powers, at first
+        for frame in range(count * self.n_frames):
+            at = frame // count * self.n_bands
+            for power in bands.measure(samples, start + frame * travel // n_steps):
+                levels[at] += power
+                at += 1
         offset = 2 * log(spread)
-        levels = []
-        for stretch in range(self.n_frames):
-            totals: list[float] = [0] * self.n_bands
-            for frame in range(stretch * count, (stretch + 1) * count):
-                powers = bands.measure(samples, start + frame * travel // n_steps)
-                for band in range(self.n_bands):
-                    totals[band] += powers[band]
-            for total in totals:
-                levels.append(log(total * unit + floor) + offset)
+        for at in range(len(levels)):
+            levels[at] = log(levels[at] * unit + floor) + offset
         return levels
 
     def record(self) -> Record:
@@ -215,7 +214,7 @@ def _size_for(width: float) -> int:
 
 def _mel_bands(rate: float) -> int:
     """More where there is more to hear, so that speech keeps about as many."""
-    return 16 if rate < 12000 else 20 if rate < 24000 else 24
+    return 16 if rate < 12000 else 20 if rate < 24000 else 32
 
 
 def layout(sizes: "list[int]") -> "Layout":
