@@ -19,7 +19,7 @@ FAULTS = [
         "a bias over bounded vectors",
         "dual/witness-bias",
         "solvers/smo",
-        "if self.can_rise[k] and self.can_fall[k]:",
+        "if scans.can_rise[k] and scans.can_fall[k]:",
         "if self.beta[k]:",
     ),
     (
