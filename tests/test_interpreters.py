@@ -116,12 +116,16 @@ def work(me):
         answers[me] = repr(error)
 
 
-for me in range(2):
-    _thread.start_new_thread(work, (me,))
-for _ in range(3000):
-    if None in answers:
-        time.sleep(0.01)
-print(answers)
+def main():  # it sets no global, since the threads read that dict
+    for me in range(2):
+        _thread.start_new_thread(work, (me,))
+    for _ in range(3000):
+        if None in answers:
+            time.sleep(0.01)
+    print(answers)
+
+
+main()
 """
 
 

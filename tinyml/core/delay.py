@@ -59,16 +59,18 @@ class _Importing:
 
 def import_module(name: str) -> "Any":
     """The module of this full name, imported now."""
-    if name not in _imported:
-        if IN_MONTY:  # which has no __import__
-            found: dict[str, object] = {}
-            exec("import %s as module" % name, found)
-            _imported[name] = found["module"]
-        else:
-            with _Importing():
-                __import__(name)
-            _imported[name] = sys.modules[name]
-    return _imported[name]
+    module = _imported.get(name)
+    if module is not None:
+        return module
+    if IN_MONTY:  # which has no __import__
+        found: dict[str, object] = {}
+        exec("import %s as module" % name, found)
+        module = _imported[name] = found["module"]
+    else:
+        with _Importing():  # without a global lock, a dict loses keys while another thread grows it
+            __import__(name)
+            module = _imported[name] = sys.modules[name]
+    return module
 
 
 class _Delayed:
@@ -104,7 +106,7 @@ def delay_names(
         with _Importing():
             for each in first + (module,):
                 __import__(each)
-        return getattr(sys.modules[module], name)
+            return getattr(sys.modules[module], name)
 
     package["__getattr__"] = find
 
