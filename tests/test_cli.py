@@ -186,7 +186,15 @@ def test_tune_shows_progress_and_ctrl_c_keeps_the_best_so_far(tmp_path):
         "m.tml",
     ]
     process = subprocess.Popen(
-        words, cwd=tmp_path, env=ENV, stdout=subprocess.PIPE, stderr=theirs, start_new_session=True
+        words,
+        cwd=tmp_path,
+        env=ENV,
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # a background job's is off
     )
     os.close(theirs)
     shown = b""

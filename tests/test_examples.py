@@ -24,7 +24,12 @@ CLAIMS = {
     ),
     "spelling": lambda text, _: text.split()[2::3] == ["kernel", "neighbour", "perceptron", "?"],
     "documents": lambda text, _: re.findall(r"-> (\w+)", text) == ["cooking", "electronics"],
-    "watch": lambda _, n: n[2] > 50 > 15 > n[1] and n[3] > 50 and n[5] <= 3,
+    "watch": lambda text, n: (
+        n[2] > 50 > 15 > n[1]
+        and n[3] > 50
+        and n[5] <= 3
+        and f"```text\n{text}```" in (EXAMPLES.parent / "docs/watch.md").read_text()
+    ),
 }
 
 
@@ -32,7 +37,7 @@ def test_every_example_has_a_claim():
     assert {path.stem for path in EXAMPLES.glob("*.py")} == {*CLAIMS, "shared"}
 
 
-# test_board.py runs the watch on MicroPython, in its heap and from an install.
+# test_board.py runs the watch on MicroPython, in its heap.
 RUNS = [(name, "cpython") for name in CLAIMS]
 RUNS += [(name, "single") for name in CLAIMS if name != "watch"]
 PICO_HEAP_KB = 140

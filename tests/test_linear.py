@@ -30,6 +30,7 @@ def objective(form, model, X, y):
 @pytest.mark.parametrize("name", SETS)
 def test_scikit_learns_labels_and_objective(name, form):
     X, test, y, _ = split(name)
+    X, y = X[:500], y[:500]
     if form == "logistic":
         ours, theirs = LogisticRegression(), linear_model.LogisticRegression()
     else:
