@@ -192,9 +192,7 @@ def test_tune_shows_progress_and_ctrl_c_keeps_the_best_so_far(tmp_path):
         stdout=subprocess.PIPE,
         stderr=theirs,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # a background job's is off
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # off in the background
     )
     os.close(theirs)
     shown = b""
