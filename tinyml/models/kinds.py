@@ -28,6 +28,7 @@ KINDS = {
     18: "network",
     19: "neighbors",
     20: "trees",
+    21: "modes",
     24: "int8.network",
     25: "int8.kernel",
     26: "int8.neighbors",
