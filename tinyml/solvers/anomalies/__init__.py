@@ -1,0 +1,1 @@
+"""Learning the modes of normal rows, and how far from them a row may lie."""
