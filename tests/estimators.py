@@ -1,6 +1,7 @@
 """One small instance of every estimator, for the tests that run over all of them."""
 
 from tests.data import blobs
+from tinyml.anomaly import AnomalyDetector
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
@@ -62,7 +63,8 @@ TRANSFORMERS = {
     "polynomial": PolynomialFeatures,
     "quantizer": Quantizer,
 }
-EVERY = {**LEARNERS, **TRANSFORMERS}
+FLOAT_ONLY = {"anomaly": AnomalyDetector}  # learners that have no 8-bit copy
+EVERY = {**LEARNERS, **FLOAT_ONLY, **TRANSFORMERS}
 ONLINE = ("kernel-pegasos", "perceptron", "logistic", "pegasos", "mlp", "knn", "knn-store")
 
 

@@ -12,11 +12,20 @@ import pytest
 
 from tinyml.matrix import Matrix
 from tests.data import blobs
-from tests.estimators import CLASSIFIERS, EVERY, LEARNERS, REGRESSORS, answers, fitted, problem
+from tests.estimators import (
+    CLASSIFIERS,
+    EVERY,
+    FLOAT_ONLY,
+    LEARNERS,
+    REGRESSORS,
+    answers,
+    fitted,
+    problem,
+)
 from tinyml.modelfile import from_dict, load, save, to_dict
 
 every = pytest.mark.parametrize("name", EVERY)
-learners = pytest.mark.parametrize("name", LEARNERS)
+learners = pytest.mark.parametrize("name", [*LEARNERS, *FLOAT_ONLY])
 classifiers = pytest.mark.parametrize("name", CLASSIFIERS)
 
 

@@ -62,7 +62,7 @@ def on_32_bits(tmp_path_factory):
     X, y = blobs(30)
     script = f"""{source.replace("from tests.data import blobs", "import json")}
 LEARNERS = dict(CLASSIFIERS, **REGRESSORS)
-LEARNERS["one-class"] = OneClassSVM
+LEARNERS["one-class"], LEARNERS["anomaly"] = OneClassSVM, AnomalyDetector
 EVERY = dict(LEARNERS, **dict(zip({list(TRANSFORMERS)}, [{names}])))
 hopeless = {[name for name in EVERY if multiplies(name)]}
 for name in EVERY:
@@ -102,7 +102,7 @@ def test_host_and_board_agree_or_warn(name, on_32_bits):
             said, board_warned = on_32_bits[name, offset, scaled]
             if NAMES_COLUMN.search(warned):
                 assert not scaled and NAMES_COLUMN.search(board_warned)
-            elif name in LEARNERS:
+            elif name not in TRANSFORMERS:
                 assert_alike(name, said, model.predict(rows))
             else:
                 wanted = np.array(model._predictor().transform(rows))

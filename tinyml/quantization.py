@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 __all__ = ("quantize",)
 
-KERNEL = 17
+KERNEL, MODES = 17, 21
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
     16: delayed("tinyml.solvers.quantizing.network"),
@@ -55,6 +55,10 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     if isinstance(source, QuantizedPredictor):
         return source
     model, head, window = source._model, source._head, source._window
+    if model and model.kind == MODES:
+        raise ValueError(
+            "an AnomalyDetector has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
+        )
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows")
     if model.n_inputs > MAX_INPUTS:
