@@ -13,6 +13,14 @@
 | layers.py       | a layer's three matrix products    |                      | layers.py       |
 | byte_layers.py  | the same, in integers              | viper_layers.py      | byte_layers.py  |
 | sorting.py      | ordering rows by a column          |                      | sorting.py      |
+| samples.py      | taking a sensor's 16-bit samples   | viper_samples.py     |                 |
+| tallies.py      | the sums for their statistics      | viper_tallies.py     |                 |
+| swings.py       | their range, for a trigger         | viper_swings.py      |                 |
+| magnitudes.py   | their Euclidean lengths            | viper_magnitudes.py  |                 |
+| convolution.py  | MiniRocket's kernels               | viper_convolution.py | convolution.py  |
+
+So too fixed_spectrum.py, the spectrum in integers, has viper_spectrum.py; and the loops of
+signal/resampling.py have viper_resampling.py.
 
 `twins.py` makes the fastest of the first three for the data at hand. Setting the environment
 variable TINYML_OPS to "portable", before the first import, switches CPython's twins off.

@@ -73,10 +73,20 @@ def integer_ops(part: str = "") -> "IntegerOps":
                     viper.thumb = import_module("tinyml.ops.thumb")
                 except NO_MACHINE_CODE:
                     viper.thumb = False
-            machine_code: IntegerOps = viper
-            return machine_code
+            compiled: IntegerOps = viper
+            return compiled
     reference: type[IntegerOps] = import_module("tinyml.ops.integer").IntegerOps
     return reference()
+
+
+def machine_code(twin: str, reference: str) -> object:
+    """The module `twin` where this port can run it, and else the module `reference`."""
+    if ON_BOARD:
+        try:
+            return import_module(twin)
+        except NO_MACHINE_CODE:
+            pass
+    return import_module(reference)
 
 
 def use_twin(reference: "dict[str, object]", twin: str) -> None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[3]  # the folder that holds the package
 # What the conditions around imports come to on a board:
 BOARD = {"TYPE_CHECKING": False, "ON_BOARD": True, "IN_MONTY": False, "CPYTHON_TWINS": False}
-DELAYING_FUNCTIONS = ("delayed", "import_module", "integer_ops")  # each takes a module's name
+# Each argument of these is a module's name:
+DELAYING_FUNCTIONS = ("delayed", "import_module", "integer_ops", "machine_code")
 
 
 class Import(NamedTuple):
@@ -44,9 +45,10 @@ def _find_imports(path: Path) -> Iterator[Import]:
             case ast.ImportFrom(module=str(module), names=names):
                 yield Import(module, delayed=False)
                 yield from (Import(f"{module}.{alias.name}", delayed=False) for alias in names)
-            case ast.Call(func=ast.Name(id=function), args=[ast.Constant(value=str(module))]):
-                if function in DELAYING_FUNCTIONS:
-                    yield Import(module, delayed=True)
+            case ast.Call(func=ast.Name(id=function), args=args) if function in DELAYING_FUNCTIONS:
+                for argument in args:
+                    if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
+                        yield Import(argument.value, delayed=True)
 
 
 def _nodes_on_board(node: ast.AST) -> Iterator[ast.AST]:

@@ -1,0 +1,117 @@
+"""samples.py in machine code. viper.py says how such code is written."""
+
+from array import array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tinyml.ops.hints import Boxed as object
+    from tinyml.ops.hints import micropython, ptr8, ptr16
+
+# A global is found sooner than a builtin, and in viper `int` is a cast.
+_type: "Callable[[object], type]" = type
+_len = len
+_int = int
+
+
+@micropython.viper
+def holds_integers(block: object) -> bool:
+    kind = _type(block)
+    if kind is array or kind is memoryview:
+        if block:
+            return bool(_type(block[0]) is _int)
+    return False
+
+
+@micropython.viper
+def _is_int16(block: object, start: int, stop: int) -> int:
+    """Whether items `start` to `stop` are sure to be signed 16-bit integers in memory.
+
+    A board does not tell an array's typecode. So each other size of item is ruled out by an item
+    whose low byte is not where that size would put it; and then the first with its top bit set
+    shows whether they have signs.
+    """
+    raw = ptr8(block)
+    sizes = 1 | 4 | 8
+    j = 0
+    while sizes:
+        j += 1
+        if 8 * j >= stop:
+            return 0
+        low = int(block[j]) & 255
+        if raw[j] != low:
+            sizes &= 4 | 8
+        if raw[4 * j] != low:
+            sizes &= 1 | 8
+        if raw[8 * j] != low:
+            sizes &= 1 | 4
+    for j in range(start, stop):
+        if raw[j + j + 1] >> 7:
+            return 1 if int(block[j]) < 0 else 0
+    return 1
+
+
+@micropython.viper
+def _copy(target: ptr16, source: ptr16, count: int, stride: int) -> int:
+    """Copy `count` items that lie `stride` bytes apart."""
+    end = int(target) + count + count
+    while int(target) ^ end:
+        target[0] = source[0]
+        target = ptr16(int(target) + 2)
+        source = ptr16(int(source) + stride)
+    return 0
+
+
+@micropython.viper
+def take(series: object, block: object, first: int, count: int) -> int:
+    channels = series.channels
+    width = int(_len(channels))
+    length = int(series.length)
+    at = first * width
+    if int(_is_int16(block, at, at + count * width)):
+        for c in range(width):
+            source = ptr16(int(ptr16(block)) + 2 * (at + c))
+            _copy(ptr16(int(ptr16(channels[c])) + 2 * length), source, count, 2 * width)
+    else:
+        for c in range(width):
+            channel = channels[c]
+            target = ptr16(channel)
+            k = 0
+            while k < count:
+                value = block[at + k * width + c]
+                target[length + k] = int(value)
+                if channel[length + k] is not value:  # equal small integers are one object
+                    count = k
+                k += 1
+    series.length = length + count
+    return count
+
+
+@micropython.viper
+def take_one(series: object, sample: object) -> bool:
+    channels = series.channels
+    kind = _type(sample)
+    if not ((kind is array or kind is memoryview) and series.integer):
+        return False
+    length = series.length
+    at = int(length)
+    if _len(sample) is not _len(channels) or length is series.capacity:
+        return False
+    if _type(sample[0]) is not _int:
+        return False
+    c = 0
+    for channel in channels:
+        value = sample[c]
+        ptr16(channel)[at] = int(value)
+        if channel[length] is not value:
+            return False
+        c += 1
+    series.length = at + 1
+    return True
+
+
+@micropython.viper
+def move(values: ptr16, start: int, count: int) -> int:
+    _copy(values, ptr16(int(values) + start + start), count, 2)
+    return 0
