@@ -1,0 +1,109 @@
+"""A sensor's latest samples, in buffers of a fixed size."""
+
+from tinyml.core.buffers import FLOAT_MAX, copy, zeros
+from tinyml.core.checks import checked_row
+from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.ops.twins import machine_code
+from tinyml.signal.series import Series
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeGuard
+
+    from tinyml.core.hints import Floats, Values
+    from tinyml.ops import samples as ops
+else:
+    ops = machine_code("tinyml.ops.viper_samples", "tinyml.ops.samples")
+
+holds_integers, take_one = ops.holds_integers, ops.take_one
+
+FLOAT_MIN = -FLOAT_MAX
+SEQUENCES, NUMBERS = (list, tuple), (int, float)
+
+
+class SampleBuffer(Series):
+    """A series with room for `capacity` samples. They are appended, and the oldest are dropped.
+
+    Samples that come in arrays of integers are held in 16 bits. The first that comes in another
+    form, or does not fit, turns the buffers into floats, and they stay so until `clear`.
+    """
+
+    channels: "list[Floats]"
+
+    def __init__(self, n_channels: int, capacity: int, integer: bool = not IN_MONTY) -> None:
+        self.n_channels = n_channels
+        self.capacity = capacity
+        self.has_floats = False  # whether any has come since `clear`
+        Series.__init__(self, [], 0, False)
+        self._hold(integer)
+
+    def clear(self) -> None:
+        self.length = 0
+        self.has_floats = False
+
+    def append(self, sample: object, number: int) -> None:
+        """Check sample `number`, and append it. If the buffers are full, it displaces another."""
+        if ON_BOARD and _is_sound(sample, self.n_channels):
+            values = sample
+        elif holds_integers(sample) and len(sample) == self.n_channels:
+            values = sample
+        else:
+            values = checked_row(sample, self.n_channels, number)
+        if self.length == self.capacity:
+            self.keep(self.capacity - 1)
+        self.extend(values, 0, 1)
+
+    def extend(self, block: "Values", first: int, count: int) -> None:
+        """Append `count` samples, for which there is room, from a checked, interleaved block."""
+        if not self.has_floats:
+            if holds_integers(block):
+                if not self.integer:
+                    self._hold(True)
+                taken = ops.take(self, block, first, count)
+                if taken == count:
+                    return
+                first, count = first + taken, count - taken
+            if self.integer or not self.channels:
+                self._hold(False)
+            self.has_floats = True
+        self._put(block, first * self.n_channels, count)
+
+    def keep(self, count: int) -> None:
+        """Drop all but the latest `count` samples."""
+        start = self.length - count
+        if start > 0:
+            for channel in self.channels if count else ():
+                if self.integer:
+                    ops.move(channel, start, count)
+                else:
+                    copy(channel, 0, channel, start, count)
+            self.length = count
+
+    def _put(self, block: "Values", at: int, count: int) -> None:
+        """Append samples as floats, from the block's number `at` on."""
+        for _ in range(count):
+            for channel in self.channels:
+                channel[self.length] = block[at]
+                at += 1
+            self.length += 1
+
+    def _hold(self, integer: bool) -> None:
+        """Move the samples to new buffers, of 16-bit integers or of floats."""
+        if not self.length:  # so that a board need not hold both at once
+            self.channels, self.integer = [], False
+        typecode = "h" if integer else "f"
+        channels = [zeros(typecode, self.capacity) for _ in range(self.n_channels)]
+        for new, old in zip(channels, self.channels):
+            for k in range(self.length):
+                new[k] = old[k]
+        self.channels, self.integer = channels, integer
+
+
+def _is_sound(sample: object, width: int) -> "TypeGuard[Values]":
+    """Whether it is a plain list or tuple that needs no `checked_row`, which would allocate."""
+    if not isinstance(sample, SEQUENCES) or len(sample) != width:
+        return False
+    for cell in sample:
+        if not (isinstance(cell, NUMBERS) and FLOAT_MIN <= cell <= FLOAT_MAX):
+            return False
+    return True

@@ -1,0 +1,79 @@
+"""Learning a trigger from examples of events. signal/trigger.py says what its numbers mean.
+
+Each example is looked over as a stream would be. Its peak is its widest swing. The level is a share
+of the peak of the weakest examples: they still pass it, and it is as far above the noise as that
+allows. It needs no rest in the examples, so they may be tightly cropped. At that level, `lead` and
+`tail` are those of the median example, so that a found event is cropped as the examples were, and
+`pause` outlasts the pauses within them. Quantiles keep an odd example from deciding anything.
+"""
+
+from tinyml.core.buffers import FLOAT_MAX, packed
+from tinyml.signal.trigger import SPAN_HOPS, Trigger, swing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Values
+    from tinyml.core.progress import Progress
+    from tinyml.signal.series import Series
+
+HOPS_IN_EXAMPLE = 24  # one of the typical length
+WEAK, LONG = 0.02, 0.95  # the quantiles of the examples that count as weakest and as longest
+LEVEL_SHARE = 0.5
+MARGIN = 1.5  # on the longest pauses and examples, for events that are slower still
+LEAST_PAUSE = 0.25  # of the median example's movement
+
+
+class TriggerSolution:
+    """A trigger, the samples that a stream should hold for it, and the typical example's length."""
+
+    def __init__(self, trigger: Trigger, capacity: int, length: int) -> None:
+        self.trigger = trigger
+        self.capacity = capacity
+        self.length = length
+
+
+def quantile(values: "Values", share: float) -> float:
+    """The value at that share of the way through them in order, rounding the place down."""
+    return sorted(values)[int(share * (len(values) - 1))]
+
+
+def fit_trigger(
+    examples: "Sequence[Series]", level: "float | None", progress: "Progress"
+) -> TriggerSolution:
+    """A `level` that is given is kept, and the rest is learned to suit it."""
+    lengths = [example.length for example in examples]
+    typical = int(quantile(lengths, 0.5))
+    hop = max(1, (typical + HOPS_IN_EXAMPLE // 2) // HOPS_IN_EXAMPLE)
+    span = SPAN_HOPS * hop
+    profiles = []
+    for example in examples:
+        profiles.append(_swings(example, hop))
+        progress.tick()
+    if level is None:
+        peaks = [max(profile) for profile in profiles if max(profile) > 0]
+        level = LEVEL_SHARE * quantile(peaks, WEAK) if peaks else 0.0
+
+    leads, tails, movements, pauses = [], [], [], []
+    for length, profile in zip(lengths, profiles):
+        ends = [(k + 1) * hop for k, own in enumerate(profile) if own > level]
+        if ends:  # of the looks that see movement
+            leads.append(ends[0])
+            tails.append(length - (ends[-1] - span))
+            movements.append(ends[-1] - ends[0] + hop)
+            pauses.append(max([0] + [after - end - hop for end, after in zip(ends, ends[1:])]))
+    if not leads:  # nothing moves, so events get the usual length
+        leads, tails, movements, pauses = [span], [span], [typical], [0]
+    pause = max(MARGIN * quantile(pauses, LONG) + hop, LEAST_PAUSE * quantile(movements, 0.5))
+    lead, tail = int(quantile(leads, 0.5)), int(quantile(tails, 0.5))
+    trigger = Trigger(level, hop, lead, tail, int(pause))
+    capacity = lead + int(MARGIN * quantile(movements, LONG)) + max(tail - span, 0)
+    return TriggerSolution(trigger, max(capacity, trigger.least_capacity()), typical)
+
+
+def _swings(example: "Series", hop: int) -> "Values":
+    """That of each look that covers some of the example."""
+    span = SPAN_HOPS * hop
+    ends = range(hop, example.length + span, hop)
+    return packed("f", [min(swing(example, end - span, end), FLOAT_MAX) for end in ends])
