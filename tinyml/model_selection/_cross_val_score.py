@@ -27,7 +27,8 @@ def cross_val_score(
     `cv` is a number of folds, a splitter, or a list of (train, test) rows. A number keeps each of
     the `groups` within one fold; without groups it is stratified for a classifier.
     """
-    folds, scoring = Folds(estimator, X, y, groups, cv), checked_scoring(scoring, estimator)
+    folds = Folds(estimator, X, y, groups, cv, progress)
+    scoring = checked_scoring(scoring, estimator)
     scores = []
     for train, test in folds.splits:
         X, y = folds.part(test, train)

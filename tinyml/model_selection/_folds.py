@@ -2,10 +2,11 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.platform import warn
+from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
-from tinyml.models.stage import Stream
-from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator
+from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.inputs import as_matrix
+from tinyml.base.stream import StreamFeatures
 from tinyml.model_selection._rows import indexable, listed, take
 from tinyml.model_selection._splitters import GroupKFold, GroupsOfEachClass, KFold, StratifiedKFold
 
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
     from typing import Protocol, TypeAlias, TypeVar
 
     from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.models.examples import Examples
     from tinyml.base.estimator import Learner
+    from tinyml.base.inputs import Examples as Rows
 
     E = TypeVar("E", bound=Estimator)
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
@@ -36,8 +39,32 @@ def clone(estimator: "E") -> "E":
     return type(estimator)(**params)
 
 
+class LearnedFeatures:
+    """The features of every example, from a first step that must be fitted.
+
+    Kernels are fitted on each fold's training examples alone. Other features take nothing from the
+    examples but their typical length, so they are computed once.
+    """
+
+    def __init__(self, step: StreamFeatures, examples: "Examples", progress: Progress) -> None:
+        self.step = step
+        self.examples = examples
+        self.progress = progress
+        self.found: list[tuple[Sequence[int], Rows]] = []
+
+    def rows(self, train: "Sequence[int]") -> "Rows":
+        step, examples = self.step, self.examples
+        for chosen, rows in self.found:
+            if chosen is train or not step._has_kernels():
+                return rows
+        chosen = train if step._has_kernels() else range(len(examples.ends))
+        rows = step._rows(step._learned(examples, chosen, self.progress), examples, self.progress)
+        self.found.append((chosen, rows))
+        return rows
+
+
 class Folds:
-    """Raw samples are cut into windows once, before the folds are dealt."""
+    """Raw samples become features before the folds are dealt, and all candidates share them."""
 
     def __init__(
         self,
@@ -46,18 +73,32 @@ class Folds:
         y: "Column | None",
         groups: "Column | None",
         cv: "CV",
+        progress: "Callback | None" = None,
     ) -> None:
         if not isinstance(estimator, Estimator):
             raise ValueError("the estimator must be one of tinyml's, not %r" % (estimator,))
         steps, (_, n) = estimator._steps(), sequence(X)
         first, final = steps[0], steps[-1]
         classifies = final._ROLE == CLASSIFIER
+        if isinstance(first, StreamFeatures):
+            _, n = sequence(y, "y")  # X may be interleaved, and is checked against y below
         self.y = listed(y, n)
         names = None if groups is None else listed(groups, n, "groups")
-        if first._ROLE == WINDOW:
-            X, self.y, ends = cut(first._fitted().stage(Stream), X, self.y, classifies, names)
+        self.learned: LearnedFeatures | None = None
+        self.skips_first = False  # whether that step would take rows of features for raw ones
+        if isinstance(first, StreamFeatures):
+            first._check_params()
+            if first._learns():
+                examples = first._examples(X, self.y, classifies, names)
+                self.learned = LearnedFeatures(first, examples, Progress(progress))
+                self.y, ends, self.skips_first = examples.y, examples.ends, True
+                X = [[end] for end in ends]  # a row for each, for the splitter
+            else:
+                stream = first._stream()
+                X, self.y, ends = cut(stream, X, self.y, classifies, names)
+                self.skips_first = stream.n_inputs == stream.n_outputs
             names = names and [names[i] for i in ends]
-            if not names and getattr(cv, "shuffle", False):
+            if hasattr(first, "step") and not names and getattr(cv, "shuffle", False):
                 warn("shuffled folds part windows of one recording, so the score is optimistic")
         self.square = getattr(final, "kernel", "") == "precomputed"
         # Checked once, and so that an error names the row's own number.
@@ -68,7 +109,7 @@ class Folds:
 
     def part(self, rows: "Sequence[int]", train: "Sequence[int]") -> "tuple[Table, list[Label]]":
         """X and y of some rows. A precomputed X keeps the columns of the `train` rows."""
-        X: Table = take(self.X, rows)
+        X: Table = take(self.learned.rows(train) if self.learned else self.X, rows)
         if self.square:
             X = [take(indexable(row), train) for row in X]
         return X, [self.y[i] for i in rows]
@@ -77,7 +118,10 @@ class Folds:
         self, estimator: "Learner", train: "Sequence[int]", progress: "Callback | None"
     ) -> "Learner":
         X, y = self.part(train, train)
-        return clone(estimator).fit(X, y, progress=progress)
+        fresh = clone(estimator)
+        if self.skips_first:
+            fresh.set_params(steps=fresh.get_params(False)["steps"][1:])
+        return fresh.fit(X, y, progress=progress)
 
 
 def _usual_splitter(count: "int | None", classifies: bool, groups: "list[Label] | None") -> KFold:

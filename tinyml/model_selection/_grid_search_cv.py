@@ -4,7 +4,8 @@ from math import isnan, sqrt
 
 from tinyml.core.checks import plain, sequence
 from tinyml.core.params import check_flag
-from tinyml.base.estimator import COMMON_ATTRIBUTES, Learner
+from tinyml.core.platform import ON_BOARD
+from tinyml.base.estimator import COMMON_ATTRIBUTES, WINDOW, Learner
 from tinyml.model_selection._folds import Folds, clone
 from tinyml.model_selection._scorers import SCORERS, checked_scoring, score_of
 
@@ -53,8 +54,11 @@ class Candidate:
         names = [name for name in sorted(self.params) if not name.endswith("n_neighbors")]
         return [(name, self.params[name]) for name in names]
 
-    def changes_window(self) -> bool:
-        return any(name.endswith("__length") or name.endswith("__step") for name in self.params)
+
+def _cutting(estimator: Learner) -> str:
+    """How it makes rows from raw samples, if it does. Those that do so alike share their folds."""
+    first = estimator._steps()[0]
+    return repr(first) if first._ROLE == WINDOW else ""
 
 
 class GridSearchCV(Learner):
@@ -112,7 +116,8 @@ class GridSearchCV(Learner):
     ) -> "Self":
         """Score every candidate. If `progress` asks to stop, those complete by then compete."""
         self._check_params()
-        folds = Folds(self.estimator, X, y, groups, self.cv)
+        usual = Folds(self.estimator, X, y, groups, self.cv, progress)
+        folds = {_cutting(self.estimator): usual}
         scoring, candidates = checked_scoring(self.scoring, self.estimator), self._candidates()
         for candidate in candidates:
             candidate.estimator._check_params()
@@ -126,9 +131,10 @@ class GridSearchCV(Learner):
                 continue
             family = candidate.family() if isinstance(scoring, str) else None
             kin = [candidate] if family is None else [c for c in candidates if c.family() == family]
-            own = folds
-            if candidate.changes_window():
-                own = Folds(candidate.estimator, X, y, groups, self.cv)
+            cutting = _cutting(candidate.estimator)
+            own = folds.get(cutting) or Folds(candidate.estimator, X, y, groups, self.cv, progress)
+            if not ON_BOARD:  # which has no room to keep them all
+                folds[cutting] = own
             for split in own.splits:
                 if len(kin) > 1:
                     _score_by_k(kin, own, split, str(scoring), watchdog)

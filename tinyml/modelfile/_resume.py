@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     class Step(Protocol):
         """Likewise, of base/estimator.py."""
 
+        _N_REQUIRED: int
         _NEWER_PARAMS: tuple[str, ...]
         _state: Any
 
@@ -71,8 +72,9 @@ def state_arrays(learner: "Any") -> "list[Buffer]":
         buffers = state.buffers()
         values: list[object] = [type(step).__name__, len(buffers), state.n_steps, state.adapts]
         params = step.get_params()
+        usual = type(step)(*[None] * step._N_REQUIRED) if step._NEWER_PARAMS else None
         for name in sorted(params):
-            if name not in step._NEWER_PARAMS or params[name] != getattr(type(step)(), name):
+            if name not in step._NEWER_PARAMS or params[name] != getattr(usual, name):
                 values += [name, params[name]]
         text, reals = _as_words(values)
         own: list[Buffer] = [("B", text), ("d", reals)]

@@ -23,6 +23,8 @@ KINDS = {
     2: "affine",
     3: "polynomial",
     4: "rounding",
+    5: "feature_window",
+    6: "events",
     16: "linear",
     17: "kernel",
     18: "network",

@@ -33,7 +33,7 @@ class Predictor:
 
     If it was fitted on a data frame, `feature_names_in_` lists the columns that it expects.
 
-    Its stages, in order and each optional, are a window, transforms, a model and a head.
+    Its stages, in order and each optional, are a window or events, transforms, a model and a head.
     """
 
     _columns = b""  # the command line's recipe for turning a table into rows
@@ -65,10 +65,13 @@ class Predictor:
 
     def predict_one(self, row: object) -> "Label":
         """The label of one row. A regressor gives a number, or a list for several targets."""
-        return self._answer(self._features(row, 0) if self.n_features_in_ else row)
+        return self._answer(self._features(self._row(row), 0) if self.n_features_in_ else row)
 
     def predict(self, X: "Table") -> "list[Label]":
-        """`predict_one` for each row; behind a window, for each window of the samples X."""
+        """`predict_one` for each row; behind a window, for each window of the samples X.
+
+        Behind events, each row is a recording.
+        """
         return self._each(X, self._answer)
 
     def decision_function(self, X: "Table") -> "Scores":
@@ -86,19 +89,39 @@ class Predictor:
         if self._window:
             X, y, _ = recordings.cut(self._window, X, y, self._head is not None)
         measure = scoring.accuracy_score if self._head else scoring.r2_score
-        return measure(y, self.predict(X))
+        return measure(y, self._each(X, self._answer, True))
 
     def transform(self, X: "Table") -> "list[list[float]]":
         """The rows as the model sees them."""
         return self._each(X, list)
 
     def push(self, sample: "Iterable[float]") -> "Label":
-        """Take one raw sample. Returns a label when it completes a window, and else None."""
-        if not self._window:
-            raise ValueError("push needs a model that starts with a window")
-        self._check_names(sample)
-        row = self._window.push(sample)
-        return row and self.predict_one(row)
+        """Take one raw sample. Returns a label if it completes a window or event, or else None."""
+        if self._names:
+            self._check_names(sample)
+        stream = self._window  # compared with None, which is quicker than asking for its truth
+        row = (self._stream() if stream is None else stream).push(sample)
+        return None if row is None else self._label(row)
+
+    def push_block(self, samples: "Table") -> "tuple[Label, ...]":
+        """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
+        self._check_names(samples)
+        rows = self._stream().push_block(samples)
+        return tuple(map(self._label, rows)) if rows else ()
+
+    def latest_features(self) -> "list[float] | None":
+        """The features of the last window or event that was pushed, or None before the first."""
+        row = self._stream().latest
+        return None if row is None else list(row)
+
+    def latest_scores(self) -> "float | list[float] | None":
+        """What `decision_function` gives for the last window or event, or None before the first."""
+        return self._latest_scores(False)
+
+    def latest_proba(self) -> "list[float] | None":
+        """What `predict_proba` gives for the last window or event, or None before the first."""
+        head, row = self._classifier_head(), self.latest_features()
+        return row and probabilities.of_classes(head, self._outputs(self._features(row, 0)))
 
     def reset(self) -> None:
         """Forget the samples pushed so far, as between two recordings."""
@@ -112,6 +135,17 @@ class Predictor:
     def _predictor(self) -> "Predictor":
         return self
 
+    def _stream(self) -> Stream:
+        if self._window is None:
+            raise ValueError("push needs a model that starts with a window or events")
+        return self._window
+
+    def _row(self, given: object) -> object:
+        """Behind events, the features of a recording. Anything else is a row already."""
+        if self._window and self._window.takes_recordings:
+            (given,), _, _ = recordings.cut(self._window, [given])
+        return given
+
     def _take_names(self, X: object) -> None:
         """Remember the columns of a data frame, or of one of its rows."""
         if hasattr(X, "columns") or hasattr(X, "iloc"):
@@ -121,10 +155,10 @@ class Predictor:
         if self._names:
             frames.check_names(self._names, X)
 
-    def _each(self, X: "Table", function: "Callable[[Any], T]") -> "list[T]":
+    def _each(self, X: "Table", function: "Callable[[Any], T]", is_cut: bool = False) -> "list[T]":
         """The function of each row as the model sees it: its features, or else an object."""
         self._check_names(X)
-        if self._window:
+        if self._window and not is_cut:
             X, _, _ = recordings.cut(self._window, X)
         rows, _ = sequence(X)
         if not self.n_features_in_:
@@ -138,6 +172,10 @@ class Predictor:
         for transform in self._transforms:
             values = transform.apply(values)
         return values
+
+    def _label(self, row: "Values") -> "Label":
+        """That of a row from its stream."""
+        return self._answer(self._features(row, 0))
 
     def _answer(self, features: object) -> "Label":
         if self._head and self._model:
@@ -155,6 +193,10 @@ class Predictor:
     def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
         head = self._classifier_head()
         return self._each(X, lambda row: probabilities.decision(head, self._outputs(row), by_pair))
+
+    def _latest_scores(self, by_pair: bool) -> "float | list[float] | None":
+        head, row = self._classifier_head(), self.latest_features()
+        return row and probabilities.decision(head, self._outputs(self._features(row, 0)), by_pair)
 
     def _classifier_head(self) -> Head:
         if not self._head:

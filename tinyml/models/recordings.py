@@ -1,13 +1,25 @@
-"""Cutting whole recordings into windows."""
+"""Turning whole recordings into rows of features."""
 
-from tinyml.core.checks import column, sequence
+from tinyml.core.checks import column, plain, sequence
+from tinyml.core.delay import delayed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.hints import Column, Label, Table
+    from tinyml.models import examples
     from tinyml.models.stage import Stream
+else:
+    examples = delayed("tinyml.models.examples")
+
+
+def summarised(
+    stream: "Stream", given: "examples.Examples"
+) -> "tuple[Table, list[Label], Sequence[int]]":
+    """What `cut` gives, for these examples."""
+    rows = [stream.summarise(given.series(i)) for i in range(len(given.ends))]
+    return rows, given.y, given.ends
 
 
 def cut(
@@ -20,11 +32,17 @@ def cut(
     """Each window's features, the y of its last sample, and the number of that sample.
 
     No window spans a change of `series`, nor of y if that is `labelled` with classes. An X as wide
-    as the features is taken as already cut.
+    as the features is taken as already cut. For events, each row of X is a recording.
     """
+    if stream.takes_recordings:
+        return summarised(stream, examples.Recordings(stream.n_inputs, X, y))
     samples, n = sequence(X)
+    if n and isinstance(plain(next(iter(samples))), (int, float)):
+        if stream.n_inputs == 1 or not isinstance(samples, (list, tuple)):  # and so is interleaved
+            d, length, step = stream.n_inputs, stream.length, stream.step
+            return summarised(stream, examples.Windows(d, length, step, X, y, labelled, series))
     ys = [] if y is None else list(column(y, n))
-    if not n or sequence(next(iter(samples)), "row 0")[1] == stream.n_outputs:
+    if not n or stream.is_row(next(iter(samples))):
         return X, ys, range(n)
     parts = [ys] if labelled and ys else []
     if series is not None:

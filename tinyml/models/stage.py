@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinyml.core.hints import Label, Values
+    from tinyml.signal.series import Series
 
 MAX_WIDTH = 65535  # of any stage's inputs or outputs
 
@@ -74,10 +75,25 @@ class Stage:
 class Stream(Stage):
     """Takes raw samples one at a time, and now and then gives a row of features."""
 
-    length: int  # the samples that a row needs
+    length: int  # the most samples that a row is made from
+    step = 0  # the samples from one row to the next, if that is fixed
+    takes_recordings = False  # whether each row of an X is a whole recording, and not one sample
+    latest: "Values | None" = None  # the last row that it gave
 
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         """Take sample `number`. Returns a row if that completes one."""
+        raise NotImplementedError
+
+    def push_block(self, block: object) -> "Sequence[Values]":
+        """Take many samples, or none if one is bad. Returns the rows that they complete."""
+        raise NotImplementedError
+
+    def is_row(self, given: object) -> bool:
+        """Whether it is a row of features, and not a sample. If both are as wide, it is not."""
+        raise NotImplementedError
+
+    def summarise(self, series: "Series") -> "list[float]":
+        """The row for these samples."""
         raise NotImplementedError
 
     def reset(self) -> None:

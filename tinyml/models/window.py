@@ -1,44 +1,40 @@
-"""The stage that turns a stream of sensor samples into rows of features."""
+"""The stage that turns a stream of sensor samples into rows of their statistics."""
 
-from tinyml.core.checks import checked_row
-from tinyml.signal.ring import Ring
 from tinyml.signal.statistics import N_STATISTICS, statistics
-from tinyml.models.stage import Record, Stream, require
+from tinyml.models.buffered import MAX_VALUES, BufferedStream
+from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Layout
+    from tinyml.signal.series import Series
 
-MAX_VALUES = 1 << 20  # in the ring
 
-
-class Window(Stream):
+class Window(BufferedStream):
     """The last `length` samples, summarised once there are that many and every `step` after."""
 
     kind = 1
 
     def __init__(self, n_channels: int, length: int, step: int) -> None:
-        self.n_inputs = n_channels
-        self.n_outputs = N_STATISTICS * n_channels
-        self.length = length
         self.step = step
-        self.ring = Ring(n_channels, length)
-        self.due = length  # the samples until the next row
+        BufferedStream.__init__(self, n_channels, N_STATISTICS * n_channels, length)
 
     def reset(self) -> None:
-        self.ring.reset()
+        BufferedStream.reset(self)
+        self.gap = 0  # the samples still to pass that are in no window, if step > length
         self.due = self.length
 
-    def push(self, sample: object, number: int = 0) -> "list[float] | None":
-        self.ring.push(checked_row(sample, self.n_inputs, number))
-        if self.due > 1:
-            self.due -= 1
-            return None
-        self.due = self.step
-        row: list[float] = []
-        for channel in range(self.n_inputs):
-            row += statistics(self.ring, channel)
-        return row
+    def look(self) -> "list[float] | None":
+        samples = self.samples
+        try:
+            return None if self.gap else self.summarise(samples)
+        finally:
+            self.gap = max(0, self.gap - samples.length if self.gap else self.step - self.length)
+            self.due = min(self.gap or self.length, self.length)
+            samples.keep(max(0, self.length - self.step))
+
+    def summarise(self, series: "Series") -> "list[float]":
+        return statistics(series)
 
     def fresh(self) -> "Window":
         return Window(self.n_inputs, self.length, self.step)
@@ -46,15 +42,16 @@ class Window(Stream):
     def record(self) -> Record:
         return Record(self.kind, [self.n_inputs, self.n_outputs, self.length, self.step], [])
 
-    def nbytes(self) -> int:
-        return 4 * self.n_inputs * self.length
+
+def check_shape(n_channels: int, length: int, step: int) -> None:
+    require(length > 1 and length * n_channels <= MAX_VALUES and step > 0, "window")
 
 
 def layout(sizes: "list[int]") -> "Layout":
     require(len(sizes) == 4, "window")
     n_channels, n_outputs, length, step = sizes
     require(n_outputs == N_STATISTICS * n_channels, "window")
-    require(length > 1 and length * n_channels <= MAX_VALUES and step > 0, "window")
+    check_shape(n_channels, length, step)
     return []
 
 

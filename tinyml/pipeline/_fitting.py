@@ -3,8 +3,7 @@
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.labels import encode
-from tinyml.core.progress import commit
-from tinyml.models.stage import Stream
+from tinyml.core.progress import Progress, commit
 from tinyml.base.estimator import CLASSIFIER, REGRESSOR, WINDOW
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.transformer import Transformer
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from tinyml.models import recordings
     from tinyml.base.estimator import Estimator
     from tinyml.base.online import OnlineLearner
+    from tinyml.base.stream import StreamFeatures
 else:
     recordings = delayed("tinyml.models.recordings")
 
@@ -44,22 +44,21 @@ class Undo:
 
 def fit(
     steps: "list[Estimator]",
+    source: "StreamFeatures | None",
     X: "Table",
     y: "Column | None",
     progress: "Callback | None",
     partly: bool,
     finish: "Callable[..., object]",
 ) -> None:
-    """Fit the transforms, or `partly` those not yet fitted. `finish` takes their result."""
+    """Fit the transforms, or `partly` those not yet fitted. `finish` takes their result.
+
+    `source` is the first step, if that takes raw samples.
+    """
     first, final, given = steps[0], steps[-1], X
     keeps_names = partly and (final if first._ROLE == WINDOW else first)._state is not None
     if keeps_names:
         first._predictor()._check_names(X)
-    if first._ROLE == WINDOW:
-        window = first._fitted().stage(Stream)
-        window.reset()
-        X, labels, _ = recordings.cut(window, X, y, final._ROLE == CLASSIFIER)
-        y = None if y is None else labels
 
     def watchdog(_: int) -> None:
         if progress:
@@ -67,6 +66,9 @@ def fit(
 
     transforms = [step for step in steps[:-1] if isinstance(step, Transformer)]
     with Undo(steps):
+        if source:
+            X, labels = _cut(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
+            y = None if y is None else labels
         if transforms:
             rows = as_matrix(X)
             # y is checked now, before a scaler that works in place has changed X.
@@ -79,10 +81,31 @@ def fit(
                     step.fit(rows, None, watchdog)
                 rows = step._transform_matrix(rows, rows is not X or not step.copy)
             X = rows
-        finish(X, y)
+        if final._ROLE != WINDOW:  # which has had its fit
+            finish(X, y)
         if not keeps_names:
             first._predictor()._names = ()
             first._predictor()._take_names(given)
+
+
+def _cut(
+    first: "StreamFeatures",
+    X: "Table",
+    y: "Column | None",
+    labelled: bool,
+    partly: bool,
+    progress: "Callback",
+) -> "tuple[Table, list[Label]]":
+    """The features and labels of X's windows or events, once the first step is fitted on them."""
+    if not first._learns() or (partly and first._state):
+        stream = first._fitted().predictor._stream()
+        stream.reset()
+        rows, labels, _ = recordings.cut(stream, X, y, labelled)
+        return rows, labels
+    examples, monitor = first._examples(X, y, labelled), Progress(progress)
+    first._state = first._learned(examples, range(len(examples.ends)), monitor)
+    first._publish()
+    return first._rows(first._state, examples, monitor), examples.y
 
 
 def learn_along(steps: "list[Estimator]", final: "OnlineLearner", row: object, y: "Label") -> None:

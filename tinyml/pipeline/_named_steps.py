@@ -1,7 +1,6 @@
 """A pipeline's list of steps: checking it, changing it by name, and the memory that it needs."""
 
 from tinyml.core.buffers import ITEM_BYTES
-from tinyml.models.stage import Stream
 from tinyml.base.estimator import TRANSFORMER, WINDOW, Estimator
 from tinyml.base.transformer import Transformer
 
@@ -9,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, TypeAlias
+
+    from tinyml.base.stream import StreamFeatures
 
     Steps: TypeAlias = Sequence[tuple[str, Any]]  # each a name and an estimator of any class
     Settings: TypeAlias = list[tuple[Estimator, dict[str, object]]]
@@ -49,12 +50,14 @@ def with_params(steps: "Steps", params: "dict[str, Any]") -> "tuple[Steps, Setti
     return changed if len(nested) < len(params) else steps, nested
 
 
-def memory_needed(steps: "list[Estimator]", n: int, d: int, k: int, online: bool) -> int:
+def memory_needed(
+    steps: "list[Estimator]", source: "StreamFeatures | None", n: int, d: int, k: int, online: bool
+) -> int:
     total = 0
     for step in steps:
         total += step.memory_needed(n, d, k, online)
-        if step._ROLE == WINDOW:
-            d = step._fitted().stage(Stream).n_outputs
+        if step is source:
+            d = source._width_for(d)
         elif isinstance(step, Transformer) and step is not steps[-1]:
             d = step._width_for(d)
             if step.copy and not online:

@@ -1,22 +1,22 @@
 """The pipeline."""
 
-from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.progress import commit
 from tinyml.models.predictor import Predictor
-from tinyml.models.stage import Stream
 from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator, Learner
 from tinyml.base.state import predictor_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from typing_extensions import Self
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
+    from tinyml.models.stage import Stream
     from tinyml.base.online import OnlineLearner
+    from tinyml.base.stream import StreamFeatures
     from tinyml.pipeline import _fitting, _named_steps
 else:  # a pipeline that resumes from a file and learns on needs neither
     _fitting = delayed("tinyml.pipeline._fitting")
@@ -29,7 +29,8 @@ class Pipeline(Learner):
     steps  a list of (name, estimator). A step's parameter is called `name__parameter`.
 
     If it starts with a `WindowFeatures`, X holds raw samples with a label each, or else windows'
-    features, and there is one answer for each window.
+    features, and there is one answer for each window. If it starts with an `EventFeatures`, each
+    row of X is a recording.
     """
 
     _PARAMS = ("steps",)
@@ -50,33 +51,47 @@ class Pipeline(Learner):
         """Fit each step on the rows as the one before leaves them. A failure changes none."""
         self._check_params()
         final = self._final()
-        _fitting.fit(self._steps(), X, y, progress, False, lambda X, y: final.fit(X, y, progress))
-        self._publish()
+        self._fit_steps(X, y, progress, False, lambda X, y: final.fit(X, y, progress))
         return self
 
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Teach the final estimator these rows. Transforms not yet fitted are fitted on them."""
         self._check_params()
         final = self._online_final()
-        _fitting.fit(self._steps(), X, y, None, True, lambda X, y: final.partial_fit(X, y, classes))
-        self._publish()
+        self._fit_steps(X, y, None, True, lambda X, y: final.partial_fit(X, y, classes))
         return self
 
     def learn_one(self, row: object, y: "Label") -> None:
         """Teach the final estimator one row; behind a window, one raw sample or window.
 
-        A fitted scaler stays as it is, since what has been learned depends on it. One that was
-        never fitted learns along.
+        Behind events, it is a recording. A fitted scaler stays as it is, since what has been
+        learned depends on it. One that was never fitted learns along.
         """
         final, window = self._online_final(), self._window()
-        if window and sequence(row, "row 0")[1] != window.n_outputs:
+        if window and window.takes_recordings:
+            is_flat = isinstance(row, list) and row and isinstance(row[0], float)
+            if is_flat and row == self.latest_features():
+                raise ValueError("learn_one takes a recording; for the latest event, learn_latest")
+            row = self._steps()[0]._predictor()._row(row)
+        elif window and not window.is_row(row):
             self._steps()[0]._predictor()._check_names(row)
             if y != self._last_label and final._ROLE == CLASSIFIER:
                 window.reset()
             row, self._last_label = window.push(row), y
             if row is None:
                 return
-        transforms = self._steps()[1 if window else 0 : -1]
+        self._learn_row(row, y)
+
+    def learn_latest(self, y: "Label") -> None:
+        """Teach the final estimator the last window or event that was pushed."""
+        row = self.latest_features()
+        if row is None:
+            raise ValueError("there is nothing to learn: no window or event has been pushed")
+        self._learn_row(row, y)
+
+    def _learn_row(self, row: object, y: "Label") -> None:
+        final = self._online_final()
+        transforms = self._steps()[1 if self._source() else 0 : -1]
         if all(step._state and not step._state.adapts for step in transforms):
             for step in transforms:
                 row = step._predictor()._features(row, 0)
@@ -96,8 +111,7 @@ class Pipeline(Learner):
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
-        by_pair = getattr(self._final(), "decision_function_shape", "") == "ovo"
-        return self._predictor()._decisions(X, by_pair)
+        return self._predictor()._decisions(X, self._by_pair())
 
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         """For each row, the probability of each of `classes_`."""
@@ -112,8 +126,24 @@ class Pipeline(Learner):
         return self.fit(X, y).transform(X)
 
     def push(self, sample: "Iterable[float]") -> "Label":
-        """Take one raw sample. Returns a label when it completes a window, and else None."""
+        """Take one raw sample. Returns a label if it completes a window or event, or else None."""
         return self._predictor().push(sample)
+
+    def push_block(self, samples: "Table") -> "tuple[Label, ...]":
+        """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
+        return self._predictor().push_block(samples)
+
+    def latest_features(self) -> "list[float] | None":
+        """The features of the last window or event that was pushed, or None before the first."""
+        return self._steps()[0]._predictor().latest_features()
+
+    def latest_scores(self) -> "float | list[float] | None":
+        """What `decision_function` gives for the last window or event, or None before the first."""
+        return self._predictor()._latest_scores(self._by_pair())
+
+    def latest_proba(self) -> "list[float] | None":
+        """What `predict_proba` gives for the last window or event, or None before the first."""
+        return self._predictor().latest_proba()
 
     def reset(self) -> None:
         """Forget the samples pushed so far, as between two recordings."""
@@ -145,9 +175,13 @@ class Pipeline(Learner):
     def memory_needed(
         self, n_samples: int, n_features: int, n_classes: int = 2, online: bool = False
     ) -> int:
-        """Every step's buffers, and the transformed copies of X. Behind a window, give windows."""
+        """Every step's buffers, and the transformed copies of X.
+
+        Behind a window, give windows. Behind events, give recordings, and the samples in each.
+        """
         self._check_params()
-        return _named_steps.memory_needed(self._steps(), n_samples, n_features, n_classes, online)
+        steps, source = self._steps(), self._source()
+        return _named_steps.memory_needed(steps, source, n_samples, n_features, n_classes, online)
 
     def __getitem__(self, key: "int | str") -> "Any":
         """A step, by its position or its name."""
@@ -169,13 +203,43 @@ class Pipeline(Learner):
         final: OnlineLearner = step
         return final
 
+    def _by_pair(self) -> bool:
+        return getattr(self._final(), "decision_function_shape", "") == "ovo"
+
+    def _source(self) -> "StreamFeatures | None":
+        """The first step, if that takes raw samples."""
+        _, first = self.steps[0]
+        return first if first._ROLE == WINDOW else None
+
     def _window(self) -> "Stream | None":
-        first = self._steps()[0]
-        return first._fitted().stage(Stream) if first._ROLE == WINDOW else None
+        source = self._source()
+        return source._stream() if source else None
+
+    def _fit_steps(
+        self,
+        X: "Table",
+        y: "Column | None",
+        progress: "Callback | None",
+        partly: bool,
+        finish: "Callable[..., object]",
+    ) -> None:
+        _fitting.fit(self._steps(), self._source(), X, y, progress, partly, finish)
+        if self._source():
+            self._predictor()  # joined now, so that not even the first push allocates
+        self._publish()
+
+    def _is_joined(self) -> bool:
+        """Whether `_whole` is made of the steps as they are now. This allocates nothing."""
+        if len(self._parts) != len(self.steps):
+            return False
+        for at in range(len(self._parts)):
+            if self.steps[at][1]._predictor() is not self._parts[at]:
+                return False
+        return True
 
     def _predictor(self) -> Predictor:
-        parts = [step._predictor() for _, step in self.steps]
-        if self._whole is None or parts != self._parts:
+        if self._whole is None or not self._is_joined():
+            parts = [step._predictor() for _, step in self.steps]
             for part, after in zip(parts, parts[1:]):
                 if after.n_features_in_ not in (0, part._stages[-1].n_outputs):
                     raise ValueError("a step has changed its width since the fit: fit it again")
@@ -186,7 +250,7 @@ class Pipeline(Learner):
             self._parts = parts
         elif self._whole._head:  # a learner's classes change within its own predictor
             self._whole.classes_ = self._whole._head.classes
-        self._whole._names = parts[0]._names  # the first step keeps them
+        self._whole._names = self._parts[0]._names  # the first step keeps them
         return self._whole
 
     def _attribute(self, name: str) -> object:

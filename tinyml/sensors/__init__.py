@@ -3,10 +3,11 @@
 from tinyml.core.delay import delay_names
 from tinyml.core.platform import ON_BOARD
 
-__all__ = ("WindowFeatures",)
+__all__ = ("EventFeatures", "WindowFeatures")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
+    from tinyml.sensors._event_features import EventFeatures
     from tinyml.sensors._window_features import WindowFeatures
 else:
     delay_names(globals())

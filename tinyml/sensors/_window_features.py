@@ -1,55 +1,105 @@
-"""Statistics of a sliding window."""
+"""Features of a sliding window."""
 
-from tinyml.core.buffers import packed, tidy
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
-from tinyml.core.platform import ON_BOARD
-from tinyml.models.window import MAX_VALUES, Window
-from tinyml.base.estimator import WINDOW, Estimator
+from tinyml.models.buffered import MAX_VALUES
+from tinyml.models.window import Window
 from tinyml.base.state import State
+from tinyml.base.stream import StreamFeatures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
     from typing_extensions import Self
 
     from tinyml.core.hints import Callback, Column, Table
+    from tinyml.core.progress import Progress
+    from tinyml.models import examples, feature_window
+    from tinyml.models.features.summary import Summary
+    from tinyml.models.stage import Stage
+    from tinyml.sensors import _summaries
+else:  # the statistics alone need none of these
+    examples = delayed("tinyml.models.examples")
+    feature_window = delayed("tinyml.models.feature_window")
+    _summaries = delayed("tinyml.sensors._summaries")
+
+USUAL = [("stats",), None, None, None, None, 8, None, None]  # the defaults of `_NEWER_PARAMS`
 
 
-class WindowFeatures(Estimator):
+class WindowState(State):
+    """A window, and the parameters that it was made for."""
+
+    def __init__(self, window: Window, owner: "WindowFeatures") -> None:
+        State.__init__(self, [window])
+        self.settings = [(name, getattr(owner, name)) for name in owner._PARAMS]
+        self.learned = owner._learns()
+
+    def suits(self, owner: "WindowFeatures") -> bool:
+        for name, value in self.settings:  # a generator would be allocated
+            if getattr(owner, name) != value:
+                return False
+        return True
+
+
+class WindowFeatures(StreamFeatures):
     """Summarises the latest samples of a sensor, as soon as there are enough and at steps after.
 
-    n_channels  the numbers in a sample
-    length      the samples in a window
-    step        the samples from one window to the next
+    n_channels    the numbers in a sample
+    length        the samples in a window
+    step          the samples from one window to the next
+    features      some of "stats", "spectrum", "shape" and "kernels", as a tuple or with commas
+    magnitude     "add" or "only": the samples' Euclidean length, as a last channel or the only one
+    rate          samples a second. From 7,000 up, the spectrum is that for sound.
+    n_bands       the spectrum's bands, or None to choose
+    n_frames      the stretches of a window that each get a spectrum, or None to choose
+    n_points      the points in each channel's shape
+    n_kernels     the number of kernel features, or None for 504
+    random_state  the seed of the kernels
 
-    For each channel in turn it gives the mean, deviation, minimum, maximum, mean absolute step,
-    and the number of mean crossings. It needs no fit. As a pipeline's first step it goes into the
-    model file, and the pipeline takes raw samples.
+    "stats" gives, for each channel in turn, the mean, deviation, minimum, maximum, mean absolute
+    step, and the number of mean crossings. Only "kernels" needs a fit. As a pipeline's first step
+    it goes into the model file, and the pipeline takes raw samples.
     """
 
-    _ROLE = WINDOW
-    _PARAMS = ("n_channels", "length", "step")
+    _NEWER_PARAMS = (
+        "features",
+        "magnitude",
+        "rate",
+        "n_bands",
+        "n_frames",
+        "n_points",
+        "n_kernels",
+        "random_state",
+    )
+    _PARAMS = ("n_channels", "length", "step") + _NEWER_PARAMS
     _N_REQUIRED = 3
 
-    def __init__(self, n_channels: int, length: int, step: int) -> None:
+    def __init__(
+        self,
+        n_channels: int,
+        length: int,
+        step: int,
+        features: "str | Sequence[str]" = ("stats",),
+        magnitude: "str | None" = None,
+        rate: "float | None" = None,
+        n_bands: "int | None" = None,
+        n_frames: "int | None" = None,
+        n_points: int = 8,
+        n_kernels: "int | None" = None,
+        random_state: "int | None" = None,
+    ) -> None:
         self.n_channels = n_channels
         self.length = length
         self.step = step
-
-    def push(self, sample: "Iterable[float]") -> "list[float] | None":
-        """Take one sample of each channel. Returns a row of features when a window is complete."""
-        row = self._fitted().stage(Window).push(sample)
-        if row and ON_BOARD:  # made anew: rows that are kept must not lie scattered in garbage
-            values = packed("d", row)
-            row = None
-            tidy()
-            return list(values)
-        return row
-
-    def reset(self) -> None:
-        """Forget the samples so far, as between two recordings."""
-        self._predictor().reset()
+        self.features = features
+        self.magnitude = magnitude
+        self.rate = rate
+        self.n_bands = n_bands
+        self.n_frames = n_frames
+        self.n_points = n_points
+        self.n_kernels = n_kernels
+        self.random_state = random_state
 
     def fit(
         self,
@@ -57,38 +107,87 @@ class WindowFeatures(Estimator):
         y: "Column | None" = None,
         progress: "Callback | None" = None,
     ) -> "Self":
-        """There is nothing to learn, so this only resets it."""
-        self.reset()
-        return self
+        """Fit the kernels on the windows of the samples X. Without kernels, this only resets it."""
+        if not self._learns():
+            self.reset()
+            return self
+        if X is None:
+            raise ValueError("the kernels need samples to learn from")
+        return StreamFeatures.fit(self, X, y, progress)
 
-    def transform(self, X: "Table") -> "list[list[float]]":
-        """The windows of one whole recording."""
-        return self._predictor().transform(X)
+    def _names(self) -> "list[str]":
+        """Those of its features."""
+        return ["stats"] if self.features == ("stats",) else _summaries.names_in(self.features)
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
-        """The same as `transform`."""
-        return self.transform(X)
+    def _has_kernels(self) -> bool:
+        return "kernels" in self._names()
+
+    def _learns(self) -> bool:
+        return self._has_kernels()
+
+    def _is_kind_1(self) -> bool:
+        return self.magnitude is None and self._names() == ["stats"]
 
     def _check_params(self) -> None:
         check_integer("n_channels", self.n_channels, 1, 1024)
         check_integer("length", self.length, 2, MAX_VALUES)
         check_integer("step", self.step, 1)
+        size = int(self.n_channels) * int(self.length)
+        if size > MAX_VALUES:
+            raise ValueError("n_channels x length is %d; the limit is 2**20" % size)
+        if [getattr(self, name) for name in self._NEWER_PARAMS] != USUAL:
+            _summaries.check(self)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        return 4 * self.n_channels * self.length
+        size = 4 * self.n_channels * self.length
+        if self._learns():  # the fit holds all the samples
+            size += 4 * self.n_channels * (self.length + n * self.step)
+        return size if self._is_kind_1() else size + _summaries.planned(self, self.length)[1]
+
+    def _width_for(self, d: int) -> int:
+        if self._learns():
+            return _summaries.planned(self, self.length)[0]
+        return self._stream().n_outputs
+
+    def _shape(self, X: "Table", y: "Column | None") -> "tuple[int, int, int]":
+        return len(X) // self.step + 1, self.n_channels, 1
 
     def _fitted(self) -> State:
-        """The window is made at its first use, and anew once a parameter has changed."""
-        if self._state:
-            window = self._state.stage(Window)
-            own = window.n_inputs, window.length, window.step
-            if own == (self.n_channels, self.length, self.step):
-                return self._state
+        """A window is made at its first use, and anew once a parameter has changed.
+
+        One that has learned stays until the next fit, as any fitted estimator does.
+        """
+        state = self._state
+        if isinstance(state, WindowState) and (
+            state.suits(self) or (state.learned and self._learns())
+        ):
+            return state
         self._check_params()
-        n_channels, length = int(self.n_channels), int(self.length)
-        if n_channels * length > MAX_VALUES:
-            raise ValueError(
-                "n_channels x length is %d; the limit is 2**20" % (n_channels * length)
-            )
-        self._state = State([Window(n_channels, length, int(self.step))])
+        if self._learns():
+            raise RuntimeError("this WindowFeatures has kernels, and is not fitted: call fit first")
+        summary = None if self._is_kind_1() else _summaries.designed(self, int(self.length))
+        self._state = WindowState(self._window(summary), self)
         return self._state
+
+    def _window(self, summary: "Summary | None") -> Window:
+        n_channels, length, step = int(self.n_channels), int(self.length), int(self.step)
+        if summary is None:
+            return Window(n_channels, length, step)
+        return feature_window.FeatureWindow(n_channels, length, step, summary)
+
+    def _examples(
+        self, X: "Table", y: "Column | None", labelled: bool, series: "Column | None" = None
+    ) -> "examples.Examples":
+        n_channels, length, step = int(self.n_channels), int(self.length), int(self.step)
+        return examples.Windows(n_channels, length, step, X, y, labelled, series)
+
+    def _learned(
+        self, examples: "examples.Examples", chosen: "Sequence[int]", progress: "Progress"
+    ) -> State:
+        if not len(chosen):
+            raise ValueError("no recording has the %d samples that a window needs" % self.length)
+        summary = _summaries.fitted(self, int(self.length), examples.series, chosen, progress)
+        return WindowState(self._window(summary), self)
+
+    def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
+        return WindowState(StreamFeatures._loaded(self, stages, learning).stage(Window), self)

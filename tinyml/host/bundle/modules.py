@@ -11,6 +11,9 @@ from pathlib import Path
 from tinyml.core.delay import FOR_ESTIMATORS, FOR_MODELS
 from tinyml.indexes.recipe import BY_COORDINATES, BY_PROJECTIONS, KD_TREE, SCAN
 from tinyml.models import kinds
+from tinyml.models.events import Events
+from tinyml.models.feature_window import FeatureWindow
+from tinyml.models.features.summary import WITHOUT, Summary
 from tinyml.models.head import PAIRS
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.predictor import Predictor
@@ -28,7 +31,9 @@ def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[P
     """The sources for a program that imports these modules, and loads this model."""
     unused = set() if learn else _unused_in_predicting(fitted)
     shared = FOR_ESTIMATORS if learn else FOR_MODELS  # imported before any public name
-    waiting = [*shared, *imported, *(type(stage).__module__ for stage in fitted._stages)]
+    summary = _summary_of(fitted)
+    stages = [*fitted._stages, *(summary.features if summary else ())]
+    waiting = [*shared, *imported, *(type(stage).__module__ for stage in stages)]
     found = set()
     while waiting:
         module = waiting.pop()
@@ -45,13 +50,21 @@ def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[P
     return sorted(found)
 
 
+def _summary_of(fitted: Predictor) -> Summary | None:
+    stream = fitted._window
+    return stream.summary if isinstance(stream, (Events, FeatureWindow)) else None
+
+
 def _unused_in_predicting(fitted: Predictor) -> set[str]:
     """The delayed modules that loading this model and predicting with it never ask for."""
     model, head = fitted._model, fitted._head
     integer = bool(model and model.integer)
     in_bytes = bool(model and model.in_bytes)
     index = model.recipe.kind if isinstance(model, NeighborsModel) else SCAN
+    summary = _summary_of(fitted)
     is_used = {
+        "tinyml.models.examples": fitted._window is not None,
+        "tinyml.signal.magnitude": bool(summary and summary.rule != WITHOUT),
         "tinyml.modelfile._resume": False,
         "tinyml.models.pairs": bool(head and head.rule == PAIRS),
         "tinyml.models.int8.predictor": integer,

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from tinyml.core.hints import Ints, Label
+    from tinyml.core.hints import Ints, Label, Values
     from tinyml.models.stage import Stage
 
 
@@ -40,7 +40,10 @@ class QuantizedPredictor(Predictor):
 
     def quantize_row(self, row: "Iterable[float]") -> "Ints":
         """The row, scaled and rounded, as an array("b")."""
-        return packed(self._transforms[-1].typecode, self._features(row, 0))
+        return packed(self._transforms[-1].typecode, self._features(self._row(row), 0))
+
+    def _label(self, row: "Values") -> "Label":
+        return self.predict_quantized(packed("b", self._features(row, 0)))
 
     def predict_quantized(self, row: "Sequence[int]") -> "Label":
         """The label for a row from `quantize_row`. A classifier allocates nothing."""

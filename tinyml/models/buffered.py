@@ -1,0 +1,73 @@
+"""What windows and events share: gathering samples, singly or in blocks."""
+
+from tinyml.core.buffers import packed
+from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
+from tinyml.signal.buffer import SampleBuffer, holds_integers, take_one
+from tinyml.models.stage import Stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Values
+    from tinyml.signal import blocks
+else:
+    blocks = delayed("tinyml.signal.blocks")
+
+MAX_VALUES = 1 << 20  # in a stream's buffers
+
+
+class BufferedStream(Stream):
+    """Gathers samples until it holds `due` of them, and then takes a `look` at them."""
+
+    due: int
+
+    def __init__(self, n_channels: int, n_outputs: int, length: int) -> None:
+        self.n_inputs = n_channels
+        self.n_outputs = n_outputs
+        self.length = length
+        self.samples = SampleBuffer(n_channels, length)
+        self.reset()
+
+    def look(self) -> "list[float] | None":
+        """A row, if one is complete. It drops the samples that are done with, and sets `due`."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        self.samples.clear()
+        self.latest = None
+
+    def push(self, sample: object, number: int = 0) -> "list[float] | None":
+        samples = self.samples
+        if not take_one(samples, sample):
+            samples.append(sample, number)
+        return None if samples.length < self.due else self._next_row()
+
+    def push_block(self, block: object) -> "Sequence[Values]":
+        if holds_integers(block) and not len(block) % self.n_inputs:
+            flat = block
+        else:
+            flat = blocks.interleaved(block, self.n_inputs)
+        samples, at, stop = self.samples, 0, len(flat) // self.n_inputs
+        rows: list[Values] | None = None  # no list is made until it is needed
+        while at < stop:
+            count = max(0, min(stop - at, self.due - samples.length))
+            samples.extend(flat, at, count)
+            at += count
+            if samples.length >= self.due and self._next_row() and self.latest:
+                rows = rows or []
+                rows.append(self.latest)
+        return rows or ()
+
+    def is_row(self, given: object) -> bool:
+        return sequence(given, "row 0")[1] == self.n_outputs != self.n_inputs
+
+    def _next_row(self) -> "list[float] | None":
+        row = self.look()
+        if row:
+            self.latest = packed("d", row)
+        return row
+
+    def nbytes(self) -> int:
+        return 4 * self.n_inputs * self.length

@@ -1,0 +1,168 @@
+"""Features of events: gestures, words and knocks, each of any length."""
+
+from tinyml.core.buffers import rounded
+from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
+from tinyml.core.params import check_integer, check_nonnegative
+from tinyml.models.buffered import MAX_VALUES
+from tinyml.models.events import MAX_REST, Events
+from tinyml.base.state import State
+from tinyml.base.stream import StreamFeatures
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Callback, Column, Table
+    from tinyml.core.progress import Progress
+    from tinyml.models import examples
+    from tinyml.models.stage import Stage
+    from tinyml.solvers import trigger as solver
+    from tinyml.sensors import _summaries
+else:  # one that is resumed from a file is not fitted again
+    _summaries = delayed("tinyml.sensors._summaries")
+    examples = delayed("tinyml.models.examples")
+    solver = delayed("tinyml.solvers.trigger")
+
+
+class EventFeatures(StreamFeatures):
+    """Summarises recordings of any length, and learns a trigger that finds their like in a stream.
+
+    n_channels    the numbers in a sample
+    features      some of "stats", "spectrum", "shape" and "kernels", as a tuple or with commas
+    magnitude     "add" or "only": the samples' Euclidean length, as a last channel or the only one
+    rate          samples a second. From 7,000 up, the spectrum is that for sound.
+    n_bands       the spectrum's bands, or None to choose
+    n_frames      the stretches of an event that each get a spectrum, or None to choose
+    n_points      the points in each channel's shape
+    n_kernels     the number of kernel features, or None for 504
+    random_state  the seed of the kernels
+    level         how far a channel must swing to start an event, in the samples' unit
+    pause         the samples of rest that part two events
+    max_length    the most samples of an event that a stream holds
+
+    The last three are learned where they are None, as `level_`, `pause_` and `max_length_`.
+    `set_params` changes the level or the pause of a fitted trigger at once.
+
+    Each row of X is one recording: rows of samples, an interleaved array, or for one channel a
+    list. As a pipeline's first step it goes into the model file.
+    """
+
+    _PARAMS = (
+        "n_channels",
+        "features",
+        "magnitude",
+        "rate",
+        "n_bands",
+        "n_frames",
+        "n_points",
+        "n_kernels",
+        "random_state",
+        "level",
+        "pause",
+        "max_length",
+    )
+    _N_REQUIRED = 1
+    _ATTRIBUTES = ("level_", "pause_", "max_length_")
+    level_: float
+    pause_: int
+    max_length_: int
+
+    def __init__(
+        self,
+        n_channels: int,
+        features: "str | Sequence[str]" = ("stats",),
+        magnitude: "str | None" = None,
+        rate: "float | None" = None,
+        n_bands: "int | None" = None,
+        n_frames: "int | None" = None,
+        n_points: int = 8,
+        n_kernels: "int | None" = None,
+        random_state: "int | None" = None,
+        level: "float | None" = None,
+        pause: "int | None" = None,
+        max_length: "int | None" = None,
+    ) -> None:
+        self.n_channels = n_channels
+        self.features = features
+        self.magnitude = magnitude
+        self.rate = rate
+        self.n_bands = n_bands
+        self.n_frames = n_frames
+        self.n_points = n_points
+        self.n_kernels = n_kernels
+        self.random_state = random_state
+        self.level = level
+        self.pause = pause
+        self.max_length = max_length
+
+    def _check_params(self) -> None:
+        check_integer("n_channels", self.n_channels, 1, 1024)
+        _summaries.check(self)
+        check_nonnegative("level", self.level, None)
+        check_integer("pause", self.pause, 1, MAX_REST, None)
+        check_integer("max_length", self.max_length, 1, MAX_VALUES // self.n_channels, None)
+
+    def _has_kernels(self) -> bool:
+        return "kernels" in _summaries.names_in(self.features)
+
+    def _examples(
+        self, X: "Table", y: "Column | None", labelled: bool, series: "Column | None" = None
+    ) -> "examples.Examples":
+        return examples.Recordings(int(self.n_channels), X, y)
+
+    def _learned(
+        self, examples: "examples.Examples", chosen: "Sequence[int]", progress: "Progress"
+    ) -> State:
+        if not len(chosen):
+            raise ValueError("X has no recordings")
+        n_channels, recordings = int(self.n_channels), [examples.series(i) for i in chosen]
+        found = solver.fit_trigger(recordings, self.level, progress)
+        trigger = found.trigger
+        trigger.pause = int(self.pause or min(trigger.pause, MAX_REST))
+        capacity = int(self.max_length or min(found.capacity, MAX_VALUES // n_channels))
+        if capacity < trigger.least_capacity():
+            raise ValueError(
+                "a stream of such events must hold %d samples, but max_length is %d"
+                % (trigger.least_capacity(), capacity)
+            )
+        every = range(len(recordings))
+        summary = _summaries.fitted(self, found.length, lambda i: recordings[i], every, progress)
+        return State([Events(n_channels, capacity, trigger, summary)])
+
+    def _fit(self, X: "Table", y: "Column | None", progress: "Callback | None") -> None:
+        StreamFeatures._fit(self, X, y, progress)
+        self._checked = True  # so that not even the first push allocates
+
+    def _fitted(self) -> State:
+        """The trigger takes on a level or a pause that has been set."""
+        state = StreamFeatures._fitted(self)
+        if not self._checked:
+            self._check_params()
+            trigger = state.stage(Events).trigger
+            if self.level is not None:
+                trigger.level = rounded(self.level)
+            trigger.pause = int(self.pause or trigger.pause)
+            self._checked = True
+        return state
+
+    def _derive(self, state: State, name: str) -> object:
+        events = self._fitted().stage(Events)
+        if name == "max_length_":
+            return events.length
+        return events.trigger.level if name == "level_" else events.trigger.pause
+
+    def _working_bytes(self, n: int, d: int, k: int) -> int:
+        """For n recordings of d samples, which the fit copies as floats at worst."""
+        capacity = self.max_length or int(solver.MARGIN * d)
+        return 4 * self.n_channels * (capacity + n * d) + _summaries.planned(self, d)[1]
+
+    def _width_for(self, d: int) -> int:
+        return _summaries.planned(self, d)[0]
+
+    def _shape(self, X: "Table", y: "Column | None") -> "tuple[int, int, int]":
+        recordings, n = sequence(X)
+        return n, sum([sequence(recording)[1] for recording in recordings]) // n + 1, 1
+
+    def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
+        return State([StreamFeatures._loaded(self, stages, learning).stage(Events)])
