@@ -68,6 +68,17 @@ def test_detectors_detect_in_every_direction(make, outlier, scaled, glitch):
     assert model.predict(far) == through_a_file(model, X).predict(far) == [outlier] * len(far)
 
 
+@pytest.mark.filterwarnings("ignore:the 8-bit copy")
+@pytest.mark.parametrize("nu", [0.05, 0.5])
+def test_a_detector_of_flags_keeps_its_threshold(nu):
+    X = 1.0 * (np.random.default_rng(0).random((300, 12)) < 0.3)
+    model = OneClassSVM(nu=nu).fit(X[:100])
+    before = model.decision_function(X[100:])
+    small = through_a_file(model, X[:100])
+    assert np.mean(np.equal(small.predict(X[100:]), model.predict(X[100:]))) > 0.95
+    assert model.decision_function(X[100:]) == before
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_glitch_leaves_a_tree_its_levels():
     X, y = [[-127], [21.0], [21.1], [21.2], [21.3]], ["on", "off", "off", "on", "on"]

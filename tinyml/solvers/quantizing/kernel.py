@@ -30,13 +30,20 @@ def convert(model: "KernelModel", sample: "Sample") -> "tuple[Rounding, ByteKern
         usual = sample.usual(model.vectors, model.n_vectors, False)
         for t in range(len(coefs)):
             coefs[t] *= usual[terms.index[t]]
-    grid = sample.grid(False, kernel.kind == RBF, model.vectors, _reach(model, coefs))
+    margin = _reach(model, coefs)
+    grid = sample.grid(False, kernel.kind == RBF, model.vectors, margin)
     vectors, area = levels_of(grid, model.vectors, model.n_vectors), grid.scales[0] ** 2
     if kernel.kind == RBF:
         low, high = 0.0, farthest(kernel.gamma * area, model.n_inputs)
     else:
         low, high = _dot_range(vectors, model.n_vectors, grid, rows)
     best = with_curve(kernel, terms, vectors, model.n_inputs, area, low, high, sample.room)
+    if margin is not None:
+        # A detector's levels are coarse, and a column of few values rounds alike in every row. So
+        # all outputs err one way, and the bias takes that back; but far rows must stay outliers.
+        far_sum = sum(coefs) * exp(-kernel.gamma * margin * margin)
+        terms.biases[0] = min(terms.biases[0] - _usual_excess(model, best, grid, sample), -far_sum)
+        best = with_curve(kernel, terms, vectors, model.n_inputs, area, low, high, sample.room)
     if kernel.kind == POLY:
         # A power's few huge values can leave no levels for the usual ones. So try saturating early.
         least, reach = _error(model, best, grid, rows), max(high, -low)
@@ -71,6 +78,18 @@ def _reach(model: "KernelModel", coefs: "Floats") -> "float | None":
     if not (detects and kernel.kind == RBF and kernel.gamma > 0):
         return None
     return 1.1 * sqrt(log(sum(coefs) / threshold) / kernel.gamma)
+
+
+def _usual_excess(
+    model: "KernelModel", copy: ByteKernelModel, grid: "Rounding", sample: "Sample"
+) -> float:
+    """The median, which glitches do not sway, of the copy's first output less the model's."""
+    excesses = []
+    for i in sample.probes:
+        row = sample.rows._row(i)
+        rough = copy.output(copy.apply(grid.apply(row)), 0) * copy.unit
+        excesses.append(rough - model.output(model.apply(row), 0))
+    return sorted(excesses)[len(excesses) // 2]
 
 
 def _dot_range(vectors: "Ints", n: int, grid: "Rounding", rows: "Matrix") -> "tuple[float, float]":
