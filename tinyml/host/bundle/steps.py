@@ -2,23 +2,39 @@
 
 import io
 
+from tinyml.models.features.kernels import Kernels
+from tinyml.models.features.shape import Shape
+from tinyml.models.features.spectrum import Spectrum
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
 from tinyml.models.kernel import KernelModel
+from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stream
 from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
+from tinyml.base.stream import StreamFeatures
 from tinyml.host.data import recipe_of
+from tinyml.host.data.extraction import shape_of
+from tinyml.host.data.feature_names import feature_set_of, summary_of
+from tinyml.host.data.fronts import front_for
 from tinyml.host.data.settings import Settings, parse_assignments
-from tinyml.host.training import MODELS, Plan, estimator_for
+from tinyml.host.training import MODELS, Plan, estimator_for, split_params
 from tinyml.modelfile._reader import Source, _read
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
-from tinyml.sensors import WindowFeatures
+from tinyml.sensors import EventFeatures, WindowFeatures
 
-TRANSFORMS = (WindowFeatures, StandardScaler, MinMaxScaler, PolynomialFeatures, Quantizer)
+TRANSFORMS = (
+    WindowFeatures,
+    EventFeatures,
+    StandardScaler,
+    MinMaxScaler,
+    PolynomialFeatures,
+    Quantizer,
+)
 STEPS: dict[str, type[Estimator]] = {
     step.__name__: step for step in (*TRANSFORMS, *MODELS.values())
 }
@@ -48,8 +64,27 @@ def plan_of(fitted: Predictor) -> Plan:
     if not fitted._head:
         name = REGRESSORS.get(name, name)
     settings = recipe.settings or Settings()
-    estimator = estimator_for(name, parse_assignments(settings.assignments), settings.seed)
-    return Plan(estimator, settings.scale)
+    _, params = split_params(parse_assignments(settings.assignments))
+    return Plan(estimator_for(name, params, settings.seed), settings.scale)
+
+
+def front_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
+    """An unfitted step that makes such features as the model's stream does."""
+    recipe = recipe_of(fitted)
+    settings = recipe.settings or Settings()
+    params, _ = split_params(parse_assignments(settings.assignments))
+    for feature in () if recipe.settings else summary_of(stream).features:
+        match feature:
+            case Spectrum():
+                params |= {"n_bands": feature.n_bands, "n_frames": feature.n_frames}
+            case Shape():
+                params["n_points"] = feature.n_points
+            case Kernels():
+                params["n_kernels"] = feature.n_outputs
+    features = feature_set_of(stream)
+    return front_for(
+        stream.n_inputs, shape_of(stream), features, recipe.rate, settings.seed, params
+    )
 
 
 def _usual_classifier(fitted: Predictor) -> str:
@@ -60,6 +95,8 @@ def _usual_classifier(fitted: Predictor) -> str:
             return "mlp"
         case NeighborsModel() | ByteNeighborsModel():
             return "knn"
+        case ModesModel():
+            return "anomaly"
         case TreesModel():
             return "tree"
         case _:

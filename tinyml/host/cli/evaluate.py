@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, note_majority, scores_of
-from tinyml.host.cli.status import predict_with_status
-from tinyml.host.data import Targets, rows_for_model
+from tinyml.host.cli.status import predict_with_status, rows_with_status
+from tinyml.host.data import Targets
 from tinyml.host.files import open_model
 
-SUMMARY = "score a model on labelled rows"
+SUMMARY = "score a model on labelled rows or recordings"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Report the score, and the confusion matrix or the error."""
     fitted = open_model(args.model)
-    data = rows_for_model(fitted, options.data_file(args), args.target, Targets.REQUIRED)
+    data = rows_with_status(fitted, options.data_file(args), args.target, Targets.REQUIRED)
     scores = scores_of(data, predict_with_status(fitted, data))
     note_majority(data, scores.score)
     things = data.things()

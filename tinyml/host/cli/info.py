@@ -3,13 +3,18 @@
 import os
 from argparse import ArgumentParser, Namespace
 
+from tinyml.models.affine import Affine
+from tinyml.models.events import Events
+from tinyml.models.linear import LinearModel
 from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stream
 from tinyml.models.trees import TreesModel
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.stages import describe, kind_name
+from tinyml.host.cli.stages import describe, describe_trigger, kind_name, trigger_fields
 from tinyml.host.data import Recipe, feature_names, recipe_of
 from tinyml.host.data.encoding import Column, TextColumn
+from tinyml.host.data.feature_names import feature_set_of, summary_of
 from tinyml.host.files import model_path, open_model
 from tinyml.host.text import grid, printable, to_single
 from tinyml.host.training import operations
@@ -17,6 +22,7 @@ from tinyml.tree import export_text
 
 SUMMARY = "describe a model, and the rows that it takes"
 MIN_DECIMALS = 2
+MAX_TERMS = 12  # of an equation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -80,6 +86,11 @@ def _report_on(path: str) -> Report:
     origin = f", trained as {recipe.model}" if recipe.model else ""
     facts = [("Kind", f"{kind} model{origin}")]
     facts += [("" if at else "Stages", stage) for at, stage in enumerate(stages)]
+    if fitted._window:
+        facts += _stream_facts(fitted._window, feature_names(fitted), recipe, fields)
+    if equation := _equation(fitted, recipe):
+        fields["equation"] = equation
+        facts.append(("Equation", equation))
     if recipe.target:
         facts.append(("Target", recipe.target))
     if labels:
@@ -94,6 +105,46 @@ def _report_on(path: str) -> Report:
         _feature_table(recipe),
     ]
     return Report(fields, lines)
+
+
+def _stream_facts(
+    stream: Stream, names: list[str], recipe: Recipe, fields: dict[str, object]
+) -> list[tuple[str, str]]:
+    """Lines on the features that it makes, and on its trigger. The same go into `fields`."""
+    feature_set, magnitude = feature_set_of(stream)
+    fields |= {"feature_set": feature_set, "magnitude": magnitude, "rate": recipe.rate}
+    fields["stream_features"] = names
+    facts, first = [], 0
+    for feature in summary_of(stream).features:
+        last = first + feature.n_outputs - 1
+        which = f"{first} {names[first]!r} to {last} {names[last]!r}"
+        facts.append(("" if first else "Features", f"{describe(feature)}: {which}"))
+        first = last + 1
+    if recipe.rate:
+        facts.append(("Rate", f"{recipe.rate:g} samples a second"))
+    if isinstance(stream, Events):
+        fields["trigger"] = trigger_fields(stream)
+        facts.append(("Trigger", describe_trigger(stream)))
+    return facts
+
+
+def _equation(fitted: Predictor, recipe: Recipe) -> str:
+    """That of a small linear regression, in the units of its columns; or else ""."""
+    model, names = fitted._model, feature_names(fitted)
+    if not isinstance(model, LinearModel) or fitted._head or model.n_outputs > 1:
+        return ""
+    *weights, bias = model.weights[: model.n_inputs + 1]
+    for scaler in reversed(fitted._transforms):
+        if not isinstance(scaler, Affine) or scaler.clip:
+            return ""
+        bias += scaler.low * sum(weights)
+        weights = [weight / scale for weight, scale in zip(weights, scaler.scales)]
+        bias -= sum(weight * centre for weight, centre in zip(weights, scaler.centres))
+    names = [f"column {name}" if name.isdecimal() else name for name in names]
+    terms = [f"{'-+'[w >= 0]} {abs(w):.7g} * {name}" for w, name in zip(weights, names)]
+    return (
+        f"{recipe.target or 'y'} = {bias:.7g} {' '.join(terms)}" if len(terms) <= MAX_TERMS else ""
+    )
 
 
 def _feature_table(recipe: Recipe) -> str:

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 
+from tinyml.models.features.kinds import FEATURES
 from tinyml.host.data import ColumnChoices, DataFile
+from tinyml.host.data.feature_sets import MAGNITUDES
 from tinyml.host.data.folders import find_files
 from tinyml.host.training import SCALERS
 
@@ -18,6 +20,23 @@ def at_least(low: int, kind: Callable[[str], float] = int) -> Callable[[str], fl
         return value
 
     return number
+
+
+def feature_names(text: str) -> tuple[str, ...]:
+    """An argument's type: names with commas between. Their order does not count."""
+    names = {name.strip().lower() for name in text.split(",")}
+    if unknown := names - set(FEATURES.values()):
+        known = ", ".join(FEATURES.values())
+        raise ArgumentTypeError(f"there is no feature {min(unknown)!r}; choose from {known}")
+    return tuple(name for name in FEATURES.values() if name in names)
+
+
+def sample_rate(text: str) -> float:
+    """An argument's type: a number above 0."""
+    value = float(text)
+    if not 0 < value < 2**30:
+        raise ArgumentTypeError(f"must be above 0 and below 2**30, not {text}")
+    return int(value) if value.is_integer() else value
 
 
 def add_model(parser: ArgumentParser) -> None:
@@ -71,7 +90,20 @@ def add_learning(parser: ArgumentParser) -> None:
     add("--group", metavar="COLUMN", help="validate across its values, such as persons")
     add("--window", metavar="N", type=at_least(2), help="rows are samples; cut windows of N")
     add("--step", metavar="N", type=at_least(1), help="samples between windows (default: half)")
-    add("--series", metavar="COLUMN", help="names each recording; no window spans two")
+    add(
+        "--events",
+        action="store_true",
+        help="each file, --series value or block between blank lines is one example",
+    )
+    add("--series", metavar="COLUMN", help="names each recording; no window or event spans two")
+    add(
+        "--features",
+        metavar="NAME,...",
+        type=feature_names,
+        help=f"of a window or an event: some of {', '.join(FEATURES.values())}",
+    )
+    add("--magnitude", choices=MAGNITUDES, help="the vector's length, beside the channels or alone")
+    add("--rate", metavar="HZ", type=sample_rate, help="samples a second, for CSV and .npy files")
     add("--scale", choices=SCALERS, help="default: standard, but none for trees; minmax is -1 to 1")
     add("--folds", metavar="N", type=at_least(0), help="for cross-validation (default: 5)")
     add("--seed", metavar="N", type=at_least(0), default=0, help="for folds and models")
@@ -100,4 +132,8 @@ def column_choices(args: Namespace) -> ColumnChoices:
         series=args.series,
         window=args.window,
         step=args.step,
+        events=args.events,
+        features=args.features,
+        magnitude=args.magnitude,
+        rate=args.rate,
     )

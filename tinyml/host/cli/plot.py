@@ -9,6 +9,7 @@ from tinyml.host.cli.status import predict_with_status
 from tinyml.host.data import Dataset, Table, Targets, feature_names, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.plot import confusion, decision_regions, predicted_against_true
+from tinyml.host.training import without_stream
 
 SUMMARY = "draw what a model does with some rows"
 # The pictures that suit each kind of model, the default first:
@@ -57,9 +58,12 @@ def _regions(fitted: Predictor, data: Dataset, axes: list[str] | None) -> str:
         known = Table("the model", feature_names(fitted))  # which finds names as a file does
         across, up = axes
         features = known.place(across), known.place(up)
-    y = data.y if data.y and data.recipe.model != "one-class" else None
+    y = data.y if data.y and data.recipe.model not in ("one-class", "anomaly") else None
     title = f"Decision regions: {_subject(data)}"
-    return decision_regions(fitted, data.X, y, features=features, title=title)
+    names = None
+    if fitted._window and fitted._window.takes_recordings:  # as it would take each row of X
+        fitted, names = without_stream(fitted), data.feature_names()
+    return decision_regions(fitted, data.X, y, features=features, names=names, title=title)
 
 
 def _subject(data: Dataset) -> str:

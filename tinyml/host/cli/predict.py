@@ -5,17 +5,26 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from tinyml.models.events import Events
+from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
+from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
 from tinyml.host.cli.report import print_notes
-from tinyml.host.cli.status import predict_with_status
-from tinyml.host.data import Cuts, Dataset, Targets, rows_for_model
+from tinyml.host.cli.status import Status, predict_with_status
+from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
+from tinyml.host.data.extraction import events_in
+from tinyml.host.data.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
-from tinyml.host.text import number_text
+from tinyml.host.text import listed, number_text
+from tinyml.host.training import without_stream
 
-SUMMARY = "write a prediction for each row, as CSV"
+SUMMARY = "write a prediction for each row or event, as CSV"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+SCORE_DECIMALS = 4
+LONG_RECORDING = 2  # times the longest event that a stream holds
 
 Line = Sequence[object]
 
@@ -25,6 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_data(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    parser.add_argument(
+        "--stream", action="store_true", help="find the events in long recordings, as a board does"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -32,13 +44,37 @@ def run(args: Namespace) -> None:
     if args.output:
         check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
-    data = rows_for_model(fitted, options.data_file(args), args.target, Targets.IGNORED)
+    data = _read(fitted, args)
     text = _as_csv(_lines(fitted, data))
     print_notes(data.notes)
     if args.output:
         write_file(args.output, text.encode(errors="surrogateescape"))
     else:
         sys.stdout.write(text)
+
+
+def _read(fitted: Predictor, args: Namespace) -> Dataset:
+    stream = fitted._window
+    if args.stream and not isinstance(stream, Events):
+        raise ValueError("--stream needs a model that was trained with --events")
+    data = read_for_model(fitted, options.data_file(args), args.target, Targets.IGNORED)
+    if not (stream and data.cuts):
+        return data
+    cuts = data.cuts
+    if isinstance(stream, Events) and args.stream:
+        found = [span for each in cuts.recordings for span in events_in(stream, cuts.samples, each)]
+        data.cuts = replace(cuts, spans=found)
+        if not found:
+            data.notes.append(f"no channel swings by over {stream.trigger.level:.4g}, the trigger")
+    elif isinstance(stream, Events):
+        most = LONG_RECORDING * stream.length
+        if long := sorted({each.path for each in cuts.recordings if each.stop - each.start > most}):
+            data.notes.append(
+                f"a recording in {listed(long, 5)} is far longer than the examples, and is taken "
+                "as one event; --stream finds the events in it"
+            )
+    with Status() as status:
+        return data.through(stream, status.follow("making features"))
 
 
 def _lines(fitted: Predictor, data: Dataset) -> Iterator[Line]:
@@ -69,6 +105,13 @@ def _lines(fitted: Predictor, data: Dataset) -> Iterator[Line]:
 def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
     """The headings of an answer's cells, and those cells for each row of X."""
     answers = predict_with_status(fitted, data)
+    if isinstance(fitted._model, ModesModel):
+        model, names = without_stream(fitted), data.feature_names()
+        details = zip(answers, model.decision_function(data.X), worst_feature(model, data.X))
+        return ["prediction", "score", "most_at_fault"], [
+            [label, round(score, SCORE_DECIMALS), names[j] if label == OUTLIER else None]
+            for label, score, j in details
+        ]
     n_columns = fitted._model.n_outputs if fitted._model and data.regression else 1
     headings = ["prediction"] + [f"prediction_{m + 1}" for m in range(1, n_columns)]
     return headings, [answer if isinstance(answer, list) else [answer] for answer in answers]

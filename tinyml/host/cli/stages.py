@@ -2,12 +2,20 @@
 
 from tinyml.core.kernels import KERNELS
 from tinyml.models.affine import Affine
+from tinyml.models.events import Events
+from tinyml.models.feature_window import FeatureWindow
+from tinyml.models.features.feature import Feature
+from tinyml.models.features.kernels import Kernels
+from tinyml.models.features.kinds import FEATURES
+from tinyml.models.features.shape import Shape
+from tinyml.models.features.spectrum import Spectrum
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
 from tinyml.models.int8.trees import ByteTreesModel
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
+from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.polynomial import Polynomial
@@ -18,6 +26,9 @@ from tinyml.models.window import Window
 
 NAMES: dict[type[Stage], str] = {
     Window: "window",
+    FeatureWindow: "window",
+    Events: "events",
+    ModesModel: "anomaly",
     Affine: "scaler",
     Polynomial: "polynomial",
     Rounding: "rounding",
@@ -35,6 +46,8 @@ NAMES: dict[type[Stage], str] = {
 
 def kind_name(stage: Stage) -> str:
     """What a user calls this kind of stage."""
+    if isinstance(stage, Feature):
+        return FEATURES[stage.kind]
     if isinstance(stage, ByteNetworkModel) and not _hidden_widths(stage):
         return "8-bit linear"
     return NAMES.get(type(stage), type(stage).__name__)
@@ -46,10 +59,36 @@ def describe(stage: Stage) -> str:
     return f"{kind_name(stage)} ({', '.join(facts)})"
 
 
+def trigger_fields(events: Events) -> dict[str, object]:
+    """By the names that --set gives them."""
+    trigger = events.trigger
+    return {"level": trigger.level, "pause": trigger.pause, "max_length": events.length}
+
+
+def describe_trigger(events: Events) -> str:
+    """When an event starts and ends."""
+    trigger = events.trigger
+    return (
+        f"an event starts when a channel swings by over {trigger.level:.4g} within "
+        f"{trigger.span:,} samples, and ends after {trigger.pause:,} of rest"
+    )
+
+
 def _details(stage: Stage) -> list[str]:
     match stage:
         case Window():
             return [f"{stage.length} samples", f"every {stage.step}"]
+        case Events():
+            return [f"up to {stage.length:,} samples"]
+        case ModesModel():
+            return [f"{stage.n_modes} mode{'s' * (stage.n_modes != 1)}"]
+        case Spectrum():
+            frames = [f"{stage.n_frames} frames"] if stage.n_frames > 1 else []
+            return [f"{stage.n_bands} bands", *frames]
+        case Shape():
+            return [f"{stage.n_points} points"]
+        case Kernels():
+            return [f"on {stage.bank.length} points"]
         case KernelModel():
             return [f"{stage.n_vectors:,} vectors", KERNELS[stage.kernel.kind]]
         case ByteKernelModel():

@@ -4,11 +4,13 @@ import math
 import shutil
 import sys
 import time
+from collections.abc import Callable
 
 from tinyml.core.hints import Callback, Label
 from tinyml.models.predictor import Predictor
-from tinyml.host.data import Dataset
+from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model
 from tinyml.host.text import printable
+from tinyml.host.training import Folds, without_stream
 
 QUIET_SECONDS = 0.3  # work that is done by then shows nothing
 REFRESH_SECONDS = 0.2
@@ -39,6 +41,10 @@ class Status:
         """A callback for `fit`, which shows the task and its steps."""
         return lambda step: self.show(f"{task}, step {step}" if step else task)
 
+    def follow_folds(self, folds: Folds) -> Callable[[int], Callback]:
+        """What gives such a callback for each fold."""
+        return lambda fold: self.follow(f"fold {fold + 1} of {len(folds.splits)}")
+
     def __enter__(self) -> "Status":
         return self
 
@@ -50,11 +56,19 @@ class Status:
         print(f"\r{line}{ERASE_TO_END}", end="", file=sys.stderr, flush=True)
 
 
+def rows_with_status(
+    fitted: Predictor, file: DataFile, target: str | None, targets: Targets
+) -> Dataset:
+    """`rows_for_model`, while a status counts any windows or events."""
+    with Status() as status:
+        return rows_for_model(fitted, file, target, targets, status.follow("making features"))
+
+
 def predict_with_status(fitted: Predictor, data: Dataset) -> list[Label]:
     """The model's answer for each row, while a status counts them."""
-    answers = []
+    answers, model = [], without_stream(fitted)
     with Status() as status:
         for row in data.X:
-            answers.append(fitted.predict_one(row))
+            answers.append(model.predict_one(row))
             status.show(f"row {len(answers):,} of {len(data.X):,}")
     return answers

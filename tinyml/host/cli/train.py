@@ -2,33 +2,38 @@
 
 import warnings
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from typing import NamedTuple
 
-from tinyml.core.hints import Callback
+from tinyml.models.events import Events
 from tinyml.base.estimator import DETECTOR
-from tinyml.base.online import OnlineLearner
 from tinyml.host.cli import options
+from tinyml.host.cli.alarms import count_false_alarms, report_outliers
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, note_majority, scores_of
+from tinyml.host.cli.stages import describe_trigger, trigger_fields
 from tinyml.host.cli.status import Status
-from tinyml.host.data import Dataset, rows_for_training
+from tinyml.host.data import Dataset, read_for_training
+from tinyml.host.data.feature_sets import STATS, is_sound
 from tinyml.host.data.file_labels import OUTLIER
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
+from tinyml.host.text import printable
 from tinyml.host.training import (
     MODELS,
-    Folds,
     Plan,
     Validation,
     cross_validate,
     estimator_for,
-    false_alarms,
     folds_for,
     model_name,
-    normal_folds,
+    split_params,
     with_front,
     with_stream,
+)
+from tinyml.host.training.defaults import (
+    Wishes,
+    usual_front_params,
+    usual_learner,
+    with_usual_features,
 )
 from tinyml.host.training.warned import notes_of
 from tinyml.pipeline import Pipeline
@@ -43,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser)
     options.add_learning(parser)
     add = parser.add_argument
-    add("--model", help=f"{', '.join(MODELS)} (default: svc, or svr for a quantity)")
+    add("--model", help=f"{', '.join(MODELS)} (default: one that suits the data)")
     add("--set", metavar="NAME=VALUE", action="extend", nargs="+", default=[], help="a parameter")
     add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
     add("--resumable", action="store_true", help="let a board go on learning from the file")
@@ -51,17 +56,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
-    params = parse_assignments(args.set)
-    name = model_name(args.model) if args.model else None
-    check_output(args.output, *options.input_files(args.data, *args.more))
-    role = estimator_for(name, params, args.seed)._ROLE if name else None
-    data = rows_for_training(options.data_file(args), options.column_choices(args), role)
-    name = name or _default_model(data)
-    data.recipe.model = name
-    data.recipe.settings = Settings(args.set, args.scale, args.seed)
-    plan = Plan(estimator_for(name, params, args.seed), args.scale)
+    data, plan = _prepare(args)
+    name, role = data.recipe.model, plan.estimator._ROLE
     args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert
-    if args.resumable and (args.int8 or not isinstance(plan.estimator, OnlineLearner)):
+    if args.resumable and (args.int8 or not plan.estimator._can_resume()):
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
@@ -71,7 +69,7 @@ def run(args: Namespace) -> None:
         pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
         model = quantize(pipeline, data.X) if args.int8 else pipeline._predictor()
         validation = _validate(plan, data, args, status)
-        alarms = _count_false_alarms(plan, data, args, status) if role == DETECTOR else None
+        alarms = count_false_alarms(plan, data, args, status) if role == DETECTOR else None
     data.notes += notes_of([warning.message for warning in caught], data)
 
     final = with_stream(data, model) if args.int8 else with_front(data, pipeline)
@@ -94,10 +92,11 @@ def run(args: Namespace) -> None:
     )
     form = " in integers" if plan.in_integers() else " in 8 bits" if args.int8 else ""
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
+    _report_stream(report, data)
     if validation:
         _report_validation(report, data, validation)
     elif role == DETECTOR:
-        _report_outliers(report, data, model.predict(data.X).count(OUTLIER), alarms)
+        report_outliers(report, data, model.predict(data.X).count(OUTLIER), alarms)
     elif args.folds != 0:
         report.lines.append("There are too few rows, or groups of each class, to cross-validate.")
     write_file(args.output, content)
@@ -109,59 +108,54 @@ def run(args: Namespace) -> None:
     report.show(args.json)
 
 
-def _default_model(data: Dataset) -> str:
-    if not data.regression:
-        return "svc"
-    data.notes.append("the target looks like a quantity, so the model is svr")
-    return "svr"
+def _prepare(args: Namespace) -> tuple[Dataset, Plan]:
+    """The rows and the learner. The recipe records what was chosen as if it had been typed."""
+    typed = parse_assignments(args.set)
+    for_front, params = split_params(typed)
+    name = model_name(args.model) if args.model else None
+    check_output(args.output, *options.input_files(args.data, *args.more))
+    role = estimator_for(name, params, args.seed)._ROLE if name else None
+    data = read_for_training(options.data_file(args), options.column_choices(args), role)
+    wishes = Wishes(args.features, args.magnitude, args.seed, role, args.resumable, for_front)
+    with Status() as status:
+        data = with_usual_features(data, wishes, status.follow("making features"))
+    if not args.features and data.feature_set == (STATS, None) and is_sound(data.recipe.rate):
+        data.notes.append("the six statistics say little of a sound; try --features spectrum")
+
+    chosen = usual_front_params(data, wishes)
+    if not name:
+        name, usual = usual_learner(data, wishes)
+        chosen |= usual
+        params = usual | params
+        if data.regression:
+            data.notes.append(f"the target looks like a quantity, so the model is {name}")
+    implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
+    data.recipe.model = name
+    data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
+    return data, Plan(estimator_for(name, params, args.seed), args.scale)
+
+
+def _report_stream(report: Report, data: Dataset) -> None:
+    """The plain statistics of a window go without saying."""
+    if not (data.feature_set and data.cuts):
+        return
+    names, magnitude = data.feature_set
+    report.fields |= {"feature_set": names, "magnitude": magnitude, "rate": data.recipe.rate}
+    if data.feature_set != (STATS, None) or not data.cuts.window:
+        assignments = data.recipe.settings.assignments if data.recipe.settings else ()
+        settings = " ".join(["", "--set", *assignments]) if assignments else ""
+        words = f"{data.feature_set.options()} --model {data.recipe.model}{settings}"
+        report.lines.append(f"Options: {printable(words)}")
+    if isinstance(data.stream, Events):
+        report.fields["trigger"] = trigger_fields(data.stream)
+        report.lines.append(f"Trigger: {describe_trigger(data.stream)}.")
 
 
 def _validate(plan: Plan, data: Dataset, args: Namespace, status: Status) -> Validation | None:
     folds = folds_for(data, args.folds, args.seed)
     if not folds:
         return None
-
-    return cross_validate(plan, data, folds, args.int8, _follower(status, folds))
-
-
-class FalseAlarms(NamedTuple):
-    """The normal rows that a detector called outliers, in folds that held them out."""
-
-    n_rows: int
-    folds: Folds
-
-
-def _count_false_alarms(
-    plan: Plan, data: Dataset, args: Namespace, status: Status
-) -> FalseAlarms | None:
-    folds = normal_folds(data, args.folds, args.seed)
-    if not folds:
-        return None
-    try:
-        return FalseAlarms(
-            false_alarms(plan, data, folds, args.int8, _follower(status, folds)), folds
-        )
-    except ValueError as error:  # all the rows were enough, but a fold's are not
-        data.notes.append(f"false alarms were not measured, since in a fold: {error}")
-        return None
-
-
-def _follower(status: Status, folds: Folds) -> Callable[[int], Callback]:
-    return lambda fold: status.follow(f"fold {fold + 1} of {len(folds.splits)}")
-
-
-def _report_outliers(
-    report: Report, data: Dataset, n_outliers: int, alarms: FalseAlarms | None
-) -> None:
-    report.fields |= {"outliers": n_outliers, "false_alarm_rate": None}
-    report.lines.append(f"It calls {n_outliers:,} of them outliers (-1), and the rest normal (1).")
-    if alarms:
-        rate, method = alarms.n_rows / len(data.X), alarms.folds.describe()
-        report.fields |= {"false_alarm_rate": rate, "validation": method}
-        report.lines.append(
-            f"False alarms on held-out normal {data.things()}: {rate:.1%}, "
-            f"{alarms.n_rows:,} of {len(data.X):,} ({method})"
-        )
+    return cross_validate(plan, data, folds, args.int8, status.follow_folds(folds))
 
 
 def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
@@ -171,8 +165,10 @@ def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
     if plan.estimator.get_params().get("cache_bytes", 0) is None:  # a board's default is smaller
         on_board = plan.pipeline()
         on_board._final().set_params(cache_bytes=BOARD_CACHE_BYTES)
-    buffers = with_front(data, on_board).memory_needed(len(data.X), data.X.n_features, n_outputs)
-    return buffers + data.X.nbytes()
+    width = data.X.n_features
+    if data.cuts and not data.cuts.window:  # for events, a pipeline asks how long they are
+        width = len(data.cuts.samples) // len(data.X)
+    return with_front(data, on_board).memory_needed(len(data.X), width, n_outputs) + data.X.nbytes()
 
 
 def _report_validation(report: Report, data: Dataset, validation: Validation) -> None:

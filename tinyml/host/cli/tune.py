@@ -7,11 +7,13 @@ from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of
 from tinyml.host.cli.status import Status, predict_with_status
-from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model, rows_for_training
+from tinyml.host.data import DataFile, Dataset, Targets, read_for_training, rows_for_model
+from tinyml.host.data.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import grid
 from tinyml.host.training import (
+    Agenda,
     Budget,
     Folds,
     Plan,
@@ -23,6 +25,7 @@ from tinyml.host.training import (
     front_of,
     with_stream,
 )
+from tinyml.host.training.defaults import Wishes, with_usual_features
 from tinyml.modelfile import load
 
 SUMMARY = "search for the best model that fits a size"
@@ -53,12 +56,14 @@ def run(args: Namespace) -> None:
     for path in outputs:
         check_output(path, *inputs)
     check_distinct(outputs)
-    data = rows_for_training(options.data_file(args), options.column_choices(args), role=None)
+    data = _read(args)
     folds = _choose_folds(data, args.folds, args.seed)
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
 
     budget = Budget(args.seconds, args.jobs, args.max_bytes)
-    found = _search(Trials(data, folds, args.scale, args.seed), budget)
+    agenda = Agenda(Trials(data, folds, args.scale, args.seed), budget, _rivals(data, args))
+    _search(agenda)
+    found = agenda.eligible()
     front = front_of(found)
     best = _best_of(front, budget)
     data.notes += best.notes
@@ -69,15 +74,16 @@ def run(args: Namespace) -> None:
     fields = {
         **_fields_of(best),
         "validation": folds.describe(),
-        "tried": len(found),
+        "tried": len(agenda.found),
         "notes": data.notes,
         "front": [_fields_of(result) for result in front],
         "optimistic": test is None,
     }
     lines = [
-        f"Tried {len(found)} models on {data.describe()} ({folds.describe()}). "
+        f"Tried {len(agenda.found)} models on {data.describe()} ({folds.describe()}). "
         "No other beats these:",
         _front_table(front, best, metric),
+        *_features_tried(agenda.found, metric),
         f"Saved * as {args.output}: {best.file_bytes:,} bytes.",
     ]
     if test:
@@ -94,6 +100,22 @@ def run(args: Namespace) -> None:
         check_distinct(outputs)  # again: only now can a disk that ignores case tell
         write_file(args.plot, score_against_size(found, best, metric, budget.max_bytes).encode())
     Report(fields, lines, data.notes).show(args.json)
+
+
+def _read(args: Namespace) -> Dataset:
+    """Sound starts from its spectrum, even in windows, since the statistics say little of it."""
+    data = read_for_training(options.data_file(args), options.column_choices(args), role=None)
+    names = args.features or (SPECTRUM if is_sound(data.recipe.rate) else None)
+    with Status() as status:
+        wishes = Wishes(names, args.magnitude, args.seed)
+        return with_usual_features(data, wishes, status.follow("making features"))
+
+
+def _rivals(data: Dataset, args: Namespace) -> list[FeatureSet]:
+    if not (data.cuts and data.feature_set):
+        return []
+    n_channels = data.cuts.samples.n_channels
+    return rivals_of(data.feature_set, bool(args.features), n_channels, data.recipe.rate)
 
 
 def _choose_folds(data: Dataset, count: int | None, seed: int) -> Folds:
@@ -117,16 +139,14 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     return rows_for_model(stand_in, file, args.target, Targets.REQUIRED)
 
 
-def _search(trials: Trials, budget: Budget) -> list[Result]:
-    tuner = Tuner(trials, budget)
+def _search(agenda: Agenda) -> None:
     with Status() as status:
         try:
-            tuner.run(status.show)
+            Tuner(agenda).run(status.show)
         except KeyboardInterrupt:
-            if not tuner.found:
+            if not agenda.found:
                 raise
-            trials.data.notes.append("interrupted, so this is the best so far")
-    return tuner.found
+            agenda.trials.data.notes.append("interrupted, so this is the best so far")
 
 
 def _best_of(front: list[Result], budget: Budget) -> Result:
@@ -142,7 +162,22 @@ def _best_of(front: list[Result], budget: Budget) -> Result:
 
 
 def _fields_of(result: Result) -> dict[str, object]:
-    return {name: value for name, value in vars(result).items() if name != "content"}
+    fields = {name: value for name, value in vars(result).items() if name != "content"}
+    names, magnitude = result.features or (None, None)
+    return fields | {"features": names, "magnitude": magnitude}
+
+
+def _features_tried(found: list[Result], metric: str) -> list[str]:
+    """The best score with each set of features, if there were several."""
+    best: dict[FeatureSet, float] = {}
+    for result in found:
+        if result.features:
+            best[result.features] = max(result.score, best.get(result.features, result.score))
+    if len(best) < 2:
+        return []
+    rows = [[f"{score:.4f}", features.options()] for features, score in best.items()]
+    heading = f"The best {metric} with each set of features; the first gives way to a clear gain:"
+    return [heading, grid(rows, left=(1,))]
 
 
 def _front_table(front: list[Result], best: Result, metric: str) -> str:
@@ -150,7 +185,8 @@ def _front_table(front: list[Result], best: Result, metric: str) -> str:
     for result in front:
         star = "*" if result is best else ""
         score = f"{result.score:.4f}"
-        rows.append([star, score, result.file_bytes, result.operations, _train_options(result)])
+        words = _train_options(result)
+        rows.append([star, score, result.file_bytes, result.operations, words])
     return grid(rows, left=(0, 4))
 
 
@@ -162,4 +198,6 @@ def _train_options(result: Result) -> str:
         words.append(f"{name}={text}")
     if result.int8:
         words.append("--int8")
+    if result.features:
+        words.append(result.features.options())
     return " ".join(words)

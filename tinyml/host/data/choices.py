@@ -22,7 +22,6 @@ class ColumnChoices:
     features: tuple[str, ...] | None = None
     magnitude: str | None = None
     rate: float | None = None
-    seed: int = 0
 
     def check(self) -> None:
         """Raise ValueError for options that do not go together."""

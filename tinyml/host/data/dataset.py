@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from tinyml.core.hints import Floats, Label
+from tinyml.core.hints import Callback, Floats, Label
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import Estimator
 from tinyml.host.data.columns import Key
-from tinyml.host.data.extraction import features_of, rows_of
-from tinyml.host.data.recipe import Recipe, names_after
+from tinyml.host.data.extraction import features_of, row_of
+from tinyml.host.data.feature_names import names_after
+from tinyml.host.data.feature_sets import FeatureSet
+from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.samples import Cuts
 
 
@@ -55,12 +57,15 @@ class Dataset:
     cuts: Cuts | None = None
     stream: Stream | None = None  # what made X from the cuts
     front: Estimator | None = None  # in training, the step that has that stream
+    feature_set: FeatureSet | None = None  # likewise
     _refilled: dict[tuple[int, ...], Matrix] = field(default_factory=dict)  # by training spans
 
-    def through(self, stream: Stream) -> "Dataset":
+    def through(self, stream: Stream, progress: Callback | None = None) -> "Dataset":
         """The same spans, with this stream's features as X."""
         assert self.cuts
-        return replace(self, X=features_of(stream, self.cuts), stream=stream, _refilled={})
+        return replace(
+            self, X=features_of(stream, self.cuts, progress), stream=stream, _refilled={}
+        )
 
     def filled_from(self, train: Sequence[int]) -> Matrix:
         """X as it would be if only these rows, or spans, had been there to fill its gaps."""
@@ -83,14 +88,10 @@ class Dataset:
         for gaps in self.gaps:
             gaps.refill(values, cuts.samples.n_channels, sorted(known))
         holes = sorted({i for gaps in self.gaps for i in gaps.rows})
-        changed = [
-            at
-            for at, span in enumerate(cuts.spans)
-            if bisect_left(holes, span.start) < bisect_left(holes, span.stop)
-        ]
         X, samples = self._copy_of_rows(), replace(cuts.samples, values=values)
-        for at, row in zip(changed, rows_of(stream, samples, [cuts.spans[at] for at in changed])):
-            X[at] = row
+        for at, span in enumerate(cuts.spans):
+            if bisect_left(holes, span.start) < bisect_left(holes, span.stop):
+                X[at] = row_of(stream, samples, span)
         return X
 
     def _copy_of_rows(self) -> Matrix:
@@ -101,7 +102,7 @@ class Dataset:
 
     def feature_names(self) -> list[str]:
         """The name of each column of X."""
-        return names_after(self.stream, self.recipe.features())
+        return names_after(self.stream, self.recipe.features(), self.recipe.rate)
 
     def things(self) -> str:
         """What a report calls the rows of X."""

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from tinyml.core.hints import Label
+from tinyml.core.hints import Callback, Label
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.host.data.cells import folded
@@ -33,11 +33,15 @@ class Targets(Enum):
 
 
 def rows_for_model(
-    fitted: Predictor, file: DataFile, target_name: str | None, targets: Targets
+    fitted: Predictor,
+    file: DataFile,
+    target_name: str | None,
+    targets: Targets,
+    progress: Callback | None = None,
 ) -> Dataset:
     """The rows of the files, as a model takes them. `target_name` overrules the recipe's."""
     data = read_for_model(fitted, file, target_name, targets)
-    return data.through(fitted._window) if fitted._window else data
+    return data.through(fitted._window, progress) if fitted._window else data
 
 
 def read_for_model(

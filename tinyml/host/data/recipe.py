@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
-from tinyml.models.stage import Stream
 from tinyml.host.data.decorations import Decoration
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
+from tinyml.host.data.feature_names import names_after
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.settings import Settings, settings_from_json
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
-WINDOW_FEATURES = ("mean", "deviation", "minimum", "maximum", "mean step", "crossings")
 NO_TARGET = -1  # the target's place in the JSON, if there is none
 MAX_GAPS_NAMED = 8
 
@@ -155,15 +154,9 @@ def recipe_of(fitted: Predictor) -> Recipe:
 
 
 def feature_names(fitted: Predictor) -> list[str]:
-    """The names of what `predict_one` takes: behind a window, its features."""
-    return names_after(fitted._window, recipe_of(fitted).features())
-
-
-def names_after(stream: Stream | None, channels: list[str]) -> list[str]:
-    """The names of the features that a stream makes from these channels."""
-    if not stream:
-        return channels
-    return [f"{channel} {feature}" for channel in channels for feature in WINDOW_FEATURES]
+    """The names of the features that the model learned from: behind a stream, those it makes."""
+    recipe = recipe_of(fitted)
+    return names_after(fitted._window, recipe.features(), recipe.rate)
 
 
 def _recipe_from_json(fields: Any) -> Recipe:

@@ -17,6 +17,7 @@ from tinyml.host.data.decorations import (
     strip_decoration,
 )
 from tinyml.host.data.encoding import Column, NumericColumn, TextColumn, learn_column
+from tinyml.host.data.feature_sets import STATS, FeatureSet
 from tinyml.host.data.file_labels import compile_pattern
 from tinyml.host.data.fronts import with_features
 from tinyml.host.data.input_columns import MIN_RUN, choose_inputs, copies_of_label
@@ -41,7 +42,17 @@ from tinyml.host.data.targets import (
 
 
 def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
-    """`role` is the chosen estimator's. With None, the target decides."""
+    """`read_for_training`, with the chosen features of any spans, or else their statistics."""
+    data = read_for_training(file, choices, role)
+    features = FeatureSet(choices.features or STATS, choices.magnitude)
+    return with_features(data, features, seed=0) if data.cuts else data
+
+
+def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
+    """`role` is the chosen estimator's. With None, the target decides.
+
+    Windows and events have no features yet.
+    """
     choices.check()
     if file.label_pattern is not None:
         compile_pattern(file.label_pattern)
@@ -61,7 +72,7 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         data = _from_table(content, file, choices, role)
     data.recipe.label_pattern = file.label_pattern or ""
     require_spans(data)
-    return with_features(data, choices) if data.cuts else data
+    return data
 
 
 def _from_sounds(

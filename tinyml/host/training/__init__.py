@@ -1,16 +1,18 @@
 """The command's models: making one by name, fitting it, cross-validating it, and tuning."""
 
-from tinyml.host.training.catalog import MODELS, estimator_for, model_name
+from tinyml.host.training.agenda import Agenda
+from tinyml.host.training.catalog import MODELS, estimator_for, model_name, split_params
 from tinyml.host.training.cost import operations
-from tinyml.host.training.fitting import SCALERS, Plan, with_front, with_stream
+from tinyml.host.training.fitting import SCALERS, Plan, with_front, with_stream, without_stream
 from tinyml.host.training.folds import Folds, folds_for, normal_folds
-from tinyml.host.training.trials import Result, Trials, front_of
-from tinyml.host.training.tuning import Budget, Tuner
+from tinyml.host.training.trials import Budget, Result, Trials, front_of
+from tinyml.host.training.tuning import Tuner
 from tinyml.host.training.validation import Outcome, Validation, cross_validate, false_alarms
 
 __all__ = (
     "MODELS",
     "SCALERS",
+    "Agenda",
     "Budget",
     "Folds",
     "Outcome",
@@ -27,6 +29,8 @@ __all__ = (
     "model_name",
     "normal_folds",
     "operations",
+    "split_params",
     "with_front",
     "with_stream",
+    "without_stream",
 )

@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 
 from tinyml.base.estimator import Learner
+from tinyml.anomaly import AnomalyDetector
 from tinyml.ensemble import RandomForestClassifier
+from tinyml.host.data.fronts import FRONT_PARAMS
 from tinyml.kernel_ridge import KernelRidge
-from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.linear_model import (
+    LinearRegression,
+    LogisticRegression,
+    Pegasos,
+    Perceptron,
+    RecursiveLeastSquares,
+    Ridge,
+    RidgeClassifier,
+)
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
@@ -15,6 +25,7 @@ MODELS: dict[str, type[Learner]] = {
     "svc": SVC,
     "linear-svc": LinearSVC,
     "logistic": LogisticRegression,
+    "ridge-classifier": RidgeClassifier,
     "perceptron": Perceptron,
     "pegasos": Pegasos,
     "kernel-pegasos": KernelPegasos,
@@ -23,10 +34,14 @@ MODELS: dict[str, type[Learner]] = {
     "lookup": LookupTable,
     "tree": DecisionTreeClassifier,
     "forest": RandomForestClassifier,
+    "linear": LinearRegression,
+    "ridge": Ridge,
+    "recursive-least-squares": RecursiveLeastSquares,
     "svr": SVR,
     "kernel-ridge": KernelRidge,
     "mlp-regressor": MLPRegressor,
     "knn-regressor": KNeighborsRegressor,
+    "anomaly": AnomalyDetector,
     "one-class": OneClassSVM,
 }
 
@@ -38,6 +53,12 @@ def model_name(text: str) -> str:
         if wanted in (name.replace("-", ""), estimator_class.__name__.lower()):
             return name
     raise ValueError(f"there is no model {text!r}; choose from {', '.join(MODELS)}")
+
+
+def split_params(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
+    """Those of the step that makes features from samples, and those of the learner."""
+    front = {name: value for name, value in params.items() if name in FRONT_PARAMS}
+    return front, {name: value for name, value in params.items() if name not in front}
 
 
 def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tinyml.host.data import Dataset
+
 
 class Axis(NamedTuple):
     """A parameter's values in order, and the one to try first."""
@@ -31,9 +33,32 @@ NETWORK_AXES = {
 }
 QUICK_NETWORK = {"learning_rate_init": 0.01, "batch_size": 32, "tol": 1e-3, "n_iter_no_change": 4}
 MAX_KERNEL_RIDGE_ROWS = 600  # its time grows with the cube of the rows
+RIDGE_ALPHAS = [10.0**power for power in range(-2, 5)]
+MANY_FEATURES = 100  # of a window or an event
+FOR_MANY_FEATURES = ("svc", "knn", "logistic", "svr", "ridge", "knn-regressor")  # others are slow
 
 
-def classifier_families(n_rows: int, n_features: int) -> list[Family]:
+def families_for(data: Dataset, n_rows: int, n_features: int) -> list[Family]:
+    """Those that suit the dataset, if each fit has so many rows and features."""
+    families = (_regressor_families if data.regression else _classifier_families)(
+        n_rows, n_features
+    )
+    if not data.cuts or n_features < MANY_FEATURES:
+        return families
+    quick = [family for family in families if family.model in FOR_MANY_FEATURES]
+    quick.sort(key=lambda family: FOR_MANY_FEATURES.index(family.model))
+    ridge = Family("ridge-classifier", {"alpha": Axis(RIDGE_ALPHAS, 100.0)})
+    return quick if data.regression else [ridge, *quick]
+
+
+def scouts_for(regression: bool) -> list[tuple[str, dict[str, object]]]:
+    """A curved model and a straight one, which soon show what a set of features is worth."""
+    if regression:
+        return [("svr", {"C": 2.0}), ("ridge", {"alpha": 10.0})]
+    return [("svc", {"C": 8.0}), ("ridge-classifier", {"alpha": 10.0})]
+
+
+def _classifier_families(n_rows: int, n_features: int) -> list[Family]:
     """Those for a target of labels, the quick ones first."""
     gamma = _gamma_axis(n_features)
     budget = Axis([5, 10, 20, 40, 80, 160], 20)
@@ -54,12 +79,13 @@ def classifier_families(n_rows: int, n_features: int) -> list[Family]:
     ]
 
 
-def regressor_families(n_rows: int, n_features: int) -> list[Family]:
+def _regressor_families(n_rows: int, n_features: int) -> list[Family]:
     """Those for a target that is a quantity, the quick ones first."""
     gamma = _gamma_axis(n_features)
     epsilon = Axis([0.01, 0.03, 0.1, 0.3, 0.6], 0.1)
     families = [
         Family("knn-regressor", _neighbor_axes(n_rows)),
+        Family("ridge", {"alpha": Axis(RIDGE_ALPHAS, 1.0)}),
         Family("svr", {"C": Axis(C_VALUES, 2.0), "gamma": gamma, "epsilon": epsilon}),
         Family("svr", {"C": Axis(SMALL_C_VALUES, 0.125)}, fixed={"kernel": "linear"}),
         Family("mlp-regressor", NETWORK_AXES, fixed=QUICK_NETWORK),

@@ -8,7 +8,9 @@ from tinyml.models.predictor import Predictor
 from tinyml.base.estimator import REGRESSOR, Estimator, Learner
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.base.trees import Trees
+from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
+from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
@@ -45,9 +47,9 @@ class Plan:
         return self.estimator.get_params().get("arithmetic") == "integer"
 
     def standardizes_target(self) -> bool:
-        """Whether the estimator learns the target scaled. Neighbours only average it."""
-        estimator = self.estimator
-        return estimator._ROLE == REGRESSOR and not isinstance(estimator, KNeighborsRegressor)
+        """Whether the estimator learns the target scaled. To some, its scale is all the same."""
+        indifferent = (KNeighborsRegressor, LinearRegression, Ridge, RecursiveLeastSquares)
+        return self.estimator._ROLE == REGRESSOR and not isinstance(self.estimator, indifferent)
 
     def fit(self, X: Matrix, y: list[Label], progress: Callback | None = None) -> Pipeline:
         """A fitted pipeline, which predicts in the units of y."""
@@ -66,6 +68,11 @@ def with_stream(data: Dataset, model: Predictor) -> Predictor:
     return type(model)([data.stream.fresh(), *model._stages]) if data.stream else model
 
 
+def without_stream(model: Predictor) -> Predictor:
+    """The part of a model that takes rows of features."""
+    return type(model)(model._stages[1:]) if model._window else model
+
+
 def _usual_scaler(estimator: Learner) -> str:
-    """Trees and lookup tables need none."""
-    return "none" if isinstance(estimator, (Trees, LookupTable)) else "standard"
+    """Trees, lookup tables and the anomaly detector need none."""
+    return "none" if isinstance(estimator, (Trees, LookupTable, AnomalyDetector)) else "standard"

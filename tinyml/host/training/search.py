@@ -8,6 +8,7 @@ from tinyml.host.training.families import Family
 
 # Each turn costs a family this much merit, so that a close second is explored too.
 TURN_COST = 0.001
+FIRST_TURNS = 4  # as many as a start has neighbours along two axes
 
 
 class Candidate(NamedTuple):
@@ -61,6 +62,10 @@ class Search:
                 self.turns[family] += 1
                 return candidate
         return None
+
+    def is_under_way(self) -> bool:
+        """Whether every start has been handed out, and some neighbours too."""
+        return self.turns.total() >= FIRST_TURNS
 
     def report(self, candidate: Candidate, merit: float) -> None:
         """Queue the candidates one step away, on this one's merit."""

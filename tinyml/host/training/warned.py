@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 from tinyml.host.data import Dataset
+from tinyml.host.data.feature_names import is_level
 
 COLUMNS = re.compile(
     r"\b(column|feature|channel)(s?) (\d+(?:(?:, | and |, and )\d+)*)\b( of [Xy]\b)?"
 )
+FAR_COLUMN = re.compile(r"column (\d+) of X .*: subtract")
 FIGURE = re.compile(r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
 
 
@@ -26,6 +28,9 @@ def notes_of(messages: Iterable[object], data: Dataset) -> list[str]:
 
     notes: dict[tuple[str, ...], str] = {}
     for message in map(str, messages):
+        far = FAR_COLUMN.match(message)
+        if far and data.stream and not is_level(features[int(far[1])]):
+            continue  # no offset that the user could subtract would change that feature
         claim, _, _details = message.partition(": ")
         columns = [match[0] for match in COLUMNS.finditer(claim)]
         notes.setdefault((FIGURE.sub("", claim), *columns), COLUMNS.sub(with_names, message))

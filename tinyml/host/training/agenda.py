@@ -1,0 +1,107 @@
+"""How `tune` shares its time between the usual features and their rivals.
+
+The search of models on the usual features comes first. Once that stops gaining, each rival set of
+features is scouted with two quick models, in a limited share of the time. Only a rival that is
+then clearly better gets a search of its own, and only such a one can win.
+"""
+
+from statistics import stdev
+from typing import NamedTuple
+
+from tinyml.host.data import FeatureSet
+from tinyml.host.training.families import families_for, scouts_for
+from tinyml.host.training.search import Candidate, Search
+from tinyml.host.training.trials import Budget, Result, Trial, Trials
+
+STALLED_SHARE = 0.25  # of the time, with no gain
+LATEST_SHARE = 0.75  # by when the scouting starts in any case
+SCOUTING_SHARE = 0.25
+LEAST_GAIN = 0.002  # in merit, that counts as one
+CLEAR_MARGIN = 0.02
+
+
+class Task(NamedTuple):
+    """A trial, and its place in a search unless it is a scout."""
+
+    trial: Trial
+    candidate: Candidate | None
+
+
+class Agenda:
+    """Times are seconds since the start. `found` has every result so far."""
+
+    def __init__(self, trials: Trials, budget: Budget, rivals: list[FeatureSet]) -> None:
+        self.trials = trials
+        self.budget = budget
+        self.found: list[Result] = []
+        self.usual = trials.data.feature_set
+        self._searches = {self.usual: self._search_for(trials.data.X.n_features)}
+        self._scouts = [
+            Trial(rival, model, params)
+            for rival in rivals
+            for model, params in scouts_for(trials.data.regression)
+        ]
+        self._scouting_ends: float | None = None
+        self._best_merit, self._gained_at = float("-inf"), 0.0
+
+    def next(self, now: float) -> Task | None:
+        """None if nothing is waiting."""
+        if self._scouting_ends is None and self._has_stalled(now):
+            self._scouting_ends = now + SCOUTING_SHARE * self.budget.seconds
+        if self._scouts and self.scouting_left(now):
+            return Task(self._scouts.pop(0), None)
+        for features in (self._leader(), self.usual):
+            search = self._searches[features]
+            if candidate := search.next():
+                trial = Trial(features, search.model(candidate), search.params(candidate))
+                return Task(trial, candidate)
+        return Task(self._scouts.pop(0), None) if self._scouts else None
+
+    def scouting_left(self, now: float) -> float:
+        """0 before the scouting and after it."""
+        return max(0.0, (self._scouting_ends or 0.0) - now)
+
+    def report(self, task: Task, results: list[Result], now: float) -> None:
+        """Take in a task's results, of which there is at least one."""
+        features, merit = task.trial.features, max(map(self.budget.merit, results))
+        self.found += results
+        if task.candidate:
+            self._searches[features].report(task.candidate, merit)
+        elif features not in self._searches:
+            self._searches[features] = self._search_for(results[0].n_features)
+        if merit >= self._best_merit + LEAST_GAIN:
+            self._best_merit, self._gained_at = merit, now
+
+    def eligible(self) -> list[Result]:
+        """All the results, but for the rivals' that would win by what may be chance."""
+        admitted = [r for r in self.found if r.features == self.usual and self.budget.admits(r)]
+        if not admitted:
+            return self.found
+        best = min(admitted, key=Result.rank)
+        return [
+            result
+            for result in self.found
+            if result.features == self.usual
+            or result.score <= best.score
+            or _is_clearly_better(result, best)
+        ]
+
+    def _leader(self) -> FeatureSet | None:
+        return max(self.eligible(), key=self.budget.merit).features if self.found else self.usual
+
+    def _has_stalled(self, now: float) -> bool:
+        """Each family has had its turn, and the best of them a few more."""
+        seconds = self.budget.seconds
+        is_stale = now - self._gained_at > STALLED_SHARE * seconds or now > LATEST_SHARE * seconds
+        return is_stale and self._searches[self.usual].is_under_way()
+
+    def _search_for(self, n_features: int) -> Search:
+        n_rows = min(len(split.train) for split in self.trials.folds.splits)
+        return Search(families_for(self.trials.data, n_rows, n_features))
+
+
+def _is_clearly_better(result: Result, other: Result) -> bool:
+    """By a margin, and by more than the standard error of the folds' differences."""
+    differences = [ours - theirs for ours, theirs in zip(result.fold_scores, other.fold_scores)]
+    error: float = stdev(differences) / len(differences) ** 0.5
+    return result.score - other.score > max(CLEAR_MARGIN, error)
