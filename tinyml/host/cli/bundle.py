@@ -10,6 +10,7 @@ from tinyml.host.files import model_path, open_model
 
 SUMMARY = "write a model and the code it needs, for a board"
 C_ADVICE = "Compile the .c files with your program, or put them all in an Arduino sketch's folder."
+C_STREAM_ADVICE = "Pass each sample to tml_push, and each row that it completes to tml_predict."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,3 +47,5 @@ def run(args: Namespace) -> None:
     print_notes(bundle.notes)
     print(f"Wrote {len(bundle.files)} files, {bundle.nbytes():,} bytes, to {folder}.")
     print(C_ADVICE if args.c else installing_advice(folder))
+    if args.c and fitted._window:
+        print(C_STREAM_ADVICE)
