@@ -1,10 +1,16 @@
 """Learning a trigger from examples of events. signal/trigger.py says what its numbers mean.
 
-Each example is looked over as a stream would be. Its peak is its widest swing. The level is a share
-of the peak of the weakest examples: they still pass it, and it is as far above the noise as that
-allows. It needs no rest in the examples, so they may be tightly cropped. At that level, `lead` and
-`tail` are those of the median example, so that a found event is cropped as the examples were, and
-`pause` outlasts the pauses within them. Quantiles keep an odd example from deciding anything.
+Each example is looked over as a stream would be. Its peak is its widest swing. The level is half the
+peak of the weakest examples, so that an event may be weaker still. It needs no rest in the examples,
+so they may be tightly cropped.
+
+A sensor's noise shows even in the midst of a smooth movement, as roughness from sample to sample.
+If noise so rough could pass the level, the level rises, though not to the weakest peak. Roughness
+that could pass that peak too is taken for the events' own, as in a sound or a vibration.
+
+At that level, `lead` and `tail` are those of the median example, so that a found event is cropped
+as the examples were, and `pause` outlasts the pauses within them. Quantiles keep an odd example
+from deciding anything.
 """
 
 from tinyml.core.buffers import FLOAT_MAX, packed
@@ -20,7 +26,9 @@ if TYPE_CHECKING:
 
 HOPS_IN_EXAMPLE = 24  # one of the typical length
 WEAK, LONG = 0.02, 0.95  # the quantiles of the examples that count as weakest and as longest
-LEVEL_SHARE = 0.5
+LEAST_LEVEL, MOST_LEVEL = 0.5, 0.75  # of the weakest peak
+SMOOTH = 0.25  # the quantile of the examples whose roughness is taken for noise
+NOISE_SWING = 4.25  # times its roughness: 7 deviations of white noise, which a look seldom spans
 MARGIN = 1.5  # on the longest pauses and examples, for events that are slower still
 LEAST_PAUSE = 0.25  # of the median example's movement
 
@@ -52,8 +60,7 @@ def fit_trigger(
         profiles.append(_swings(example, hop))
         progress.tick()
     if level is None:
-        peaks = [max(profile) for profile in profiles if max(profile) > 0]
-        level = LEVEL_SHARE * quantile(peaks, WEAK) if peaks else 0.0
+        level = _level(examples, [max(profile) for profile in profiles], hop)
 
     leads, tails, movements, pauses = [], [], [], []
     for length, profile in zip(lengths, profiles):
@@ -70,6 +77,26 @@ def fit_trigger(
     trigger = Trigger(level, hop, lead, tail, int(pause))
     capacity = lead + int(MARGIN * quantile(movements, LONG)) + max(tail - span, 0)
     return TriggerSolution(trigger, max(capacity, trigger.least_capacity()), typical)
+
+
+def _level(examples: "Sequence[Series]", peaks: "Values", hop: int) -> float:
+    if not max(peaks):
+        return 0.0
+    weakest = quantile([peak for peak in peaks if peak > 0], WEAK)
+    noise = NOISE_SWING * quantile([_roughness(example, hop) for example in examples], SMOOTH)
+    if noise >= weakest:
+        return LEAST_LEVEL * weakest
+    return min(max(noise, LEAST_LEVEL * weakest), MOST_LEVEL * weakest)
+
+
+def _roughness(example: "Series", hop: int) -> float:
+    """The median size of a second difference, taken once a hop, in the channel where it is most."""
+    places = range(1, example.length - 1, hop)
+    roughest = 0.0
+    for x in example.channels if places else ():
+        bends = [abs(x[k - 1] - 2 * x[k] + x[k + 1]) for k in places]
+        roughest = max(roughest, quantile(bends, 0.5))
+    return roughest
 
 
 def _swings(example: "Series", hop: int) -> "Values":
