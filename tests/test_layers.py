@@ -17,7 +17,8 @@ from tinyml import __version__
 
 SHARED_LAYERS = "core matrix ops indexes signal models solvers modelfile base".split()
 LAYERS = [*SHARED_LAYERS, "public", "host", "__main__"]
-IMPORTERS = ("delayed", "import_module", "use_twin", "__import__")  # each takes a module's name
+# Each takes a module's name:
+IMPORTERS = ("delayed", "import_module", "machine_code", "use_twin", "__import__")
 STUB = "tinyml.ops.hints"  # a .pyi file, which only mypy reads
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 

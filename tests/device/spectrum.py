@@ -2,8 +2,7 @@
 
 from tinyml.core.buffers import packed
 from tinyml.core.generator import Generator
-from tinyml.ops.spectrum_twins import ops
-from tinyml.signal.integer_bands import IntegerBands
+from tinyml.signal.integer_bands import IntegerBands, ops
 from tinyml.signal.series import Series
 from tinyml.models.features.spectrum import design
 
