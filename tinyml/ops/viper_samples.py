@@ -53,8 +53,14 @@ def _is_int16(block: object, start: int, stop: int) -> int:
 
 
 @micropython.viper
-def _copy(target: ptr16, source: ptr16, count: int, stride: int) -> int:
-    """Copy `count` items that lie `stride` bytes apart."""
+def _copy(target: ptr16, source: ptr16, count: int, to: int, at: int, stride: int) -> int:
+    """Copy `count` items that lie `stride` apart, from source[at] on, to target[to] and on.
+
+    It takes whole buffers, since an address from 2**30 up is allocated as it is passed.
+    """
+    target = ptr16(int(target) + to + to)
+    source = ptr16(int(source) + at + at)
+    stride += stride
     end = int(target) + count + count
     while int(target) ^ end:
         target[0] = source[0]
@@ -71,8 +77,7 @@ def take(series: object, block: object, first: int, count: int) -> int:
     at = first * width
     if int(_is_int16(block, at, at + count * width)):
         for c in range(width):
-            source = ptr16(int(ptr16(block)) + 2 * (at + c))
-            _copy(ptr16(int(ptr16(channels[c])) + 2 * length), source, count, 2 * width)
+            _copy(channels[c], block, count, length, at + c, width)
     else:
         for c in range(width):
             channel = channels[c]
@@ -81,7 +86,7 @@ def take(series: object, block: object, first: int, count: int) -> int:
             while k < count:
                 value = block[at + k * width + c]
                 target[length + k] = int(value)
-                if channel[length + k] is not value:  # equal small integers are one object
+                if channel[length + k] != value:
                     count = k
                 k += 1
     series.length = length + count
@@ -104,14 +109,15 @@ def take_one(series: object, sample: object) -> bool:
     for channel in channels:
         value = sample[c]
         ptr16(channel)[at] = int(value)
-        if channel[length] is not value:
-            return False
+        if channel[length] is not value:  # quick, and equal integers are mostly one object
+            if channel[length] != value:
+                return False
         c += 1
     series.length = at + 1
     return True
 
 
 @micropython.viper
-def move(values: ptr16, start: int, count: int) -> int:
-    _copy(values, ptr16(int(values) + start + start), count, 2)
+def move(values: object, start: int, count: int) -> int:
+    _copy(values, values, count, 0, start, 1)
     return 0

@@ -127,11 +127,13 @@ class Pipeline(Learner):
 
     def push(self, sample: "Iterable[float]") -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
-        return self._predictor().push(sample)
+        row = self._stream_for(sample).push(sample)
+        return None if row is None else self._predictor()._label(row)
 
     def push_block(self, samples: "Table") -> "tuple[Label, ...]":
         """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
-        return self._predictor().push_block(samples)
+        rows = self._stream_for(samples).push_block(samples)
+        return tuple(map(self._predictor()._label, rows)) if rows else ()
 
     def latest_features(self) -> "list[float] | None":
         """The features of the last window or event that was pushed, or None before the first."""
@@ -215,6 +217,15 @@ class Pipeline(Learner):
         source = self._source()
         return source._stream() if source else None
 
+    def _stream_for(self, samples: object) -> "Stream":
+        """The stream to push them to. It asks nothing of the later steps, which might allocate."""
+        if self._whole is None:
+            self._predictor()  # which refuses a pipeline that is not fitted
+        _, step = self.steps[0]
+        first: Predictor = step._predictor()
+        first._check_names(samples)
+        return first._stream()
+
     def _fit_steps(
         self,
         X: "Table",
@@ -229,7 +240,7 @@ class Pipeline(Learner):
         self._publish()
 
     def _is_joined(self) -> bool:
-        """Whether `_whole` is made of the steps as they are now. This allocates nothing."""
+        """Whether `_whole` is made of the steps as they are now."""
         if len(self._parts) != len(self.steps):
             return False
         for at in range(len(self._parts)):
