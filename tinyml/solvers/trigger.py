@@ -1,8 +1,8 @@
 """Learning a trigger from examples of events. signal/trigger.py says what its numbers mean.
 
-Each example is looked over as a stream would be. Its peak is its widest swing. The level is half the
-peak of the weakest examples, so that an event may be weaker still. It needs no rest in the examples,
-so they may be tightly cropped.
+Each example is looked over as a stream would be. Its peak is its widest swing. The level is half
+the peak of the weakest examples, so that an event may be weaker still. It needs no rest in the
+examples, so they may be tightly cropped.
 
 A sensor's noise shows even in the midst of a smooth movement, as roughness from sample to sample.
 If noise so rough could pass the level, the level rises, though not to the weakest peak. Roughness
@@ -30,7 +30,7 @@ LEAST_LEVEL, MOST_LEVEL = 0.5, 0.75  # of the weakest peak
 SMOOTH = 0.25  # the quantile of the examples whose roughness is taken for noise
 NOISE_SWING = 4.25  # times its roughness: 7 deviations of white noise, which a look seldom spans
 MARGIN = 1.5  # on the longest pauses and examples, for events that are slower still
-LEAST_PAUSE = 0.25  # of the median example's movement
+LEAST_PAUSE = 0.5  # of the median example's movement, since a new gesture may halt on its way
 
 
 class TriggerSolution:
