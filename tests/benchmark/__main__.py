@@ -9,6 +9,7 @@ from tests.benchmark import board, chip, desktop, growth
 
 SECTIONS = {
     "chip": chip.instructions,
+    "sensors": chip.sensors,
     "accuracy": chip.accuracies,
     "svc": desktop.svc,
     "others": desktop.others,

@@ -8,7 +8,16 @@ import json
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import chip_network, chip_svm, figure, heading, line
+from tests.benchmark import (
+    chip_kernels,
+    chip_network,
+    chip_spectrum,
+    chip_stream,
+    chip_svm,
+    figure,
+    heading,
+    line,
+)
 from tests.data import GAMMA, split
 from tests.runtimes import chip, chip_c, compiled
 from tinyml.ensemble import RandomForestClassifier
@@ -69,6 +78,18 @@ def instructions():
     for module in (chip_svm, chip_network):
         for work, *counts in module.rows():
             line(work, *map(figure, counts), "")
+
+
+def sensors():
+    heading("A second of a stream, emulated", "Thousands of instructions")
+    for work, thousands in chip_stream.rows():
+        line(work, figure(thousands))
+    heading("A spectrum, emulated", "Thousands of instructions")
+    for work, thousands in chip_spectrum.rows():
+        line(work, figure(thousands))
+    heading("Thousands of instructions, emulated", "With machine code", "Without")
+    for work, *counts in chip_kernels.rows():
+        line(work, *map(figure, counts))
 
 
 def accuracies():
