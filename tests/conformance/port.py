@@ -32,7 +32,9 @@ from tinyml.modelfile._format import crc32
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
 
-MODULES = "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing"
+MODULES = (
+    "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing anomaly"
+)
 FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
 OPS = {}
 

@@ -9,6 +9,7 @@ from tests.conformance.generate import (
     duals,
     fits,
     int8,
+    learners,
     online,
     predict,
     selection,
@@ -16,7 +17,7 @@ from tests.conformance.generate import (
 
 warnings.simplefilter("ignore")
 suite = Suite()
-for module in (core, damage, predict, int8, online, duals, fits, selection):
+for module in (core, damage, predict, int8, online, duals, fits, learners, selection):
     module.add_cases(suite)
 folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "v1"
 folder.mkdir(exist_ok=True)
