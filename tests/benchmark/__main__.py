@@ -5,7 +5,7 @@ import warnings
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tests.benchmark import board, chip, desktop, growth
+from tests.benchmark import anomalies, board, chip, desktop, growth
 
 SECTIONS = {
     "chip": chip.instructions,
@@ -15,6 +15,7 @@ SECTIONS = {
     "others": desktop.others,
     "gains": board.gains,
     "growth": growth.growth,
+    "anomalies": anomalies.rates,
     "heaps": board.heaps,
 }
 if not set(sys.argv[1:]) <= set(SECTIONS):
