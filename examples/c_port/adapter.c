@@ -95,6 +95,8 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
     if (!strcmp(op, "sums")) status = say_sums(model, row, work);
     else if (!strcmp(op, "label")) {
         if (!(status = tml_predict(model, row, work, &c))) say_label(model, c);
+    } else if (!strcmp(op, "fault")) {
+        if (!(status = tml_worst_feature(model, row, work, &c))) SAY(" i%d", c);
     } else if (stream) {
         status = tml_push(model, window, row, out, &c);
         if (c) say_reals(out, count);
@@ -130,6 +132,22 @@ static tml_status answer_rows(const char *op, const tml_model *model) {
     return status;
 }
 
+static tml_status answer_recording(const tml_model *model) {
+    size_t length = read_count(), at = 0;
+    float *samples = room(length * model->n_channels, sizeof *samples);
+    float *scratch = room(model->scratch_floats + length, sizeof *scratch);
+    float *row = room(model->n_features, sizeof *row);
+    tml_status status = TML_OK;
+    for (size_t k = 0; k < length && !status; k++) {
+        if (read_count() != model->n_channels) status = TML_BAD_INPUT;
+        for (uint32_t c = 0; !status && c < model->n_channels; c++) samples[at++] = read_number();
+    }
+    if (!status) status = tml_summarise(model, samples, (uint32_t)length, scratch, row);
+    if (!status) say_reals(row, model->n_features);
+    free(samples), free(scratch), free(row);
+    return status;
+}
+
 static tml_status answer(const char *op) {
     tml_status status = TML_OK;
     tml_model model;
@@ -143,7 +161,8 @@ static tml_status answer(const char *op) {
     if (!strcmp(op, "crc")) SAY(" i%" PRIu32, tml_crc32(data, size));
     else if ((status = tml_open(&model, data, size))) {
         /* The file is refused. */
-    } else if (strcmp(op, "open")) status = answer_rows(op, &model);
+    } else if (!strcmp(op, "summarise")) status = answer_recording(&model);
+    else if (strcmp(op, "open")) status = answer_rows(op, &model);
     else {
         SAY(" [3 i%" PRIu32 " [%" PRIu32, model.n_features, model.n_classes);
         for (int c = 0; c <= (int)model.n_classes; c++) say_label(&model, c);

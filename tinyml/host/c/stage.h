@@ -7,9 +7,10 @@
 
 #include "tinyml.h"
 
-enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING };
-enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES };
+enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS };
+enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL = 64 };
+enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
 
 #define LEAF 65535
 #define NEED(holds)                                                                                \
@@ -21,13 +22,17 @@ enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL 
 
 typedef struct {
     int32_t kind, d, m, n_more; /* n_more sizes follow d and m, from `more` on */
-    const uint8_t *more;
+    const uint8_t *more, *bytes;
     int n_arrays;
     char types[8];
     uint32_t lengths[8];
     const uint8_t *arrays[8];
     const uint8_t *next_words, *next_bytes;
 } tml_stage;
+
+static inline int is_stream(int32_t kind) {
+    return kind == WINDOW || kind == FEATURE_WINDOW || kind == EVENTS;
+}
 
 static inline uint32_t read32(const uint8_t *p) {
     return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
@@ -79,5 +84,8 @@ int tml_check_labels(const char *text, uint32_t size, uint32_t n_classes);
 /* Each runs a stage on x and returns its results, which lie in x or in `spare`. */
 tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
 tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
+
+float tml_modes_score(const tml_stage *s, const tml_word *x);
+int32_t tml_modes_worst_feature(const tml_stage *s, const tml_word *x);
 
 #endif

@@ -27,13 +27,14 @@ typedef union {
 } tml_word;
 
 typedef struct {
-    uint32_t n_features;    /* of a row; behind a window, the window's features */
+    uint32_t n_features;    /* of a row; behind a stream, the stream's features */
     uint32_t n_transformed; /* of a row as the model sees it */
     uint32_t n_outputs;     /* 0 if the file has only transforms */
     uint32_t n_classes;     /* 0 for a regressor */
-    uint32_t n_channels;    /* of a sample; 0 without a window */
-    uint32_t ring_floats;   /* that a window needs */
+    uint32_t n_channels;    /* of a sample; 0 without a stream of windows or events */
+    uint32_t ring_floats;   /* that tml_push needs */
     uint32_t work_words;
+    uint32_t scratch_floats; /* that tml_summarise needs, beside one for each sample */
     /* The rest is private. */
     uint32_t n_stages, widest;
     const uint8_t *manifest, *payload;
@@ -65,9 +66,17 @@ tml_status tml_transform(const tml_model *model, const float *row, tml_word *wor
 tml_status tml_predict_quantized(const tml_model *model, const int8_t *levels, tml_word *work,
                                  int32_t *sums, int *c);
 
-/* Take a sample. If it completes a window, fill `row` and set *ready to 1, else to 0. */
+/* Take a sample. If it ends a window or an event, fill `row` and set *ready to 1, else to 0. */
 tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
                     int *ready);
+
+/* The row for a window or an event that you have cut out yourself: `length` samples, each of
+ * n_channels floats. `scratch` has scratch_floats + length floats. */
+tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t length,
+                         float *scratch, float *row);
+
+/* For an anomaly detector: which of the n_transformed features is most at fault. */
+tml_status tml_worst_feature(const tml_model *model, const float *row, tml_word *work, int *j);
 
 /* Class c's label as text. NULL if there is none, as is usual for "unknown". */
 const char *tml_label(const tml_model *model, int c);

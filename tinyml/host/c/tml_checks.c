@@ -1,5 +1,5 @@
 /* F4: the checks on what arrays and labels mean. After them, prediction needs none. */
-#include "stage.h"
+#include "series.h"
 
 static int64_t size_of(int64_t value) { return value < 0 ? -value : value; }
 
@@ -63,11 +63,37 @@ static int check_trees(const tml_stage *s) {
     return 1;
 }
 
+static int check_bands(const tml_stage *s) {
+    for (int32_t band = 0; band < size_at(s, N_BANDS); band++)
+        NEED(whole(s, 0, band) < whole(s, 0, band + 1));
+    return all_within(s, 0, 1, size_at(s, FFT_SIZE) / 2 + 1);
+}
+
+static int check_kernel_bank(const tml_stage *s) {
+    for (uint32_t k = 0; k < s->lengths[HEAVY_TAPS]; k++)
+        NEED(k % N_HEAVY == 0 || whole(s, HEAVY_TAPS, k - 1) < whole(s, HEAVY_TAPS, k));
+    NEED(all_within(s, HEAVY_TAPS, 0, N_TAPS - 1) && all_within(s, EXPONENTS, -100, 100));
+    NEED(all_within(s, DILATIONS, 1, (size_at(s, 0) - 1) / (N_TAPS - 1)));
+    NEED(all_within(s, N_SUMMED, 1, MAX_SUMMED) && all_within(s, SUMMED_CHANNELS, 0, s->d - 1));
+    return all_within(s, BIASES, -POWER(22), POWER(22));
+}
+
+static int check_features(const tml_stage *stream) {
+    tml_stage s;
+    for (before_features(stream, &s); tml_next_feature(stream, &s);) {
+        NEED(s.kind != SPECTRUM || check_bands(&s));
+        NEED(s.kind != KERNELS || check_kernel_bank(&s));
+    }
+    return 1;
+}
+
 int tml_check_stage(const tml_stage *s, int32_t room) {
     for (int a = 0; a < s->n_arrays; a++)
         for (uint32_t k = 0; s->types[a] == 'f' && k < s->lengths[a]; k++)
             NEED(isfinite(real(s, a, k)));
     switch (s->kind) {
+    case FEATURE_WINDOW: return check_features(s);
+    case EVENTS: return check_features(s) && real(s, 0, 0) >= 0;
     case SCALER:
     case ROUNDING:
         for (int32_t j = 0; j < s->d; j++) NEED(real(s, 1, j) > 0);
@@ -82,6 +108,9 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
         return all_within(s, 2, -1, POWER(30) - 1) && real(s, 3, 0) > 0;
     case TREES:
     case TREES8: return check_trees(s);
+    case MODES:
+        for (uint32_t k = 0; k < s->lengths[1]; k++) NEED(real(s, 1, k) > 0);
+        return 1;
     case HEAD: return real(s, 0, 0) > 0;
     }
     return 1;

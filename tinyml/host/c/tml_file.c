@@ -1,5 +1,5 @@
 /* F1 to F3: opening a file, and finding its labels. */
-#include "stage.h"
+#include "series.h"
 
 uint32_t tml_crc32(const void *data, size_t size) {
     uint32_t crc = 0xFFFFFFFFu;
@@ -12,7 +12,7 @@ uint32_t tml_crc32(const void *data, size_t size) {
 
 static int follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
-    return before < LINEAR && (kind != WINDOW || !before) &&
+    return before < LINEAR && (!is_stream(kind) || !before) &&
            (kind < NETWORK8 || before == ROUNDING);
 }
 
@@ -20,11 +20,24 @@ static void widen(uint32_t *most, int32_t size) {
     if ((uint32_t)size > *most) *most = (uint32_t)size;
 }
 
+static uint32_t version_for(int32_t kind) {
+    return kind == FEATURE_WINDOW || kind == EVENTS || kind == MODES ? 2 : 1;
+}
+
+static void measure_stream(tml_model *model, const tml_stage *s) {
+    uint32_t length = (uint32_t)size_at(s, STREAM_LENGTH);
+    model->n_channels = s->d;
+    model->scratch_floats = tml_scratch_floats(s);
+    model->ring_floats = s->d * length + model->scratch_floats;
+    if (s->kind == EVENTS) model->ring_floats += EVENT_STATE;
+    if (size_at(s, rule_place(s)) != WITHOUT_MAGNITUDE) model->ring_floats += length;
+}
+
 /* Note what a stage needs. `extra` is work beyond the two rows. */
 static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
     if (!model->n_stages++)
-        model->n_features = model->n_transformed = s->kind == WINDOW ? s->m : s->d;
-    if (s->kind == WINDOW) model->n_channels = s->d, model->ring_floats = s->d * size_at(s, 0);
+        model->n_features = model->n_transformed = is_stream(s->kind) ? s->m : s->d;
+    if (is_stream(s->kind)) measure_stream(model, s);
     *(s->kind == HEAD    ? &model->n_classes
       : s->kind < LINEAR ? &model->n_transformed
                          : &model->n_outputs) = s->m;
@@ -37,10 +50,12 @@ static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
 }
 
 /* Walk the manifest, which ends at `last_word`, beside the payload, which ends at `end`. */
-static int read_manifest(tml_model *model, const uint8_t *last_word, const uint8_t *end) {
+static int read_manifest(tml_model *model, uint32_t version, const uint8_t *last_word,
+                         const uint8_t *end) {
     const uint8_t *words = model->manifest, *bytes = model->payload;
     uint32_t extra = 0, label_bytes = 0;
     int32_t before = 0, width = 0, room = POWER(30) - 1;
+    uint32_t lowest_version = 1;
     tml_stage s;
     while (words < last_word) {
         uint32_t left = (uint32_t)(last_word - words) / 4;
@@ -56,12 +71,13 @@ static int read_manifest(tml_model *model, const uint8_t *last_word, const uint8
             NEED(tml_read_stage(&s, words, bytes, (size_t)(end - bytes)));
             NEED(follows(kind, before) && (!before || s.d == width));
             if (kind == HEAD && size_at(&s, 0) == 1) room /= s.m - 1;
+            if (version_for(kind) > lowest_version) lowest_version = version_for(kind);
             measure(model, &s, &extra);
             words = s.next_words, bytes = s.next_bytes, width = s.m;
         }
         before = kind;
     }
-    NEED(bytes == end && model->n_stages);
+    NEED(bytes == end && model->n_stages && version == lowest_version);
     for (uint32_t at = 0; at < model->n_stages; at++) {
         tml_stage_at(model, at, &s);
         NEED(tml_check_stage(&s, room));
@@ -72,7 +88,9 @@ static int read_manifest(tml_model *model, const uint8_t *last_word, const uint8
 
 static int read_file(tml_model *model, const uint8_t *data, size_t size) {
     size_t n_words, header;
-    NEED(size >= 16 && !memcmp(data, "\x89TML\x01\x00", 6));
+    uint32_t version;
+    NEED(size >= 16 && !memcmp(data, "\x89TML", 4));
+    version = data[4] | (uint32_t)data[5] << 8;
     n_words = data[6] | (size_t)data[7] << 8;
     NEED(n_words > 0 && n_words <= 1024);
     header = 8 + 4 * n_words;
@@ -82,7 +100,7 @@ static int read_file(tml_model *model, const uint8_t *data, size_t size) {
     NEED(tml_crc32(model->payload, size - header - 8) == read32(data + size - 4));
     for (size_t k = 0; k < n_words; k++)
         NEED(read32(model->manifest + 4 * k) < (uint32_t)POWER(30));
-    return read_manifest(model, data + header, data + size - 4);
+    return read_manifest(model, version, data + header, data + size - 4);
 }
 
 tml_status tml_open(tml_model *model, const void *data, size_t size) {

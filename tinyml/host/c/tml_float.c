@@ -149,6 +149,7 @@ tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_wo
     case NETWORK: return network(s, x, spare);
     case KERNEL: kernel_model(s, x, spare, extra); break;
     case NEIGHBOURS: neighbours(s, x, spare, extra); break;
+    case MODES: spare[0].f = tml_modes_score(s, x); break;
     case TREES: trees(s, x, spare); break;
     default: return x;
     }

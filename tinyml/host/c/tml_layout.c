@@ -1,5 +1,5 @@
 /* Each kind's sizes, and the arrays that follow from them (docs/format.md). */
-#include "stage.h"
+#include "series.h"
 
 static int item_bytes(char type) {
     return type == 'b' || type == 'B' ? 1 : type == 'h' || type == 'H' ? 2 : 4;
@@ -37,6 +37,40 @@ static int index_is_sound(const tml_stage *s, int64_t rows) {
     return a * (rows > b * s->d ? rows : b * s->d) < POWER(26);
 }
 
+static int trigger_is_sound(const tml_stage *s) {
+    int64_t hop = size_at(s, EVENTS_HOP), lead = size_at(s, EVENTS_LEAD), span = SPAN_HOPS * hop;
+    int64_t tail = size_at(s, EVENTS_TAIL), pause = size_at(s, EVENTS_PAUSE);
+    NEED(hop > 0 && lead > 0 && tail > 0 && tail <= MAX_REST && pause > 0 && pause <= MAX_REST);
+    return (lead > span ? lead : span) + 2 * hop <= size_at(s, STREAM_LENGTH);
+}
+
+static int spectrum_is_sound(const tml_stage *s) {
+    int64_t size = size_at(s, FFT_SIZE), width = size_at(s, FRAME_WIDTH);
+    int64_t n_bands = size_at(s, N_BANDS), n_frames = size_at(s, N_FRAMES);
+    NEED(size >= 4 && size <= 4096 && !(size & (size - 1)) && width >= size / 4 && width <= size);
+    NEED(n_bands <= 256 && n_frames <= 256 && s->m == s->d * n_frames * n_bands);
+    return size_at(s, FLOOR_BITS) <= 22 && size_at(s, IS_CLIP) < 2;
+}
+
+/* As `layout` below, for the kinds that lie within a stream. */
+static const char *feature_layout(const tml_stage *s, int64_t *n) {
+    int64_t d = s->d, m = s->m, points = size_at(s, 0), groups = (m + GROUP_SIZE - 1) / GROUP_SIZE;
+    switch (s->kind) {
+    case STATS: NEED(s->n_more == 0 && m == 6 * d); return "";
+    case SPECTRUM:
+        NEED(s->n_more == 6 && spectrum_is_sound(s));
+        n[0] = size_at(s, N_BANDS) + 1;
+        return "H";
+    case SHAPE: NEED(s->n_more == 1 && m == d * points); return "";
+    case KERNELS:
+        NEED(s->n_more == 1 && points >= N_TAPS && points < 256 && d * points <= POWER(20));
+        n[EXPONENTS] = d, n[DILATIONS] = n[N_SUMMED] = groups;
+        n[SUMMED_CHANNELS] = MAX_SUMMED * groups, n[HEAVY_TAPS] = N_HEAVY * m, n[BIASES] = m;
+        return "bBBHBi";
+    }
+    return NULL;
+}
+
 /* The arrays' types, with their lengths in n; or NULL if the sizes are bad. */
 static const char *layout(const tml_stage *s, int64_t *n) {
     int64_t d = s->d, m = s->m, count = s->n_more, z[6];
@@ -45,6 +79,13 @@ static const char *layout(const tml_stage *s, int64_t *n) {
     case WINDOW:
         NEED(count == 2 && m == 6 * d && z[0] > 1 && z[0] * d <= POWER(20) && z[1] > 0);
         return "";
+    case FEATURE_WINDOW:
+        NEED(count > WINDOW_RULE && z[0] > 1 && z[0] * d <= POWER(20) && z[1] > 0);
+        return "";
+    case EVENTS:
+        NEED(count > EVENTS_RULE && z[0] * d <= POWER(20) && trigger_is_sound(s));
+        n[0] = 1;
+        return "f";
     case SCALER:
     case ROUNDING:
         NEED(count == (s->kind == SCALER) && m == d && z[0] < 2);
@@ -84,6 +125,10 @@ static const char *layout(const tml_stage *s, int64_t *n) {
         NEED(count == 3 && z[0] > 0 && z[0] <= z[1] && z[0] < 65536);
         n[0] = z[0], n[1] = n[2] = n[3] = z[1], n[4] = z[2] * m;
         return s->kind == TREES ? "iHfif" : "iHbiB";
+    case MODES:
+        NEED(count == 1 && m == 1 && z[0] > 0 && z[0] < 256);
+        n[0] = n[1] = z[0] * d;
+        return "ff";
     case HEAD:
         NEED(count == 2 && z[0] < 3 && z[1] < 3 && m <= 1024);
         NEED(d == (z[0] == 1 ? m * (m - 1) / 2 : z[0] == 0 && m < 3 ? 1 : m));
@@ -93,23 +138,60 @@ static const char *layout(const tml_stage *s, int64_t *n) {
     return NULL;
 }
 
-int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t room) {
-    int64_t lengths[8] = {0};
-    const char *types;
+static int read_sizes(tml_stage *s, const uint8_t *words, const uint8_t *bytes) {
     s->kind = (int32_t)read32(words), s->n_more = (int32_t)read32(words + 4) - 2;
     NEED(s->n_more >= 0);
     s->d = (int32_t)read32(words + 8), s->m = (int32_t)read32(words + 12), s->more = words + 16;
-    NEED(s->d > 0 && s->d < 65536 && s->m > 0 && s->m < 65536);
-    NEED(types = layout(s, lengths));
+    s->next_words = s->more + 4 * s->n_more, s->bytes = s->next_bytes = bytes;
+    return s->d > 0 && s->d < 65536 && s->m > 0 && s->m < 65536;
+}
+
+/* Lay the arrays out from `next_bytes` on, and move that past them. `room` shrinks by as much. */
+static int place_arrays(tml_stage *s, const char *types, const int64_t *lengths, size_t *room) {
+    NEED(types);
     for (s->n_arrays = 0; types[s->n_arrays]; s->n_arrays++) {
         int a = s->n_arrays;
         uint64_t size = (uint64_t)lengths[a] * (uint64_t)item_bytes(types[a]);
-        NEED(size <= room);
-        s->types[a] = types[a], s->lengths[a] = (uint32_t)lengths[a], s->arrays[a] = bytes;
-        bytes += size, room -= (size_t)size;
+        NEED(size <= *room);
+        s->types[a] = types[a], s->lengths[a] = (uint32_t)lengths[a], s->arrays[a] = s->next_bytes;
+        s->next_bytes += size, *room -= (size_t)size;
     }
-    s->next_words = s->more + 4 * s->n_more, s->next_bytes = bytes;
     return 1;
+}
+
+static int read_next_feature(const tml_stage *stream, tml_stage *s, size_t *room) {
+    size_t left = (size_t)(stream->next_words - s->next_words) / 4;
+    int64_t lengths[8] = {0};
+    NEED(left >= 2 && read32(s->next_words + 4) <= left - 2);
+    NEED(read_sizes(s, s->next_words, s->next_bytes));
+    return place_arrays(s, feature_layout(s, lengths), lengths, room);
+}
+
+int tml_next_feature(const tml_stage *stream, tml_stage *feature) {
+    size_t room = SIZE_MAX;
+    return read_next_feature(stream, feature, &room);
+}
+
+/* Move a stream's `next_bytes` past its features' arrays, if their sizes are sound. */
+static int pass_features(tml_stage *stream, size_t *room) {
+    int32_t rule = size_at(stream, rule_place(stream)), n_outputs = 0, kinds_seen = 0;
+    int32_t n_channels = rule == ONLY_MAGNITUDE ? 1 : stream->d + (rule == ADD_MAGNITUDE);
+    tml_stage s;
+    for (before_features(stream, &s); s.next_words < stream->next_words; n_outputs += s.m) {
+        NEED(read_next_feature(stream, &s, room) && s.d == n_channels);
+        NEED(!(kinds_seen & POWER(s.kind - STATS)));
+        kinds_seen |= POWER(s.kind - STATS);
+    }
+    stream->next_bytes = s.next_bytes;
+    return rule <= ONLY_MAGNITUDE && n_outputs == stream->m;
+}
+
+int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t room) {
+    int64_t lengths[8] = {0};
+    const char *types;
+    NEED(read_sizes(s, words, bytes) && (types = layout(s, lengths)));
+    if (s->kind == FEATURE_WINDOW || s->kind == EVENTS) NEED(pass_features(s, &room));
+    return place_arrays(s, types, lengths, &room);
 }
 
 void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s) {

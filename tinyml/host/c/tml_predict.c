@@ -121,6 +121,15 @@ tml_status tml_predict(const tml_model *model, const float *row, tml_word *work,
     return TML_OK;
 }
 
+tml_status tml_worst_feature(const tml_model *model, const float *row, tml_word *work, int *j) {
+    const tml_word *x = transformed(model, row, work);
+    tml_stage s;
+    tml_stage_at(model, model->n_stages - 1 - (model->n_classes > 0), &s);
+    if (!x || s.kind != MODES) return TML_BAD_INPUT;
+    *j = (int)tml_modes_worst_feature(&s, x);
+    return TML_OK;
+}
+
 tml_status tml_predict_quantized(const tml_model *model, const int8_t *levels, tml_word *work,
                                  int32_t *sums, int *c) {
     outputs o;

@@ -1,40 +1,100 @@
-/* P1: from raw samples to rows of features. */
-#include "stage.h"
+/* Cutting a stream of samples into windows (P1) or events.
+ *
+ * A window's `ring` holds `at` samples, oldest first, in room for the stream's length. The state
+ * of a trigger follows, if there is one, and then the features' scratch. `due` counts the samples
+ * to the next look, and is 0 only at the start of a recording.
+ */
+#include "series.h"
 
-/* The six features of the channel whose oldest sample is ring[at]. */
-static void summarise(const float *ring, uint32_t size, uint32_t at, uint32_t stride, float *out) {
-    float length = (float)(size / stride), first = ring[at], before = first, low = first,
-          high = first;
-    float middle = 0, squares = 0, steps = 0, crossings = 0;
-    for (uint32_t k = at; k < at + size; k += stride) middle += ring[k % size] - first;
-    middle /= length; /* the mean less `first`: far from 0, the mean itself rounds onto a sample */
-    float mean = first + middle;
-    for (uint32_t k = at; k < at + size; k += stride) {
-        float value = ring[k % size];
-        squares += (value - mean) * (value - mean), steps += fabsf(value - before);
-        low = fminf(low, value), high = fmaxf(high, value);
-        crossings += (value - first > middle) != (before - first > middle);
-        before = value;
+enum { REST, IN_EVENT }; /* the state of a trigger */
+
+/* A size of the stream. Reading the whole stage for each sample would be slow. */
+static int32_t stream_size(const tml_model *model, int32_t k) {
+    return (int32_t)read32(model->manifest + 16 + 4 * k);
+}
+
+static float *past_samples(const tml_model *model, const tml_window *window) {
+    return window->ring + model->n_channels * (uint32_t)stream_size(model, STREAM_LENGTH);
+}
+
+static int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+
+static int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
+
+/* Drop all but the latest `count` samples. */
+static void keep(const tml_model *model, tml_window *window, int32_t count) {
+    uint32_t kept = (uint32_t)lesser(count, (int32_t)window->at), d = model->n_channels;
+    memmove(window->ring, window->ring + (window->at - kept) * d, kept * d * sizeof(float));
+    window->at = kept;
+}
+
+static tml_status look_at_window(const tml_model *model, tml_window *window, float *row,
+                                 int *ready) {
+    int32_t length = stream_size(model, STREAM_LENGTH), step = stream_size(model, WINDOW_STEP);
+    tml_status status =
+        tml_summarise(model, window->ring, window->at, past_samples(model, window), row);
+    keep(model, window, greater(length - step, 0));
+    window->due = (uint32_t)step, *ready = !status;
+    return status;
+}
+
+/* Whether any channel swings by more than the trigger's level in the last `span` samples. */
+static int sees_movement(const tml_model *model, const tml_window *window, int32_t span) {
+    int32_t held = (int32_t)window->at;
+    tml_stage s;
+    tml_stage_at(model, 0, &s);
+    for (int32_t c = 0; c < s.d; c++) {
+        tml_channel channel = {window->ring + c, s.d, held};
+        float low;
+        if (spread_of(&channel, greater(held - span, 0), held, &low) > real(&s, 0, 0)) return 1;
     }
-    out[0] = mean, out[1] = sqrtf(squares / length), out[2] = low, out[3] = high;
-    out[4] = steps / (length - 1), out[5] = crossings;
+    return 0;
+}
+
+static tml_status look_for_event(const tml_model *model, tml_window *window, float *row,
+                                 int *ready) {
+    int32_t hop = stream_size(model, EVENTS_HOP), lead = stream_size(model, EVENTS_LEAD);
+    int32_t tail = stream_size(model, EVENTS_TAIL), pause = stream_size(model, EVENTS_PAUSE);
+    int32_t span = SPAN_HOPS * hop, held = (int32_t)window->at, end = 0;
+    float *state = past_samples(model, window);
+    int moves = sees_movement(model, window, span);
+    int starts = moves && (int32_t)state[REST] >= pause, in_event = state[IN_EVENT] > 0;
+    int full = held + hop > stream_size(model, STREAM_LENGTH);
+    int32_t rest = lesser((int32_t)state[REST] + hop, MAX_REST);
+    int32_t with_tail = greater(held - rest - span + tail, hop);
+    tml_status status = TML_OK;
+
+    if (starts) end = lesser(with_tail, held - hop); /* the next event cuts its tail short */
+    else if (moves) end = full ? held : 0;
+    else if (full || (rest >= pause && with_tail <= held)) end = lesser(with_tail, held);
+    if (in_event && end) {
+        status = tml_summarise(model, window->ring, (uint32_t)end, state + EVENT_STATE, row);
+        *ready = !status;
+    }
+
+    state[IN_EVENT] = starts || (in_event && !end), state[REST] = moves ? 0 : (float)rest;
+    if (starts) keep(model, window, lesser(lead, rest)); /* short of the last event's movement */
+    else if (full) keep(model, window, greater(lead, span));
+    window->due = (uint32_t)hop;
+    return status;
 }
 
 tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
                     int *ready) {
-    uint32_t channels = model->n_channels;
-    tml_stage s;
+    uint32_t d = model->n_channels, length;
+    int events = read32(model->manifest) == EVENTS;
     *ready = 0;
-    if (!channels) return TML_BAD_INPUT;
-    for (uint32_t c = 0; c < channels; c++)
+    if (!d) return TML_BAD_INPUT;
+    for (uint32_t c = 0; c < d; c++)
         if (!isfinite(sample[c])) return TML_BAD_INPUT;
-    tml_stage_at(model, 0, &s);
-    memcpy(window->ring + window->at, sample, channels * sizeof *sample);
-    window->at = (window->at + channels) % model->ring_floats;
-    if (!window->due) window->due = (uint32_t)size_at(&s, 0);
+    length = (uint32_t)stream_size(model, STREAM_LENGTH);
+    if (!window->due && events) {
+        float *state = past_samples(model, window);
+        state[REST] = (float)MAX_REST, state[IN_EVENT] = 0;
+    }
+    if (!window->due) window->due = events ? (uint32_t)stream_size(model, EVENTS_HOP) : length;
+    if (window->due <= length) /* and else it is in the gap between two windows */
+        memcpy(window->ring + d * window->at++, sample, d * sizeof *sample);
     if (--window->due) return TML_OK;
-    window->due = (uint32_t)size_at(&s, 1), *ready = 1;
-    for (uint32_t c = 0; c < channels; c++)
-        summarise(window->ring, model->ring_floats, window->at + c, channels, row + 6 * c);
-    return TML_OK;
+    return (events ? look_for_event : look_at_window)(model, window, row, ready);
 }
