@@ -10,7 +10,8 @@ from tinyml.ops import fixed_spectrum
 from tinyml.signal.fourier import bit_reversed, fft
 from tinyml.signal.integer_bands import IntegerBands
 from tinyml.signal.series import Series
-from tinyml.models.features.spectrum import design, from_record, layout
+from tinyml.models.features.spectrum import from_record, layout
+from tinyml.solvers.spectrum_design import design
 from tests import runtimes
 from tests.benchmark import chip_spectrum
 from tests.device import spectrum as device
@@ -232,7 +233,7 @@ def test_the_twin_compiles_for_other_chips(arch, tmp_path):
 def test_nbytes_is_what_a_board_holds(tmp_path):
     source = """
 import gc
-from tinyml.models.features.spectrum import design
+from tinyml.solvers.spectrum_design import design
 design(1, 8000, 8000)
 gc.collect()
 before = gc.mem_alloc()

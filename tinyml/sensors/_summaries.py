@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
     from tinyml.core.progress import Progress
     from tinyml.signal.series import Series
-    from tinyml.models.features import shape, spectrum, stats
+    from tinyml.models.features import shape, stats
     from tinyml.models.features.feature import Feature
-    from tinyml.solvers import minirocket
+    from tinyml.solvers import minirocket, spectrum_design
 
     class Settings(Protocol):
         n_channels: int
@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 
 else:
     shape = delayed("tinyml.models.features.shape")
-    spectrum = delayed("tinyml.models.features.spectrum")
     stats = delayed("tinyml.models.features.stats")
     minirocket = delayed("tinyml.solvers.minirocket")
+    spectrum_design = delayed("tinyml.solvers.spectrum_design")
 
 RULES = {None: WITHOUT, "add": ADD, "only": ONLY}
 MAX_BANDS = MAX_FRAMES = 256
@@ -75,7 +75,7 @@ def designed(settings: "Settings", length: int) -> Summary:
             features.append(shape.Shape(d, int(settings.n_points)))
         elif name == "spectrum":
             bands, frames = settings.n_bands, settings.n_frames
-            features.append(spectrum.design(d, length, settings.rate, bands, frames))
+            features.append(spectrum_design.design(d, length, settings.rate, bands, frames))
     summary = Summary(features, rule)
     width = summary.n_outputs + _n_kernels(settings)
     if width > MAX_WIDTH:

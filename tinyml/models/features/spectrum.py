@@ -11,17 +11,15 @@ constant to the outputs, and integers and floats agree where a band is all but e
 
 A `clip` is a sound that is known by its course, as a word is. The silence at its ends is left out,
 and the mean of a channel's outputs is taken from each, so that its loudness does not count.
+solvers/spectrum_design.py chooses the sizes and the bands.
 """
 
 from math import log
 
-from tinyml.core.buffers import SMALL_INT_MAX, packed
-from tinyml.core.params import check_integer, check_positive
-from tinyml.signal.band_edges import log_edges, mel_edges
 from tinyml.signal.bands import FloatBands
 from tinyml.signal.integer_bands import IntegerBands
 from tinyml.models.features.feature import Feature
-from tinyml.models.stage import MAX_WIDTH, Record, require
+from tinyml.models.stage import Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,14 +33,7 @@ MAX_FLOOR_BITS = 22  # under a lower floor, the integers' rounding would show
 CONSTANT_SPREAD = 1 / 1024  # stands for a spread of 0, which has no logarithm
 MOST_NOISE = 1 / 4  # of a clip's loudest block. Its quietest is taken for noise, up to this.
 SILENCE = 1 / 16  # of the way from the noise to the loudest block
-
-# What `design` chooses.
-SOUND_RATE = 7000  # samples a second. Accelerometers stop just short of it.
-SOUND_FRAME_SECONDS = 0.02  # at least
-SOUND_FRAMES = 8
-CLIP_FLOOR_BITS = 18  # high enough to hide a room's hiss
-MOTION_WIDTH = 512  # at most
-MOTION_BANDS = 8
+SOUND_RATE = 7000  # samples a second from which a series is sound. Accelerometers stop short of it.
 
 
 class Spectrum(Feature):
@@ -104,7 +95,7 @@ class Spectrum(Feature):
         # The frames are evenly spaced from the first sample to the last. Each stretch has `count`.
         width = min(stop - start, self.width)
         travel = stop - start - width
-        count = _ceiling(_ceiling(travel, self.hop) + 1, self.n_frames)
+        count = ceiling(ceiling(travel, self.hop) + 1, self.n_frames)
         n_steps = max(count * self.n_frames - 1, 1)
 
         unit = bands.begin(width, low, spread) / count
@@ -141,7 +132,7 @@ class Spectrum(Feature):
         return 2 * len(self.edges) + for_floats + for_integers
 
 
-def _ceiling(dividend: int, divisor: int) -> int:
+def ceiling(dividend: int, divisor: int) -> int:
     return (dividend + divisor - 1) // divisor
 
 
@@ -156,65 +147,6 @@ def _without_silence(
     least_heard = noise + (loudest - noise) * SILENCE
     heard = [i for i, spread in enumerate(spreads) if spread >= least_heard]
     return bounds[heard[0]], bounds[heard[-1] + 1]
-
-
-def design(
-    n_channels: int,
-    length: int,
-    rate: "float | None" = None,
-    n_bands: "int | None" = None,
-    n_frames: "int | None" = None,
-) -> Spectrum:
-    """A spectrum for series of about `length` samples, taken `rate` times a second.
-
-    Sound gets mel bands and several frames, and is then a clip. Anything else gets bands that are
-    even in log-frequency, and one frame. `n_bands` and `n_frames` are chosen where they are None.
-    """
-    check_integer("n_channels", n_channels, 1, MAX_WIDTH)
-    check_integer("length", length, 1, SMALL_INT_MAX)
-    check_positive("rate", rate, None)
-    check_integer("n_bands", n_bands, 1, MAX_BANDS, None)
-    check_integer("n_frames", n_frames, 1, MAX_FRAMES, None)
-    n_channels, length = int(n_channels), int(length)
-    sound_rate = float(rate) if rate and rate >= SOUND_RATE else 0.0
-
-    if sound_rate:
-        widest = _size_for(SOUND_FRAME_SECONDS * sound_rate)
-        n_frames = int(n_frames or min(SOUND_FRAMES, max(length // widest, 1)))
-    else:
-        widest = MOTION_WIDTH
-        n_frames = int(n_frames or 1)
-    width = min(_ceiling(2 * length, n_frames + 1), widest)  # of frames that overlap by half
-    usual = _mel_bands(sound_rate) if sound_rate else MOTION_BANDS
-    n_bands = int(n_bands or min(usual, max(width // 3, 1)))
-    if n_channels * n_frames * n_bands > MAX_WIDTH:
-        raise ValueError(
-            "%d channels of %d frames of %d bands are over %d features"
-            % (n_channels, n_frames, n_bands, MAX_WIDTH)
-        )
-
-    size = _size_for(max(width, 2 * n_bands))
-    width = max(width, size // MAX_PADDING)
-    if sound_rate:
-        edges = mel_edges(size, n_bands, sound_rate)
-    else:
-        edges = log_edges(size, n_bands, width)
-    clip = sound_rate > 0 and n_frames > 1
-    floor_bits = CLIP_FLOOR_BITS if clip else MAX_FLOOR_BITS
-    return Spectrum(n_channels, size, width, packed("H", edges), n_frames, floor_bits, clip)
-
-
-def _size_for(width: float) -> int:
-    """The smallest transform that holds so many samples, or else the largest."""
-    size = MIN_SIZE
-    while size < min(width, MAX_SIZE):
-        size *= 2
-    return size
-
-
-def _mel_bands(rate: float) -> int:
-    """More where there is more to hear, so that speech keeps about as many."""
-    return 16 if rate < 12000 else 20 if rate < 24000 else 32
 
 
 def layout(sizes: "list[int]") -> "Layout":
