@@ -78,7 +78,9 @@ class Spectrum(Feature):
                 start, stop = _without_silence(bands, samples, series.length, self.hop)
                 levels = self._levels(bands, samples, start, stop)
                 mean = sum(levels) / len(levels)
-                row += [level - mean for level in levels]
+                for at in range(len(levels)):  # in place, since a board allocates each float
+                    levels[at] -= mean
+                row += levels
             else:
                 row += self._levels(bands, samples, 0, series.length)
         return row
