@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.data import watch
-from tests.runtimes import ROOT, compiled, march, run
+from tests.runtimes import ROOT, chip, compiled, march, run
 from tests.streams import gestures
 from tinyml.host.bundle.modules import files_for
 from tinyml.linear_model import LogisticRegression
@@ -360,3 +360,12 @@ def test_the_specification_s_examples(kind, sizes, arrays, x, expected, form):
     stage = {"kind": 5, "sizes": sizes, "arrays": arrays}
     (row,) = from_dict({"version": 2, "stages": [stage], "labels": []}).transform(form(x))
     assert row == pytest.approx(list(expected), abs=0.001)
+
+
+def test_loading_and_using_every_feature_takes_under_6_kb_of_stack():
+    source = """
+from array import array
+from tinyml.modelfile import load
+assert load("feature-window-8.tml").push_block(array("h", range(96)))
+"""
+    assert chip.stack_used(source, SAMPLES / "v2") < 6 * 1024

@@ -38,9 +38,17 @@ KINDS = {
     32: "head",
 }
 SINCE_VERSION_2 = (5, 6, 21)  # a file that has none of these is of version 1
+# Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
+BENEATH = {
+    1: ("signal.buffer",),
+    5: ("signal.buffer", "models.window"),
+    6: ("signal.buffer", "signal.trigger"),
+}
 
 
 def module_of(kind: int) -> "Kind":
+    for name in BENEATH.get(kind, ()):
+        import_module("tinyml." + name)
     module: Kind = import_module("tinyml.models." + KINDS[kind])
     return module
 

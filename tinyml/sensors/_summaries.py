@@ -3,7 +3,7 @@
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
 from tinyml.core.params import check_choice, check_integer, check_positive, check_seed, check_that
-from tinyml.models.features.kinds import FEATURES
+from tinyml.models.features.kinds import FEATURES, module_of
 from tinyml.models.features.summary import ADD, ONLY, WITHOUT, Summary, as_seen, channels_seen
 from tinyml.models.stage import MAX_WIDTH
 
@@ -67,8 +67,12 @@ def designed(settings: "Settings", length: int) -> Summary:
     """For series of about this length: all the features but the kernels, which must be fitted."""
     rule = RULES[settings.magnitude]
     d = channels_seen(int(settings.n_channels), rule)
+    names = names_in(settings.features)
+    for kind in FEATURES:
+        if FEATURES[kind] in names:
+            module_of(kind)  # which imports it in the order that spares a board's stack
     features: list[Feature] = []
-    for name in names_in(settings.features):
+    for name in names:
         if name == "stats":
             features.append(stats.Stats(d))
         elif name == "shape":

@@ -20,9 +20,17 @@ if TYPE_CHECKING:
 
 
 FEATURES = {48: "stats", 49: "spectrum", 50: "shape", 51: "kernels"}  # as users name them too
+# As in models/kinds.py, these are imported first, to spare a board's stack.
+BENEATH = {
+    49: ("signal.integer_bands",),
+    50: ("ops.resampling_twins",),
+    51: ("ops.resampling_twins", "ops.convolution_twins"),
+}
 
 
 def module_of(kind: int) -> "Kind":
+    for name in BENEATH.get(kind, ()):
+        import_module("tinyml." + name)
     module: Kind = import_module("tinyml.models.features." + FEATURES[kind])
     return module
 
