@@ -84,6 +84,14 @@ def test_one_file_in_another_form(tinyml, form):
     assert train(tinyml)["notes"] == [] and numbers() == expected
 
 
+def test_points_that_may_mark_thousands_get_a_note(tinyml):
+    swings()
+    rows = [f"{x};{y:,}\n".replace(",", ".") for x, y in swing("fast", 1)]
+    put("data/fast/1.csv", "x;y\n" + "".join(rows))
+    (note,) = train(tinyml)["notes"]
+    assert "data/fast/1.csv" in note and "thousands" in note
+
+
 def test_clutter_and_clocks_change_nothing(tinyml):
     swings()
     train(tinyml)

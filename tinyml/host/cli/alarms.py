@@ -3,10 +3,14 @@
 from argparse import Namespace
 from typing import NamedTuple
 
+from tinyml.anomaly import AnomalyDetector
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.status import Status
 from tinyml.host.data import Dataset
 from tinyml.host.training import Folds, Plan, false_alarms, normal_folds
+
+EXCESS = 4  # times the alarms that were asked for
+MANY_ALARMS = 0.1
 
 
 class FalseAlarms(NamedTuple):
@@ -24,12 +28,27 @@ def count_false_alarms(
     if not folds:
         return None
     try:
-        return FalseAlarms(
-            false_alarms(plan, data, folds, args.int8, status.follow_folds(folds)), folds
-        )
+        n_rows = false_alarms(plan, data, folds, args.int8, status.follow_folds(folds))
     except ValueError as error:  # all the rows were enough, but a fold's are not
         data.notes.append(f"false alarms were not measured, since in a fold: {error}")
         return None
+    _note_excess(plan, data, n_rows)
+    return FalseAlarms(n_rows, folds)
+
+
+def _note_excess(plan: Plan, data: Dataset, n_alarms: int) -> None:
+    detector = plan.estimator
+    if isinstance(detector, AnomalyDetector):
+        if n_alarms > EXCESS * max(1, detector.false_alarm_rate * len(data.X)):
+            data.notes.append(
+                "there are far more false alarms than false_alarm_rate asks for: the held-out "
+                f"{data.things()} show states that the others lack, so record more of each"
+            )
+    elif n_alarms > MANY_ALARMS * len(data.X):
+        data.notes.append(
+            "one-class rejects a share nu of its own rows, or more of new ones; for few false "
+            "alarms, use --model anomaly"
+        )
 
 
 def report_outliers(

@@ -13,6 +13,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
 from tinyml.host.cli.report import print_notes
+from tinyml.host.cli.stages import level_text
 from tinyml.host.cli.status import Status, predict_with_status
 from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
 from tinyml.host.data.extraction import events_in
@@ -65,7 +66,7 @@ def _read(fitted: Predictor, args: Namespace) -> Dataset:
         found = [span for each in cuts.recordings for span in events_in(stream, cuts.samples, each)]
         data.cuts = replace(cuts, spans=found)
         if not found:
-            data.notes.append(f"no channel swings by over {stream.trigger.level:.4g}, the trigger")
+            data.notes.append(f"no channel swings by over {level_text(stream)}, the trigger")
     elif isinstance(stream, Events):
         most = LONG_RECORDING * stream.length
         if long := sorted({each.path for each in cuts.recordings if each.stop - each.start > most}):

@@ -7,7 +7,7 @@ from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import metric_name, scores_of
 from tinyml.host.cli.status import Status, predict_with_status
-from tinyml.host.data import DataFile, Dataset, Targets, read_for_training, rows_for_model
+from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
 from tinyml.host.data.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
@@ -87,8 +87,7 @@ def run(args: Namespace) -> None:
         f"Saved * as {args.output}: {best.file_bytes:,} bytes.",
     ]
     if test:
-        predicted = predict_with_status(load(io.BytesIO(best.content)), test)
-        test_score = scores_of(test, predicted).score
+        test_score = _score_on(test, best)
         fields["test_score"] = test_score
         lines.append(f"Its {metric} on {args.test}: {test_score:.4f}")
     else:
@@ -136,7 +135,16 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     stand_in = with_stream(data, Plan(estimator, "none").fit(data.X, data.y)._predictor())
     stand_in._columns = data.recipe.to_bytes()
     file = DataFile(args.test, args.encoding, args.header, label_pattern=args.label_pattern)
-    return rows_for_model(stand_in, file, args.target, Targets.REQUIRED)
+    return read_for_model(stand_in, file, args.target, Targets.REQUIRED)
+
+
+def _score_on(test: Dataset, result: Result) -> float:
+    """Only now is it known which features the test's windows or events need."""
+    model = load(io.BytesIO(result.content))
+    if model._window:
+        with Status() as status:
+            test = test.through(model._window, status.follow("making features"))
+    return scores_of(test, predict_with_status(model, test)).score
 
 
 def _search(agenda: Agenda) -> None:
@@ -176,7 +184,7 @@ def _features_tried(found: list[Result], metric: str) -> list[str]:
     if len(best) < 2:
         return []
     rows = [[f"{score:.4f}", features.options()] for features, score in best.items()]
-    heading = f"The best {metric} with each set of features; the first gives way to a clear gain:"
+    heading = f"The best {metric} with each set of features. Others must beat the first clearly:"
     return [heading, grid(rows, left=(1,))]
 
 

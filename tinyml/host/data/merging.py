@@ -1,5 +1,6 @@
 """Joining the tables of several files into one, which remembers where each row came from."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
@@ -12,6 +13,7 @@ from tinyml.host.data.table import Origin, Table, name_key
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 SURELY_NUMERIC = 0.9  # with this share of numbers in a column, any other cell is damage
 
 
@@ -57,10 +59,29 @@ def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool])
         whole.origins += table.origins or [Origin(table.source, 0)] * len(table.rows)
         whole.nominal |= {at for at, j in enumerate(places) if j in table.nominal}
     notes = [f"{table.source}: {note}" for table in tables for note in table.notes]
+    notes[:0] = _doubtful_points(tables)
     whole.notes = notes[:MAX_NOTES]
     if len(notes) > MAX_NOTES:
         whole.notes.append(f"{len(notes) - MAX_NOTES:,} more notes on single files are not shown")
     return whole
+
+
+def _doubtful_points(tables: Sequence[Table]) -> list[str]:
+    """Among files of whole numbers, one whose every point has three digits after it is suspect."""
+    pointed, examples = 0, {}
+    for table in tables:
+        cells = (cell for row in table.rows for cell in row if "." in cell and is_number(cell))
+        if first := next(cells, None):
+            pointed += 1
+            if THOUSANDS.fullmatch(first) and all(map(THOUSANDS.fullmatch, cells)):
+                examples[table.source] = first
+    if 2 * pointed >= len(tables):
+        return []
+    return [
+        f"{path}: {cell!r} is read as a decimal, but most files have whole numbers; if the point "
+        "marks thousands, remove it"
+        for path, cell in examples.items()
+    ]
 
 
 def _shared_names(tables: Sequence[Table], is_spare: Callable[[str], bool]) -> list[str]:

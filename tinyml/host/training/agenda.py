@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tinyml.host.data import FeatureSet
 from tinyml.host.training.families import families_for, scouts_for
 from tinyml.host.training.search import Candidate, Search
-from tinyml.host.training.trials import Budget, Result, Trial, Trials
+from tinyml.host.training.trials import SCORE_DIGITS, Budget, Result, Trial, Trials
 
 STALLED_SHARE = 0.25  # of the time, with no gain
 LATEST_SHARE = 0.75  # by when the scouting starts in any case
@@ -73,7 +73,7 @@ class Agenda:
             self._best_merit, self._gained_at = merit, now
 
     def eligible(self) -> list[Result]:
-        """All the results, but for the rivals' that would win by what may be chance."""
+        """All the results, but for a rival's that would win by a tie, or by what may be chance."""
         admitted = [r for r in self.found if r.features == self.usual and self.budget.admits(r)]
         if not admitted:
             return self.found
@@ -82,7 +82,7 @@ class Agenda:
             result
             for result in self.found
             if result.features == self.usual
-            or result.score <= best.score
+            or round(result.score - best.score, SCORE_DIGITS) < 0
             or _is_clearly_better(result, best)
         ]
 
