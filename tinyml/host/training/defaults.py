@@ -15,7 +15,7 @@ from tinyml.host.training.validation import cross_validate
 
 LONG_EVENT = 200  # samples. The kernels see at most 100 points, and so miss a vibration.
 FEATURES_PER_ALPHA = 10
-FEW_KERNELS = 168  # for a learner that stores each example
+FEW_KERNELS = 84  # for a learner that stores each example
 SPARE_EXAMPLES = 12  # that it has room for at least: four new classes of three
 
 
