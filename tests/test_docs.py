@@ -17,7 +17,7 @@ ELSEWHERE = ("pip install", "tests/run.sh", "tests.benchmark")  # tested below, 
 
 
 def blocks(language):
-    for page in PAGES:
+    for page in (page for page in PAGES if page.stem != "tutorial"):  # it has its own test
         found = re.findall(
             rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
         )

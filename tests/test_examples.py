@@ -24,6 +24,7 @@ CLAIMS = {
     ),
     "spelling": lambda text, _: text.split()[2::3] == ["kernel", "neighbour", "perceptron", "?"],
     "documents": lambda text, _: re.findall(r"-> (\w+)", text) == ["cooking", "electronics"],
+    "practice": lambda text, _: text.startswith("Wrote gestures/"),  # test_tutorial.py uses them
     "watch": lambda text, n: (
         n[2] > 50 > 15 > n[1]
         and n[3] > 50

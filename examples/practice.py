@@ -1,0 +1,112 @@
+"""Writes the recordings that docs/tutorial.md practises on, in the current folder.
+
+They are simulated, and far tidier than a real hand, whistle or fan. The accelerometer takes 50
+samples a second, at 4,096 to a g.
+"""
+
+import os
+import sys
+from math import exp, pi, sin
+
+HERE = __file__.replace("\\", "/").rpartition("/")[0] or "."
+sys.path.append(HERE + "/..")  # so that it runs from a clone
+
+from tinyml.core.generator import Generator
+
+G = 4096
+SOUND_RATE = 8000
+KNOWN = ("circle", "knock", "shake")
+# Each gesture's x, y and z in g, as t goes from 0 to 1.
+GESTURES = {
+    "circle": lambda t: (sin(2 * pi * t), sin(pi * t) * sin(2 * pi * t - pi / 2), 0),
+    "knock": lambda t: (0, 0, 2 * exp(-4 * t) * sin(8 * pi * t)),
+    "shake": lambda t: (2 * sin(pi * t) * sin(10 * pi * t), 0, 0),
+    "lift": lambda t: (0, 0.3 * sin(pi * t), sin(2 * pi * t)),
+}
+chance = Generator(0)
+
+
+def between(low, high):
+    return low + (high - low) * chance.uniform()
+
+
+def line(x, y, z):
+    """A sample as text, with gravity and noise."""
+    return "%d,%d,%d\n" % tuple(round(G * (a + between(-0.02, 0.02))) for a in (x, y, z + 1))
+
+
+def rest(n):
+    return "".join(line(0, 0, 0) for _ in range(n))
+
+
+def gesture(name):
+    """No two are as long or as strong."""
+    n, strength = int(between(35, 60)), between(0.7, 1.3)
+    return "".join(line(*[strength * a for a in GESTURES[name](i / n)]) for i in range(n))
+
+
+def create(path, mode="w"):
+    """Open a file for writing, in folders that may not exist yet."""
+    parts = path.split("/")
+    for depth in range(1, len(parts)):
+        if parts[depth - 1] not in os.listdir("/".join(["."] + parts[: depth - 1])):
+            os.mkdir("/".join(parts[:depth]))
+    return open(path, mode)
+
+
+def write_takes(path, name):
+    with create(path) as file:
+        file.write("x,y,z\n")
+        for _ in range(4):
+            file.write(rest(int(between(5, 20))) + gesture(name) + rest(15) + "\n")
+
+
+def write_stream(path, names):
+    with create(path) as file:
+        for name in names:
+            file.write(rest(100) + gesture(name))
+        file.write(rest(100))
+
+
+def little(size, *numbers):
+    return b"".join(number.to_bytes(size, "little") for number in numbers)
+
+
+def write_whistle(path, slope):
+    """A WAV file of a tone that rises or falls."""
+    n, pitch, phase = int(between(0.2, 0.3) * SOUND_RATE), between(1100, 1400), 0
+    with create(path, "wb") as file:
+        file.write(b"RIFF" + little(4, 36 + 2 * n) + b"WAVEfmt " + little(4, 16))
+        file.write(little(2, 1, 1) + little(4, SOUND_RATE, 2 * SOUND_RATE) + little(2, 2, 16))
+        file.write(b"data" + little(4, 2 * n))
+        for i in range(n):
+            phase += 2 * pi * pitch * (1 + slope * (i / n - 0.5)) / SOUND_RATE
+            file.write(little(2, round(8000 * sin(phase) + between(-200, 200)) & 0xFFFF))
+
+
+def write_fan(path, n, pace, rattle=0):
+    """`pace` is in radians a sample."""
+    with create(path) as file:
+        file.write("x,y,z\n")
+        for i in range(n):
+            swing = 0.2 * pace
+            file.write(
+                line(swing * sin(pace * i), swing * sin(pace * i + 1), rattle * (i % 7 == 0))
+            )
+
+
+for name in KNOWN:
+    for session in (1, 2, 3):
+        write_takes("gestures/%s/%d.csv" % (name, session), name)
+    write_takes("later/%s/1.csv" % name, name)
+write_stream("stream.csv", ("shake", "circle", "knock"))
+write_stream("lifts.csv", ("lift", "lift", "lift", "shake", "lift"))
+for take in range(5):
+    write_whistle("whistles/up_%d.wav" % take, 0.8)
+    write_whistle("whistles/down_%d.wav" % take, -0.8)
+for take in range(3):
+    write_fan("fan/slow_%d.csv" % take, 1600, 0.9)
+    write_fan("fan/fast_%d.csv" % take, 1600, 1.7)
+write_fan("checks/normal/1.csv", 640, 1.7)
+write_fan("checks/rattle/1.csv", 640, 1.7, 0.1)
+print("Wrote gestures/, later/, stream.csv, lifts.csv, whistles/, fan/ and checks/")
