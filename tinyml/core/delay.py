@@ -95,18 +95,21 @@ def delay_names(
 ) -> None:
     """Have a public package, given as its globals, import each name in `__all__` when asked.
 
-    The modules `first` come before it. `files` says where a name is. Any other is in the file
-    named after it, as `OneClassSVM` is in `_one_class_svm.py`.
+    The modules `first` come before it. `files` says where a name is: in the last of the files that
+    it lists, which are imported in turn. Any other is in the file named after it, as `OneClassSVM`
+    is in `_one_class_svm.py`.
     """
 
     def find(name: str) -> object:
         if name not in package["__all__"]:
             raise AttributeError(name)
-        module = package["__name__"] + "." + (files.get(name) or _file_named_after(name))
         with _Importing():
-            for each in first + (module,):
+            for each in first:
                 __import__(each)
-            return getattr(sys.modules[module], name)
+            for each in (files.get(name) or _file_named_after(name)).split():
+                each = package["__name__"] + "." + each
+                __import__(each)
+            return getattr(sys.modules[each], name)
 
     package["__getattr__"] = find
 

@@ -8,27 +8,40 @@ __all__ = (
     "GroupKFold",
     "KFold",
     "LeaveOneGroupOut",
+    "RandomizedSearchCV",
+    "StratifiedGroupKFold",
     "StratifiedKFold",
+    "TimeSeriesSplit",
+    "cross_val_predict",
     "cross_val_score",
+    "cross_validate",
     "train_test_split",
 )
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
-    from tinyml.model_selection._cross_val_score import cross_val_score
+    from tinyml.model_selection._cross_val_predict import cross_val_predict
+    from tinyml.model_selection._cross_validate import cross_val_score, cross_validate
     from tinyml.model_selection._grid_search_cv import GridSearchCV
+    from tinyml.model_selection._randomized_search_cv import RandomizedSearchCV
     from tinyml.model_selection._splitters import (
         GroupKFold,
         KFold,
         LeaveOneGroupOut,
         StratifiedKFold,
     )
+    from tinyml.model_selection._stratified_group_k_fold import StratifiedGroupKFold
+    from tinyml.model_selection._time_series_split import TimeSeriesSplit
     from tinyml.model_selection._train_test_split import train_test_split
-else:
+else:  # from the bottom up, since imports within imports would fill a board's stack
     delay_names(
         globals(),
+        GridSearchCV="_folds _scorers _search _grid_search_cv",
         GroupKFold="_splitters",
         KFold="_splitters",
         LeaveOneGroupOut="_splitters",
+        RandomizedSearchCV="_folds _scorers _search _randomized_search_cv",
         StratifiedKFold="_splitters",
+        cross_val_score="_folds _scorers _cross_validate",
+        cross_validate="_folds _scorers _cross_validate",
     )

@@ -17,18 +17,22 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.examples import Examples
-    from tinyml.base.estimator import Learner
     from tinyml.base.inputs import Examples as Rows
 
     E = TypeVar("E", bound=Estimator)
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
     class Splitter(Protocol):
-        def split(self, X: Table, y: Column, groups: Column | None) -> Iterable[Split]: ...
+        def split(self, X: Table, y: Column | None, groups: Column | None) -> Iterable[Split]: ...
 
     CV: TypeAlias = int | Splitter | Iterable[Split] | None
 
 USUAL_FOLDS = 5
+
+
+def check_estimator(estimator: object) -> None:
+    if not isinstance(estimator, Estimator):
+        raise ValueError("the estimator must be one of tinyml's, not %r" % (estimator,))
 
 
 def clone(estimator: "E") -> "E":
@@ -37,6 +41,11 @@ def clone(estimator: "E") -> "E":
     if "steps" in params:
         params["steps"] = [(name, type(s)(**s.get_params())) for name, s in params["steps"]]
     return type(estimator)(**params)
+
+
+def _checked_rows(estimator: Estimator, X: "Table") -> "Rows":
+    """X as numbers, if the estimator needs those: so an error names the row's own number."""
+    return indexable(X) if estimator._steps()[-1]._takes_objects() else as_matrix(X)
 
 
 class LearnedFeatures:
@@ -68,21 +77,20 @@ class Folds:
 
     def __init__(
         self,
-        estimator: "Learner",
+        estimator: Estimator,
         X: "Table",
         y: "Column | None",
         groups: "Column | None",
         cv: "CV",
         progress: "Callback | None" = None,
     ) -> None:
-        if not isinstance(estimator, Estimator):
-            raise ValueError("the estimator must be one of tinyml's, not %r" % (estimator,))
+        check_estimator(estimator)
         steps, (_, n) = estimator._steps(), sequence(X)
         first, final = steps[0], steps[-1]
-        classifies = final._ROLE == CLASSIFIER
+        self.classifies = classifies = final._ROLE == CLASSIFIER
         if isinstance(first, StreamFeatures):
             _, n = sequence(y, "y")  # X may be interleaved, and is checked against y below
-        self.y = listed(y, n)
+        self.y = None if y is None and not classifies else listed(y, n)
         names = None if groups is None else listed(groups, n, "groups")
         self.learned: LearnedFeatures | None = None
         self.skips_first = False  # whether that step would take rows of features for raw ones
@@ -101,22 +109,26 @@ class Folds:
             if hasattr(first, "step") and not names and getattr(cv, "shuffle", False):
                 warn("shuffled folds part windows of one recording, so the score is optimistic")
         self.square = getattr(final, "kernel", "") == "precomputed"
-        # Checked once, and so that an error names the row's own number.
-        self.X = indexable(X) if final._takes_objects() else as_matrix(X)
+        self.X = _checked_rows(estimator, X)
         if cv is None or isinstance(cv, (int, float, str)):
             cv = _usual_splitter(cv, classifies, names)
         self.splits = list(cv.split(indexable(X), self.y, names) if hasattr(cv, "split") else cv)
+        if not self.splits:
+            raise ValueError("cv has no folds; if it is an iterator, it may have been used up")
 
-    def part(self, rows: "Sequence[int]", train: "Sequence[int]") -> "tuple[Table, list[Label]]":
+    def part(
+        self, rows: "Sequence[int]", train: "Sequence[int]"
+    ) -> "tuple[Table, list[Label] | None]":
         """X and y of some rows. A precomputed X keeps the columns of the `train` rows."""
         X: Table = take(self.learned.rows(train) if self.learned else self.X, rows)
         if self.square:
             X = [take(indexable(row), train) for row in X]
-        return X, [self.y[i] for i in rows]
+        return X, None if self.y is None else [self.y[i] for i in rows]
 
     def fitted(
-        self, estimator: "Learner", train: "Sequence[int]", progress: "Callback | None"
-    ) -> "Learner":
+        self, estimator: Estimator, train: "Sequence[int]", progress: "Callback | None"
+    ) -> Estimator:
+        """A fresh copy of the estimator, fitted on these rows."""
         X, y = self.part(train, train)
         fresh = clone(estimator)
         if self.skips_first:

@@ -1,42 +1,57 @@
-"""What `scoring` may name. A greater score is always better."""
+"""The scorers that a cross-validation's `scoring` asks for."""
 
-from tinyml.core.delay import delayed
-from tinyml.core.scoring import accuracy_score, mean_squared_error, r2_score
-from tinyml.base.estimator import REGRESSOR
+from tinyml.core.params import check_that
+from tinyml.metrics._get_scorer import get_scorer
+from tinyml.metrics._make_scorer import Scorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
     from typing import TypeAlias
 
-    from tinyml.core.hints import Column, Table
-    from tinyml.base.estimator import Learner
-    from tinyml import metrics
+    from tinyml.core.hints import Column, Scores, Table
 
-    Scoring: TypeAlias = str | Callable[..., float]  # or of (estimator, X, y)
-else:
-    metrics = delayed("tinyml.metrics")
+    Scoring: TypeAlias = str | Callable[..., float] | None  # a function is of (estimator, X, y)
+    Scorings: TypeAlias = Scoring | list[str] | tuple[str, ...] | set[str] | Mapping[str, Scoring]
+    Scorers: TypeAlias = dict[str, Callable[..., float]]
 
-SCORERS: "dict[str, Callable[[Column, Column], float]]" = {
-    "accuracy": accuracy_score,
-    "f1": lambda y, predicted: metrics.f1_score(y, predicted),
-    "f1_macro": lambda y, predicted: metrics.f1_score(y, predicted, average="macro"),
-    "f1_micro": lambda y, predicted: metrics.f1_score(y, predicted, average="micro"),
-    "f1_weighted": lambda y, predicted: metrics.f1_score(y, predicted, average="weighted"),
-    "neg_mean_squared_error": lambda y, predicted: -mean_squared_error(y, predicted),
-    "r2": r2_score,
-}
+SOLE = "score"  # the name of a scorer that is the only one, as in "test_score"
 
 
-def checked_scoring(scoring: "Scoring | None", estimator: "Learner") -> "Scoring":
-    if scoring is None:
-        return "r2" if estimator._steps()[-1]._ROLE == REGRESSOR else "accuracy"
-    if isinstance(scoring, str) and scoring not in SCORERS:
-        raise ValueError("scoring must be a function or one of %s" % ", ".join(sorted(SCORERS)))
-    return scoring
+def own_score(fitted: object, X: "Table", y: "Column | None") -> float:
+    """The scorer for `scoring=None`."""
+    if not hasattr(fitted, "score"):
+        raise ValueError("a %s has no score of its own, so give a scoring" % type(fitted).__name__)
+    return float(fitted.score(X, y))
 
 
-def score_of(fitted: "Learner", X: "Table", y: "Column", scoring: "Scoring") -> float:
-    if isinstance(scoring, str):
-        return SCORERS[scoring](y, fitted.predict(X))
-    return float(scoring(fitted, X, y))
+def is_several(scoring: "Scorings") -> bool:
+    return isinstance(scoring, (list, tuple, set, dict))
+
+
+def scorers_for(scoring: "Scorings") -> "Scorers":
+    """Each scorer by the name that its results get."""
+    named: dict[str, Scoring] = {}
+    if isinstance(scoring, (list, tuple, set)):
+        are_names = all(isinstance(name, str) for name in scoring)
+        check_that(are_names, "scoring", scoring, "a dict, to hold several functions")
+        named.update({name: name for name in scoring})
+    elif scoring is None or isinstance(scoring, str) or not hasattr(scoring, "items"):
+        named[SOLE] = scoring
+    else:
+        named.update(scoring.items())
+    check_that(len(named) > 0, "scoring", scoring, "at least one score")
+    return {name: own_score if own is None else get_scorer(own) for name, own in named.items()}
+
+
+def scores_of(
+    fitted: object, X: "Table", y: "Column | None", scorers: "Scorers"
+) -> "dict[str, float]":
+    known: dict[str, Scores] = {}
+    scores = {}
+    for name, scorer in scorers.items():
+        if isinstance(scorer, Scorer):
+            scores[name] = scorer.score(fitted, X, y, known)
+        else:
+            scores[name] = float(scorer(fitted, X, y))
+    return scores

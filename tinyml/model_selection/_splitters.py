@@ -45,6 +45,12 @@ class KFold(Parameters):
             splits.append((train, [i for i in range(n) if fold_of[i] == fold]))
         return splits
 
+    def get_n_splits(
+        self, X: "Table | None" = None, y: "Column | None" = None, groups: "Column | None" = None
+    ) -> int:
+        """The number of folds."""
+        return self.n_splits
+
     def _deal(
         self, order: "list[int]", y: "Column | None", groups: "Column | None"
     ) -> "list[list[int]]":
@@ -145,6 +151,13 @@ class LeaveOneGroupOut(KFold):
 
     def __init__(self) -> None:
         KFold.__init__(self, 2)
+
+    def get_n_splits(
+        self, X: "Table | None" = None, y: "Column | None" = None, groups: "Column | None" = None
+    ) -> int:
+        """The number of different groups."""
+        names, _ = sequence(groups, "groups")
+        return len(set(names))
 
     def _deal(
         self, order: "list[int]", y: "Column | None", groups: "Column | None"

@@ -58,7 +58,7 @@ if TYPE_CHECKING:
 
 def state_arrays(learner: "Any") -> "list[Buffer]":
     """The whole section."""
-    if hasattr(learner, "param_grid"):  # a search is saved as its best estimator
+    if hasattr(learner, "refit"):  # a search is saved as its best estimator
         learner = learner.best_estimator_
     steps: Sequence[Step] = learner._steps() if hasattr(learner, "_steps") else []
     if not (steps and steps[-1]._can_resume()):
@@ -153,7 +153,7 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
     steps = into._steps() if hasattr(into, "_steps") else ()
     if not steps:
         raise ValueError("cannot load into a %s: it is no estimator" % type(into).__name__)
-    if hasattr(into, "param_grid"):
+    if hasattr(into, "refit"):
         raise ValueError("cannot load into a search: load into an estimator like its best one")
     stages, rebuilt = list(saved._stages), []
     for step in steps:

@@ -1,0 +1,94 @@
+"""A scorer judges a fitted estimator on some rows. A greater score is always better."""
+
+from tinyml.core.checks import plain
+from tinyml.core.params import check_choice, check_flag, check_that, is_function
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from tinyml.core.hints import Column, Label, Scores, Table
+
+METHODS = ("predict", "predict_proba", "decision_function")
+
+
+class Scorer:
+    """sign * metric(y, answers, **options), where the first of `methods` that exists answers.
+
+    With `names_classes`, the metric is also given the estimator's classes as `labels`, since the
+    rows may lack some.
+    """
+
+    def __init__(
+        self,
+        metric: "Callable[..., float]",
+        methods: "Sequence[str]",
+        sign: int,
+        options: "dict[str, object]",
+        names_classes: bool = False,
+    ) -> None:
+        self.metric = metric
+        self.methods = methods
+        self.sign = sign
+        self.options = options
+        self.names_classes = names_classes
+
+    def __call__(self, estimator: object, X: "Table", y_true: "Column | None" = None) -> float:
+        return self.score(estimator, X, y_true, {})
+
+    def score(
+        self, estimator: object, X: "Table", y: "Column | None", known: "dict[str, Scores]"
+    ) -> float:
+        """`known` keeps each method's answers for X, so that several scorers ask only once."""
+        method = self._method_of(estimator)
+        if method not in known:
+            known[method] = list(getattr(estimator, method)(X))
+        answers, options = known[method], dict(self.options)
+        classes = [] if method == "predict" else plain(getattr(estimator, "classes_", None)) or []
+        if len(classes) == 2:
+            answers = _for_one_class(answers, method, classes, options.get("pos_label", classes[1]))
+        if self.names_classes and classes:
+            options["labels"] = classes
+        return self.sign * float(self.metric(y, answers, **options))
+
+    def _method_of(self, estimator: object) -> str:
+        """A pipeline has every method, so it is its last step that tells."""
+        final = estimator._steps()[-1] if hasattr(estimator, "_steps") else estimator
+        for method in self.methods:
+            if hasattr(final, method):
+                return method
+        raise ValueError(
+            "this scoring needs %s, which a %s lacks"
+            % (" or ".join(self.methods), type(final).__name__)
+        )
+
+
+def _for_one_class(
+    answers: "Scores", method: str, classes: "list[Label]", positive: "Label"
+) -> "list[float]":
+    """For each row one number, which rises with the chance of the `positive` of two classes."""
+    if positive not in classes:
+        raise ValueError("pos_label is %r, which is not among the labels" % (positive,))
+    if method == "predict_proba":
+        return [row[classes.index(positive)] for row in answers]
+    return answers if positive == classes[1] else [-score for score in answers]
+
+
+def make_scorer(
+    score_func: "Callable[..., float]",
+    *,
+    response_method: "str | Sequence[str]" = "predict",
+    greater_is_better: bool = True,
+    **kwargs: object,
+) -> "Callable[..., float]":
+    """A function of (estimator, X, y) for `scoring`, from a metric of (y_true, answers, **kwargs).
+
+    `response_method` gives the answers: "predict", "predict_proba", "decision_function", or the
+    first of several that the estimator has. A loss, whose greater is not better, is negated.
+    """
+    check_that(is_function(score_func), "score_func", score_func, "a function")
+    check_flag("greater_is_better", greater_is_better)
+    methods = response_method if isinstance(response_method, (list, tuple)) else [response_method]
+    for method in methods:
+        check_choice("response_method", method, *METHODS)
+    return Scorer(score_func, tuple(map(str, methods)), 1 if greater_is_better else -1, kwargs)

@@ -1,0 +1,103 @@
+"""Cross-validation."""
+
+from tinyml.core.params import check_flag, check_that
+from tinyml.core.platform import warn
+from tinyml.model_selection._folds import Folds
+from tinyml.model_selection._score_list import score_list
+from tinyml.model_selection._scorers import is_several
+from tinyml.model_selection._trials import NAN, Judge
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tinyml.core.hints import Callback, Column, Table
+    from tinyml.base.estimator import Estimator
+    from tinyml.model_selection._folds import CV
+    from tinyml.model_selection._score_list import ScoreList
+    from tinyml.model_selection._scorers import Scoring, Scorings
+
+
+def cross_validate(
+    estimator: "Estimator",
+    X: "Table",
+    y: "Column | None" = None,
+    *,
+    groups: "Column | None" = None,
+    scoring: "Scorings" = None,
+    cv: "CV" = None,
+    n_jobs: "int | None" = None,
+    verbose: int = 0,
+    pre_dispatch: "int | str" = "2*n_jobs",
+    return_train_score: bool = False,
+    return_estimator: bool = False,
+    return_indices: bool = False,
+    error_score: "float | str" = NAN,
+    progress: "Callback | None" = None,
+) -> "dict[str, Any]":
+    """`cross_val_score` with more results: a dict of lists, each with an entry for every fold.
+
+    It has "fit_time" and "score_time" in seconds, and "test_score". `scoring` may also be a list
+    of names, or a dict from names to scorings, and then each gives a "test_NAME". The `return_`
+    flags add "train_score" or "train_NAME", "estimator", and "indices", a dict of "train" and
+    "test" rows.
+    """
+    check_flag("return_estimator", return_estimator)
+    check_flag("return_indices", return_indices)
+    judge = Judge(scoring, return_train_score, error_score)
+    folds = Folds(estimator, X, y, groups, cv, progress)
+    trials = []
+    for split in folds.splits:
+        trials.append(judge.trial(estimator, folds, split, progress))
+        if not return_estimator:
+            trials[-1].fitted = None
+    failures = [trial.failure for trial in trials if trial.failure]
+    if len(failures) == len(trials):
+        raise ValueError(failures[0])
+    if failures:
+        warn("in %d of %d folds, %s" % (len(failures), len(trials), failures[0]))
+    results: dict[str, object] = {}
+    for name in trials[0].figures:
+        results[name] = score_list([trial.figures[name] for trial in trials])
+    if return_estimator:
+        results["estimator"] = [trial.fitted for trial in trials]
+    if return_indices:
+        train, test = zip(*folds.splits)
+        results["indices"] = {"train": list(train), "test": list(test)}
+    return results
+
+
+def cross_val_score(
+    estimator: "Estimator",
+    X: "Table",
+    y: "Column | None" = None,
+    *,
+    groups: "Column | None" = None,
+    scoring: "Scoring" = None,
+    cv: "CV" = None,
+    n_jobs: "int | None" = None,
+    progress: "Callback | None" = None,
+    verbose: int = 0,
+    pre_dispatch: "int | str" = "2*n_jobs",
+    error_score: "float | str" = NAN,
+) -> "ScoreList":
+    """Each fold's score, from a fresh copy of the estimator fitted on the other folds.
+
+    `cv` is a number of folds, a splitter, or a list of (train, test) rows. A number keeps each of
+    the `groups` within one fold; without groups it is stratified for a classifier. A fit that
+    diverges scores `error_score`, unless that is "raise" or they all do.
+
+    The list also has `mean`, `std`, `min`, `max` and `tolist`, and a minus; but not in Monty.
+    """
+    check_that(not is_several(scoring), "scoring", scoring, "one score (cross_validate takes more)")
+    scores: ScoreList = cross_validate(
+        estimator,
+        X,
+        y,
+        groups=groups,
+        scoring=scoring,
+        cv=cv,
+        error_score=error_score,
+        progress=progress,
+    )["test_score"]
+    return scores
