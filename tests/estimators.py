@@ -13,6 +13,7 @@ from tinyml.linear_model import (
     Ridge,
     RidgeClassifier,
 )
+from tinyml.naive_bayes import GaussianNB, MultinomialNB
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
@@ -33,6 +34,8 @@ CLASSIFIERS = {
     "logistic": LogisticRegression,
     "pegasos": lambda: Pegasos(0.01),
     "ridge-classifier": RidgeClassifier,
+    "gaussian-bayes": lambda: GaussianNB(var_smoothing=0.01),
+    "multinomial-bayes": lambda: make_pipeline(MinMaxScaler((3, 7)), MultinomialNB()),
     "mlp": lambda: MLPClassifier(**NETWORK),
     "mlp-sigmoid": lambda: MLPClassifier(loss="squared_error", solver="sgd", **NETWORK),
     "knn": KNeighborsClassifier,
@@ -64,8 +67,10 @@ TRANSFORMERS = {
     "quantizer": Quantizer,
 }
 FLOAT_ONLY = {"anomaly": AnomalyDetector}  # learners that have no 8-bit copy
+FLOAT_ONLY["gaussian-bayes"] = LEARNERS.pop("gaussian-bayes")
 EVERY = {**LEARNERS, **FLOAT_ONLY, **TRANSFORMERS}
 ONLINE = ("kernel-pegasos", "perceptron", "logistic", "pegasos", "mlp", "knn", "knn-store")
+ONLINE += ("gaussian-bayes",)
 
 
 def problem(name, k=3):

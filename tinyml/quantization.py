@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = ("quantize",)
 
 KERNEL, MODES = 17, 21
+GAUSSIANS = 23
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
     16: delayed("tinyml.solvers.quantizing.network"),
@@ -58,6 +59,10 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     if model and model.kind == MODES:
         raise ValueError(
             "an AnomalyDetector has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
+        )
+    if model and model.kind == GAUSSIANS:
+        raise ValueError(
+            "a GaussianNB has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
         )
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows")

@@ -31,13 +31,14 @@ KINDS = {
     19: "neighbors",
     20: "trees",
     21: "modes",
+    23: "gaussians",
     24: "int8.network",
     25: "int8.kernel",
     26: "int8.neighbors",
     27: "int8.trees",
     32: "head",
 }
-SINCE_VERSION_2 = (5, 6, 21)  # a file that has none of these is of version 1
+SINCE_VERSION_2 = (5, 6, 21, 23)  # a file that has none of these is of version 1
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.conformance.generate import (
     Suite,
+    classics,
     core,
     damage,
     duals,
@@ -17,7 +18,7 @@ from tests.conformance.generate import (
 
 warnings.simplefilter("ignore")
 suite = Suite()
-for module in (core, damage, predict, int8, online, duals, fits, learners, selection):
+for module in (core, damage, predict, int8, online, duals, fits, learners, classics, selection):
     module.add_cases(suite)
 folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "v1"
 folder.mkdir(exist_ok=True)

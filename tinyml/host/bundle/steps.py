@@ -24,6 +24,7 @@ from tinyml.host.data.fronts import front_for
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.training import MODELS, Plan, estimator_for, split_params
 from tinyml.modelfile._reader import Source, _read
+from tinyml.naive_bayes import GaussianNB, MultinomialNB
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
 from tinyml.sensors import EventFeatures, WindowFeatures
 
@@ -36,7 +37,7 @@ TRANSFORMS = (
     Quantizer,
 )
 STEPS: dict[str, type[Estimator]] = {
-    step.__name__: step for step in (*TRANSFORMS, *MODELS.values())
+    step.__name__: step for step in (*TRANSFORMS, *MODELS.values(), GaussianNB, MultinomialNB)
 }
 # What takes a classifier's place for a model that has no classes:
 REGRESSORS = {"logistic": "svr", "svc": "svr", "mlp": "mlp-regressor", "knn": "knn-regressor"}

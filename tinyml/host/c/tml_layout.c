@@ -129,6 +129,10 @@ static const char *layout(const tml_stage *s, int64_t *n) {
         NEED(count == 1 && m == 1 && z[0] > 0 && z[0] < 256);
         n[0] = n[1] = z[0] * d;
         return "ff";
+    case GAUSSIANS:
+        NEED(count == 1 && z[0] > 0 && m == (z[0] > 2 ? z[0] : 1));
+        n[0] = n[1] = z[0] * d, n[2] = z[0];
+        return "fff";
     case HEAD:
         NEED(count == 2 && z[0] < 3 && z[1] < 3 && m <= 1024);
         NEED(d == (z[0] == 1 ? m * (m - 1) / 2 : z[0] == 0 && m < 3 ? 1 : m));

@@ -9,6 +9,7 @@ from tinyml.models.features.kernels import Kernels
 from tinyml.models.features.kinds import FEATURES
 from tinyml.models.features.shape import Shape
 from tinyml.models.features.spectrum import Spectrum
+from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
@@ -29,6 +30,7 @@ NAMES: dict[type[Stage], str] = {
     FeatureWindow: "window",
     Events: "events",
     ModesModel: "anomaly",
+    GaussiansModel: "bayes",
     Affine: "scaler",
     Polynomial: "polynomial",
     Rounding: "rounding",
@@ -88,6 +90,8 @@ def _details(stage: Stage) -> list[str]:
             return [f"up to {stage.length:,} samples"]
         case ModesModel():
             return [f"{stage.n_modes} mode{'s' * (stage.n_modes != 1)}"]
+        case GaussiansModel():
+            return [f"{stage.n_classes} classes"]
         case Spectrum():
             frames = [f"{stage.n_frames} frames"] if stage.n_frames > 1 else []
             return [f"{stage.n_bands} bands", *frames]

@@ -24,6 +24,9 @@ def derived_rows(sources: Sequence[Any], count: int) -> Any:
         return _raw(before, numpy.array(rows))
     if hasattr(final, "tree_") or hasattr(final, "estimators_"):
         return _raw(before, _around_thresholds(final, random, count))
+    if hasattr(final, "theta_"):  # Gaussian naive Bayes
+        classes = random.integers(len(final.theta_), size=count)
+        return _raw(before, random.normal(final.theta_[classes], final.var_[classes] ** 0.5))
     for at, source in enumerate(sources):
         if hasattr(source, "scale_"):
             return _raw(sources[:at], _as_scaler_saw(source, random, count))

@@ -18,6 +18,7 @@ from tinyml.models.polynomial import Polynomial
 from tinyml.models.stage import Stage
 from tinyml.host.interop.assembly import integers
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
+from tinyml.host.interop.sklearn_bayes import gaussian_model, multinomial_model
 from tinyml.host.interop.sklearn_rows import dense
 from tinyml.host.interop.sklearn_trees import trees_model
 
@@ -139,6 +140,18 @@ def _linear_link(source: Any) -> int:
     return SIGMOIDS if getattr(source, "loss", "") == "log_loss" else NO_LINK
 
 
+def convert_gaussian_bayes(source: Any) -> Converted:
+    """A variance of 0 leaves it without answers in scikit-learn too."""
+    if not source.var_.min() > 0:
+        raise Refusal("a variance of 0")
+    return Converted(gaussian_model(source), SCORES, SOFTMAX)
+
+
+def convert_multinomial_bayes(source: Any) -> Converted:
+    """Its scores are linear in the counts."""
+    return Converted(multinomial_model(source), SCORES, SOFTMAX)
+
+
 def convert_network(source: Any) -> Converted:
     """A multi-layer perceptron."""
     if source.out_activation_ == "exp":
@@ -200,6 +213,8 @@ CONVERTERS: dict[str, Callable[[Any], Converted]] = {
     "Lasso": convert_linear,
     "ElasticNet": convert_linear,
     "LinearRegression": convert_linear,
+    "GaussianNB": convert_gaussian_bayes,
+    "MultinomialNB": convert_multinomial_bayes,
     "MLPClassifier": convert_network,
     "MLPRegressor": convert_network,
     "KNeighborsClassifier": convert_neighbors,

@@ -8,6 +8,7 @@ from tinyml.models.features.kernels import Kernels
 from tinyml.models.features.spectrum import Spectrum
 from tinyml.models.features.stats import Stats
 from tinyml.models.features.summary import WITHOUT
+from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.head import Head
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
@@ -38,6 +39,8 @@ def _operations_of(stage: Stage) -> int:
             return magnitude + sum(_extraction(each, stage.length) for each in summary.features)
         case ModesModel():
             return stage.n_modes * stage.n_inputs
+        case GaussiansModel():
+            return 2 * stage.n_classes * stage.n_inputs
         case LinearModel():
             return stage.n_inputs * stage.n_outputs
         case NetworkModel():
