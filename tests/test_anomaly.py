@@ -11,7 +11,7 @@ from scipy import stats
 from tinyml.solvers.anomalies.alarm_level import students_t
 from tests.normal_rows import D, alarm_share, fan_samples, rates_of, trial
 from tests.runtimes import ROOT, run
-from tinyml.anomaly import AnomalyDetector, worst_feature
+from tinyml.anomaly import AnomalyDetector, latest_worst_feature, worst_feature
 from tinyml.modelfile import from_dict, load, save, to_dict
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
@@ -143,6 +143,9 @@ def test_a_fan_that_changes_speed_behind_a_window(online):
     for each in (model, load(io.BytesIO(saved(model)))):
         assert each.predict(healthy).count(-1) <= 2 and each.predict(knocked) == [-1] * 20
         assert worst_feature(each, knocked) == [6 + 3] * 20  # the second channel's maximum
+        each.reset()
+        assert latest_worst_feature(each) is None
+        assert each.push_block(knocked[:64]) == (-1,) and latest_worst_feature(each) == 6 + 3
 
 
 def test_resuming_is_exact_and_parts_make_the_whole():

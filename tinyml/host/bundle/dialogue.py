@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
-from tinyml.anomaly import worst_feature
+from tinyml.anomaly import latest_worst_feature, worst_feature
 from tinyml.host.data import feature_names, recipe_of
 from tinyml.host.data.feature_sets import is_sound
 
@@ -62,16 +62,12 @@ def samples_of(line):
 '''
 FAULT = '''
 
-def with_fault(answer, row):
-    """1 for a normal row, or else -1 and the feature that is most at fault."""
+def with_fault(answer, j):
+    """1 for a normal row, or else -1 and the name of feature j, which is most at fault."""
     if answer == 1:
         return answer
-    j = {finding}
     return "%d %s" % (answer, {names}[j] if {names} else "feature %d" % j)
 '''
-WORST_OF_ROW = "worst_feature(model, [row])[0]"
-# For where `worst_feature` would take the row for samples:
-WORST_OF_FEATURES = "model._predictor()._model.worst_feature(model._predictor()._features(row, 0))"
 DIGITS = '''
 
 def in_full(x):
@@ -146,17 +142,14 @@ def _add_teaching(dialogue: Dialogue, fitted: Predictor, in_blocks: bool) -> Non
 
 def _with_fault(dialogue: Dialogue, fitted: Predictor) -> str:
     """The expression that prints a detector's answer. What it needs is added to the dialogue."""
-    stream = fitted._window
-    if stream and (stream.takes_recordings or stream.n_outputs == stream.n_inputs):
-        finding = WORST_OF_FEATURES
-    else:
-        finding = WORST_OF_ROW
+    if not fitted._window:
         dialogue.used.append(worst_feature)
-    dialogue.functions += FAULT.format(finding=finding, names="DERIVED" if stream else "FEATURES")
-    if not stream:
-        return "with_fault(answer, row)"
+        dialogue.functions += FAULT.format(names="FEATURES")
+        return "with_fault(answer, worst_feature(model, [row])[0])"
+    dialogue.used.append(latest_worst_feature)
+    dialogue.functions += FAULT.format(names="DERIVED")
     dialogue.constants += _listing("DERIVED", feature_names(fitted))
-    return "with_fault(answer, model.latest_features())"
+    return "with_fault(answer, latest_worst_feature(model))"
 
 
 def _plain_answer(dialogue: Dialogue, fitted: Predictor) -> str:
