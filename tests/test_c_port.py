@@ -130,7 +130,7 @@ def streams():
     yield WindowFeatures(3, 10, 27, "shape", n_points=23).fit(moving), moving
     yield WindowFeatures(3, 10, 27).fit(moving), moving
     yield EventFeatures(3, pause=3).fit(X), hurried
-    yield EventFeatures(3, max_length=40).fit(X), hurried
+    yield EventFeatures(3, max_length=40, pause=12).fit(X), hurried
     spoken, _ = words(0, 3)
     heard = samples_of(set_into_rest(spoken, 1, 10, 3000, 1, drifts=False)[0], 1)
     yield EventFeatures(1, "spectrum", rate=8000).fit(spoken), heard

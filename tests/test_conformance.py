@@ -132,9 +132,9 @@ FAULTS = [
     (
         "a ring read from its start, not its oldest sample",
         "stream/window-5",
-        "signal/statistics",
-        "first = ring.oldest + channel",
-        "first = channel",
+        "signal/buffer",
+        "copy(channel, 0, channel, start, count)",
+        "copy(channel, 0, channel, 0, count)",
     ),
     (
         "halves rounded to even or towards zero",
