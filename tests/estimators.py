@@ -2,9 +2,12 @@
 
 from tests.data import blobs
 from tinyml.anomaly import AnomalyDetector
+from tinyml.cluster import KMeans
+from tinyml.decomposition import PCA
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
+    Lasso,
     LinearRegression,
     LogisticRegression,
     Pegasos,
@@ -14,7 +17,12 @@ from tinyml.linear_model import (
     RidgeClassifier,
 )
 from tinyml.naive_bayes import GaussianNB, MultinomialNB
-from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
+from tinyml.neighbors import (
+    KNeighborsClassifier,
+    KNeighborsRegressor,
+    LookupTable,
+    NearestNeighbors,
+)
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
@@ -55,19 +63,23 @@ REGRESSORS = {
     "ridge": lambda: KernelRidge(0.1, kernel="rbf"),
     "least-squares": LinearRegression,
     "linear-ridge": Ridge,
+    "lasso": lambda: Lasso(0.01),
     "recursive": RecursiveLeastSquares,
     "mlp-regressor": lambda: MLPRegressor(**NETWORK),
     "knn-regressor": KNeighborsRegressor,
 }
 LEARNERS = {**CLASSIFIERS, **REGRESSORS, "one-class": OneClassSVM}
+LEARNERS["k-means"] = lambda: KMeans(3)
 TRANSFORMERS = {
     "standard": StandardScaler,
     "min-max": MinMaxScaler,
     "polynomial": PolynomialFeatures,
+    "pca": PCA,
     "quantizer": Quantizer,
 }
 FLOAT_ONLY = {"anomaly": AnomalyDetector}  # learners that have no 8-bit copy
 FLOAT_ONLY["gaussian-bayes"] = LEARNERS.pop("gaussian-bayes")
+FLOAT_ONLY["nearest"] = NearestNeighbors
 EVERY = {**LEARNERS, **FLOAT_ONLY, **TRANSFORMERS}
 ONLINE = ("kernel-pegasos", "perceptron", "logistic", "pegasos", "mlp", "knn", "knn-store")
 ONLINE += ("gaussian-bayes",)

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*did not converge")
 FULL = os.environ.get("TINYML_SWEEP") == "full"
 SCRIPT = (runtimes.ROOT / "tests/device/updates.py").read_text()
 PACKAGES = "ensemble kernel_ridge linear_model model_selection neighbors neural_network pipeline"
-PACKAGES += " naive_bayes preprocessing svm tree"
+PACKAGES += " cluster decomposition naive_bayes preprocessing svm tree"
 MAKERS = {
     **EVERY,
     "replay": lambda: LogisticRegression(replay_size=6),

@@ -14,8 +14,12 @@ from tests.estimators import FLOAT_ONLY, LEARNERS, answers, fitted, problem
 from tests.runtimes import ROOT, program
 from tests.streams import gestures, set_into_rest, words
 from tinyml.anomaly import AnomalyDetector
+from tinyml.decomposition import PCA
 from tinyml.host.conformance import Port
+from tinyml.linear_model import RidgeClassifier
 from tinyml.modelfile import load, save
+from tinyml.naive_bayes import GaussianNB
+from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
 from tinyml.sensors import EventFeatures, WindowFeatures
 
@@ -52,6 +56,11 @@ def files():
         X, model = problem(name)[0], fitted(name)
         for each in [model] if name in FLOAT_ONLY else [model, quantize(model, X)]:
             yield name, content(each), np.float32(X[:8]).tolist()
+    X, y = problem("pca")
+    model = make_pipeline(PCA(2, whiten=True), GaussianNB()).fit(X, [c % 2 for c in y])
+    small = quantize(make_pipeline(PCA(2), RidgeClassifier()).fit(X, y), X)
+    for each in (model, small):
+        yield "pca", content(each), np.float32(X[:8]).tolist()
 
 
 def test_it_passes_its_profiles(tinyml, adapter):

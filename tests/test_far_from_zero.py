@@ -63,6 +63,7 @@ def on_32_bits(tmp_path_factory):
     script = f"""{source.replace("from tests.data import blobs", "import json")}
 LEARNERS = dict(CLASSIFIERS, **REGRESSORS)
 LEARNERS["one-class"], LEARNERS["anomaly"] = OneClassSVM, AnomalyDetector
+LEARNERS["k-means"], LEARNERS["nearest"] = lambda: KMeans(3), NearestNeighbors
 EVERY = dict(LEARNERS, **dict(zip({list(TRANSFORMERS)}, [{names}])))
 hopeless = {[name for name in EVERY if multiplies(name)]}
 for name in EVERY:

@@ -33,7 +33,7 @@ from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
 
 MODULES = (
-    "naive_bayes "
+    "cluster decomposition naive_bayes "
     "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing anomaly"
 )
 FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()

@@ -22,6 +22,7 @@ else:
 
 # The roles. An estimator's role, never the type of y's values, says what y means.
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
+CLUSTERER = 5  # it takes no y, and answers with the number of a cluster or a stored row
 COMMON_ATTRIBUTES = ("classes_", "converged_", "feature_names_in_", "n_features_in_")
 
 

@@ -4,6 +4,7 @@ from tinyml.core.delay import delay_names
 from tinyml.core.platform import ON_BOARD
 
 __all__ = (
+    "Lasso",
     "LinearRegression",
     "LogisticRegression",
     "Pegasos",
@@ -15,6 +16,7 @@ __all__ = (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
+    from tinyml.linear_model._lasso import Lasso
     from tinyml.linear_model._linear_regression import LinearRegression
     from tinyml.linear_model._logistic_regression import LogisticRegression
     from tinyml.linear_model._pegasos import Pegasos

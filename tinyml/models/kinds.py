@@ -25,6 +25,7 @@ KINDS = {
     4: "rounding",
     5: "feature_window",
     6: "events",
+    8: "projection",
     16: "linear",
     17: "kernel",
     18: "network",
@@ -38,7 +39,7 @@ KINDS = {
     27: "int8.trees",
     32: "head",
 }
-SINCE_VERSION_2 = (5, 6, 21, 23)  # a file that has none of these is of version 1
+SINCE_VERSION_2 = (5, 6, 8, 21, 23)  # a file that has none of these is of version 1
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),

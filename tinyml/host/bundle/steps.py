@@ -17,6 +17,7 @@ from tinyml.models.stage import Stream
 from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
 from tinyml.base.stream import StreamFeatures
+from tinyml.decomposition import PCA
 from tinyml.host.data import recipe_of
 from tinyml.host.data.extraction import shape_of
 from tinyml.host.data.feature_names import feature_set_of, summary_of
@@ -34,6 +35,7 @@ TRANSFORMS = (
     StandardScaler,
     MinMaxScaler,
     PolynomialFeatures,
+    PCA,
     Quantizer,
 )
 STEPS: dict[str, type[Estimator]] = {

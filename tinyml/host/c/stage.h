@@ -9,7 +9,7 @@
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES };
-enum { GAUSSIANS = 23 };
+enum { PROJECTION = 8, GAUSSIANS = 23 };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
 
@@ -89,5 +89,6 @@ tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_wor
 float tml_modes_score(const tml_stage *s, const tml_word *x);
 int32_t tml_modes_worst_feature(const tml_stage *s, const tml_word *x);
 void tml_gaussians(const tml_stage *s, const tml_word *x, tml_word *out);
+void tml_project(const tml_stage *s, const tml_word *x, tml_word *out);
 
 #endif

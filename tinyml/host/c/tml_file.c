@@ -21,7 +21,7 @@ static void widen(uint32_t *most, int32_t size) {
 }
 
 static uint32_t version_for(int32_t kind) {
-    if (kind == GAUSSIANS) return 2;
+    if (kind == PROJECTION || kind == GAUSSIANS) return 2;
     return kind == FEATURE_WINDOW || kind == EVENTS || kind == MODES ? 2 : 1;
 }
 

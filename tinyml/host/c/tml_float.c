@@ -145,6 +145,7 @@ tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_wo
         }
         break;
     case POLYNOMIAL: polynomial(s, x, spare, extra); break;
+    case PROJECTION: tml_project(s, x, spare); break;
     case LINEAR:
     case NETWORK: return network(s, x, spare);
     case KERNEL: kernel_model(s, x, spare, extra); break;

@@ -95,6 +95,10 @@ static const char *layout(const tml_stage *s, int64_t *n) {
         NEED(count == 3 && z[0] > 0 && z[0] <= 64 && z[1] < 2 && z[2] < 2);
         NEED(m == n_terms(d, (int32_t)z[0], (int32_t)z[1], (int32_t)z[2]));
         return "";
+    case PROJECTION:
+        NEED(count == 0);
+        n[0] = d, n[1] = m * d;
+        return "ff";
     case LINEAR:
         NEED(count == 0);
         n[0] = m * (d + 1);

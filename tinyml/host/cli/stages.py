@@ -20,6 +20,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.polynomial import Polynomial
+from tinyml.models.projection import Projection
 from tinyml.models.rounding import Rounding
 from tinyml.models.stage import Stage
 from tinyml.models.trees import TreesModel
@@ -33,6 +34,7 @@ NAMES: dict[type[Stage], str] = {
     GaussiansModel: "bayes",
     Affine: "scaler",
     Polynomial: "polynomial",
+    Projection: "projection",
     Rounding: "rounding",
     LinearModel: "linear",
     KernelModel: "kernel",

@@ -78,4 +78,6 @@ def _has_several_labels(source: Any) -> bool:
 def _classes(source: Any) -> list[Label]:
     if type(source).__name__ == "OneClassSVM":
         return [-1, 1]
+    if type(source).__name__ == "KMeans":
+        return list(range(len(source.cluster_centers_)))
     return [checked_label(label) for label in getattr(source, "classes_", [])]

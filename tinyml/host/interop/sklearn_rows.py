@@ -27,9 +27,17 @@ def derived_rows(sources: Sequence[Any], count: int) -> Any:
     if hasattr(final, "theta_"):  # Gaussian naive Bayes
         classes = random.integers(len(final.theta_), size=count)
         return _raw(before, random.normal(final.theta_[classes], final.var_[classes] ** 0.5))
+    if hasattr(final, "cluster_centers_"):
+        centres = final.cluster_centers_
+        spread = (final.inertia_ / len(final.labels_) / centres.shape[1]) ** 0.5
+        return _raw(before, random.normal(random.choice(centres, count), spread))
     for at, source in enumerate(sources):
         if hasattr(source, "scale_"):
             return _raw(sources[:at], _as_scaler_saw(source, random, count))
+        if hasattr(source, "components_"):
+            spreads = 1.0 if source.whiten else source.explained_variance_**0.5
+            positions = spreads * random.normal(size=(count, source.n_components_))
+            return _raw(sources[: at + 1], positions)
     noise = random.normal(size=(count, sources[0].n_features_in_))
     return _around_zero_output(final, noise) if hasattr(final, "coef_") and not before else noise
 

@@ -15,7 +15,9 @@ from tinyml.models.linear import LinearModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.polynomial import Polynomial
+from tinyml.models.projection import Projection
 from tinyml.models.stage import Stage
+from tinyml.cluster._k_means import nearest_centre
 from tinyml.host.interop.assembly import integers
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
 from tinyml.host.interop.sklearn_bayes import gaussian_model, multinomial_model
@@ -87,6 +89,17 @@ def convert_polynomial(source: Any) -> Converted:
         raise Refusal(f"degree={source.degree}")
     distinct, bias = bool(source.interaction_only), bool(source.include_bias)
     return Converted(Polynomial(source.n_features_in_, int(highest), distinct, bias))
+
+
+def convert_pca(source: Any) -> Converted:
+    """Whitening goes into the weights."""
+    weights = source.components_
+    if source.whiten:
+        if not source.explained_variance_.min() > 0:
+            raise Refusal("whiten=True, with a component that has no variance")
+        weights = weights / source.explained_variance_[:, None] ** 0.5
+    centres = packed("f", _plain(source.mean_))
+    return Converted(Projection(centres, packed("f", _plain(weights.ravel()))))
 
 
 def _kernel(source: Any, gamma: float) -> Kernel:
@@ -184,6 +197,12 @@ def convert_neighbors(source: Any) -> Converted:
     return Converted(model, SHARES)
 
 
+def convert_k_means(source: Any) -> Converted:
+    """One neighbour, among the centres."""
+    centres = packed("f", _plain(source.cluster_centers_.ravel()))
+    return Converted(nearest_centre(centres, source.n_features_in_), SHARES)
+
+
 def convert_trees(source: Any, scalers: Sequence[Any] = ()) -> Converted:
     """A tree or a forest, which also does the work of `scalers`."""
     return Converted(trees_model(source, scalers), SHARES)
@@ -195,6 +214,7 @@ CONVERTERS: dict[str, Callable[[Any], Converted]] = {
     "MaxAbsScaler": convert_scaler,
     "MinMaxScaler": convert_min_max_scaler,
     "PolynomialFeatures": convert_polynomial,
+    "PCA": convert_pca,
     "SVC": convert_svm,
     "NuSVC": convert_svm,
     "SVR": convert_svm,
@@ -219,6 +239,7 @@ CONVERTERS: dict[str, Callable[[Any], Converted]] = {
     "MLPRegressor": convert_network,
     "KNeighborsClassifier": convert_neighbors,
     "KNeighborsRegressor": convert_neighbors,
+    "KMeans": convert_k_means,
     "DecisionTreeClassifier": convert_trees,
     "ExtraTreeClassifier": convert_trees,
     "RandomForestClassifier": convert_trees,

@@ -9,11 +9,16 @@ from typing import Any
 
 from tinyml.core.hints import Column, Table
 from tinyml.models.predictor import Predictor
-from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR, Estimator
+from tinyml.base.estimator import CLASSIFIER, CLUSTERER, DETECTOR, REGRESSOR, Estimator
 from tinyml.model_selection._folds import clone
 
 ARRAY_METHODS = ("predict", "predict_proba", "decision_function", "transform", "fit_transform")
-ESTIMATOR_TYPES = {CLASSIFIER: "classifier", REGRESSOR: "regressor", DETECTOR: "outlier_detector"}
+ESTIMATOR_TYPES = {
+    CLASSIFIER: "classifier",
+    REGRESSOR: "regressor",
+    DETECTOR: "outlier_detector",
+    CLUSTERER: "clusterer",
+}
 
 
 class Wrapper:

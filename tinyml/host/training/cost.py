@@ -19,6 +19,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
+from tinyml.models.projection import Projection
 from tinyml.models.stage import Stage, Stream
 from tinyml.models.trees import LEAF, TreesModel
 from tinyml.host.data.feature_names import summary_of
@@ -41,7 +42,7 @@ def _operations_of(stage: Stage) -> int:
             return stage.n_modes * stage.n_inputs
         case GaussiansModel():
             return 2 * stage.n_classes * stage.n_inputs
-        case LinearModel():
+        case LinearModel() | Projection():
             return stage.n_inputs * stage.n_outputs
         case NetworkModel():
             return _connections([stage.n_inputs, *stage.hidden, stage.n_outputs])
