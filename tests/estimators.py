@@ -4,7 +4,13 @@ from tests.data import blobs
 from tinyml.anomaly import AnomalyDetector
 from tinyml.cluster import KMeans
 from tinyml.decomposition import PCA
-from tinyml.ensemble import RandomForestClassifier
+from tinyml.ensemble import (
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    IsolationForest,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
     Lasso,
@@ -27,7 +33,7 @@ from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
-from tinyml.tree import DecisionTreeClassifier
+from tinyml.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 NETWORK = {"hidden_layer_sizes": (6,), "learning_rate_init": 0.05, "tol": 1e-3}
 CLASSIFIERS = {
@@ -53,6 +59,7 @@ CLASSIFIERS = {
     "lookup": LookupTable,
     "tree": DecisionTreeClassifier,
     "forest": lambda: RandomForestClassifier(8, max_depth=3),
+    "boosting": lambda: GradientBoostingClassifier(n_estimators=3, max_depth=2, learning_rate=0.5),
     "pipeline": lambda: make_pipeline(StandardScaler(), PolynomialFeatures(), LogisticRegression()),
     "bytes": lambda: make_pipeline(Quantizer(), SVC()),
     "svc-integer": lambda: make_pipeline(Quantizer(), SVC(probability=True, arithmetic="integer")),
@@ -67,8 +74,15 @@ REGRESSORS = {
     "recursive": RecursiveLeastSquares,
     "mlp-regressor": lambda: MLPRegressor(**NETWORK),
     "knn-regressor": KNeighborsRegressor,
+    "tree-regressor": lambda: DecisionTreeRegressor(max_depth=3),
+    "forest-regressor": lambda: RandomForestRegressor(3, max_depth=3),
+    "boosting-regressor": lambda: GradientBoostingRegressor(n_estimators=4, learning_rate=0.6),
 }
-LEARNERS = {**CLASSIFIERS, **REGRESSORS, "one-class": OneClassSVM}
+DETECTORS = {
+    "one-class": OneClassSVM,
+    "isolation": lambda: IsolationForest(n_estimators=5, max_samples=16, contamination=0.1),
+}
+LEARNERS = {**CLASSIFIERS, **REGRESSORS, **DETECTORS}
 LEARNERS["k-means"] = lambda: KMeans(3)
 TRANSFORMERS = {
     "standard": StandardScaler,

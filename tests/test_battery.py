@@ -116,7 +116,7 @@ def test_parameters_are_stored_and_checked_by_name(name):
     assert type(model)(**params).get_params(deep=False) == params
     with pytest.raises(ValueError, match="nonsense"):
         model.set_params(nonsense=1)
-    for key in params.keys() - {"n_jobs"}:
+    for key in params.keys() - {"n_jobs", "verbose"}:
         with pytest.raises(ValueError, match=key):
             EVERY[name]().set_params(**{key: math.nan}).fit(X, y)
 

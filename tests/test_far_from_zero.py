@@ -62,7 +62,8 @@ def on_32_bits(tmp_path_factory):
     X, y = blobs(30)
     script = f"""{source.replace("from tests.data import blobs", "import json")}
 LEARNERS = dict(CLASSIFIERS, **REGRESSORS)
-LEARNERS["one-class"], LEARNERS["anomaly"] = OneClassSVM, AnomalyDetector
+LEARNERS.update(DETECTORS)
+LEARNERS["anomaly"] = AnomalyDetector
 LEARNERS["k-means"], LEARNERS["nearest"] = lambda: KMeans(3), NearestNeighbors
 EVERY = dict(LEARNERS, **dict(zip({list(TRANSFORMERS)}, [{names}])))
 hopeless = {[name for name in EVERY if multiplies(name)]}

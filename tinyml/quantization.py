@@ -37,6 +37,7 @@ _CONVERTERS: "dict[int, Converter]" = {
     18: delayed("tinyml.solvers.quantizing.network"),
     19: delayed("tinyml.solvers.quantizing.neighbors"),
     20: delayed("tinyml.solvers.quantizing.trees"),
+    22: delayed("tinyml.solvers.quantizing.tree_sums"),
 }
 FENCES = ((0.02, 2.0), (0.25, 4.0))  # as `Sample` takes them: for a few glitches, and for many
 MUCH = 0.03  # of `Agreement.error`

@@ -7,7 +7,13 @@ import json  # noqa: F401
 from tinyml.core import buffers
 from tinyml.matrix import Matrix
 from tinyml.base.estimator import REGRESSOR
-from tinyml.ensemble import RandomForestClassifier
+from tinyml.ensemble import (
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    IsolationForest,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
 from tinyml.modelfile import load, save
@@ -101,6 +107,10 @@ def figures():
         LookupTable,
         DecisionTreeClassifier,
         lambda: RandomForestClassifier(4),
+        lambda: RandomForestRegressor(2),
+        lambda: GradientBoostingClassifier(n_estimators=2),
+        lambda: GradientBoostingRegressor(n_estimators=2),
+        lambda: IsolationForest(n_estimators=2),
         StandardScaler,
         MinMaxScaler,
         Quantizer,

@@ -1,12 +1,11 @@
-"""What a tree and a forest share."""
+"""What trees, forests and boosting share: the parameters that shape a tree."""
 
-from math import log, sqrt
+from math import ceil, log, sqrt
 
 from tinyml.core.buffers import SMALL_INT_MAX
-from tinyml.core.labels import class_weights, encode
 from tinyml.core.params import (
     check_choice,
-    check_class_weight,
+    check_flag,
     check_integer,
     check_limit,
     check_seed,
@@ -14,75 +13,96 @@ from tinyml.core.params import (
     is_integer,
     is_number,
 )
-from tinyml.models.head import SHARES, Head
-from tinyml.solvers.forest import forest_bytes, grow_forest
-from tinyml.solvers.growth import Grower, grower_bytes, most_leaves
-from tinyml.solvers.splitting import Splitter, splitter_bytes
+from tinyml.solvers.trees.splitting import Rules
 from tinyml.base.estimator import Learner
-from tinyml.base.inputs import as_matrix
-from tinyml.base.state import State
+from tinyml.base.inputs import as_targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Label, Table
-    from tinyml.core.progress import Progress
+    from tinyml.core.hints import Column
+    from tinyml.matrix import Matrix
+    from tinyml.solvers.trees.forest import Forest
+
+MAX_ESTIMATORS = 65535
+LARGEST_TARGET = 1e15  # so that sums of squares fit 32-bit floats
 
 
 class Trees(Learner):
-    """A single tree is a forest of one, on all the rows."""
+    """The scale of a feature, or of a target, is all the same to these."""
 
-    _ATTRIBUTES = ("feature_importances_",)
-    classes_: "list[Label]"
+    _ATTRIBUTES: "tuple[str, ...]" = ("feature_importances_",)
     feature_importances_: "list[float]"
-    criterion: str
     max_depth: "int | None"
-    min_samples_split: int
-    min_samples_leaf: int
+    min_samples_split: "int | float"
+    min_samples_leaf: "int | float"
     max_features: "int | float | str | None"
     max_leaf_nodes: "int | None"
-    class_weight: "ClassWeight"
     random_state: "int | None"
     n_estimators = 1
-    bootstrap = False
-
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
-        """Each class's share of the leaf that a row reaches, averaged over the trees."""
-        return self._predictor().predict_proba(X)
+    # scikit-learn's, of which only these values are supported:
+    min_weight_fraction_leaf = 0.0
+    min_impurity_decrease = 0.0
+    ccp_alpha = 0.0
+    monotonic_cst: None = None
+    warm_start = False
 
     def _check_params(self) -> None:
-        check_choice("criterion", self.criterion, "gini", "entropy", "log_loss")
+        check_integer("n_estimators", self.n_estimators, 1, MAX_ESTIMATORS)
         check_limit("max_depth", self.max_depth, 1)
-        check_integer("min_samples_split", self.min_samples_split, 2)
-        check_integer("min_samples_leaf", self.min_samples_leaf, 1)
-        most = self.max_features
-        holds = is_integer(most, 1, SMALL_INT_MAX) or is_number(most, 1e-9, 1)
-        check_that(holds, "max_features", most, "a count or a fraction", "sqrt", "log2", None)
+        check_count("min_samples_split", self.min_samples_split, 2)
+        check_count("min_samples_leaf", self.min_samples_leaf, 1)
+        check_count("max_features", self.max_features, 1, "sqrt", "log2", None)
         check_limit("max_leaf_nodes", self.max_leaf_nodes, 2)
-        check_class_weight(self.class_weight)
         check_seed(self.random_state)
+        for name in ("min_weight_fraction_leaf", "min_impurity_decrease", "ccp_alpha"):
+            value = getattr(self, name)
+            check_that(is_number(value, 0, 0), name, value, "0, the only value supported")
+        check_choice("monotonic_cst", self.monotonic_cst, None)
+        check_off("warm_start", self.warm_start)
 
-    def _working_bytes(self, n: int, d: int, k: int) -> int:
-        grower = grower_bytes(n, d, most_leaves(n, self.max_depth, self.max_leaf_nodes))
-        return splitter_bytes(n, d) + grower + forest_bytes(d, self.n_estimators)
-
-    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
-        rows = as_matrix(X)
-        classes, ids = encode(y, rows.n_rows)
-        weights = class_weights(self.class_weight, classes, ids)
-        gini, n_tries = self.criterion == "gini", self._n_tries(rows.n_features)
-        splitter = Splitter(rows, ids, weights, gini, self.min_samples_leaf, n_tries, progress)
-        grower = Grower(splitter, self.min_samples_split, self.max_depth, self.max_leaf_nodes)
-        n_trees = int(self.n_estimators)
-        forest = grow_forest(grower, n_trees, self.bootstrap, self.random_state, progress)
-        total = sum(forest.importances) or 1.0
-        importances = [gain / total for gain in forest.importances]
-        return State([forest.model, Head(classes, SHARES)], feature_importances_=importances)
+    def _rules(self, n: int, d: int) -> Rules:
+        min_split = max(2, _at_least(self.min_samples_split, n))
+        min_leaf = _at_least(self.min_samples_leaf, n)
+        return Rules(min_split, min_leaf, self.max_depth, self.max_leaf_nodes, self._n_tries(d))
 
     def _n_tries(self, d: int) -> int:
         """The features that a node looks at."""
         most = self.max_features
         if isinstance(most, str):
             return max(1, int((sqrt(d) if most == "sqrt" else log(d) / log(2)) + 1e-4))
-        if isinstance(most, float):
-            return max(1, int(most * d))
-        return min(int(most or d), d)
+        return at_most(most or d, d)
+
+
+def check_count(name: str, value: object, low: int, *also: "str | None") -> None:
+    """An integer from `low` up, or a float that stands for a fraction of the whole."""
+    is_fraction = isinstance(value, float) and is_number(value, 1e-9, 1)
+    holds = is_fraction or is_integer(value, low, SMALL_INT_MAX)
+    check_that(holds, name, value, "an integer from %d up or a fraction" % low, *also)
+
+
+def check_off(name: str, value: object) -> None:
+    check_flag(name, value)
+    check_that(not value, name, value, "False, the only value supported")
+
+
+def at_most(count: "int | float", whole: int) -> int:
+    """A count or a fraction as a number from 1 to the whole, rounded down."""
+    return max(1, int(count * whole)) if isinstance(count, float) else min(int(count), whole)
+
+
+def _at_least(count: "int | float", whole: int) -> int:
+    return ceil(count * whole) if isinstance(count, float) else int(count)
+
+
+def tree_targets(y: "Column | None", n_rows: int) -> "Matrix":
+    targets = as_targets(y, n_rows)
+    for at, value in enumerate(targets.data):
+        if abs(value) > LARGEST_TARGET:
+            row = at // targets.n_features
+            raise ValueError("y, row %d: trees take targets up to 1e15, not %g" % (row, value))
+    return targets
+
+
+def importances_of(forest: "Forest") -> "list[float]":
+    total = sum(forest.importances) or 1.0
+    return [gain / total for gain in forest.importances]

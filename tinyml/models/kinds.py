@@ -32,14 +32,16 @@ KINDS = {
     19: "neighbors",
     20: "trees",
     21: "modes",
+    22: "tree_sums",
     23: "gaussians",
     24: "int8.network",
     25: "int8.kernel",
     26: "int8.neighbors",
     27: "int8.trees",
+    28: "int8.tree_sums",
     32: "head",
 }
-SINCE_VERSION_2 = (5, 6, 8, 21, 23)  # a file that has none of these is of version 1
+SINCE_VERSION_2 = (5, 6, 8, 21, 22, 23, 28)  # a file that has none of these is of version 1
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),

@@ -13,6 +13,7 @@
 | layers.py            | a layer's three matrix products  |                      | layers.py       |
 | byte_layers.py       | the same, in integers            | viper_layers.py      | byte_layers.py  |
 | sorting.py           | ordering rows by a column        |                      | sorting.py      |
+| histograms.py        | boosting's sums over bins        |                      | histograms.py   |
 | samples.py           | taking a sensor's 16-bit samples | viper_samples.py     |                 |
 | tallies.py           | the sums for their statistics    | viper_tallies.py     |                 |
 | swings.py            | their range, for a trigger       | viper_swings.py      |                 |

@@ -14,11 +14,24 @@ from tests.conformance.generate import (
     online,
     predict,
     selection,
+    trees,
 )
 
 warnings.simplefilter("ignore")
 suite = Suite()
-for module in (core, damage, predict, int8, online, duals, fits, learners, classics, selection):
+for module in (
+    core,
+    damage,
+    predict,
+    int8,
+    online,
+    duals,
+    fits,
+    learners,
+    classics,
+    selection,
+    trees,
+):
     module.add_cases(suite)
 folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "v1"
 folder.mkdir(exist_ok=True)

@@ -8,9 +8,9 @@
 #include "tinyml.h"
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS };
-enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES };
-enum { PROJECTION = 8, GAUSSIANS = 23 };
-enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, HEAD = 32, LABELS, OPTIONAL = 64 };
+enum { PROJECTION = 8 };
+enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
+enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
 
 #define LEAF 65535
@@ -90,5 +90,9 @@ float tml_modes_score(const tml_stage *s, const tml_word *x);
 int32_t tml_modes_worst_feature(const tml_stage *s, const tml_word *x);
 void tml_gaussians(const tml_stage *s, const tml_word *x, tml_word *out);
 void tml_project(const tml_stage *s, const tml_word *x, tml_word *out);
+
+int tml_check_tree_sums(const tml_stage *s);
+void tml_tree_sums(const tml_stage *s, const tml_word *x, tml_word *out);
+void tml_tree_sums8(const tml_stage *s, const tml_word *x, tml_word *out);
 
 #endif

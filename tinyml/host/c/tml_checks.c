@@ -108,6 +108,8 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
         return all_within(s, 2, -1, POWER(30) - 1) && real(s, 3, 0) > 0;
     case TREES:
     case TREES8: return check_trees(s);
+    case TREE_SUMS:
+    case TREE_SUMS8: return tml_check_tree_sums(s);
     case GAUSSIANS:
     case MODES:
         for (uint32_t k = 0; k < s->lengths[1]; k++) NEED(real(s, 1, k) > 0);

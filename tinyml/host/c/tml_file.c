@@ -22,6 +22,7 @@ static void widen(uint32_t *most, int32_t size) {
 
 static uint32_t version_for(int32_t kind) {
     if (kind == PROJECTION || kind == GAUSSIANS) return 2;
+    if (kind == TREE_SUMS || kind == TREE_SUMS8) return 2;
     return kind == FEATURE_WINDOW || kind == EVENTS || kind == MODES ? 2 : 1;
 }
 

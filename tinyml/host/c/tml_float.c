@@ -153,6 +153,7 @@ tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_wo
     case MODES: spare[0].f = tml_modes_score(s, x); break;
     case GAUSSIANS: tml_gaussians(s, x, spare); break;
     case TREES: trees(s, x, spare); break;
+    case TREE_SUMS: tml_tree_sums(s, x, spare); break;
     default: return x;
     }
     return spare;

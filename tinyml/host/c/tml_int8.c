@@ -104,6 +104,7 @@ tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_wor
     if (s->kind == NETWORK8) return network(s, x, spare);
     if (s->kind == KERNEL8) kernel_model(s, x, spare, extra);
     else if (s->kind == NEIGHBOURS8) neighbours(s, x, spare, extra);
+    else if (s->kind == TREE_SUMS8) tml_tree_sums8(s, x, spare);
     else trees(s, x, spare);
     return spare;
 }

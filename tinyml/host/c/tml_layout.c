@@ -129,6 +129,12 @@ static const char *layout(const tml_stage *s, int64_t *n) {
         NEED(count == 3 && z[0] > 0 && z[0] <= z[1] && z[0] < 65536);
         n[0] = z[0], n[1] = n[2] = n[3] = z[1], n[4] = z[2] * m;
         return s->kind == TREES ? "iHfif" : "iHbiB";
+    case TREE_SUMS:
+    case TREE_SUMS8:
+        NEED(count == 5 && z[0] > 0 && z[0] <= z[1] && z[2] > 0 && (z[3] == 1 || z[3] == m));
+        NEED(z[4] <= (s->kind == TREE_SUMS));
+        n[0] = z[0], n[1] = n[2] = n[3] = z[1], n[4] = z[2] * z[3], n[5] = m, n[6] = 1;
+        return s->kind == TREE_SUMS ? "iHfiff" : "iHbihif";
     case MODES:
         NEED(count == 1 && m == 1 && z[0] > 0 && z[0] < 256);
         n[0] = n[1] = z[0] * d;

@@ -13,6 +13,7 @@ from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
+from tinyml.models.int8.tree_sums import ByteTreeSumsModel
 from tinyml.models.int8.trees import ByteTreesModel
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
@@ -23,6 +24,7 @@ from tinyml.models.polynomial import Polynomial
 from tinyml.models.projection import Projection
 from tinyml.models.rounding import Rounding
 from tinyml.models.stage import Stage
+from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import TreesModel
 from tinyml.models.window import Window
 
@@ -41,10 +43,12 @@ NAMES: dict[type[Stage], str] = {
     NetworkModel: "network",
     NeighborsModel: "neighbors",
     TreesModel: "trees",
+    TreeSumsModel: "summed trees",
     ByteNetworkModel: "8-bit network",
     ByteKernelModel: "8-bit kernel",
     ByteNeighborsModel: "8-bit neighbors",
     ByteTreesModel: "8-bit trees",
+    ByteTreeSumsModel: "8-bit summed trees",
 }
 
 
@@ -109,7 +113,7 @@ def _details(stage: Stage) -> list[str]:
             return ["hidden layers " + "-".join(map(str, hidden))]
         case NeighborsModel() | ByteNeighborsModel():
             return [f"{stage.k} nearest of {stage.n_rows:,} rows"]
-        case TreesModel():
+        case TreesModel() | TreeSumsModel():
             return [f"{len(stage.roots):,} with {len(stage.links):,} nodes"]
         case _:
             return []

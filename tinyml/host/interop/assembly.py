@@ -24,12 +24,13 @@ def assemble(
     rule: int = SCORES,
     link: int = NO_LINK,
     names: Iterable[str] = (),
+    temperature: float = 1.0,
 ) -> Predictor:
     """The model with these stages, checked as a file would be. With classes, it has a head."""
     if classes:
         if rule == PAIRS and len(classes) < 3:
             rule = SCORES
-        stages = [*stages, Head(classes, rule, link)]
+        stages = [*stages, Head(classes, rule, link, temperature)]
     model = Predictor(stages)
     model._names = [str(name) for name in names]
     return from_dict(to_dict(model))

@@ -91,6 +91,6 @@ def _difference(
         return answers, TIED_NEIGHBOURS
     if _votes_by_pair(model) and not final.break_ties and not scores:
         return answers, TIED_VOTES
-    if type(final).__name__ == "OneClassSVM" and not scores:
+    if type(final).__name__ in ("OneClassSVM", "IsolationForest") and not scores:
         return answers, ON_THE_BOUNDARY
     return answers or scores, agreement.ROUNDING

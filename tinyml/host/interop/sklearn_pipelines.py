@@ -40,7 +40,9 @@ def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
         raise ValueError("cannot convert a Pipeline that has no steps")
     final = steps[-1]
     stages, names = [step.stage for step in steps], getattr(sources[0], "feature_names_in_", ())
-    model = assemble(stages, _classes(sources[-1]), final.rule, final.link, names)
+    model = assemble(
+        stages, _classes(sources[-1]), final.rule, final.link, names, final.temperature
+    )
     for message in complaints(model, estimator, sources, X):
         warn(message)
     return model
@@ -76,7 +78,7 @@ def _has_several_labels(source: Any) -> bool:
 
 
 def _classes(source: Any) -> list[Label]:
-    if type(source).__name__ == "OneClassSVM":
+    if type(source).__name__ in ("OneClassSVM", "IsolationForest"):
         return [-1, 1]
     if type(source).__name__ == "KMeans":
         return list(range(len(source.cluster_centers_)))

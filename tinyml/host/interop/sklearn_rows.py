@@ -72,8 +72,13 @@ def _as_scaler_saw(scaler: Any, random: Any, count: int) -> Any:
 
 def _around_thresholds(source: Any, random: Any, count: int) -> Any:
     numpy = import_module("numpy")
-    trees = [member.tree_ for member in getattr(source, "estimators_", [source])]
-    features = numpy.concatenate([tree.feature for tree in trees])
+    members = getattr(source, "estimators_", [source])
+    trees = [member.tree_ for member in (members.ravel() if hasattr(members, "ravel") else members)]
+    tested = [tree.feature for tree in trees]
+    for at, columns in enumerate(getattr(source, "estimators_features_", ())):
+        if len(columns) < source.n_features_in_:  # the tree numbers only those that it saw
+            tested[at] = numpy.where(tested[at] < 0, -1, columns[tested[at].clip(0)])
+    features = numpy.concatenate(tested)
     thresholds = numpy.concatenate([tree.threshold for tree in trees])
     rows = numpy.zeros((count, source.n_features_in_))
     for j in range(source.n_features_in_):

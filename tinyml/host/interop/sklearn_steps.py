@@ -22,6 +22,7 @@ from tinyml.host.interop.assembly import integers
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
 from tinyml.host.interop.sklearn_bayes import gaussian_model, multinomial_model
 from tinyml.host.interop.sklearn_rows import dense
+from tinyml.host.interop.sklearn_tree_sums import boosted_model, isolation_model, regression_model
 from tinyml.host.interop.sklearn_trees import trees_model
 
 METRICS = {
@@ -47,6 +48,7 @@ class Converted(NamedTuple):
     stage: Stage
     rule: int = SCORES
     link: int = NO_LINK
+    temperature: float = 1.0
 
 
 def _plain(array: Any) -> Any:
@@ -204,7 +206,19 @@ def convert_k_means(source: Any) -> Converted:
 
 
 def convert_trees(source: Any, scalers: Sequence[Any] = ()) -> Converted:
-    """A tree or a forest, which also does the work of `scalers`."""
+    """Any model of trees, which also does the work of `scalers`."""
+    name = type(source).__name__
+    if name.startswith("GradientBoosting"):
+        if source.init not in (None, "zero"):
+            raise Refusal("an estimator as init")
+        temperature = 0.5 if source.loss == "exponential" else 1.0
+        return Converted(boosted_model(source, scalers), SCORES, SOFTMAX, temperature)
+    if name == "IsolationForest":
+        if source.max_samples_ < 2:
+            raise Refusal("max_samples=1")
+        return Converted(isolation_model(source, scalers))
+    if name.endswith("Regressor"):
+        return Converted(regression_model(source, scalers))
     return Converted(trees_model(source, scalers), SHARES)
 
 
@@ -244,4 +258,11 @@ CONVERTERS: dict[str, Callable[[Any], Converted]] = {
     "ExtraTreeClassifier": convert_trees,
     "RandomForestClassifier": convert_trees,
     "ExtraTreesClassifier": convert_trees,
+    "DecisionTreeRegressor": convert_trees,
+    "ExtraTreeRegressor": convert_trees,
+    "RandomForestRegressor": convert_trees,
+    "ExtraTreesRegressor": convert_trees,
+    "GradientBoostingClassifier": convert_trees,
+    "GradientBoostingRegressor": convert_trees,
+    "IsolationForest": convert_trees,
 }

@@ -6,11 +6,12 @@ threshold is found anew on the raw feature, by repeating scikit-learn's own arit
 
 import struct
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tinyml.core.buffers import packed, rounded
+from tinyml.core.hints import Floats, Ints
 from tinyml.models.trees import LEAF, TreesModel
 from tinyml.host.interop.assembly import integers
 
@@ -20,48 +21,63 @@ RANKS = range(-LARGEST_RANK, LARGEST_RANK + 1)
 
 
 class Node(NamedTuple):
-    """A split links to its left child. A leaf links to a class, or past those to a mix of them."""
+    """A split links to its left child. A leaf links to a class, or to a row of numbers."""
 
     feature: int
     threshold: float
     link: int
 
 
-def trees_model(source: Any, scalers: Sequence[Any]) -> TreesModel:
-    """A tree or a forest, which takes the rows that the first of `scalers` took."""
-    raw_threshold = cache(partial(_raw_threshold, scalers))
-    n_classes = len(source.classes_)
-    roots = []
-    nodes: list[Node] = []
-    mixes: list[list[float]] = []
-    for member in getattr(source, "estimators_", [source]):
-        tree = member.tree_
+class Nodes:
+    """Trees in our layout, which take the rows that the first of `scalers` took."""
+
+    def __init__(self, scalers: Sequence[Any]) -> None:
+        self.raw_threshold = cache(partial(_raw_threshold, scalers))
+        self.roots: list[int] = []
+        self.nodes: list[Node] = []
+
+    def add(self, tree: Any, link_of: Callable[[int], int], columns: Sequence[int] = ()) -> None:
+        """`link_of` takes a leaf's number. `columns` are those that the tree saw, if not all."""
         lefts, rights = tree.children_left.tolist(), tree.children_right.tolist()
         features, thresholds = tree.feature.tolist(), tree.threshold.tolist()
-        class_weights = tree.value[:, 0].tolist()
-        root = len(nodes)
-        roots.append(root)
+        root = len(self.nodes)
+        self.roots.append(root)
         order = [0]
         for node in order:  # breadth first, so that children lie side by side
-            weights = class_weights[node]
             if lefts[node] >= 0:
-                threshold = raw_threshold(features[node], thresholds[node])
-                nodes.append(Node(features[node], threshold, link=root + len(order)))
+                j = columns[features[node]] if columns else features[node]
+                threshold = self.raw_threshold(j, thresholds[node])
+                self.nodes.append(Node(j, threshold, link=root + len(order)))
                 order += [lefts[node], rights[node]]
-            elif weights.count(0) == n_classes - 1:
-                nodes.append(Node(LEAF, 0.0, link=weights.index(max(weights))))
             else:
-                nodes.append(Node(LEAF, 0.0, link=n_classes + len(mixes)))
-                mixes.append([weight / sum(weights) for weight in weights])
-    return TreesModel(
-        n_inputs=source.n_features_in_,
-        n_outputs=n_classes,
-        roots=integers("i", roots),
-        features=integers("H", [node.feature for node in nodes]),
-        thresholds=packed("f", [node.threshold for node in nodes]),
-        links=integers("i", [node.link for node in nodes]),
-        shares=packed("f", [share for mix in mixes for share in mix]),
-    )
+                self.nodes.append(Node(LEAF, 0.0, link_of(node)))
+
+    def arrays(self) -> tuple[Ints, Ints, Floats, Ints]:
+        """The roots, features, thresholds and links."""
+        return (
+            integers("i", self.roots),
+            integers("H", [node.feature for node in self.nodes]),
+            packed("f", [node.threshold for node in self.nodes]),
+            integers("i", [node.link for node in self.nodes]),
+        )
+
+
+def trees_model(source: Any, scalers: Sequence[Any]) -> TreesModel:
+    """A tree or a forest that classifies."""
+    n_classes, nodes = len(source.classes_), Nodes(scalers)
+    mixes: list[list[float]] = []
+
+    def link_of(class_weights: list[list[float]], leaf: int) -> int:
+        weights = class_weights[leaf]
+        if weights.count(0) == n_classes - 1:
+            return weights.index(max(weights))
+        mixes.append([weight / sum(weights) for weight in weights])
+        return n_classes + len(mixes) - 1
+
+    for member in getattr(source, "estimators_", [source]):
+        nodes.add(member.tree_, partial(link_of, member.tree_.value[:, 0].tolist()))
+    shares = packed("f", [share for mix in mixes for share in mix])
+    return TreesModel(source.n_features_in_, n_classes, *nodes.arrays(), shares)
 
 
 def _raw_threshold(scalers: Sequence[Any], j: int, threshold: float) -> float:

@@ -21,6 +21,7 @@ from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.projection import Projection
 from tinyml.models.stage import Stage, Stream
+from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import LEAF, TreesModel
 from tinyml.host.data.feature_names import summary_of
 
@@ -54,7 +55,7 @@ def _operations_of(stage: Stage) -> int:
             return stage.n_vectors * stage.n_inputs + stage.starts[stage.n_outputs]
         case NeighborsModel() | ByteNeighborsModel():
             return stage.n_rows * stage.n_inputs
-        case TreesModel():
+        case TreesModel() | TreeSumsModel():
             return _total_depth(stage)
         case Head():
             return 0
@@ -82,7 +83,7 @@ def _connections(widths: list[int]) -> int:
     return sum(n_in * n_out for n_in, n_out in pairwise(widths))
 
 
-def _total_depth(trees: TreesModel) -> int:
+def _total_depth(trees: TreesModel | TreeSumsModel) -> int:
     """The sum of the trees' depths. Links lead forwards, so children are measured first."""
     depths = [0] * len(trees.links)
     for node in reversed(range(len(depths))):

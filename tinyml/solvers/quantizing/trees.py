@@ -9,12 +9,32 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats
     from tinyml.models.rounding import Rounding
+    from tinyml.models.tree_sums import TreeSumsModel
     from tinyml.models.trees import TreesModel
     from tinyml.solvers.quantizing.sample import Sample
 
 
 def convert(model: "TreesModel", sample: "Sample") -> "tuple[Rounding, ByteTreesModel]":
-    grid, k = sample.grid(True), model.n_outputs
+    grid, levels = rounded_thresholds(model, sample)
+    k = model.n_outputs
+    shares: Floats = zeros(ByteTreesModel.share_typecode, len(model.shares))
+    for at in range(0, len(shares), k):
+        own = list(model.shares[at : at + k])
+        for c, share in enumerate(own):
+            shares[at + c] = nearest(255 * share)
+        best = own.index(max(own))  # rounding must leave each leaf its label
+        if best and max(shares[at : at + best]) == shares[at + best]:
+            shares[at + best] += 1
+    return grid, ByteTreesModel(
+        model.n_inputs, k, model.roots, model.features, levels, model.links, shares
+    )
+
+
+def rounded_thresholds(
+    model: "TreesModel | TreeSumsModel", sample: "Sample"
+) -> "tuple[Rounding, Floats]":
+    """The rounding of the features, and each node's threshold as a level of it."""
+    grid = sample.grid(True)
     limits = sample.limits(True)
     nodes: dict[int, list[int]] = {}
     for node, j in enumerate(model.features):
@@ -35,17 +55,7 @@ def convert(model: "TreesModel", sample: "Sample") -> "tuple[Rounding, ByteTrees
             else:
                 level = _level(threshold, grid.centres[j], grid.scales[j], values)
             levels[node] = max(-128, min(level, 127))
-    shares: Floats = zeros(ByteTreesModel.share_typecode, len(model.shares))
-    for at in range(0, len(shares), k):
-        own = list(model.shares[at : at + k])
-        for c, share in enumerate(own):
-            shares[at + c] = nearest(255 * share)
-        best = own.index(max(own))  # rounding must leave each leaf its label
-        if best and max(shares[at : at + best]) == shares[at + best]:
-            shares[at + best] += 1
-    return grid, ByteTreesModel(
-        model.n_inputs, k, model.roots, model.features, levels, model.links, shares
-    )
+    return grid, levels
 
 
 def _level(threshold: float, centre: float, step: float, values: "list[float]") -> int:

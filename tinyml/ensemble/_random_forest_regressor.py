@@ -1,0 +1,90 @@
+"""The random forest of regression trees."""
+
+from tinyml.base.regression_trees import RegressionTrees
+
+
+class RandomForestRegressor(RegressionTrees):
+    """The mean of many regression trees, each grown on a resample of the rows.
+
+    n_estimators       the number of trees
+    criterion          "squared_error", or "friedman_mse", which picks the same splits
+    max_depth          the most tests on the way to a leaf, or None
+    min_samples_split  the fewest rows that a node may split: a count or a fraction
+    min_samples_leaf   the fewest rows on either side of a split: a count or a fraction
+    max_features       the features that a node tries: a count, a fraction, "sqrt", "log2" or None
+    max_leaf_nodes     the most leaves in a tree, or None. Under a limit, the best splits come
+                       first.
+    bootstrap          whether a tree's rows are drawn with replacement; if not, it has them all
+    random_state       the seed for the rows and the features
+    n_jobs             accepted and ignored
+    max_samples        the rows drawn for a tree: a count, a fraction, or None for as many as X has
+    verbose            accepted and ignored
+    oob_score          only False
+    warm_start         only False
+    min_weight_fraction_leaf  only 0
+    min_impurity_decrease  only 0
+    ccp_alpha          only 0
+    monotonic_cst      only None
+    """
+
+    _PARAMS = (
+        "n_estimators",
+        "criterion",
+        "max_depth",
+        "min_samples_split",
+        "min_samples_leaf",
+        "max_features",
+        "max_leaf_nodes",
+        "bootstrap",
+        "random_state",
+        "n_jobs",
+        "max_samples",
+        "verbose",
+        "oob_score",
+        "warm_start",
+        "min_weight_fraction_leaf",
+        "min_impurity_decrease",
+        "ccp_alpha",
+        "monotonic_cst",
+    )
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        criterion: str = "squared_error",
+        max_depth: "int | None" = None,
+        min_samples_split: "int | float" = 2,
+        min_samples_leaf: "int | float" = 1,
+        max_features: "int | float | str | None" = 1.0,
+        max_leaf_nodes: "int | None" = None,
+        bootstrap: bool = True,
+        random_state: "int | None" = None,
+        n_jobs: "int | None" = None,
+        max_samples: "int | float | None" = None,
+        verbose: int = 0,
+        oob_score: bool = False,
+        warm_start: bool = False,
+        min_weight_fraction_leaf: float = 0.0,
+        min_impurity_decrease: float = 0.0,
+        ccp_alpha: float = 0.0,
+        monotonic_cst: None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.max_leaf_nodes = max_leaf_nodes
+        self.bootstrap = bootstrap
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_samples = max_samples
+        self.verbose = verbose
+        self.oob_score = oob_score
+        self.warm_start = warm_start
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.ccp_alpha = ccp_alpha
+        self.monotonic_cst = monotonic_cst

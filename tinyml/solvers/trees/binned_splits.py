@@ -1,0 +1,95 @@
+"""The best split of a boosted tree's node, from histograms.
+
+    maximise  gain = (S_left - W_left mean)^2 W / (W_left W_right)
+
+This is the gain of mean_splits.py, where S sums the weighted residuals and W the weights. Each
+feature's values are sorted into bins once, for all the trees. A node then only adds up each bin,
+and tries the gaps between bins. A feature with up to 256 values has a bin for each.
+"""
+
+from tinyml.core.buffers import INFINITY, zeros
+from tinyml.ops.histograms import Histograms
+from tinyml.ops.sorting import sort_rows
+from tinyml.solvers.trees.splitting import Split, Splitter, splitter_bytes, threshold_between
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Ints, Values
+    from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
+    from tinyml.solvers.trees.splitting import Rules
+
+MAX_BINS = 256
+TIE = 1e-4  # as in splitting.py, but wider: a bin is summed before the mean is taken from it
+
+
+def binned_splitter_bytes(n: int, d: int) -> int:
+    return splitter_bytes(n, d) + n * d + 2 * d + 12 * min(n, MAX_BINS)
+
+
+class BinnedSplitter(Splitter):
+    """Row i weighs weights[i], or with None 1. `histograms.take` gives it a tree's residuals."""
+
+    def __init__(
+        self, X: "Matrix", rules: "Rules", weights: "Values | None", progress: "Progress"
+    ) -> None:
+        Splitter.__init__(self, X, rules)
+        n, d = X.n_rows, X.n_features
+        bins, n_bins = zeros("B", n * d), zeros("H", d)
+        for i in range(n):
+            self.order[i] = i
+        for j in range(d):
+            n_bins[j] = _fill_bins(bins, X, j, self.order)
+            progress.tick()
+        self.histograms = Histograms(X, bins, n_bins, self.order, weights)
+
+    def _open(self, start: int, stop: int) -> bool:
+        return self.histograms.open(start, stop)
+
+    def _scan(self, start: int, stop: int, feature: int) -> "Split | None":
+        """Move the bins from right to left, and try the gap before each that has rows."""
+        sums, weights, counts = self.histograms.of(feature)
+        W, min_leaf = sum(weights), self.rules.min_leaf
+        mean, most_left = sum(sums) / W, stop - start - min_leaf
+        S, W_left, n_left = 0.0, 0.0, 0
+        top, bar, middle = 0.0, -INFINITY, 0
+        for total, weight, count in zip(sums, weights, counts):
+            if not count:
+                continue
+            if min_leaf <= n_left <= most_left and 0.0 < W_left < W:
+                gain = S / W_left * S * W / (W - W_left)
+                if gain > bar:
+                    top, bar, middle = gain, gain + TIE * gain, start + n_left
+            S += total - weight * mean
+            W_left += weight
+            n_left += count
+        return Split(feature, middle, top, bar) if middle else None
+
+    def _divide(self, start: int, stop: int, split: Split) -> float:
+        _, _, counts = self.histograms.of(split.feature)
+        first_right, at = 0, start
+        while at < split.middle:
+            at += counts[first_right]
+            first_right += 1
+        low, high = self.histograms.divide(split.feature, first_right)
+        return threshold_between(low, high)
+
+
+def _fill_bins(bins: "Ints", X: "Matrix", j: int, order: "Ints") -> int:
+    """Put row i's bin of feature j in bins[j * n + i], and return the number of bins.
+
+    Equal values share a bin. A bin is full once it has its share of the rows that were left, or
+    if there are enough bins left for every further value to have its own.
+    """
+    data, n, d = X.data, X.n_rows, X.n_features
+    sort_rows(order, 0, n, data, j, d)
+    values_left = sum(data[order[at] * d + j] > data[order[at - 1] * d + j] for at in range(1, n))
+    current, first, before = 0, 0, data[order[0] * d + j]
+    for at, i in enumerate(order):
+        if data[i * d + j] > before:
+            before, bins_left = data[i * d + j], MAX_BINS - current
+            if values_left < bins_left or (at - first) * bins_left >= n - first:
+                current, first = current + 1, at
+            values_left -= 1
+        bins[j * n + i] = current
+    return current + 1
