@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from sklearn import datasets, svm
 
+from tinyml.base.inputs import as_matrix
 from tests.data import SETS, blobs
 from tests.estimators import EVERY, LEARNERS, REGRESSORS, TRANSFORMERS, problem
 from tests.runtimes import ROOT, run
@@ -199,3 +200,16 @@ def test_the_first_batch_of_an_online_learner_is_checked_too():
     far = [[a, b + 1000, c] for a, b, c in X]
     assert "column 1 of X is too far" in caught(Perceptron().partial_fit, far, y)[1]
     assert caught(Perceptron().partial_fit, X, y)[1] == ""
+
+
+@pytest.mark.parametrize("n, k", [(300, 3), (40, 2), (1000, 10)])
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, as_matrix])
+def test_classes_in_rotation_are_not_taken_for_a_far_column(n, k, form):
+    """Every row that is sampled is of class 0, whose standardised values lie close together."""
+    y = np.arange(n) % k
+    X = np.random.default_rng(0).normal(y == 0, 0.001)[:, None]
+    X = (X - X.mean()) / X.std()
+    assert caught(Perceptron().fit, form(X), y, lambda _: True)[1] == ""
+    X += 1000
+    X[[3, 7][: n // 40]] = -9999  # glitches
+    assert "column 0 of X" in caught(Perceptron().fit, form(X), y, lambda _: True)[1]
