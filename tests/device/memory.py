@@ -7,6 +7,8 @@ import json  # noqa: F401
 from tinyml.core import buffers
 from tinyml.matrix import Matrix
 from tinyml.base.estimator import REGRESSOR
+from tinyml.cluster import KMeans
+from tinyml.decomposition import PCA
 from tinyml.ensemble import (
     GradientBoostingClassifier,
     GradientBoostingRegressor,
@@ -15,8 +17,9 @@ from tinyml.ensemble import (
     RandomForestRegressor,
 )
 from tinyml.kernel_ridge import KernelRidge
-from tinyml.linear_model import LogisticRegression, Pegasos, Perceptron
+from tinyml.linear_model import Lasso, LogisticRegression, Pegasos, Perceptron
 from tinyml.modelfile import load, save
+from tinyml.naive_bayes import GaussianNB, MultinomialNB
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
@@ -105,6 +108,11 @@ def figures():
         lambda: KNeighborsClassifier(algorithm="lsh", n_tables=8, n_hashes=8),
         lambda: KNeighborsRegressor(capacity=100),
         LookupTable,
+        GaussianNB,
+        MultinomialNB,
+        Lasso,
+        KMeans,
+        lambda: PCA(5),
         DecisionTreeClassifier,
         lambda: RandomForestClassifier(4),
         lambda: RandomForestRegressor(2),

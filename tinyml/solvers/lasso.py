@@ -11,7 +11,7 @@ into a triangle, and each pass over w is quick however many rows there were.
 
 from math import isfinite
 
-from tinyml.core.buffers import packed, view, zeros
+from tinyml.core.buffers import view, zeros
 from tinyml.ops.vectors import add, dot, scale, scaled, scratch
 from tinyml.solvers.centring import centred, column_means
 
@@ -32,7 +32,7 @@ def _size(n: int, width: int) -> int:
 def lasso_bytes(n: int, d: int, n_targets: int) -> int:
     width = d + n_targets
     size = _size(n, width)
-    return 4 * (2 * size * width + size + 2 * width + 2 * d + n_targets * (d + 1))
+    return 4 * (2 * size * width + size + 3 * width + d + n_targets * (d + 1))
 
 
 class CoordinateDescent:
@@ -60,14 +60,15 @@ class CoordinateDescent:
         self.progress = progress
         width = self.d + Y.n_features
         size = _size(self.n, width)
+        self.columns = [scratch("f", size) for _ in range(width)]
+        self.w, self.residuals = scratch("f", self.d), scratch("f", size)
+        self.squares = scratch("f", width)
         self.means = column_means(row, self.n) if has_intercept else scratch("f", width)
         rows = centred(row, self.n, self.means, size, progress)
-        self.columns = [scratch("f", size) for _ in range(width)]
         for j, column in enumerate(self.columns):
             for i in range(size):
                 column[i] = rows[i * width + j]
-        self.squares = packed("d", (dot(column, 0, column) for column in self.columns))
-        self.w, self.residuals = scratch("f", self.d), scratch("f", size)
+            self.squares[j] = dot(column, 0, column)
         self.n_passes, self.gap, self.converged = 0, 0.0, True
 
     def solve(self, max_passes: int, tol: float) -> "Floats":
