@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from sklearn import cluster
+from sklearn import cluster, pipeline, preprocessing
 from sklearn.metrics import adjusted_rand_score
 
 from tinyml.matrix import Matrix
@@ -12,6 +12,8 @@ from tests.data import SETS, blobs, split
 from tests.runtimes import run
 from tinyml.cluster import KMeans
 from tinyml.host.interop import from_sklearn
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import StandardScaler
 
 
 def assert_agrees(X, init, **params):
@@ -53,6 +55,15 @@ def test_one_spread_out_start_finds_every_small_cluster():
     X = [[0.01 * (i % 10)] for i in range(200)] + [[100], [200], [300]]
     for seed in range(10):
         assert len(set(KMeans(4, random_state=seed).fit_predict(X)[-4:])) == 4
+
+
+def test_as_the_last_step_of_a_pipeline():
+    X, init = np.multiply(blobs()[0], [1, 10, 100]), np.eye(3)
+    ours = make_pipeline(StandardScaler(), KMeans(3, init=init)).fit(X)
+    theirs = pipeline.make_pipeline(preprocessing.StandardScaler(), cluster.KMeans(3, init=init))
+    assert ours.predict(X) == ours[-1].labels_ == theirs.fit_predict(X).tolist()
+    assert ours.score(X) == pytest.approx(theirs.score(X), rel=1e-5)
+    assert from_sklearn(theirs).predict(X) == ours.predict(X)
 
 
 def test_too_few_rows_and_bad_centres_are_named():

@@ -174,8 +174,7 @@ class PCA(Transformer):
         return int(self.n_components or 0) or d
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        n_components = min(n, self._width_for(d))
-        return components_bytes(n, d) + 4 * (n_components * (d + 1) + 3 * d)
+        return components_bytes(n, d)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
         rows = as_matrix(X)

@@ -109,6 +109,15 @@ class Pipeline(Learner):
         final._forget(label)
         self._publish()
 
+    def score(self, X: "Table", y: "Column | None" = None) -> float:
+        """A classifier's accuracy, a regressor's R^2, or minus the inertia of k-means."""
+        final = self._final()
+        if isinstance(final, Learner) and hasattr(final, "n_clusters"):
+            return final.score(self._predictor().transform(X), ())
+        if y is None:
+            raise ValueError("score needs y")
+        return Learner.score(self, X, y)
+
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor()._decisions(X, self._by_pair())
