@@ -21,7 +21,7 @@ def paired(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], list[Label
 def paired_labels(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], list[Label]]":
     """`paired`, for labels. Whatever could never be equal is refused, not scored as 0."""
     true, predicted = paired(y_true, y_pred)
-    true, predicted = _labels(true, "y_true"), _labels(predicted, "y_pred")
+    true, predicted = as_labels(true, "y_true"), as_labels(predicted, "y_pred")
     known = {label for label in true if label is not None}
     said = {label for label in predicted if label is not None}
     in_text = {isinstance(label, str) for label in known}
@@ -37,7 +37,7 @@ def paired_labels(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], lis
     return true, predicted
 
 
-def _labels(entries: "list[object]", name: str) -> "list[Label]":
+def as_labels(entries: "list[object]", name: str) -> "list[Label]":
     """An entry may be a row of one label. None is "unknown"."""
     labels = []
     for i, entry in enumerate(entries):
@@ -62,28 +62,55 @@ def paired_targets(y_true: "Column", y_pred: "Column") -> "list[tuple[Row, Row]]
     return list(zip(zip(*true_rows), zip(*predicted_rows)))
 
 
-def _squared_error(true: "Values", predicted: "Values") -> float:
+def squared_error(true: "Values", predicted: "Values") -> float:
     return sum((a - b) * (a - b) for a, b in zip(true, predicted)) / len(true)
 
 
-def accuracy_score(y_true: "Column", y_pred: "Column") -> float:
-    """The fraction of labels that are right."""
+def over_targets(values: "list[float]", multioutput: "str | Column") -> "float | Label":
+    """The targets' scores as `multioutput` asks for them: see `mean_squared_error`."""
+    if not isinstance(multioutput, str):
+        weights, count = sequence(multioutput, "multioutput")
+        shares = checked_row(weights, count, 0, "d")
+        if count == len(values) and sum(shares) > 0:
+            return sum([share * value for share, value in zip(shares, values)]) / sum(shares)
+    elif multioutput == "uniform_average":
+        return sum(values) / len(values)
+    elif multioutput == "raw_values":
+        return values
+    raise ValueError('multioutput must be "uniform_average", "raw_values" or each target\'s weight')
+
+
+def accuracy_score(y_true: "Column", y_pred: "Column", *, normalize: bool = True) -> float:
+    """The fraction of labels that are right; without `normalize`, their number."""
     true, predicted = paired_labels(y_true, y_pred)
-    return sum(1 for a, b in zip(true, predicted) if a == b) / len(true)
+    return sum(1 for a, b in zip(true, predicted) if a == b) / (len(true) if normalize else 1)
 
 
-def mean_squared_error(y_true: "Column", y_pred: "Column") -> float:
-    """The mean over rows and targets."""
-    errors = [_squared_error(true, predicted) for true, predicted in paired_targets(y_true, y_pred)]
-    return sum(errors) / len(errors)
+def mean_squared_error(
+    y_true: "Column", y_pred: "Column", *, multioutput: "str | Column" = "uniform_average"
+) -> "float | Label":
+    """The mean over rows and targets.
+
+    `multioutput` may also be a weight for each target, or "raw_values" for a list of their errors.
+    """
+    errors = [squared_error(true, predicted) for true, predicted in paired_targets(y_true, y_pred)]
+    return over_targets(errors, multioutput)
 
 
-def r2_score(y_true: "Column", y_pred: "Column") -> float:
-    """1 - error / variance, averaged over targets. A constant target scores 1 if met, else 0."""
-    scores = []
+def r2_score(
+    y_true: "Column", y_pred: "Column", *, multioutput: "str | Column" = "uniform_average"
+) -> "float | Label":
+    """1 - error / variance. A constant target scores 1 if met, else 0.
+
+    `multioutput` is as in `mean_squared_error`, or "variance_weighted".
+    """
+    scores, variances = [], []
     for true, predicted in paired_targets(y_true, y_pred):
-        error = _squared_error(true, predicted)
-        variance = _squared_error(true, [sum(true) / len(true)] * len(true))
+        error = squared_error(true, predicted)
         constant = min(true) == max(true)
+        variance = 0.0 if constant else squared_error(true, [sum(true) / len(true)] * len(true))
         scores.append(float(error == 0) if constant else 1.0 - error / variance)
-    return sum(scores) / len(scores)
+        variances.append(variance)
+    if isinstance(multioutput, str) and multioutput == "variance_weighted":
+        multioutput = variances if any(variances) else "uniform_average"
+    return over_targets(scores, multioutput)

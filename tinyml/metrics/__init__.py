@@ -6,27 +6,64 @@ from tinyml.core.scoring import accuracy_score, mean_squared_error, r2_score
 
 __all__ = (
     "accuracy_score",
+    "auc",
+    "average_precision_score",
+    "balanced_accuracy_score",
     "classification_report",
     "confusion_matrix",
     "f1_score",
     "get_scorer",
     "get_scorer_names",
+    "log_loss",
     "make_scorer",
+    "mean_absolute_error",
     "mean_squared_error",
+    "precision_recall_curve",
+    "precision_recall_fscore_support",
+    "precision_score",
     "r2_score",
+    "recall_score",
+    "roc_auc_score",
+    "roc_curve",
+    "root_mean_squared_error",
+    "silhouette_score",
 )
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
-    from tinyml.metrics._by_label import classification_report, confusion_matrix, f1_score
+    from tinyml.metrics._classification_report import classification_report
+    from tinyml.metrics._confusion_matrix import confusion_matrix
+    from tinyml.metrics._errors import mean_absolute_error, root_mean_squared_error
     from tinyml.metrics._get_scorer import get_scorer, get_scorer_names
+    from tinyml.metrics._log_loss import log_loss
     from tinyml.metrics._make_scorer import make_scorer
+    from tinyml.metrics._precision_recall import (
+        balanced_accuracy_score,
+        f1_score,
+        precision_recall_fscore_support,
+        precision_score,
+        recall_score,
+    )
+    from tinyml.metrics._precision_recall_curve import (
+        average_precision_score,
+        precision_recall_curve,
+    )
+    from tinyml.metrics._roc import auc, roc_auc_score, roc_curve
+    from tinyml.metrics._silhouette_score import silhouette_score
 else:
     delay_names(
         globals(),
         (),
-        classification_report="_by_label",
-        confusion_matrix="_by_label",
-        f1_score="_by_label",
+        auc="_roc",
+        average_precision_score="_precision_recall_curve",
+        balanced_accuracy_score="_precision_recall",
+        f1_score="_precision_recall",
         get_scorer_names="_get_scorer",
+        mean_absolute_error="_errors",
+        precision_recall_fscore_support="_precision_recall",
+        precision_score="_precision_recall",
+        recall_score="_precision_recall",
+        roc_auc_score="_roc",
+        roc_curve="_roc",
+        root_mean_squared_error="_errors",
     )
