@@ -73,6 +73,11 @@ def check_flag(name: str, value: object) -> None:
     check_that(isinstance(value, bool), name, value, "True or False")
 
 
+def check_off(name: str, value: object) -> None:
+    """For a flag of scikit-learn's that asks for something that tinyml lacks."""
+    check_that(value is False, name, value, "False")
+
+
 def check_seed(value: object) -> None:
     check_integer("random_state", value, 0, 0xFFFFFFFF, None)
 

@@ -16,6 +16,8 @@ class Progress:
     """Solvers call `tick` after each piece of work, and end early once it says to stop."""
 
     def __init__(self, callback: "Callback | None" = None) -> None:
+        if isinstance(callback, (list, tuple)) or hasattr(callback, "dtype"):  # fit(X, y, weights)
+            raise ValueError("progress must be a function; there is no sample_weight")
         self.callback = callback
         self.count = 0
         self.stopped = False

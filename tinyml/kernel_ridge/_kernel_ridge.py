@@ -1,6 +1,6 @@
 """Kernel ridge regression."""
 
-from tinyml.core.params import check_nonnegative
+from tinyml.core.params import check_choice, check_nonnegative
 from tinyml.solvers.dual import support_of
 from tinyml.solvers.kernel_ridge import kernel_ridge, kernel_ridge_bytes
 from tinyml.base.estimator import REGRESSOR
@@ -22,12 +22,14 @@ class KernelRidge(KernelMachine):
     gamma   the kernel's coefficient; None and "auto" are 1 / n_features, and "scale" is as in SVC
     degree  that of "poly"
     coef0   the constant in "poly" and "sigmoid"
+    kernel_params  only None
 
     It holds half of the n x n matrix K, and takes n^3 / 6 steps, so it refuses over 3,000 rows.
     """
 
     _ROLE = REGRESSOR
-    _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0")
+    _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0", "kernel_params")
+    _NEWER_PARAMS = ("kernel_params",)
     _ATTRIBUTES = ("dual_coef_",)
     _MAX_ROWS = 3000
     dual_coef_: "Scores"
@@ -40,16 +42,19 @@ class KernelRidge(KernelMachine):
         gamma: "float | str | None" = None,
         degree: int = 3,
         coef0: float = 1,
+        kernel_params: None = None,
     ) -> None:
         self.alpha = alpha
         self.kernel = kernel
         self.gamma = gamma
         self.degree = degree
         self.coef0 = coef0
+        self.kernel_params = kernel_params
 
     def _check_params(self) -> None:
         KernelMachine._check_params(self)
         check_nonnegative("alpha", self.alpha)
+        check_choice("kernel_params", self.kernel_params, None)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         return kernel_ridge_bytes(n, k)

@@ -1,6 +1,13 @@
 """What the estimators that minimise squared errors share."""
 
-from tinyml.core.params import check_choice, check_flag, check_nonnegative, check_seed
+from tinyml.core.params import (
+    check_choice,
+    check_flag,
+    check_limit,
+    check_nonnegative,
+    check_off,
+    check_seed,
+)
 from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.least_squares import Problem, least_squares, least_squares_bytes
@@ -15,9 +22,10 @@ if TYPE_CHECKING:
     from tinyml.core.progress import Progress
 
 
-def check_ridge(alpha: object, solver: object, random_state: object) -> None:
+def check_ridge(alpha: object, solver: object, max_iter: object, random_state: object) -> None:
     check_nonnegative("alpha", alpha)
-    check_choice("solver", solver, "auto", "cholesky", "svd")
+    check_choice("solver", solver, "auto", "cholesky", "svd", "lsqr", "sparse_cg", "sag", "saga")
+    check_limit("max_iter", max_iter, 1)
     check_seed(random_state)
 
 
@@ -25,10 +33,14 @@ class LeastSquares(Learner):
     _ATTRIBUTES = ("coef_", "intercept_")
     fit_intercept: bool
     copy_X: bool
+    tol: float = 0.0
+    positive: bool = False
 
     def _check_params(self) -> None:
         check_flag("fit_intercept", self.fit_intercept)
         check_flag("copy_X", self.copy_X)
+        check_nonnegative("tol", self.tol)
+        check_off("positive", self.positive)
 
     def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
         """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""

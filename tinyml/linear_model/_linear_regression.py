@@ -10,15 +10,26 @@ class LinearRegression(LeastSquaresRegressor):
 
     fit_intercept   whether there is a bias b
     copy_X, n_jobs  accepted and ignored: X is never changed
+    tol             accepted and ignored: the solver is exact
+    positive        only False
 
     If columns depend on each other, or outnumber the rows, it gives the shortest w that fits best.
     """
 
-    _PARAMS = ("fit_intercept", "copy_X", "n_jobs")
+    _PARAMS = ("fit_intercept", "copy_X", "n_jobs", "tol", "positive")
+    _NEWER_PARAMS = ("tol", "positive")
 
     def __init__(
-        self, *, fit_intercept: bool = True, copy_X: bool = True, n_jobs: "int | None" = None
+        self,
+        *,
+        fit_intercept: bool = True,
+        copy_X: bool = True,
+        n_jobs: "int | None" = None,
+        tol: float = 1e-6,
+        positive: bool = False,
     ) -> None:
         self.fit_intercept = fit_intercept
         self.copy_X = copy_X
         self.n_jobs = n_jobs
+        self.tol = tol
+        self.positive = positive

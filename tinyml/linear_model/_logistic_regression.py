@@ -1,13 +1,18 @@
 """Logistic regression."""
 
+from tinyml.core.buffers import INFINITY
 from tinyml.core.labels import class_weights, encode, outputs_for
 from tinyml.core.params import (
     check_choice,
     check_class_weight,
     check_flag,
     check_integer,
+    check_off,
     check_positive,
     check_positive_or_infinite,
+    check_real,
+    check_that,
+    is_number,
 )
 from tinyml.models.head import SOFTMAX
 from tinyml.models.linear import LinearModel
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
     from tinyml.base.state import State
 
 ADVICE = "scale the features, or raise max_iter"
+SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga")
 
 
 class _OnlineLogisticModel(OnlineModel):
@@ -42,17 +48,21 @@ class LogisticRegression(OnlineLinearClassifier):
 
         minimise  |w|^2 / 2 - sum_i C_i log P(y_i | x_i)
 
-    penalty        only "l2"
+    penalty        "l2" or None
     C              the inverse of the penalty's strength; float("inf") is none
     tol            the fit stops once no slope is steeper
     fit_intercept  whether there is a bias
     class_weight   a dict of each label's factor on C, "balanced" or None; ignored online
-    solver         only "lbfgs"
+    solver         any of scikit-learn's. They share one optimum, which L-BFGS finds; but under
+                   "liblinear", for two classes, a fit adds (b / intercept_scaling)^2 / 2
     max_iter       the most steps
     random_state   the seed for replay
     max_classes    the most classes that it has room for online
     replay_size    the rows that it keeps and rehearses online, so that old classes last
-    n_jobs         accepted and ignored
+    l1_ratio       only 0, which is the L2 penalty
+    intercept_scaling  under "liblinear", the larger this is, the less the bias is penalised
+    warm_start     only False; `partial_fit` goes on from a fit
+    n_jobs, dual, verbose  accepted and ignored
     """
 
     _PARAMS = (
@@ -67,12 +77,17 @@ class LogisticRegression(OnlineLinearClassifier):
         "max_classes",
         "replay_size",
         "n_jobs",
+        "l1_ratio",
+        "dual",
+        "intercept_scaling",
+        "warm_start",
+        "verbose",
     )
-    _NEWER_PARAMS = ("n_jobs",)
+    _NEWER_PARAMS = ("n_jobs", "l1_ratio", "dual", "intercept_scaling", "warm_start", "verbose")
 
     def __init__(
         self,
-        penalty: str = "l2",
+        penalty: "str | None" = "l2",
         *,
         C: float = 1.0,
         tol: float = 1e-4,
@@ -84,6 +99,11 @@ class LogisticRegression(OnlineLinearClassifier):
         max_classes: int = 16,
         replay_size: int = 0,
         n_jobs: "int | None" = None,
+        l1_ratio: "float | None" = 0.0,
+        dual: bool = False,
+        intercept_scaling: float = 1,
+        warm_start: bool = False,
+        verbose: int = 0,
     ) -> None:
         self.penalty = penalty
         self.C = C
@@ -96,6 +116,11 @@ class LogisticRegression(OnlineLinearClassifier):
         self.max_classes = max_classes
         self.replay_size = replay_size
         self.n_jobs = n_jobs
+        self.l1_ratio = l1_ratio
+        self.dual = dual
+        self.intercept_scaling = intercept_scaling
+        self.warm_start = warm_start
+        self.verbose = verbose
 
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         """For each row, the probability of each of `classes_`."""
@@ -103,13 +128,30 @@ class LogisticRegression(OnlineLinearClassifier):
 
     def _check_params(self) -> None:
         OnlineLinearClassifier._check_params(self)
-        check_choice("penalty", self.penalty, "l2")
+        check_choice("penalty", self.penalty, "l2", None)
         check_positive_or_infinite("C", self.C)
         check_positive("tol", self.tol)
         check_flag("fit_intercept", self.fit_intercept)
         check_class_weight(self.class_weight)
-        check_choice("solver", self.solver, "lbfgs")
+        check_choice("solver", self.solver, *SOLVERS)
         check_integer("max_iter", self.max_iter, 1)
+        holds = is_number(self.l1_ratio, 0, 1 if self._cost() == INFINITY else 0)
+        check_that(holds, "l1_ratio", self.l1_ratio, "0 (there is no L1 penalty)", None)
+        check_flag("dual", self.dual)
+        check_real("intercept_scaling", self.intercept_scaling, 1e-6, 1e6)
+        check_off("warm_start", self.warm_start)
+
+    def _cost(self) -> float:
+        """C as it acts: without a penalty, it is infinite."""
+        return INFINITY if self.penalty is None else self.C
+
+    def _bias_penalty(self, n_classes: int) -> "float | None":
+        """The factor on b^2 / 2, or None if there is no bias."""
+        if self.solver == "liblinear" and n_classes > 2:
+            raise ValueError('the solver "liblinear" is for two classes; take "lbfgs" for more')
+        if not self.fit_intercept:
+            return None
+        return 1.0 / self.intercept_scaling**2 if self.solver == "liblinear" else 0.0
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         m = outputs_for(k)
@@ -122,9 +164,9 @@ class LogisticRegression(OnlineLinearClassifier):
         rows = as_matrix(X)
         classes, ids = encode(y, rows.n_rows)
         weights = class_weights(self.class_weight, classes, ids)
-        bias_penalty = 0.0 if self.fit_intercept else None
+        bias_penalty = self._bias_penalty(len(classes))
         solution = fit_linear(
-            rows, ids, weights, LOG, self.C, bias_penalty, self.tol, self.max_iter, progress
+            rows, ids, weights, LOG, self._cost(), bias_penalty, self.tol, self.max_iter, progress
         )
         solution.n_steps = rows.n_rows  # online, it goes on as if it had seen each row once
         model = LinearModel(rows.n_features, outputs_for(len(classes)), solution.weights)
@@ -136,7 +178,7 @@ class LogisticRegression(OnlineLinearClassifier):
         return _OnlineLogisticModel(with_room(source, most))
 
     def _step(self, online: _OnlineLogisticModel, row: "Row", target: int, t: int) -> None:
-        online.sgd.step(online.model.n_outputs, row, target, self.C, self.fit_intercept, t)
+        online.sgd.step(online.model.n_outputs, row, target, self._cost(), self.fit_intercept, t)
 
     def _link(self) -> int:
         return SOFTMAX

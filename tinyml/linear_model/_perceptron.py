@@ -3,7 +3,15 @@
 from tinyml.core.buffers import index_bytes
 from tinyml.core.generator import Generator
 from tinyml.core.labels import encode, outputs_for
-from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_positive
+from tinyml.core.params import (
+    check_choice,
+    check_flag,
+    check_integer,
+    check_nonnegative,
+    check_off,
+    check_positive,
+    check_real,
+)
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.perceptron import perceptron, perceptron_step
 from tinyml.base.inputs import as_matrix
@@ -31,7 +39,10 @@ class Perceptron(OnlineLinearClassifier):
     random_state      the seed for the order of the rows, and for replay
     max_classes       the most classes that it has room for online
     replay_size       the rows that it keeps and rehearses online, so that old classes last
-    n_jobs            accepted and ignored
+    penalty, class_weight       only None
+    early_stopping, warm_start  only False
+    alpha, l1_ratio, validation_fraction  ignored, since only those four would read them
+    n_jobs, verbose             accepted and ignored
     """
 
     _PARAMS = (
@@ -45,8 +56,26 @@ class Perceptron(OnlineLinearClassifier):
         "max_classes",
         "replay_size",
         "n_jobs",
+        "penalty",
+        "alpha",
+        "l1_ratio",
+        "early_stopping",
+        "validation_fraction",
+        "class_weight",
+        "warm_start",
+        "verbose",
     )
-    _NEWER_PARAMS = ("n_jobs",)
+    _NEWER_PARAMS = (
+        "n_jobs",
+        "penalty",
+        "alpha",
+        "l1_ratio",
+        "early_stopping",
+        "validation_fraction",
+        "class_weight",
+        "warm_start",
+        "verbose",
+    )
 
     def __init__(
         self,
@@ -61,6 +90,14 @@ class Perceptron(OnlineLinearClassifier):
         max_classes: int = 16,
         replay_size: int = 0,
         n_jobs: "int | None" = None,
+        penalty: None = None,
+        alpha: float = 1e-4,
+        l1_ratio: float = 0.15,
+        early_stopping: bool = False,
+        validation_fraction: float = 0.1,
+        class_weight: None = None,
+        warm_start: bool = False,
+        verbose: int = 0,
     ) -> None:
         self.fit_intercept = fit_intercept
         self.max_iter = max_iter
@@ -72,6 +109,14 @@ class Perceptron(OnlineLinearClassifier):
         self.max_classes = max_classes
         self.replay_size = replay_size
         self.n_jobs = n_jobs
+        self.penalty = penalty
+        self.alpha = alpha
+        self.l1_ratio = l1_ratio
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.verbose = verbose
 
     def _check_params(self) -> None:
         OnlineLinearClassifier._check_params(self)
@@ -81,6 +126,13 @@ class Perceptron(OnlineLinearClassifier):
         check_flag("shuffle", self.shuffle)
         check_positive("eta0", self.eta0)
         check_integer("n_iter_no_change", self.n_iter_no_change, 1)
+        check_choice("penalty", self.penalty, None)
+        check_nonnegative("alpha", self.alpha)
+        check_real("l1_ratio", self.l1_ratio, 0, 1)
+        check_off("early_stopping", self.early_stopping)
+        check_real("validation_fraction", self.validation_fraction, 0, 1)
+        check_choice("class_weight", self.class_weight, None)
+        check_off("warm_start", self.warm_start)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         size = self._model_bytes(d, outputs_for(k)) + index_bytes(n)

@@ -24,13 +24,25 @@ class RidgeClassifier(LeastSquares):
     alpha                 the strength of the penalty
     fit_intercept         whether there is a bias b
     class_weight          a dict of each label's weight, "balanced" or None
-    solver                "auto", "cholesky" or "svd", which all mean the same exact solver
+    solver, max_iter, tol  accepted and ignored: one exact solver stands for them all
     copy_X, random_state  accepted and ignored: X is never changed, and nothing is random
+    positive              only False
 
     It suits many features and few rows, and more classes cost it little more time.
     """
 
-    _PARAMS = ("alpha", "fit_intercept", "copy_X", "class_weight", "solver", "random_state")
+    _PARAMS = (
+        "alpha",
+        "fit_intercept",
+        "copy_X",
+        "class_weight",
+        "solver",
+        "random_state",
+        "max_iter",
+        "tol",
+        "positive",
+    )
+    _NEWER_PARAMS = ("max_iter", "tol", "positive")
     classes_: "list[Label]"
     coef_: "list[list[float]]"
     intercept_: "list[float]"
@@ -44,6 +56,9 @@ class RidgeClassifier(LeastSquares):
         class_weight: "ClassWeight" = None,
         solver: str = "auto",
         random_state: "int | None" = None,
+        max_iter: "int | None" = None,
+        tol: float = 1e-4,
+        positive: bool = False,
     ) -> None:
         self.alpha = alpha
         self.fit_intercept = fit_intercept
@@ -51,6 +66,9 @@ class RidgeClassifier(LeastSquares):
         self.class_weight = class_weight
         self.solver = solver
         self.random_state = random_state
+        self.max_iter = max_iter
+        self.tol = tol
+        self.positive = positive
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
@@ -58,7 +76,7 @@ class RidgeClassifier(LeastSquares):
 
     def _check_params(self) -> None:
         LeastSquares._check_params(self)
-        check_ridge(self.alpha, self.solver, self.random_state)
+        check_ridge(self.alpha, self.solver, self.max_iter, self.random_state)
         check_class_weight(self.class_weight)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:

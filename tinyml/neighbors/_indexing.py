@@ -30,7 +30,7 @@ class Choice:
         n_hashes: "int | None" = None,
         bin_width: "float | None" = None,
     ) -> None:
-        self.algorithm = algorithm
+        self.algorithm = "auto" if algorithm == "ball_tree" else algorithm  # both are exact
         self.metric = metric
         self.leaf_size = int(leaf_size)
         self.hashing = hashing

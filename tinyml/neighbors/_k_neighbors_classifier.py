@@ -15,7 +15,7 @@ class KNeighborsClassifier(Neighbors):
     n_neighbors      k, the number of rows that take part
     weights          "uniform", or "distance" for 1 / distance
     algorithm        "brute", "kd_tree", "lsh", which is approximate, or "auto" for one of the
-                     first two
+                     first two. "ball_tree" is taken as "auto".
     leaf_size        the most rows in a leaf of the k-d tree
     p                the power of "minkowski"
     metric           "minkowski", "euclidean", "manhattan", "chebyshev", "hamming" or "cosine";
@@ -33,6 +33,7 @@ class KNeighborsClassifier(Neighbors):
                      the stored rows
     unknown_label    the answer for such a row
     max_classes      the most classes that it has room for online
+    metric_params    only None
     """
 
     _PARAMS = (
@@ -53,7 +54,9 @@ class KNeighborsClassifier(Neighbors):
         "reject_distance",
         "unknown_label",
         "max_classes",
+        "metric_params",
     )
+    _NEWER_PARAMS = ("metric_params",)
     _ATTRIBUTES = ("n_samples_fit_", "reject_distance_")
     classes_: "list[Label]"
     reject_distance_: "float | None"
@@ -78,6 +81,7 @@ class KNeighborsClassifier(Neighbors):
         reject_distance: "float | str | None" = None,
         unknown_label: "Label" = None,
         max_classes: int = 16,
+        metric_params: None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.weights = weights
@@ -96,6 +100,7 @@ class KNeighborsClassifier(Neighbors):
         self.reject_distance = reject_distance
         self.unknown_label = unknown_label
         self.max_classes = max_classes
+        self.metric_params = metric_params
 
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         """Each class's share of the vote; all zero for a rejected row."""

@@ -14,7 +14,7 @@ class KNeighborsRegressor(Neighbors):
     n_neighbors   k, the number of rows that take part
     weights       "uniform", or "distance" for 1 / distance
     algorithm     "brute", "kd_tree", "lsh", which is approximate, or "auto" for one of the
-                  first two
+                  first two. "ball_tree" is taken as "auto".
     leaf_size     the most rows in a leaf of the k-d tree
     p             the power of "minkowski"
     metric        "minkowski", "euclidean", "manhattan", "chebyshev", "hamming" or "cosine";
@@ -28,6 +28,7 @@ class KNeighborsRegressor(Neighbors):
                   for twice as many, or 256.
     when_full     the row that a new one displaces: "oldest", "random", or "error" for none
     n_jobs        accepted and ignored
+    metric_params  only None
     """
 
     _ROLE = REGRESSOR
@@ -46,7 +47,9 @@ class KNeighborsRegressor(Neighbors):
         "capacity",
         "when_full",
         "n_jobs",
+        "metric_params",
     )
+    _NEWER_PARAMS = ("metric_params",)
     _ATTRIBUTES = ("n_samples_fit_",)
 
     def __init__(
@@ -66,6 +69,7 @@ class KNeighborsRegressor(Neighbors):
         capacity: "int | None" = None,
         when_full: str = "oldest",
         n_jobs: "int | None" = None,
+        metric_params: None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.weights = weights
@@ -81,3 +85,4 @@ class KNeighborsRegressor(Neighbors):
         self.capacity = capacity
         self.when_full = when_full
         self.n_jobs = n_jobs
+        self.metric_params = metric_params

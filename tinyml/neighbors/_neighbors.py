@@ -68,6 +68,7 @@ class Neighbors(OnlineLearner):
     when_full: str
     reject_distance: "float | str | None" = None
     unknown_label: "Label" = None
+    metric_params: None = None
 
     def kneighbors(
         self,
@@ -88,11 +89,12 @@ class Neighbors(OnlineLearner):
     def _check_params(self) -> None:
         check_integer("n_neighbors", self.n_neighbors, 1, 65535)
         check_choice("weights", self.weights, "uniform", "distance")
-        check_choice("algorithm", self.algorithm, "auto", "brute", "kd_tree", "lsh")
+        check_choice("algorithm", self.algorithm, "auto", "brute", "kd_tree", "ball_tree", "lsh")
         check_integer("leaf_size", self.leaf_size, 1)
         check_real("p", self.p, 1, INFINITY)
         names = sorted(METRICS) + list(TEXT_METRICS)
         check_that(is_function(self.metric), "metric", self.metric, "a function", *names)
+        check_choice("metric_params", self.metric_params, None)
         check_choice("hashing", self.hashing, "auto", "projections", "coordinates")
         check_integer("n_tables", self.n_tables, 1, 64)
         check_integer("n_hashes", self.n_hashes, 1, 32, None)

@@ -50,6 +50,9 @@ class MLPClassifier(Network):
     max_classes          the most classes that it has room for online
     replay_size          the rows that it keeps and rehearses online, so that old classes last
     arithmetic           "float", or "integer" to learn an 8-bit model from rows of bytes
+    verbose              accepted and ignored
+    warm_start           only False; `partial_fit` goes on from a fit
+    max_fun              with "lbfgs" only its default, since `max_iter` is the limit
     """
 
     _PARAMS = (
@@ -77,8 +80,11 @@ class MLPClassifier(Network):
         "max_classes",
         "replay_size",
         "arithmetic",
+        "verbose",
+        "warm_start",
+        "max_fun",
     )
-    _NEWER_PARAMS = ("arithmetic",)
+    _NEWER_PARAMS = ("arithmetic", "verbose", "warm_start", "max_fun")
     classes_: "list[Label]"
 
     def __init__(
@@ -108,6 +114,9 @@ class MLPClassifier(Network):
         max_classes: int = 16,
         replay_size: int = 0,
         arithmetic: str = "float",
+        verbose: int = False,
+        warm_start: bool = False,
+        max_fun: int = 15000,
     ) -> None:
         self.hidden_layer_sizes = hidden_layer_sizes
         self.activation = activation
@@ -133,6 +142,9 @@ class MLPClassifier(Network):
         self.max_classes = max_classes
         self.replay_size = replay_size
         self.arithmetic = arithmetic
+        self.verbose = verbose
+        self.warm_start = warm_start
+        self.max_fun = max_fun
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""

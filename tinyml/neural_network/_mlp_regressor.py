@@ -1,5 +1,6 @@
 """The feed-forward network as a regressor."""
 
+from tinyml.core.params import check_choice
 from tinyml.solvers.losses import SQUARED
 from tinyml.base.estimator import REGRESSOR
 from tinyml.neural_network._network import Network
@@ -32,6 +33,10 @@ class MLPRegressor(Network):
     beta_2               the decay of the mean squared gradient in "adam"
     epsilon              what keeps "adam" from dividing by 0
     n_iter_no_change     the passes without progress after which it stops
+    loss                 only "squared_error"
+    verbose              accepted and ignored
+    warm_start           only False; `partial_fit` goes on from a fit
+    max_fun              with "lbfgs" only its default, since `max_iter` is the limit
     """
 
     _ROLE = REGRESSOR
@@ -56,7 +61,12 @@ class MLPRegressor(Network):
         "beta_2",
         "epsilon",
         "n_iter_no_change",
+        "loss",
+        "verbose",
+        "warm_start",
+        "max_fun",
     )
+    _NEWER_PARAMS = ("loss", "verbose", "warm_start", "max_fun")
 
     def __init__(
         self,
@@ -81,6 +91,10 @@ class MLPRegressor(Network):
         beta_2: float = 0.999,
         epsilon: float = 1e-8,
         n_iter_no_change: int = 10,
+        loss: str = "squared_error",
+        verbose: int = False,
+        warm_start: bool = False,
+        max_fun: int = 15000,
     ) -> None:
         self.hidden_layer_sizes = hidden_layer_sizes
         self.activation = activation
@@ -102,6 +116,14 @@ class MLPRegressor(Network):
         self.beta_2 = beta_2
         self.epsilon = epsilon
         self.n_iter_no_change = n_iter_no_change
+        self.loss = loss
+        self.verbose = verbose
+        self.warm_start = warm_start
+        self.max_fun = max_fun
+
+    def _check_params(self) -> None:
+        Network._check_params(self)
+        check_choice("loss", self.loss, "squared_error")
 
     def _loss(self) -> int:
         return SQUARED

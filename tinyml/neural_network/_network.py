@@ -10,8 +10,10 @@ from tinyml.core.params import (
     check_flag,
     check_integer,
     check_nonnegative,
+    check_off,
     check_positive,
     check_real,
+    check_that,
 )
 from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix
@@ -85,6 +87,8 @@ class Network(GradientLearner):
     beta_2: float
     epsilon: float
     n_iter_no_change: int
+    warm_start: bool
+    max_fun: int
 
     def _loss(self) -> int:
         raise NotImplementedError
@@ -110,6 +114,10 @@ class Network(GradientLearner):
         check_real("beta_2", self.beta_2, 0, 0.999999)
         check_positive("epsilon", self.epsilon)
         check_integer("n_iter_no_change", self.n_iter_no_change, 1)
+        check_off("warm_start", self.warm_start)
+        check_integer("max_fun", self.max_fun, 1)
+        holds = self.solver != "lbfgs" or self.max_fun == 15000
+        check_that(holds, "max_fun", self.max_fun, "15000 (set max_iter instead)")
 
     def _widths(self, d: int, n_outputs: int) -> "list[int]":
         """Those of all layers, from the inputs to the outputs."""

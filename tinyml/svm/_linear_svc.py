@@ -50,6 +50,7 @@ class LinearSVC(Learner):
     class_weight       a dict of each label's factor on C, "balanced" or None
     random_state       the seed for the order of the rows
     max_iter           the most steps, or for a hinge rounds of about three passes
+    verbose            accepted and ignored
     """
 
     _PARAMS = (
@@ -64,7 +65,9 @@ class LinearSVC(Learner):
         "class_weight",
         "random_state",
         "max_iter",
+        "verbose",
     )
+    _NEWER_PARAMS = ("verbose",)
     _ATTRIBUTES = ("coef_", "intercept_", "n_iter_")
     classes_: "list[Label]"
     coef_: "list[list[float]]"
@@ -85,6 +88,7 @@ class LinearSVC(Learner):
         class_weight: "ClassWeight" = None,
         random_state: "int | None" = None,
         max_iter: int = 1000,
+        verbose: int = 0,
     ) -> None:
         self.penalty = penalty
         self.loss = loss
@@ -97,6 +101,7 @@ class LinearSVC(Learner):
         self.class_weight = class_weight
         self.random_state = random_state
         self.max_iter = max_iter
+        self.verbose = verbose
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""

@@ -32,10 +32,24 @@ class OneClassSVM(SMOMachine):
     nu           the largest share of the training rows that may lie outside
     max_iter     the most steps; -1 is max(50,000, 100 x the rows)
     cache_bytes  room for kernel columns. It changes time and memory, never the result.
+    shrinking, cache_size, verbose  accepted and ignored
     """
 
     _ROLE = DETECTOR
-    _PARAMS = ("kernel", "degree", "gamma", "coef0", "tol", "nu", "max_iter", "cache_bytes")
+    _PARAMS = (
+        "kernel",
+        "degree",
+        "gamma",
+        "coef0",
+        "tol",
+        "nu",
+        "max_iter",
+        "cache_bytes",
+        "shrinking",
+        "cache_size",
+        "verbose",
+    )
+    _NEWER_PARAMS = ("shrinking", "cache_size", "verbose")
     classes_: "list[int]"
     n_iter_: int
 
@@ -50,6 +64,9 @@ class OneClassSVM(SMOMachine):
         nu: float = 0.5,
         max_iter: int = -1,
         cache_bytes: "int | None" = None,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: int = False,
     ) -> None:
         self.kernel = kernel
         self.degree = degree
@@ -59,6 +76,9 @@ class OneClassSVM(SMOMachine):
         self.nu = nu
         self.max_iter = max_iter
         self.cache_bytes = cache_bytes
+        self.shrinking = shrinking
+        self.cache_size = cache_size
+        self.verbose = verbose
 
     def decision_function(self, X: "Table") -> "list[float]":
         """For each row a score, which is positive inside the region."""

@@ -1,7 +1,7 @@
 """What the three estimators that use the SMO solver share."""
 
 from tinyml.core.delay import delayed
-from tinyml.core.params import check_integer, check_nonnegative, check_positive
+from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_positive
 from tinyml.solvers.smo import SMO, smo_bytes
 from tinyml.base.kernel_machine import KernelMachine
 
@@ -40,12 +40,16 @@ class SMOMachine(KernelMachine):
     tol: float
     max_iter: int
     cache_bytes: "int | None"
+    shrinking: bool
+    cache_size: float
 
     def _check_params(self) -> None:
         KernelMachine._check_params(self)
         check_positive("tol", self.tol)
         check_integer("max_iter", self.max_iter, -1)
         check_nonnegative("cache_bytes", self.cache_bytes, None)
+        check_flag("shrinking", self.shrinking)
+        check_positive("cache_size", self.cache_size)
 
     def _smo(
         self, gram: "Gram", progress: "Progress", repeats: int = 1, scans: "Scans | None" = None

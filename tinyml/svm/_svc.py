@@ -53,6 +53,7 @@ class SVC(SMOMachine):
     cache_bytes              room for kernel columns. It changes time and memory, never the result.
     arithmetic               "integer" learns from rows of bytes, as a `Quantizer` gives, and makes
                              an 8-bit model. It is much faster on a board.
+    shrinking, cache_size, verbose  accepted and ignored
     """
 
     _PARAMS = (
@@ -71,8 +72,11 @@ class SVC(SMOMachine):
         "multi_class",
         "cache_bytes",
         "arithmetic",
+        "shrinking",
+        "cache_size",
+        "verbose",
     )
-    _NEWER_PARAMS = ("arithmetic",)
+    _NEWER_PARAMS = ("arithmetic", "shrinking", "cache_size", "verbose")
     classes_: "list[Label]"
     n_iter_: "list[int]"
 
@@ -94,6 +98,9 @@ class SVC(SMOMachine):
         multi_class: str = "ovo",
         cache_bytes: "int | None" = None,
         arithmetic: str = "float",
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: int = False,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -110,6 +117,9 @@ class SVC(SMOMachine):
         self.multi_class = multi_class
         self.cache_bytes = cache_bytes
         self.arithmetic = arithmetic
+        self.shrinking = shrinking
+        self.cache_size = cache_size
+        self.verbose = verbose
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""

@@ -31,6 +31,7 @@ class SVR(SMOMachine):
     epsilon      the half width of the tube in which an error costs nothing
     max_iter     the most steps; -1 is max(50,000, 200 x the rows)
     cache_bytes  room for kernel columns. It changes time and memory, never the result.
+    shrinking, cache_size, verbose  accepted and ignored
     """
 
     _ROLE = REGRESSOR
@@ -44,7 +45,11 @@ class SVR(SMOMachine):
         "epsilon",
         "max_iter",
         "cache_bytes",
+        "shrinking",
+        "cache_size",
+        "verbose",
     )
+    _NEWER_PARAMS = ("shrinking", "cache_size", "verbose")
     n_iter_: int
 
     def __init__(
@@ -59,6 +64,9 @@ class SVR(SMOMachine):
         epsilon: float = 0.1,
         max_iter: int = -1,
         cache_bytes: "int | None" = None,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: int = False,
     ) -> None:
         self.kernel = kernel
         self.degree = degree
@@ -69,6 +77,9 @@ class SVR(SMOMachine):
         self.epsilon = epsilon
         self.max_iter = max_iter
         self.cache_bytes = cache_bytes
+        self.shrinking = shrinking
+        self.cache_size = cache_size
+        self.verbose = verbose
 
     def memory_needed(
         self, n_samples: int, n_features: int, n_classes: int = 1, online: bool = False
