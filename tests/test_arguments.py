@@ -51,7 +51,7 @@ def test_every_argument_is_taken_and_idle_ones_change_nothing(cls, capsys):
     defaults = {key: own.default for key, own in inspect.signature(theirs).parameters.items()}
     defaults = {key: value for key, value in defaults.items() if value != "deprecated"}
     defaults.pop("break_ties", None)  # the manual lists this difference
-    own = NETWORK if "MLP" in cls.__name__ else {}
+    own = {**NETWORK, "tol": 0.1} if "MLP" in cls.__name__ else {}
     expected = answers(cls(**own).fit(X, y), X)
     assert answers(cls(**{**defaults, **own, **IDLE[cls]}).fit(X, y), X) == expected
     assert capsys.readouterr().out == ""
@@ -102,7 +102,7 @@ def test_logistic_regression_finds_the_optimum_of_the_named_solver(params):
 
 
 def test_liblinear_is_for_two_classes():
-    with pytest.raises(ValueError, match="liblinear.*two classes"):
+    with pytest.raises(ValueError, match=r"liblinear.*two classes"):
         LogisticRegression(solver="liblinear").fit(*blobs(k=3))
 
 

@@ -74,6 +74,10 @@ RESULTS = {
     "f1_score(y, y, pos_label='wave')": "float",
     "f1_score(y, y, average='macro')": "float",
     "f1_score(y, y, average=None)": "list[float]",
+    "recall_score(y, y, average=None, zero_division=0)": "list[float]",
+    "roc_auc_score(y, targets)": "float",
+    "confusion_matrix(y, y, normalize='true')": "list[list[float]]",
+    "cross_val_score(SVC(), X, y, cv=2).mean()": "float",
     "mean_squared_error(targets, targets)": "float",
     "r2_score(targets, targets)": "float",
     "confusion_matrix(y, y)": "list[list[int]]",
@@ -110,6 +114,9 @@ SCRIPTS = {
         GridSearchCV(SVC(), {"C": [1, 10], "kernel": ["rbf", "linear"]}).fit(X_train, y_train)
         grid = {"logisticregression__C": [0.1, 1.0]}
         search = GridSearchCV(pipeline, grid, cv=StratifiedKFold(2)).fit(X, y)
+        RandomizedSearchCV(pipeline, grid, scoring=["f1", "recall"], refit="f1").fit(X, y)
+        names = {"hits": "accuracy"}
+        print(cross_validate(pipeline, X, y, scoring=names)["test_hits"].mean())
         best: float = search.best_score_
         print(search.best_params_, search.predict(X_test))
         save(search.best_estimator_, "best.tml")

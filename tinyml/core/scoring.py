@@ -44,7 +44,7 @@ def as_labels(entries: "list[object]", name: str) -> "list[Label]":
         row = as_row(entry)
         label: Label = plain(row[0]) if len(row) == 1 else row
         whole = isinstance(label, float) and isfinite(label) and label == int(label)
-        if not (whole or label is None or isinstance(label, (int, str))):
+        if not (whole or label is None or isinstance(label, (bool, int, str))):
             raise ValueError(
                 "%s, row %d: %r is not a label. Scores and probabilities need turning into labels "
                 "first, and a regression needs a score such as r2_score" % (name, i, entry)

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 class KernelRidge(KernelMachine):
     """f(x) = sum_i a_i K(x_i, x), where (K + alpha I) a = y.
 
-    alpha   the strength of the penalty
-    kernel  "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of two objects
-    gamma   the kernel's coefficient; None and "auto" are 1 / n_features, and "scale" is as in SVC
-    degree  that of "poly"
-    coef0   the constant in "poly" and "sigmoid"
+    alpha          the strength of the penalty
+    kernel         "linear", "poly", "rbf", "sigmoid", "precomputed", or a function of two objects
+    gamma          the kernel's coefficient: a number, "auto" or "scale", as in SVC; None is "auto"
+    degree         that of "poly"
+    coef0          the constant in "poly" and "sigmoid"
     kernel_params  only None
 
     It holds half of the n x n matrix K, and takes n^3 / 6 steps, so it refuses over 3,000 rows.

@@ -60,9 +60,11 @@ class LogisticRegression(OnlineLinearClassifier):
     max_classes    the most classes that it has room for online
     replay_size    the rows that it keeps and rehearses online, so that old classes last
     l1_ratio       only 0, which is the L2 penalty
-    intercept_scaling  under "liblinear", the larger this is, the less the bias is penalised
+    intercept_scaling
+                   under "liblinear", the larger this is, the less the bias is penalised
     warm_start     only False; `partial_fit` goes on from a fit
-    n_jobs, dual, verbose  accepted and ignored
+    n_jobs, dual, verbose
+                   accepted and ignored
     """
 
     _PARAMS = (

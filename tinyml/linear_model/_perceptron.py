@@ -39,10 +39,13 @@ class Perceptron(OnlineLinearClassifier):
     random_state      the seed for the order of the rows, and for replay
     max_classes       the most classes that it has room for online
     replay_size       the rows that it keeps and rehearses online, so that old classes last
-    penalty, class_weight       only None
-    early_stopping, warm_start  only False
-    alpha, l1_ratio, validation_fraction  ignored, since only those four would read them
-    n_jobs, verbose             accepted and ignored
+    penalty, class_weight
+                      only None
+    early_stopping, warm_start
+                      only False
+    alpha, l1_ratio, validation_fraction
+                      ignored, since there is no penalty and no early stopping
+    n_jobs, verbose   accepted and ignored
     """
 
     _PARAMS = (

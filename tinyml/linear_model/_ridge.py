@@ -10,7 +10,8 @@ class Ridge(LeastSquaresRegressor):
 
     alpha                 the strength of the penalty
     fit_intercept         whether there is a bias b
-    solver, max_iter, tol  accepted and ignored: one exact solver stands for them all
+    solver, max_iter, tol
+                          accepted and ignored: one exact solver stands for them all
     copy_X, random_state  accepted and ignored: X is never changed, and nothing is random
     positive              only False
     """

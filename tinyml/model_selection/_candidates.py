@@ -16,7 +16,6 @@ from tinyml.model_selection._scorers import own_score
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any
 
     from tinyml.core.hints import Callback, Scores
     from tinyml.base.estimator import Estimator
@@ -101,7 +100,8 @@ def _try_by_k(
     fitted = folds.fitted(kin[ks.index(max(ks))].estimator, train, progress)
     fit_time, start = seconds_since(start), now()
     X, y = folds.part(test, train)
-    neighbors: Any = fitted._steps()[-1]
+    neighbors = fitted._steps()[-1]
+    assert hasattr(neighbors, "_answers_by_k")
     answers = fitted._predictor()._each(X, lambda row: neighbors._answers_by_k(row, ks))
     times = {"fit_time": fit_time, "score_time": seconds_since(start)}
     usual = get_scorer("accuracy" if folds.classifies else "r2")

@@ -27,7 +27,8 @@ class GridSearchCV(Search):
     cv                  a number of folds, a splitter, a list of (train, test) rows, or None for 5
     error_score         the score of a fit that diverges, or "raise"
     return_train_score  whether `cv_results_` also has the scores on the training rows
-    n_jobs, verbose, pre_dispatch  accepted and ignored
+    n_jobs, verbose, pre_dispatch
+                        accepted and ignored
 
     Ties go to the first. Once fitted, it predicts and is saved as `best_estimator_`.
     """

@@ -30,8 +30,10 @@ class RandomizedSearchCV(Search):
                          whose `rvs(random_state=seed)` draws one; or a list of such dicts
     n_iter               how many to try. If there are only lists, none is tried twice.
     random_state         the seed for the draws
-    scoring, refit, cv, error_score, return_train_score  as in GridSearchCV
-    n_jobs, verbose, pre_dispatch  accepted and ignored
+    scoring, refit, cv, error_score, return_train_score
+                         as in GridSearchCV
+    n_jobs, verbose, pre_dispatch
+                         accepted and ignored
     """
 
     _PARAMS = (

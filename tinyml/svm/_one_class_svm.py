@@ -32,7 +32,8 @@ class OneClassSVM(SMOMachine):
     nu           the largest share of the training rows that may lie outside
     max_iter     the most steps; -1 is max(50,000, 100 x the rows)
     cache_bytes  room for kernel columns. It changes time and memory, never the result.
-    shrinking, cache_size, verbose  accepted and ignored
+    shrinking, cache_size, verbose
+                 accepted and ignored
     """
 
     _ROLE = DETECTOR

@@ -53,7 +53,8 @@ class SVC(SMOMachine):
     cache_bytes              room for kernel columns. It changes time and memory, never the result.
     arithmetic               "integer" learns from rows of bytes, as a `Quantizer` gives, and makes
                              an 8-bit model. It is much faster on a board.
-    shrinking, cache_size, verbose  accepted and ignored
+    shrinking, cache_size, verbose
+                             accepted and ignored
     """
 
     _PARAMS = (

@@ -31,7 +31,8 @@ class SVR(SMOMachine):
     epsilon      the half width of the tube in which an error costs nothing
     max_iter     the most steps; -1 is max(50,000, 200 x the rows)
     cache_bytes  room for kernel columns. It changes time and memory, never the result.
-    shrinking, cache_size, verbose  accepted and ignored
+    shrinking, cache_size, verbose
+                 accepted and ignored
     """
 
     _ROLE = REGRESSOR
