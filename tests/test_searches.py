@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn import linear_model, neighbors
+from sklearn import cluster, linear_model, neighbors, pipeline, preprocessing
 from sklearn import model_selection as theirs
 
 from tests.data import blobs
 from tests.runtimes import run
+from tinyml.cluster import KMeans
 from tinyml.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from tinyml.model_selection import (
     GridSearchCV,
@@ -31,6 +32,7 @@ from tinyml.model_selection import (
 from tinyml.modelfile import load, save
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.neural_network import MLPRegressor
+from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import StandardScaler
 
 X, y = blobs(spread=2.5)
@@ -197,6 +199,15 @@ def test_without_y():
     assert search.score(moved) == pytest.approx(0, abs=1e-5)
     with pytest.raises(ValueError, match="StandardScaler has no score"):
         cross_val_score(StandardScaler(), X)
+
+
+def test_clusters_are_scored_without_y():
+    rows, _ = blobs()
+    ours = cross_val_score(make_pipeline(StandardScaler(), KMeans(3, n_init=5)), rows, cv=2)
+    model = cluster.KMeans(3, n_init=5, random_state=0)
+    model = pipeline.make_pipeline(preprocessing.StandardScaler(), model)
+    assert ours == pytest.approx(theirs.cross_val_score(model, rows, cv=2), rel=1e-4)
+    assert GridSearchCV(KMeans(), {"n_clusters": [1, 3]}, cv=2).fit(rows).best_index_ == 1
 
 
 def test_what_a_diverging_fit_scores():

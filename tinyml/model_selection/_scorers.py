@@ -19,7 +19,11 @@ SOLE = "score"  # the name of a scorer that is the only one, as in "test_score"
 
 
 def own_score(fitted: object, X: "Table", y: "Column | None") -> float:
-    """The scorer for `scoring=None`."""
+    """The scorer for `scoring=None`. Without y, a pipeline's last step scores the rows it sees."""
+    if y is None and hasattr(fitted, "steps"):
+        *transforms, fitted = [step for _, step in fitted.steps]
+        for step in transforms:
+            X = step.transform(X) if hasattr(step, "transform") else X
     if not hasattr(fitted, "score"):
         raise ValueError("a %s has no score of its own, so give a scoring" % type(fitted).__name__)
     return float(fitted.score(X, y))
