@@ -103,7 +103,8 @@ def test_what_it_cannot_fit_is_named():
 def test_bins_keep_the_order_of_values_and_share_out_the_rows():
     spread, n = CHANCE.normal(size=3000), 3000
     columns = np.float32([spread, spread.clip(0), spread.clip(None, 0), np.arange(n) % 256])
-    splitter = BinnedSplitter(as_matrix(columns.T), Rules(2, 1, 1, None, 4), None, Progress())
+    splitter = BinnedSplitter(as_matrix(columns.T), Rules(2, 1, 1, None, 4), None)
+    splitter.sort_into_bins(Progress())
     splitter.histograms.take([0.0] * n)
     splitter.histograms.open(0, n)
     for j, column in enumerate(columns):

@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Ints, Values
     from tinyml.matrix import Matrix
 
+MAX_BINS = 256  # so that a bin's number fits a byte
+
 
 class Histograms:
     """Row i lies in bin bins[j * n + i] of feature j's n_bins[j], and weighs weights[i], or 1.
 
-    A node is a span of `order`.
+    A node is a span of `order`. The bins may be filled in at any time before the first tree.
     """
 
     def __init__(
@@ -26,7 +28,7 @@ class Histograms:
         self.n_bins = n_bins
         self.order = order
         self.weights = weights
-        most = max(n_bins)
+        most = min(X.n_rows, MAX_BINS)
         self.histogram = zeros("f", most), zeros("f", most), zeros("i", most)
 
     def take(self, residuals: "Values") -> None:

@@ -84,7 +84,8 @@ class Histograms:
     ) -> None:
         n = X.n_rows
         self.X = X
-        self.columns = [bytes(bins[j * n : (j + 1) * n]) for j in range(X.n_features)]
+        self.bins = bins
+        self.columns: list[bytes] = []
         self.n_bins = n_bins
         self.order = order
         self.weights = None if weights is None else list(weights)
@@ -92,6 +93,9 @@ class Histograms:
         self.sorted: dict[int, SortedColumn] = {}
 
     def take(self, residuals: "Values") -> None:
+        if not self.columns:
+            n = self.X.n_rows
+            self.columns = [bytes(self.bins[at : at + n]) for at in range(0, len(self.bins), n)]
         self.residuals = residuals
         self.products = list(map(mul, residuals, self.weights)) if self.weights else residuals
         self.families: dict[tuple[int, int], Family] = {}

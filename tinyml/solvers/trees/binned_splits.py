@@ -8,7 +8,7 @@ and tries the gaps between bins. A feature with up to 256 values has a bin for e
 """
 
 from tinyml.core.buffers import INFINITY, zeros
-from tinyml.ops.histograms import Histograms
+from tinyml.ops.histograms import MAX_BINS, Histograms
 from tinyml.ops.sorting import sort_rows
 from tinyml.solvers.trees.splitting import Split, Splitter, splitter_bytes, threshold_between
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from tinyml.matrix import Matrix
     from tinyml.solvers.trees.splitting import Rules
 
-MAX_BINS = 256
 TIE = 1e-4  # as in splitting.py, but wider: a bin is summed before the mean is taken from it
 
 
@@ -30,18 +29,19 @@ def binned_splitter_bytes(n: int, d: int) -> int:
 class BinnedSplitter(Splitter):
     """Row i weighs weights[i], or with None 1. `histograms.take` gives it a tree's residuals."""
 
-    def __init__(
-        self, X: "Matrix", rules: "Rules", weights: "Values | None", progress: "Progress"
-    ) -> None:
+    def __init__(self, X: "Matrix", rules: "Rules", weights: "Values | None") -> None:
         Splitter.__init__(self, X, rules)
-        n, d = X.n_rows, X.n_features
-        bins, n_bins = zeros("B", n * d), zeros("H", d)
-        for i in range(n):
+        self.bins = zeros("B", X.n_rows * X.n_features)
+        self.n_bins = zeros("H", X.n_features)
+        self.histograms = Histograms(X, self.bins, self.n_bins, self.order, weights)
+
+    def sort_into_bins(self, progress: "Progress") -> None:
+        """Once, before the first tree."""
+        for i in range(self.X.n_rows):
             self.order[i] = i
-        for j in range(d):
-            n_bins[j] = _fill_bins(bins, X, j, self.order)
+        for j in range(self.X.n_features):
+            self.n_bins[j] = _fill_bins(self.bins, self.X, j, self.order)
             progress.tick()
-        self.histograms = Histograms(X, bins, n_bins, self.order, weights)
 
     def _open(self, start: int, stop: int) -> bool:
         return self.histograms.open(start, stop)
@@ -50,6 +50,8 @@ class BinnedSplitter(Splitter):
         """Move the bins from right to left, and try the gap before each that has rows."""
         sums, weights, counts = self.histograms.of(feature)
         W, min_leaf = sum(weights), self.rules.min_leaf
+        if W <= 0.0:  # its classes weigh too little to count
+            return None
         mean, most_left = sum(sums) / W, stop - start - min_leaf
         S, W_left, n_left = 0.0, 0.0, 0
         top, bar, middle = 0.0, -INFINITY, 0

@@ -110,8 +110,9 @@ class Boosting(Planter):
         self.steps = zeros("f", 2 * most_leaves(X.n_rows, rules))  # by node, in the latest tree
         self.losses = zeros("f", schedule.n_rounds)  # after each round, on its own rows
         self.held_losses = zeros("f", schedule.n_rounds)
-        self.splitter = BinnedSplitter(X, rules, loss.weights, progress)
+        self.splitter = BinnedSplitter(X, rules, loss.weights)
         self.grower = Grower(self.splitter, progress)
+        self.splitter.sort_into_bins(progress)
 
     def restart(self) -> None:
         self.generator, n = Generator(self.seed), len(self.rows)
