@@ -103,8 +103,10 @@ def test_rows_on_a_threshold_take_the_same_branch(scaler):
 
 def test_what_cannot_be_converted_is_named():
     X, _, y, _ = split("iris")
-    source = make_pipeline(decomposition.PCA(), svm.SVC(kernel=lambda a, b: a @ b.T)).fit(X, y)
-    with pytest.raises(ValueError, match=r"PCA \(no counterpart\), SVC \(kernel="):
+    source = make_pipeline(decomposition.TruncatedSVD(), svm.SVC(kernel=lambda a, b: a @ b.T)).fit(
+        X, y
+    )
+    with pytest.raises(ValueError, match=r"TruncatedSVD \(no counterpart\), SVC \(kernel="):
         from_sklearn(source)
     with pytest.raises(ValueError, match="not fitted"):
         from_sklearn(svm.SVC())
