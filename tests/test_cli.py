@@ -23,6 +23,7 @@ from tinyml.svm import SVC
 PENGUINS, WATCH = EXAMPLES / "data/penguins.csv", EXAMPLES / "data/watch.csv"
 TRAIN = "train", PENGUINS, "--target", "species", "-o", "m.tml"
 SENSOR = "--target exercise --series recording --group subject --window 100 --step 25".split()
+WITHOUT_INT8 = "anomaly", "bayes"
 ENV = {**os.environ, "PYTHONPATH": str(ROOT)}
 
 
@@ -56,11 +57,12 @@ def test_train_predict_evaluate_and_info(tinyml):
     assert "island=Dream" in tinyml("info", "m.tml")
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "anomaly"])  # it has no bytes
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in WITHOUT_INT8])
 def test_every_model(tinyml, name):
     role = MODELS[name]._ROLE
     target = {CLASSIFIER: ["--target", "species"], REGRESSOR: ["--target", "body_mass_g"]}
     quick = {"forest": ["n_estimators=10"], "kernel-pegasos": ["budget=20"]}.get(name, [])
+    quick += ["n_estimators=20"] * (name.startswith("boosting") or name == "forest-regressor")
     quick += ["hidden_layer_sizes=8,4", "learning_rate_init=0.03", "tol=0.003"] * ("mlp" in name)
     words = [*target.get(role, []), "--model", name, *["--set", *quick] * bool(quick)]
     report = tinyml("train", PENGUINS, *words, "--int8", "--folds", 2, "-o", "m.tml", "--json")
@@ -74,6 +76,14 @@ def test_every_model(tinyml, name):
     else:
         assert tinyml("evaluate", "m.tml", PENGUINS, "--json")["score"] > 0.8
         assert report["int8_loss"] < 0.02
+
+
+def test_bayes_copes_with_categories_and_learns_on(tinyml):
+    """scikit-learn's GaussianNB scores about 0.7 on these columns, and 0.97 without the text."""
+    assert tinyml(*TRAIN, "--model", "bayes", "--resumable", "--json")["score"] > 0.9
+    tinyml("bundle", "m.tml", "--learn", "--source", "-o", "board")
+    assert "into=make_pipeline(StandardScaler(), GaussianNB())" in Path("board/main.py").read_text()
+    assert "no 8-bit copy" in tinyml(*TRAIN, "--model", "bayes", "--int8", status=2)
 
 
 def test_rules(tinyml):

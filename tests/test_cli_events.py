@@ -12,7 +12,7 @@ import pytest
 from tests.recordings import PERIODS, as_csv, as_wav, put, swing, swings, tone
 from tests.runtimes import command
 from tinyml.host.data import ColumnChoices, DataFile, FeatureSet, rows_for_training
-from tinyml.host.training import Agenda, Budget, Result, Trials, folds_for
+from tinyml.host.training import Agenda, Budget, Metric, Result, Trials, folds_for
 from tinyml.host.training.families import Family
 from tinyml.modelfile import load, to_dict
 
@@ -148,7 +148,8 @@ def test_tune_takes_other_features_when_they_are_clearly_better(tinyml, monkeypa
 def test_rival_features_do_not_win_by_chance(tinyml, fold_scores, wins):
     swings()
     data = rows_for_training(DataFile("data"), ColumnChoices(window=24), None)
-    agenda = Agenda(Trials(data, folds_for(data, 3, 0), None, 0), Budget(1, 1, None), [])
+    trials = Trials(data, folds_for(data, 3, 0), None, 0, Metric("accuracy"))
+    agenda = Agenda(trials, Budget(1, 1, None), [])
 
     def result(features, scores, size):
         return Result("svc", {}, False, sum(scores) / 3, size, 1, features, 12, scores, b"")

@@ -1,13 +1,12 @@
 """What `train` reports of a detector, which has no labels to be scored by."""
 
-from argparse import Namespace
 from typing import NamedTuple
 
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.status import Status
 from tinyml.host.data import Dataset
-from tinyml.host.training import Folds, Plan, false_alarms, normal_folds
+from tinyml.host.training import Folds, Plan, false_alarms
 
 EXCESS = 4  # times the alarms that were asked for
 MANY_ALARMS = 0.1
@@ -21,14 +20,11 @@ class FalseAlarms(NamedTuple):
 
 
 def count_false_alarms(
-    plan: Plan, data: Dataset, args: Namespace, status: Status
+    plan: Plan, data: Dataset, folds: Folds, int8: bool, status: Status
 ) -> FalseAlarms | None:
-    """None if the rows are too few, or --folds is 0."""
-    folds = normal_folds(data, args.folds, args.seed)
-    if not folds:
-        return None
+    """None if a fold's rows are too few."""
     try:
-        n_rows = false_alarms(plan, data, folds, args.int8, status.follow_folds(folds))
+        n_rows = false_alarms(plan, data, folds, int8, status.follow_folds(folds))
     except ValueError as error:  # all the rows were enough, but a fold's are not
         data.notes.append(f"false alarms were not measured, since in a fold: {error}")
         return None

@@ -25,6 +25,7 @@ NAMING = (
     "features",
     "set",
     "label_pattern",
+    "positive",
 )
 
 

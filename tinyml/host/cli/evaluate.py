@@ -1,13 +1,15 @@
 """The `evaluate` command."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.scores import metric_name, note_majority, scores_of
-from tinyml.host.cli.status import predict_with_status, rows_with_status
+from tinyml.host.cli.scores import answers_of, details_of, never_found, note_majority
+from tinyml.host.cli.status import rows_with_status
 from tinyml.host.data import Targets
 from tinyml.host.files import open_model
+from tinyml.host.training import metric_for
 
 SUMMARY = "score a model on labelled rows or recordings"
 
@@ -17,15 +19,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_json(parser)
     options.add_data(parser)
+    options.add_metric(parser)
 
 
 def run(args: Namespace) -> None:
     """Report the score, and the confusion matrix or the error."""
     fitted = open_model(args.model)
     data = rows_with_status(fitted, options.data_file(args), args.target, Targets.REQUIRED)
-    scores = scores_of(data, predict_with_status(fitted, data))
-    note_majority(data, scores.score)
-    things = data.things()
-    headline = f"{metric_name(data).capitalize()}: {scores.score:.4f} on {len(data.X):,} {things}"
-    fields = {"rows": len(data.X), "notes": data.notes, **scores.fields}
-    Report(fields, [headline, scores.details], data.notes).show(args.json)
+    metric = metric_for(data, args.metric, args.positive, fitted.classes_ if fitted._head else ())
+    answers = answers_of(fitted, data, metric)
+    predicted = [answer.label for answer in answers]
+    details, score = details_of(data, metric, predicted), metric.score(data.y, answers)
+    note_majority(data, metric, predicted)
+    if not data.regression and (missed := never_found(Counter(zip(data.y, predicted)))):
+        data.notes.append(f"the model {missed}")
+    title = metric.title()[0].upper() + metric.title()[1:]
+    headline = f"{title}: {metric.text(score)} on {len(data.X):,} {data.things()}"
+    fields = {"rows": len(data.X), "notes": data.notes, "score": score, **details.fields}
+    Report(fields, [headline, *details.lines], data.notes).show(args.json)

@@ -8,6 +8,7 @@ from tinyml.host.data import ColumnChoices, DataFile
 from tinyml.host.data.feature_sets import MAGNITUDES
 from tinyml.host.data.folders import find_files
 from tinyml.host.training import SCALERS
+from tinyml.host.training.metric import FOR_CLASSES, FOR_QUANTITIES, metric_name
 
 
 def at_least(low: int, kind: Callable[[str], float] = int) -> Callable[[str], float]:
@@ -37,6 +38,26 @@ def sample_rate(text: str) -> float:
     if not 0 < value < 2**30:
         raise ArgumentTypeError(f"must be above 0 and below 2**30, not {text}")
     return int(value) if value.is_integer() else value
+
+
+def metric(text: str) -> str:
+    """An argument's type: a metric's name."""
+    try:
+        return metric_name(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error))
+
+
+def add_metric(parser: ArgumentParser, default: str = "accuracy or r2") -> None:
+    """For a command that scores a model."""
+    add = parser.add_argument
+    names = f"{', '.join(FOR_CLASSES)}; for a quantity {', '.join(FOR_QUANTITIES)}"
+    add("--metric", metavar="NAME", type=metric, help=f"{names} (default: {default})")
+    add(
+        "--positive",
+        metavar="LABEL",
+        help="the class that f1, precision and recall are of (default: 1 beside 0, or the rarer)",
+    )
 
 
 def add_model(parser: ArgumentParser) -> None:

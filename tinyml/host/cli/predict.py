@@ -14,13 +14,14 @@ from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
 from tinyml.host.cli.report import print_notes
 from tinyml.host.cli.stages import level_text
-from tinyml.host.cli.status import Status, predict_with_status
+from tinyml.host.cli.status import Status, each_with_status, predict_with_status
 from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
 from tinyml.host.data.extraction import events_in
 from tinyml.host.data.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.text import listed, number_text
 from tinyml.host.training import without_stream
+from tinyml.host.training.metric import check_probabilities
 
 SUMMARY = "write a prediction for each row or event, as CSV"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -38,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--stream", action="store_true", help="find the events in long recordings, as a board does"
     )
+    parser.add_argument(
+        "--probabilities", action="store_true", help="add a column for each class's probability"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -45,8 +49,11 @@ def run(args: Namespace) -> None:
     if args.output:
         check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
+    if args.probabilities:
+        check_probabilities(fitted, "--probabilities")
     data = _read(fitted, args)
-    text = _as_csv(_lines(fitted, data))
+    headings, answers = (_with_probabilities if args.probabilities else _answers)(fitted, data)
+    text = _as_csv(_lines(data, headings, answers))
     print_notes(data.notes)
     if args.output:
         write_file(args.output, text.encode(errors="surrogateescape"))
@@ -78,9 +85,8 @@ def _read(fitted: Predictor, args: Namespace) -> Dataset:
         return data.through(stream, status.follow("making features"))
 
 
-def _lines(fitted: Predictor, data: Dataset) -> Iterator[Line]:
+def _lines(data: Dataset, headings: Line, answers: list[Line]) -> Iterator[Line]:
     """Each says where its answer belongs, unless the lines match those of a single file."""
-    headings, answers = _answers(fitted, data)
     cuts = data.cuts
     if cuts and (cuts.samples.rate or not cuts.window):  # events, or sound, which has no lines
         yield ["file", "start", "end", *headings]
@@ -116,6 +122,17 @@ def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
     n_columns = fitted._model.n_outputs if fitted._model and data.regression else 1
     headings = ["prediction"] + [f"prediction_{m + 1}" for m in range(1, n_columns)]
     return headings, [answer if isinstance(answer, list) else [answer] for answer in answers]
+
+
+def _with_probabilities(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
+    """The same for a classifier, with each class's probability after the label."""
+    model = without_stream(fitted)
+
+    def cells(row: list[float]) -> Line:
+        return [model.predict_one(row), *model.predict_proba([row])[0]]
+
+    headings = ["prediction", *(f"probability_{label}" for label in model.classes_)]
+    return headings, each_with_status(cells, data)
 
 
 def _by_sample(cuts: Cuts, answers: list[Line], blank: Line) -> list[Line]:

@@ -1,12 +1,18 @@
 """How good some predictions are, as a report gives it."""
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from tinyml.core.hints import Label
+from tinyml.models.predictor import Predictor
+from tinyml.host.cli.status import each_with_status
 from tinyml.host.data import Dataset
-from tinyml.host.text import grid, label_text
-from tinyml.metrics import accuracy_score, confusion_matrix, mean_squared_error, r2_score
+from tinyml.host.text import grid, label_text, listed
+from tinyml.host.training import Metric, without_stream
+from tinyml.host.training.metric import Answer, commonest
+from tinyml.host.training.validation import Confusion
+from tinyml.metrics import accuracy_score, confusion_matrix, mean_squared_error
 from tinyml.metrics._by_label import _labels
 
 MAX_LABELS = 1100  # a model's 1,024 classes, and some that it never saw
@@ -14,45 +20,67 @@ MAX_LABELS_PRINTED = 40
 MAX_HEADING_WIDTH = 70
 LOPSIDED = 0.7  # with this share in one class, an accuracy can look good and mean nothing
 SLIGHT_GAIN = 0.01
+FEWEST_MISSED = 5  # rows of a class, from which finding none of them is no accident
 
 
-class Scores(NamedTuple):
-    """Accuracy or R^2; that and more as fields for JSON; and the lines that follow the score."""
+class Details(NamedTuple):
+    """What goes with a score: as fields for JSON, and as the lines that follow it."""
 
-    score: float
     fields: dict[str, object]
-    details: str
+    lines: list[str]
 
 
-def metric_name(data: Dataset) -> str:
-    """What the score is called in a sentence."""
-    return "R^2" if data.regression else "accuracy"
+def answers_of(fitted: Predictor, data: Dataset, metric: Metric) -> list[Answer]:
+    """What the metric needs to know of the model on each row."""
+    return each_with_status(partial(metric.answer, without_stream(fitted)), data)
 
 
-def scores_of(data: Dataset, predicted: list[Label]) -> Scores:
-    """Compare predictions with the dataset's targets."""
+def baseline_of(data: Dataset, metric: Metric) -> Details:
+    """The score of a guess that ignores the features, which a model must beat."""
+    score = metric.baseline(data.y)
+    guess = "the mean" if data.regression else listed([commonest(data.y)])
+    if metric.name == "log_loss":
+        guess = "each class's share"
+    fields: dict[str, object] = {"metric": metric.name, "baseline": score}
+    if metric.positive is not None:
+        fields["positive"] = metric.positive
+    return Details(fields, [f"Always guessing {guess} scores {metric.text(score)}."])
+
+
+def details_of(data: Dataset, metric: Metric, predicted: list[Label]) -> Details:
+    """The baseline, and then the error or the confusion matrix."""
+    fields, lines = baseline_of(data, metric)
     if data.regression:
         rmse = mean_squared_error(data.y, predicted) ** 0.5
-        r2 = r2_score(data.y, predicted)
-        fields = {"metric": "r2", "score": r2, "rmse": rmse}
-        return Scores(r2, fields, f"Root mean squared error: {rmse:.6g}")
+        if metric.name != "rmse":
+            lines.append(f"Root mean squared error: {rmse:.6g}")
+        return Details(fields | {"rmse": rmse}, lines)
 
     labels = _labels(data.y, predicted, None)
     if len(labels) > MAX_LABELS:
         raise ValueError(f"the target has {len(labels)} different labels; is it the right column?")
-    accuracy = accuracy_score(data.y, predicted)
     counts = confusion_matrix(data.y, predicted, labels=labels)
-    fields = {"metric": "accuracy", "score": accuracy, "labels": labels, "confusion_matrix": counts}
-    return Scores(accuracy, fields, _confusion_table(labels, counts))
+    fields |= {"labels": labels, "confusion_matrix": counts}
+    return Details(fields, [*lines, _confusion_table(labels, counts)])
 
 
-def note_majority(data: Dataset, accuracy: float) -> None:
+def note_majority(data: Dataset, metric: Metric, predicted: list[Label]) -> None:
     """Add a note if an accuracy is only that of always answering the commonest class."""
-    counts = Counter(data.y)
-    [(label, count)] = counts.most_common(1)
-    share = count / len(data.y)
-    if not data.regression and LOPSIDED <= share < 1 and accuracy <= share + SLIGHT_GAIN:
+    if metric.name != "accuracy":
+        return
+    label = commonest(data.y)
+    share = data.y.count(label) / len(data.y)
+    if LOPSIDED <= share < 1 and accuracy_score(data.y, predicted) <= share + SLIGHT_GAIN:
         data.notes.append(f"always answering {label!r} would score {share:.4f}")
+
+
+def never_found(confusion: Confusion) -> str:
+    """Words for the classes of which no row was predicted rightly, or "" if there are none."""
+    sizes = Counter(truth for truth, _ in confusion.elements())
+    missed = [c for c, size in sizes.items() if size >= FEWEST_MISSED and not confusion[c, c]]
+    if not missed:
+        return ""
+    return f"finds none of the {sum(sizes[c] for c in missed):,} cases of {listed(missed, 5)}"
 
 
 def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from tinyml.core.hints import Callback, Label
+from tinyml.core.hints import Callback, Label, T
 from tinyml.models.predictor import Predictor
 from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model
 from tinyml.host.text import printable
@@ -66,9 +66,14 @@ def rows_with_status(
 
 def predict_with_status(fitted: Predictor, data: Dataset) -> list[Label]:
     """The model's answer for each row, while a status counts them."""
-    answers, model = [], without_stream(fitted)
+    return each_with_status(without_stream(fitted).predict_one, data)
+
+
+def each_with_status(answer: Callable[[list[float]], T], data: Dataset) -> list[T]:
+    """A function of each row, while a status counts them."""
+    answers = []
     with Status() as status:
         for row in data.X:
-            answers.append(model.predict_one(row))
+            answers.append(answer(row))
             status.show(f"row {len(answers):,} of {len(data.X):,}")
     return answers

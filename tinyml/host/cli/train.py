@@ -8,9 +8,10 @@ from tinyml.base.estimator import DETECTOR
 from tinyml.host.cli import options
 from tinyml.host.cli.alarms import count_false_alarms, report_outliers
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.scores import metric_name, note_majority, scores_of
+from tinyml.host.cli.scores import details_of, never_found, note_majority
 from tinyml.host.cli.stages import describe_trigger, trigger_fields
 from tinyml.host.cli.status import Status
+from tinyml.host.cli.waiting import announce_long_wait
 from tinyml.host.data import Dataset, read_for_training
 from tinyml.host.data.feature_sets import STATS, is_sound
 from tinyml.host.data.file_labels import OUTLIER
@@ -24,7 +25,9 @@ from tinyml.host.training import (
     cross_validate,
     estimator_for,
     folds_for,
+    metric_for,
     model_name,
+    normal_folds,
     split_params,
     with_front,
     with_stream,
@@ -33,6 +36,7 @@ from tinyml.host.training.defaults import (
     Wishes,
     usual_front_params,
     usual_learner,
+    usual_params,
     with_usual_features,
 )
 from tinyml.host.training.warned import notes_of
@@ -47,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
     options.add_json(parser)
     options.add_learning(parser)
+    options.add_metric(parser)
     add = parser.add_argument
     add("--model", help=f"{', '.join(MODELS)} (default: one that suits the data)")
     add("--set", metavar="NAME=VALUE", action="extend", nargs="+", default=[], help="a parameter")
@@ -63,13 +68,22 @@ def run(args: Namespace) -> None:
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
+    if role == DETECTOR and args.metric:
+        raise ValueError(f"--metric needs labels, and {name} learns from none; give it to evaluate")
+    metric = metric_for(data, args.metric, args.positive)
+    folds = (normal_folds if role == DETECTOR else folds_for)(data, args.folds, args.seed)
+    announce_long_wait(plan.estimator, data, folds, args.int8, args.resumable)
 
+    validation = alarms = None
     with Status() as status, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
         model = quantize(pipeline, data.X) if args.int8 else pipeline._predictor()
-        validation = _validate(plan, data, args, status)
-        alarms = count_false_alarms(plan, data, args, status) if role == DETECTOR else None
+        if folds and role == DETECTOR:
+            alarms = count_false_alarms(plan, data, folds, args.int8, status)
+        elif folds:
+            follow = status.follow_folds(folds)
+            validation = cross_validate(plan, data, folds, metric, args.int8, follow)
     data.notes += notes_of([warning.message for warning in caught], data)
 
     final = with_stream(data, model) if args.int8 else with_front(data, pipeline)
@@ -94,9 +108,11 @@ def run(args: Namespace) -> None:
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
     _report_stream(report, data)
     if validation:
-        _report_validation(report, data, validation)
+        _report_validation(report, plan, validation)
     elif role == DETECTOR:
         report_outliers(report, data, model.predict(data.X).count(OUTLIER), alarms)
+    elif args.folds == 0 and args.metric:
+        data.notes.append("with --folds 0 nothing is scored; give --metric to evaluate")
     elif args.folds != 0:
         report.lines.append("There are too few rows, or groups of each class, to cross-validate.")
     write_file(args.output, content)
@@ -123,12 +139,19 @@ def _prepare(args: Namespace) -> tuple[Dataset, Plan]:
         data.notes.append("the six statistics say little of a sound; try --features spectrum")
 
     chosen = usual_front_params(data, wishes)
-    if not name:
+    if name:
+        usual = usual_params(name, data, args.scale)
+        data.notes += [
+            f"these columns call for --set {key}={value}, so that is the default"
+            for key, value in usual.items()
+            if key not in typed
+        ]
+    else:
         name, usual = usual_learner(data, wishes)
-        chosen |= usual
-        params = usual | params
         if data.regression:
             data.notes.append(f"the target looks like a quantity, so the model is {name}")
+    chosen |= usual
+    params = usual | params
     implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
     data.recipe.model = name
     data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
@@ -151,13 +174,6 @@ def _report_stream(report: Report, data: Dataset) -> None:
         report.lines.append(f"Trigger: {describe_trigger(data.stream)}.")
 
 
-def _validate(plan: Plan, data: Dataset, args: Namespace, status: Status) -> Validation | None:
-    folds = folds_for(data, args.folds, args.seed)
-    if not folds:
-        return None
-    return cross_validate(plan, data, folds, args.int8, status.follow_folds(folds))
-
-
 def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
     """The bytes that a board needs for the rows, and for the same fit on them."""
     n_outputs = 1 if data.regression else len(pipeline.classes_)
@@ -171,17 +187,23 @@ def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
     return with_front(data, on_board).memory_needed(len(data.X), width, n_outputs) + data.X.nbytes()
 
 
-def _report_validation(report: Report, data: Dataset, validation: Validation) -> None:
+def _report_validation(report: Report, plan: Plan, validation: Validation) -> None:
     outcome = validation.int8 or validation.floating  # that of the model that is saved
-    scores = scores_of(data, outcome.predicted)
+    data, metric = outcome.data, outcome.metric
+    details = details_of(data, metric, outcome.predicted())
     score, method = outcome.score(), outcome.folds.describe()
-    report.fields |= scores.fields
+    report.fields |= details.fields
     report.fields |= {"score": score, "validation": method, "fold_scores": outcome.fold_scores()}
-    report.lines.append(f"Cross-validated {metric_name(data)}: {score:.4f} ({method})")
+    report.lines.append(f"Cross-validated {metric.title()}: {metric.text(score)} ({method})")
     if validation.int8:
         float_score = validation.floating.score()
-        loss = float_score - score
+        loss = score - float_score if metric.is_loss() else float_score - score
+        amount = metric.text(loss) if metric.is_loss() else f"{100 * loss:.2f} points"
         report.fields |= {"float_score": float_score, "int8_loss": loss}
-        report.lines.append(f"Lost to 8 bits: {100 * loss:.2f} points, from {float_score:.4f}")
-    report.lines.append(scores.details)
-    note_majority(data, score)
+        report.lines.append(f"Lost to 8 bits: {amount}, from {metric.text(float_score)}")
+    report.lines += details.lines
+    note_majority(data, metric, outcome.predicted())
+    if missed := never_found(outcome.confusion()):
+        can_weigh = plan.estimator.get_params().get("class_weight", "") is None
+        remedy = "--set class_weight=balanced" if can_weigh else "tune --metric balanced_accuracy"
+        data.notes.append(f"in cross-validation the model {missed}; try {remedy}")

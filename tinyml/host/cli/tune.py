@@ -1,42 +1,50 @@
 """The `tune` command: the best model whose file fits, found within a time limit."""
 
 import io
+import time
 from argparse import ArgumentParser, Namespace
 
-from tinyml.host.cli import options
+from tinyml.host.cli import options, standings
 from tinyml.host.cli.report import Report
-from tinyml.host.cli.scores import metric_name, scores_of
-from tinyml.host.cli.status import Status, predict_with_status
+from tinyml.host.cli.scores import answers_of, baseline_of
+from tinyml.host.cli.status import Status
 from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
 from tinyml.host.data.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
-from tinyml.host.text import grid
+from tinyml.host.text import listed
 from tinyml.host.training import (
     Agenda,
     Budget,
     Folds,
+    Metric,
     Plan,
+    Race,
     Result,
     Trials,
     Tuner,
     estimator_for,
     folds_for,
     front_of,
+    metric_for,
     with_stream,
 )
 from tinyml.host.training.defaults import Wishes, with_usual_features
+from tinyml.host.training.metric import commonest, is_lopsided
+from tinyml.host.training.samples import fold_count, is_large, thinned
 from tinyml.modelfile import load
 
 SUMMARY = "search for the best model that fits a size"
 MANY_ROWS = 1000  # past this, fewer folds will do
 FEW_FOLDS = 3
+GRACE = 0.1  # the share of the time by which the winner's last fit may overrun it
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
     options.add_json(parser)
     options.add_learning(parser)
+    options.add_metric(parser, "accuracy or r2, but balanced_accuracy if one class has 90%%")
     add, at_least = parser.add_argument, options.at_least
     add("--max-bytes", metavar="N", type=at_least(1), help="the largest model file to accept")
     add("--seconds", metavar="S", type=at_least(0, float), default=30, help="default: 30")
@@ -51,48 +59,52 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     """Search, save the best model that fits, and list its rivals."""
+    began = time.monotonic()
     outputs = [args.output, args.plot] if args.plot else [args.output]
     inputs = options.input_files(args.data, *args.more, *filter(None, [args.test]))
     for path in outputs:
         check_output(path, *inputs)
     check_distinct(outputs)
     data = _read(args)
+    metric = _choose_metric(data, args)
     folds = _choose_folds(data, args.folds, args.seed)
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
 
-    budget = Budget(args.seconds, args.jobs, args.max_bytes)
-    agenda = Agenda(Trials(data, folds, args.scale, args.seed), budget, _rivals(data, args))
-    _search(agenda)
-    found = agenda.eligible()
+    trials = Trials(data, folds, args.scale, args.seed, metric)
+    agenda = _agenda_for(trials, args, time.monotonic() - began)
+    budget = agenda.budget
+    found = _search(agenda, began + (1 + GRACE) * args.seconds)
     front = front_of(found)
     best = _best_of(front, budget)
-    data.notes += best.notes
+    data.notes += best.notes + standings.notes_on(agenda, front, best)
     if test:
         data.notes += [f"{args.test}: {note}" for note in test.notes]
 
-    metric = metric_name(data)
+    baseline = baseline_of(data, metric)
     fields = {
-        **_fields_of(best),
-        "validation": folds.describe(),
+        **standings.fields_of(best),
+        **baseline.fields,
+        "validation": standings.validation_of(agenda),
         "tried": len(agenda.found),
+        "untried": standings.untried(agenda),
         "notes": data.notes,
-        "front": [_fields_of(result) for result in front],
+        "front": [standings.fields_of(result) for result in front],
         "optimistic": test is None,
     }
     lines = [
-        f"Tried {len(agenda.found)} models on {data.describe()} ({folds.describe()}). "
-        "No other beats these:",
-        _front_table(front, best, metric),
-        *_features_tried(agenda.found, metric),
+        *standings.tables(agenda, front, best),
+        *baseline.lines,
         f"Saved * as {args.output}: {best.file_bytes:,} bytes.",
+        *standings.rare_cases_found(data, best),
     ]
     if test:
-        test_score = _score_on(test, best)
+        test_score = _score_on(test, best, metric)
         fields["test_score"] = test_score
-        lines.append(f"Its {metric} on {args.test}: {test_score:.4f}")
+        lines.append(f"Its {metric.title()} on {args.test}: {metric.text(test_score)}")
     else:
+        title = metric.title()
         lines.append(
-            f"Its {metric} is optimistic, as the best of many; --test FILE gives a fair one."
+            f"Its {title} is optimistic, as the best of many; --test FILE gives a fair one."
         )
     write_file(args.output, best.content)
     if args.plot:
@@ -117,15 +129,38 @@ def _rivals(data: Dataset, args: Namespace) -> list[FeatureSet]:
     return rivals_of(data.feature_set, bool(args.features), n_channels, data.recipe.rate)
 
 
+def _agenda_for(trials: Trials, args: Namespace, spent: float) -> Agenda:
+    """The seconds spent on reading a large table count, up to half of them all."""
+    budget = Budget(args.seconds, args.jobs, args.max_bytes)
+    if not is_large(trials.data):
+        return Agenda(trials, budget, _rivals(trials.data, args))
+    return Race(trials, budget._replace(seconds=max(args.seconds - spent, args.seconds / 2)))
+
+
+def _choose_metric(data: Dataset, args: Namespace) -> Metric:
+    """Whoever collects rare cases wants them found, and accuracy rewards overlooking them."""
+    if args.metric or not is_lopsided(data):
+        return metric_for(data, args.metric, args.positive)
+    label = commonest(data.y)
+    data.notes.append(
+        f"{data.y.count(label) / len(data.y):.1%} of the {data.things()} are {listed([label])}, so "
+        "models are judged by balanced accuracy, in which each class counts alike; --metric f1 "
+        "gives fewer false alarms, and --metric accuracy the fewest mistakes"
+    )
+    return metric_for(data, "balanced_accuracy", args.positive)
+
+
 def _choose_folds(data: Dataset, count: int | None, seed: int) -> Folds:
-    if not count:
-        count = FEW_FOLDS if len(data.X) > MANY_ROWS and not data.groups else None
-    folds = folds_for(data, count, seed)
+    """A large table needs only some of its folds, unless the user has asked for a count."""
+    can_thin = is_large(data) and not count
+    if not count and len(data.X) > MANY_ROWS and not data.groups:
+        count = fold_count(data) if can_thin and not data.files else FEW_FOLDS
+    folds = folds_for(data, count or None, seed)
     if not folds:
         raise ValueError(
             "there are too few rows or classes to cross-validate, so nothing to tune by"
         )
-    return folds
+    return thinned(data, folds, seed) if can_thin else folds
 
 
 def _read_test(data: Dataset, args: Namespace) -> Dataset:
@@ -138,23 +173,28 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     return read_for_model(stand_in, file, args.target, Targets.REQUIRED)
 
 
-def _score_on(test: Dataset, result: Result) -> float:
+def _score_on(test: Dataset, result: Result, metric: Metric) -> float:
     """Only now is it known which features the test's windows or events need."""
     model = load(io.BytesIO(result.content))
     if model._window:
         with Status() as status:
             test = test.through(model._window, status.follow("making features"))
-    return scores_of(test, predict_with_status(model, test)).score
+    return metric.score(test.y, answers_of(model, test, metric))
 
 
-def _search(agenda: Agenda) -> None:
+def _search(agenda: Agenda, deadline: float) -> list[Result]:
+    """The results that may win."""
     with Status() as status:
         try:
             Tuner(agenda).run(status.show)
+            if isinstance(agenda, Race):
+                status.show("fitting the best on all rows")
+                agenda.refit_winner(deadline - time.monotonic())
         except KeyboardInterrupt:
             if not agenda.found:
                 raise
             agenda.trials.data.notes.append("interrupted, so this is the best so far")
+    return agenda.eligible()
 
 
 def _best_of(front: list[Result], budget: Budget) -> Result:
@@ -167,45 +207,3 @@ def _best_of(front: list[Result], budget: Budget) -> Result:
             f"no model fits in {budget.max_bytes:,} bytes; the smallest found takes {smallest:,}"
         )
     return min(admitted, key=Result.rank)
-
-
-def _fields_of(result: Result) -> dict[str, object]:
-    fields = {name: value for name, value in vars(result).items() if name != "content"}
-    names, magnitude = result.features or (None, None)
-    return fields | {"features": names, "magnitude": magnitude}
-
-
-def _features_tried(found: list[Result], metric: str) -> list[str]:
-    """The best score with each set of features, if there were several."""
-    best: dict[FeatureSet, float] = {}
-    for result in found:
-        if result.features:
-            best[result.features] = max(result.score, best.get(result.features, result.score))
-    if len(best) < 2:
-        return []
-    rows = [[f"{score:.4f}", features.options()] for features, score in best.items()]
-    heading = f"The best {metric} with each set of features. Others must beat the first clearly:"
-    return [heading, grid(rows, left=(1,))]
-
-
-def _front_table(front: list[Result], best: Result, metric: str) -> str:
-    rows: list[list[object]] = [["", metric, "bytes", "operations", "--model"]]
-    for result in front:
-        star = "*" if result is best else ""
-        score = f"{result.score:.4f}"
-        words = _train_options(result)
-        rows.append([star, score, result.file_bytes, result.operations, words])
-    return grid(rows, left=(0, 4))
-
-
-def _train_options(result: Result) -> str:
-    """What `train` needs after --model in order to make it again."""
-    words = [result.model, "--set"]
-    for name, value in result.params.items():
-        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-        words.append(f"{name}={text}")
-    if result.int8:
-        words.append("--int8")
-    if result.features:
-        words.append(result.features.options())
-    return " ".join(words)

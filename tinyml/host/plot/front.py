@@ -2,21 +2,21 @@
 
 from tinyml.host.plot.chart import Axis, Chart, Point
 from tinyml.host.plot.svg import DASHED, SOLID
-from tinyml.host.training import Result, front_of
+from tinyml.host.training import Metric, Result, front_of
 
 
 def score_against_size(
-    found: list[Result], best: Result, metric: str, max_bytes: int | None
+    found: list[Result], best: Result, metric: Metric, max_bytes: int | None
 ) -> str:
     """A mark for each model, but for those far below the front, which would squash the rest."""
     front = front_of(found)
-    lowest = min(result.score for result in front)
-    cutoff = lowest - 0.25 * abs(best.score - lowest) - 0.02
-    shown = [result for result in found if result.score >= cutoff]
+    lowest = min(result.quality() for result in front)
+    cutoff = lowest - 0.25 * abs(best.quality() - lowest) - 0.02
+    shown = [result for result in found if result.quality() >= cutoff]
 
     sizes = [result.file_bytes for result in shown] + [max_bytes or best.file_bytes]
     x = Axis("file size, bytes", sizes, log=True)
-    y = Axis(f"cross-validated {metric}", [result.score for result in shown])
+    y = Axis(f"cross-validated {metric.title()}", [result.score for result in shown])
     remark = f"{len(shown)} of the {len(found)} models tried are in view."
     chart = Chart("Score against size", x, y, remark)
     chart.add_lines([_staircase(front)], SOLID, "best for its size")
@@ -35,10 +35,10 @@ def _point(result: Result) -> Point:
 
 def _staircase(front: list[Result]) -> list[Point]:
     """The corners of the line that gives the best score within each size."""
-    smallest, *others = front
-    corners = [_point(smallest)]
+    best, *others = front
+    corners = [_point(best)]
     for result in others:
-        best_so_far = corners[-1].y
-        if result.score > best_so_far:
-            corners += [Point(result.file_bytes, best_so_far), _point(result)]
+        if result.quality() > best.quality():
+            corners += [Point(result.file_bytes, best.score), _point(result)]
+            best = result
     return corners

@@ -5,6 +5,8 @@ from tinyml.host.training.catalog import MODELS, estimator_for, model_name, spli
 from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import SCALERS, Plan, with_front, with_stream, without_stream
 from tinyml.host.training.folds import Folds, folds_for, normal_folds
+from tinyml.host.training.metric import Metric, metric_for
+from tinyml.host.training.race import Race
 from tinyml.host.training.trials import Budget, Result, Trials, front_of
 from tinyml.host.training.tuning import Tuner
 from tinyml.host.training.validation import Outcome, Validation, cross_validate, false_alarms
@@ -15,8 +17,10 @@ __all__ = (
     "Agenda",
     "Budget",
     "Folds",
+    "Metric",
     "Outcome",
     "Plan",
+    "Race",
     "Result",
     "Trials",
     "Tuner",
@@ -26,6 +30,7 @@ __all__ = (
     "false_alarms",
     "folds_for",
     "front_of",
+    "metric_for",
     "model_name",
     "normal_folds",
     "operations",

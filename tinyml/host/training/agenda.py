@@ -9,7 +9,7 @@ from statistics import stdev
 from typing import NamedTuple
 
 from tinyml.host.data import FeatureSet
-from tinyml.host.training.families import families_for, scouts_for
+from tinyml.host.training.families import Family, families_for, scouts_for
 from tinyml.host.training.search import Candidate, Search
 from tinyml.host.training.trials import SCORE_DIGITS, Budget, Result, Trial, Trials
 
@@ -18,6 +18,8 @@ LATEST_SHARE = 0.75  # by when the scouting starts in any case
 SCOUTING_SHARE = 0.25
 LEAST_GAIN = 0.002  # in merit, that counts as one
 CLEAR_MARGIN = 0.02
+TRIALS_IN_BUDGET = 3  # one candidate may take a third of the time
+MIN_TRIAL_SECONDS = 1.0
 
 
 class Task(NamedTuple):
@@ -39,8 +41,9 @@ class Agenda:
         self._scouts = [
             Trial(rival, model, params)
             for rival in rivals
-            for model, params in scouts_for(trials.data.regression)
+            for model, params in scouts_for(trials.metric)
         ]
+        self._rivals = rivals
         self._scouting_ends: float | None = None
         self._best_merit, self._gained_at = float("-inf"), 0.0
 
@@ -57,12 +60,19 @@ class Agenda:
                 return Task(trial, candidate)
         return Task(self._scouts.pop(0), None) if self._scouts else None
 
+    def seconds_for(self, task: Task, now: float) -> float:
+        """How long a trial may take."""
+        usual = max(self.budget.seconds / TRIALS_IN_BUDGET, MIN_TRIAL_SECONDS)
+        return usual if task.candidate else self.scouting_left(now) or usual
+
     def scouting_left(self, now: float) -> float:
         """0 before the scouting and after it."""
         return max(0.0, (self._scouting_ends or 0.0) - now)
 
     def report(self, task: Task, results: list[Result], now: float) -> None:
-        """Take in a task's results, of which there is at least one."""
+        """Take in a task's results, of which there are none if it failed or was given up."""
+        if not results:
+            return
         features, merit = task.trial.features, max(map(self.budget.merit, results))
         self.found += results
         if task.candidate:
@@ -71,6 +81,21 @@ class Agenda:
             self._searches[features] = self._search_for(results[0].n_features)
         if merit >= self._best_merit + LEAST_GAIN:
             self._best_merit, self._gained_at = merit, now
+
+    def families(self) -> list[Family]:
+        """Those that are searched on the usual features."""
+        return self._searches[self.usual].families
+
+    def untried_models(self) -> list[str]:
+        """The families that have no result."""
+        scored = {result.model for result in self.found if result.features == self.usual}
+        models = dict.fromkeys(family.model for family in self.families())
+        return [model for model in models if model not in scored]
+
+    def untried_features(self) -> list[FeatureSet]:
+        """The rivals that have no result."""
+        scored = {result.features for result in self.found}
+        return [rival for rival in self._rivals if rival not in scored]
 
     def eligible(self) -> list[Result]:
         """All the results, but for a rival's that would win by a tie, or by what may be chance."""
@@ -82,7 +107,7 @@ class Agenda:
             result
             for result in self.found
             if result.features == self.usual
-            or round(result.score - best.score, SCORE_DIGITS) < 0
+            or round(result.quality() - best.quality(), SCORE_DIGITS) < 0
             or _is_clearly_better(result, best)
         ]
 
@@ -97,11 +122,12 @@ class Agenda:
 
     def _search_for(self, n_features: int) -> Search:
         n_rows = min(len(split.train) for split in self.trials.folds.splits)
-        return Search(families_for(self.trials.data, n_rows, n_features))
+        return Search(families_for(self.trials.data, self.trials.metric, n_rows, n_features))
 
 
 def _is_clearly_better(result: Result, other: Result) -> bool:
     """By a margin, and by more than the standard error of the folds' differences."""
     differences = [ours - theirs for ours, theirs in zip(result.fold_scores, other.fold_scores)]
-    error: float = stdev(differences) / len(differences) ** 0.5
-    return result.score - other.score > max(CLEAR_MARGIN, error)
+    error = stdev(differences) / len(differences) ** 0.5 if len(differences) > 1 else 0.0
+    gain = result.quality() - other.quality()
+    return gain > CLEAR_MARGIN and gain > abs(result.worth) * error

@@ -4,7 +4,12 @@ from collections.abc import Mapping
 
 from tinyml.base.estimator import Learner
 from tinyml.anomaly import AnomalyDetector
-from tinyml.ensemble import RandomForestClassifier
+from tinyml.ensemble import (
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from tinyml.host.data.fronts import FRONT_PARAMS
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
@@ -16,10 +21,11 @@ from tinyml.linear_model import (
     Ridge,
     RidgeClassifier,
 )
+from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
-from tinyml.tree import DecisionTreeClassifier
+from tinyml.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 MODELS: dict[str, type[Learner]] = {
     "svc": SVC,
@@ -34,6 +40,8 @@ MODELS: dict[str, type[Learner]] = {
     "lookup": LookupTable,
     "tree": DecisionTreeClassifier,
     "forest": RandomForestClassifier,
+    "boosting": GradientBoostingClassifier,
+    "bayes": GaussianNB,
     "linear": LinearRegression,
     "ridge": Ridge,
     "recursive-least-squares": RecursiveLeastSquares,
@@ -41,6 +49,9 @@ MODELS: dict[str, type[Learner]] = {
     "kernel-ridge": KernelRidge,
     "mlp-regressor": MLPRegressor,
     "knn-regressor": KNeighborsRegressor,
+    "tree-regressor": DecisionTreeRegressor,
+    "forest-regressor": RandomForestRegressor,
+    "boosting-regressor": GradientBoostingRegressor,
     "anomaly": AnomalyDetector,
     "one-class": OneClassSVM,
 }

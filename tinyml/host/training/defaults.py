@@ -11,12 +11,14 @@ from tinyml.host.data.feature_sets import FOR_GESTURES, FOR_VIBRATION, SPECTRUM,
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import folds_for
+from tinyml.host.training.metric import metric_for
 from tinyml.host.training.validation import cross_validate
 
 LONG_EVENT = 200  # samples. The kernels see at most 100 points, and so miss a vibration.
 FEATURES_PER_ALPHA = 10
 FEW_KERNELS = 84  # for a learner that stores each example
 SPARE_EXAMPLES = 12  # that it has room for at least: four new classes of three
+CATEGORY_SMOOTHING = 0.1
 
 
 class Wishes(NamedTuple):
@@ -92,7 +94,8 @@ def _ridge_score(data: Dataset, seed: int, progress: Callback | None) -> float:
     follow = progress or (lambda _: None)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the fit that is saved gives its own
-        return cross_validate(plan, data, folds, False, lambda _: follow).floating.score()
+        validation = cross_validate(plan, data, folds, metric_for(data), False, lambda _: follow)
+    return validation.floating.score()
 
 
 def usual_learner(data: Dataset, wishes: Wishes) -> Choice:
@@ -107,6 +110,18 @@ def usual_learner(data: Dataset, wishes: Wishes) -> Choice:
     if "kernels" in names or (are_events and not wishes.names):
         return _ridge(data)
     return Choice("svr" if data.regression else "svc", {})
+
+
+def usual_params(name: str, data: Dataset, scaler: str | None) -> dict[str, object]:
+    """What a model that the user named needs on these rows, beyond its own defaults.
+
+    A category that some class never has gives a bell curve of no width, which overrules every other
+    feature. Smoothing is a share of the largest variance, so it suits only scaled features.
+    """
+    has_categories = data.X.n_features > len(data.recipe.columns) and not data.cuts
+    if name == "bayes" and has_categories and scaler != "none":
+        return {"var_smoothing": CATEGORY_SMOOTHING}
+    return {}
 
 
 def _ridge(data: Dataset) -> Choice:

@@ -1,10 +1,13 @@
 """What `tune` searches: families of models, each with a few parameters to vary."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tinyml.host.data import Dataset
+from tinyml.host.training.catalog import MODELS
+from tinyml.host.training.metric import FOR_QUANTITIES, Metric, is_lopsided
 
 
 class Axis(NamedTuple):
@@ -21,6 +24,7 @@ class Family:
     model: str
     axes: Mapping[str, Axis]
     fixed: Mapping[str, object] = field(default_factory=dict)
+    is_late: bool = False  # whether it is so slow that the others' neighbours come first
 
 
 C_VALUES = [2.0**power for power in range(-9, 12, 2)]
@@ -32,28 +36,64 @@ NETWORK_AXES = {
     "alpha": Axis([1e-4, 0.01, 0.1, 1.0], 0.01),
 }
 QUICK_NETWORK = {"learning_rate_init": 0.01, "batch_size": 32, "tol": 1e-3, "n_iter_no_change": 4}
+FOREST_AXES = {"n_estimators": Axis([3, 6, 12, 25, 50, 100], 12), "max_depth": Axis(DEPTHS, 6)}
+BOOSTING_AXES = {
+    "max_depth": Axis([1, 2, 3, 4, 5, 6, 8], 4),
+    "n_estimators": Axis([5, 10, 20, 40, 80, 160, 320], 40),
+    "learning_rate": Axis([0.05, 0.1, 0.2, 0.4], 0.2),
+}
 MAX_KERNEL_RIDGE_ROWS = 600  # its time grows with the cube of the rows
 RIDGE_ALPHAS = [10.0**power for power in range(-2, 5)]
 MANY_FEATURES = 100  # of a window or an event
 FOR_MANY_FEATURES = ("svc", "knn", "logistic", "svr", "ridge", "knn-regressor")  # others are slow
+WITHOUT_PROBABILITIES = ("svc", "linear-svc", "kernel-pegasos", "ridge-classifier")
+UNEVEN = 2  # times as many rows in the largest class as in the smallest
 
 
-def families_for(data: Dataset, n_rows: int, n_features: int) -> list[Family]:
-    """Those that suit the dataset, if each fit has so many rows and features."""
+def families_for(data: Dataset, metric: Metric, n_rows: int, n_features: int) -> list[Family]:
+    """Those that suit the dataset and the metric, if each fit has so many rows and features."""
     families = (_regressor_families if data.regression else _classifier_families)(
         n_rows, n_features
     )
-    if not data.cuts or n_features < MANY_FEATURES:
-        return families
-    quick = [family for family in families if family.model in FOR_MANY_FEATURES]
-    quick.sort(key=lambda family: FOR_MANY_FEATURES.index(family.model))
-    ridge = Family("ridge-classifier", {"alpha": Axis(RIDGE_ALPHAS, 100.0)})
-    return quick if data.regression else [ridge, *quick]
+    if data.cuts and n_features >= MANY_FEATURES:
+        quick = [family for family in families if family.model in FOR_MANY_FEATURES]
+        quick.sort(key=lambda family: FOR_MANY_FEATURES.index(family.model))
+        ridge = Family("ridge-classifier", {"alpha": Axis(RIDGE_ALPHAS, 100.0)})
+        families = quick if data.regression else [ridge, *quick]
+    if metric.name == "log_loss":
+        families = [family for family in families if family.model not in WITHOUT_PROBABILITIES]
+    weights = _weight_axis(data, metric)
+    return [
+        replace(family, axes={**family.axes, "class_weight": weights})
+        if weights and "class_weight" in MODELS[family.model]._PARAMS
+        else family
+        for family in families
+    ]
 
 
-def scouts_for(regression: bool) -> list[tuple[str, dict[str, object]]]:
+def _weight_axis(data: Dataset, metric: Metric) -> Axis | None:
+    """Class weights, if they might help: none, balanced, and for two classes halfway between.
+
+    Balanced weights find the most of a rare class, at the price of many false alarms.
+    """
+    if data.regression or metric.name == "log_loss":
+        return None
+    (_, most), *others = Counter(data.y).most_common()
+    rarest, fewest = others[-1]
+    if most < UNEVEN * fewest or (metric.name == "accuracy" and not is_lopsided(data)):
+        return None
+    halfway = {rarest: round((most / fewest) ** 0.5, 1)}
+    values: list[object] = [None, halfway, "balanced"] if len(others) == 1 else [None, "balanced"]
+    if metric.name in ("accuracy", "precision"):
+        return Axis(values, None)
+    return Axis(values, values[1] if metric.name in ("f1", "f1_macro") else "balanced")
+
+
+def scouts_for(metric: Metric) -> list[tuple[str, dict[str, object]]]:
     """A curved model and a straight one, which soon show what a set of features is worth."""
-    if regression:
+    if metric.name == "log_loss":
+        return [("forest", {"n_estimators": 25}), ("logistic", {"tol": 1e-3})]
+    if metric.name in FOR_QUANTITIES:
         return [("svr", {"C": 2.0}), ("ridge", {"alpha": 10.0})]
     return [("svc", {"C": 8.0}), ("ridge-classifier", {"alpha": 10.0})]
 
@@ -62,7 +102,6 @@ def _classifier_families(n_rows: int, n_features: int) -> list[Family]:
     """Those for a target of labels, the quick ones first."""
     gamma = _gamma_axis(n_features)
     budget = Axis([5, 10, 20, 40, 80, 160], 20)
-    n_trees = Axis([3, 6, 12, 25, 50, 100], 12)
     return [
         Family("tree", {"max_depth": Axis(DEPTHS, 4)}),
         Family("logistic", {"C": Axis(C_VALUES, 0.5)}, fixed={"tol": 1e-3}),
@@ -75,7 +114,9 @@ def _classifier_families(n_rows: int, n_features: int) -> list[Family]:
         ),
         Family("linear-svc", {"C": Axis(C_VALUES, 0.03125)}, fixed={"tol": 1e-3}),
         Family("mlp", NETWORK_AXES, fixed=QUICK_NETWORK),
-        Family("forest", {"n_estimators": n_trees, "max_depth": Axis(DEPTHS, 6)}),
+        Family("forest", FOREST_AXES),
+        Family("bayes", {"var_smoothing": Axis([1e-9, 1e-3, 0.01, 0.1, 1.0], 0.01)}),
+        Family("boosting", BOOSTING_AXES, is_late=True),
     ]
 
 
@@ -89,11 +130,16 @@ def _regressor_families(n_rows: int, n_features: int) -> list[Family]:
         Family("svr", {"C": Axis(C_VALUES, 2.0), "gamma": gamma, "epsilon": epsilon}),
         Family("svr", {"C": Axis(SMALL_C_VALUES, 0.125)}, fixed={"kernel": "linear"}),
         Family("mlp-regressor", NETWORK_AXES, fixed=QUICK_NETWORK),
+        Family("tree-regressor", {"max_depth": Axis(DEPTHS, 6)}),
     ]
     if n_rows <= MAX_KERNEL_RIDGE_ROWS:
         axes = {"alpha": Axis(ALPHAS, 0.1), "gamma": gamma}
         families.append(Family("kernel-ridge", axes, fixed={"kernel": "rbf"}))
-    return families
+    return [
+        *families,
+        Family("boosting-regressor", BOOSTING_AXES, is_late=True),
+        Family("forest-regressor", FOREST_AXES, fixed={"max_features": 0.5}, is_late=True),
+    ]
 
 
 def _gamma_axis(n_features: int) -> Axis:

@@ -11,6 +11,7 @@ from tinyml.base.trees import Trees
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
+from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
@@ -46,9 +47,13 @@ class Plan:
         """Whether the estimator learns from bytes, and so makes an 8-bit model by itself."""
         return self.estimator.get_params().get("arithmetic") == "integer"
 
+    def has_int8(self) -> bool:
+        """Whether its model has an 8-bit copy."""
+        return not isinstance(self.estimator, (GaussianNB, AnomalyDetector))
+
     def standardizes_target(self) -> bool:
         """Whether the estimator learns the target scaled. To some, its scale is all the same."""
-        indifferent = (KNeighborsRegressor, LinearRegression, Ridge, RecursiveLeastSquares)
+        indifferent = (KNeighborsRegressor, LinearRegression, Ridge, RecursiveLeastSquares, Trees)
         return self.estimator._ROLE == REGRESSOR and not isinstance(self.estimator, indifferent)
 
     def fit(self, X: Matrix, y: list[Label], progress: Callback | None = None) -> Pipeline:

@@ -9,6 +9,7 @@ from tinyml.host.training.families import Family
 # Each turn costs a family this much merit, so that a close second is explored too.
 TURN_COST = 0.001
 FIRST_TURNS = 4  # as many as a start has neighbours along two axes
+TURNS_BEFORE_LATE = 12  # that the quick families have before a slow one starts
 
 
 class Candidate(NamedTuple):
@@ -22,15 +23,20 @@ class Waiting(NamedTuple):
     """A candidate in a queue. Its loss is minus the merit of the neighbour that led to it."""
 
     loss: float
+    tie_break: int
     candidate: Candidate
 
 
 class Search:
     """A best-first walk over each family's grid. Several candidates may be out at once."""
 
-    def __init__(self, families: list[Family]) -> None:
+    def __init__(
+        self, families: list[Family], starts: list[Candidate] | None = None, upwards: bool = False
+    ) -> None:
+        """With `starts`, it searches only from those. `upwards` tries larger values first."""
+        self.upwards = upwards
         self.families = families
-        self.starts = [
+        self.starts = starts or [
             Candidate(f, tuple(axis.values.index(axis.start) for axis in family.axes.values()))
             for f, family in enumerate(families)
         ]
@@ -52,7 +58,7 @@ class Search:
 
     def next(self) -> Candidate | None:
         """The most promising one that is untried, or None if none is waiting."""
-        if self.starts:
+        if self.starts and not self._must_wait(self.starts[0]):
             return self.starts.pop(0)
         while open_families := [f for f, queue in enumerate(self.queues) if queue]:
             family = min(open_families, key=self._next_loss)
@@ -61,10 +67,10 @@ class Search:
                 self.tried.add(candidate)
                 self.turns[family] += 1
                 return candidate
-        return None
+        return self.starts.pop(0) if self.starts else None
 
     def is_under_way(self) -> bool:
-        """Whether every start has been handed out, and some neighbours too."""
+        """Whether each quick family's start has been handed out, and some neighbours too."""
         return self.turns.total() >= FIRST_TURNS
 
     def report(self, candidate: Candidate, merit: float) -> None:
@@ -74,7 +80,11 @@ class Search:
             for at in (point[a] - 1, point[a] + 1):
                 if 0 <= at < len(axis.values):
                     neighbor = Candidate(family, (*point[:a], at, *point[a + 1 :]))
-                    heapq.heappush(self.queues[family], Waiting(-merit, neighbor))
+                    tie_break = point[a] - at if self.upwards else 0
+                    heapq.heappush(self.queues[family], Waiting(-merit, tie_break, neighbor))
+
+    def _must_wait(self, start: Candidate) -> bool:
+        return self.families[start.family].is_late and self.turns.total() < TURNS_BEFORE_LATE
 
     def _next_loss(self, family: int) -> float:
         return self.queues[family][0].loss + TURN_COST * self.turns[family]

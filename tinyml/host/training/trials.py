@@ -3,7 +3,11 @@
 import math
 import time
 import warnings
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from tinyml.core.hints import Callback
@@ -15,7 +19,8 @@ from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import Plan, with_stream
 from tinyml.host.training.folds import Folds
-from tinyml.host.training.validation import Outcome, cross_validate
+from tinyml.host.training.metric import Metric
+from tinyml.host.training.validation import Confusion, Outcome, cross_validate
 from tinyml.host.training.warned import notes_of
 from tinyml.quantization import quantize
 
@@ -24,11 +29,16 @@ OVERSIZE_COST = 0.05  # the merit that a file loses for each doubling past the l
 
 
 class Trial(NamedTuple):
-    """A model to try, on these features if the rows are windows or events."""
+    """A model to try, on these features if the rows are windows or events.
+
+    With a `sample`, it is validated on those folds, and the last one's model is the result.
+    """
 
     features: FeatureSet | None
     model: str
     params: dict[str, object]
+    sample: Folds | None = None
+    int8: bool = True  # whether its 8-bit copy is tried too
 
 
 @dataclass
@@ -45,11 +55,18 @@ class Result:
     n_features: int
     fold_scores: list[float]
     content: bytes = field(repr=False)
-    notes: list[str] = field(default_factory=list)  # the warnings of its fit on all the rows
+    notes: list[str] = field(default_factory=list)  # the warnings of the fit that made its file
+    rows: int = 0  # that its file learned from
+    confusion: Confusion = field(default_factory=Counter)  # empty for a regression
+    worth: float = 1.0  # of a unit of its score, which for a loss is negative
+
+    def quality(self) -> float:
+        """Its score on a scale where more is better, and 1 is about the gain from a guess."""
+        return self.worth * self.score
 
     def rank(self) -> tuple[float, int, int]:
         """A key that sorts the best first: by score, then size, then work."""
-        return -round(self.score, SCORE_DIGITS), self.file_bytes, self.operations
+        return -round(self.quality(), SCORE_DIGITS), self.file_bytes, self.operations
 
 
 class Budget(NamedTuple):
@@ -64,11 +81,11 @@ class Budget(NamedTuple):
         return self.max_bytes is None or result.file_bytes <= self.max_bytes
 
     def merit(self, result: Result) -> float:
-        """Its score, less a cost that grows the farther it is from fitting."""
+        """Its quality, less a cost that grows the farther it is from fitting."""
         if self.max_bytes is None:
-            return result.score
+            return result.quality()
         doublings = max(0.0, math.log2(result.file_bytes / self.max_bytes))
-        return result.score - OVERSIZE_COST * doublings
+        return result.quality() - OVERSIZE_COST * doublings
 
 
 def front_of(results: list[Result]) -> list[Result]:
@@ -92,20 +109,35 @@ class Trials:
     folds: Folds
     scaler: str | None
     seed: int
+    metric: Metric
     _datasets: dict[FeatureSet, Dataset] = field(default_factory=dict)  # each is made once
 
     def run(self, trial: Trial, seconds: float) -> list[Result]:
         """Its float and 8-bit forms; or nothing, if it diverges or takes too long."""
-        deadline = time.monotonic() + seconds
-
-        def check_time(_step: int) -> None:
-            if time.monotonic() > deadline:
-                raise TimeoutError
-
+        check_time = _time_limit(seconds)
         try:
             return self._results(trial, self._dataset(trial.features, check_time), check_time)
         except (TimeoutError, ValueError):
             return []
+
+    def refitted(self, result: Result, seconds: float) -> Result | None:
+        """A table's result, with a file that learned from all the rows; or None, as for `run`."""
+        plan = self._plan(Trial(None, result.model, result.params), self.data)
+        try:
+            with _warnings_heard() as heard:
+                model = plan.fit(self.data.X, self.data.y, _time_limit(seconds))._predictor()
+                model = quantize(model, self.data.X) if result.int8 else model
+        except (TimeoutError, ValueError):
+            return None
+        content = model_bytes(model, self.data.recipe.to_bytes())
+        return replace(
+            result,
+            content=content,
+            file_bytes=len(content),
+            operations=operations(model),
+            notes=_notes(heard, self.data),
+            rows=len(self.data.X),
+        )
 
     def _dataset(self, features: FeatureSet | None, progress: Callback) -> Dataset:
         if features is None or features == self.data.feature_set:
@@ -114,39 +146,76 @@ class Trials:
             self._datasets[features] = with_features(self.data, features, self.seed, progress)
         return self._datasets[features]
 
-    def _results(self, trial: Trial, data: Dataset, progress: Callback) -> list[Result]:
-        """Their files record the settings with which `train` would make them."""
-        features, name, params = trial
-        plan = Plan(estimator_for(name, params, self.seed), self.scaler)
-        assignments = [f"{param}={value}" for param, value in params.items()]
-        data.recipe.model = name
+    def _plan(self, trial: Trial, data: Dataset) -> Plan:
+        """The recipe records the settings with which `train` would make the same."""
+        assignments = [f"{param}={value}" for param, value in trial.params.items()]
+        data.recipe.model = trial.model
         data.recipe.settings = Settings(assignments, self.scaler, self.seed)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            validation = cross_validate(plan, data, self.folds, True, lambda _: progress)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            floating = plan.fit(data.X, data.y, progress)._predictor()
-            n_float = len(caught)
-            small = quantize(floating, data.X)
+        return Plan(estimator_for(trial.model, trial.params, self.seed), self.scaler)
 
-        def result(bare: Predictor, outcome: Outcome, int8: bool) -> Result:
-            model = with_stream(data, bare)
-            content = model_bytes(model, data.recipe.to_bytes())
-            messages = [warning.message for warning in caught[: None if int8 else n_float]]
-            return Result(
-                name,
-                params,
-                int8,
-                outcome.score(),
-                len(content),
-                operations(model),
-                features,
-                data.X.n_features,
-                outcome.fold_scores(),
-                content,
-                notes_of(messages, data),
+    def _results(self, trial: Trial, data: Dataset, progress: Callback) -> list[Result]:
+        plan, folds = self._plan(trial, data), trial.sample or self.folds
+        with _warnings_heard() as heard:
+            floating, small = cross_validate(
+                plan, data, folds, self.metric, trial.int8 and plan.has_int8(), lambda _: progress
             )
+        results = []
+        if trial.sample:
+            n_rows = len(folds.splits[-1].train)
+            for outcome in filter(None, (floating, small)):
+                result = self._result(trial, outcome, outcome.model, outcome is small)
+                results.append(replace(result, rows=n_rows, notes=_notes(heard, data)))
+            return results
+        with _warnings_heard() as heard:
+            model = plan.fit(data.X, data.y, progress)._predictor()
+            for outcome in filter(None, (floating, small)):
+                model = quantize(model, data.X) if outcome is small else model
+                result = self._result(trial, outcome, model, outcome is small)
+                results.append(replace(result, rows=len(data.X), notes=_notes(heard, data)))
+        return results
 
-        assert validation.int8
-        return [result(floating, validation.floating, False), result(small, validation.int8, True)]
+    def _result(self, trial: Trial, outcome: Outcome, bare: Predictor, int8: bool) -> Result:
+        data = outcome.data
+        model = with_stream(data, bare)
+        content = model_bytes(model, data.recipe.to_bytes())
+        return Result(
+            trial.model,
+            trial.params,
+            int8,
+            outcome.score(),
+            len(content),
+            operations(model),
+            trial.features,
+            data.X.n_features,
+            outcome.fold_scores(),
+            content,
+            confusion=outcome.confusion(),
+            worth=self._worth,
+        )
+
+    @cached_property
+    def _worth(self) -> float:
+        """A loss counts as a share of a guess's."""
+        return -1 / (self.metric.baseline(self.data.y) or 1) if self.metric.is_loss() else 1.0
+
+
+def _time_limit(seconds: float) -> Callback:
+    """A callback for `fit`, which raises TimeoutError after so long."""
+    deadline = time.monotonic() + seconds
+
+    def check_time(_step: int) -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    return check_time
+
+
+@contextmanager
+def _warnings_heard() -> Iterator[list[warnings.WarningMessage]]:
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always")
+        yield heard
+
+
+def _notes(heard: list[warnings.WarningMessage], data: Dataset) -> list[str]:
+    return notes_of([warning.message for warning in heard], data)

@@ -17,8 +17,6 @@ if TYPE_CHECKING:  # importing it fails where there are no processes
 
 # What starting a pool raises in Pyodide, and in sandboxes without fork, semaphores or threads:
 NO_PROCESSES = (ImportError, OSError, RuntimeError, AttributeError, ValueError)
-TRIALS_IN_BUDGET = 3  # one candidate may take a third of the time
-MIN_TRIAL_SECONDS = 1.0
 POLL_SECONDS = 0.1
 
 
@@ -79,8 +77,7 @@ class Tuner:
     def _seconds_for(self, task: Task) -> float:
         if not (self.found or self._n_running):
             return math.inf  # for the only hope of a result
-        usual = max(self.budget.seconds / TRIALS_IN_BUDGET, MIN_TRIAL_SECONDS)
-        return usual if task.candidate else self.agenda.scouting_left(self._now()) or usual
+        return self.agenda.seconds_for(task, self._now())
 
     def _start(self, pool: "Pool", task: Task) -> None:
         pool.apply_async(
@@ -103,8 +100,6 @@ class Tuner:
         self._take(answer)
 
     def _take(self, answer: Finished) -> None:
-        if not answer.results:
-            return
         self.agenda.report(answer.task, answer.results, self._now())
         usual = [result for result in self.found if result.features == self.agenda.usual]
         front = {id(result) for result in front_of(usual)}
@@ -114,8 +109,8 @@ class Tuner:
 
     def _summary(self) -> str:
         summary = f"{len(self.found)} models tried"
-        if scores := [result.score for result in self.found if self.budget.admits(result)]:
-            summary += f", best {max(scores):.4f}"
+        if admitted := [result for result in self.found if self.budget.admits(result)]:
+            summary += f", best {self.trials.metric.text(min(admitted, key=Result.rank).score)}"
         return summary
 
 

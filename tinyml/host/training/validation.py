@@ -1,40 +1,70 @@
 """Cross-validation: each row's prediction by a model that never saw it."""
 
-from collections.abc import Callable, Sequence
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
+from tinyml.models.predictor import Predictor
 from tinyml.host.data import Dataset
 from tinyml.host.data.file_labels import OUTLIER
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
-from tinyml.metrics import accuracy_score, r2_score
+from tinyml.host.training.metric import Answer, Metric
 from tinyml.quantization import quantize
+
+Confusion: TypeAlias = Counter[tuple[Label, Label]]  # the rows, by their truth and their prediction
 
 
 class Outcome:
-    """Each row's held-out prediction, and the scores that follow: accuracy, or R^2."""
+    """The held-out answer for each row that the folds test, and the scores that follow."""
 
-    def __init__(self, data: Dataset, folds: Folds) -> None:
+    model: Predictor  # the last fold's
+
+    def __init__(self, data: Dataset, folds: Folds, metric: Metric) -> None:
         self.data = data
         self.folds = folds
-        self.predicted: list[Label] = [None] * len(data.X)
+        self.metric = metric
+        self.answers: dict[int, Answer] = {}  # by row
+
+    def truth(self) -> list[Label]:
+        """The targets of the tested rows, in their order."""
+        return [self.data.y[i] for i in sorted(self.answers)]
+
+    def predicted(self) -> list[Label]:
+        """Their predictions."""
+        return [self.answers[i].label for i in sorted(self.answers)]
+
+    def confusion(self) -> Confusion:
+        """Empty for a regression."""
+        return Counter(() if self.data.regression else zip(self.truth(), self.predicted()))
 
     def fold_scores(self) -> list[float]:
-        """The score on each fold's test rows."""
-        return [self._score_on(split.test) for split in self.folds.splits]
+        """The score on the test rows of each fold that can have one."""
+        return [self._score_on(rows) for rows in self._scored_folds()]
 
     def score(self) -> float:
-        """The folds' mean. R^2 means little on a small fold, so it is taken over all rows."""
-        if self.data.regression:
-            return self._score_on(range(len(self.predicted)))
+        """The folds' mean; or if some fold has no score, the score of all rows together.
+
+        R^2 means little on a small fold, so a regression's score is always that of all rows.
+        """
+        if self.data.regression or len(self._scored_folds()) < len(self.folds.splits):
+            return self._score_on(sorted(self.answers))
         return fmean(self.fold_scores())
 
-    def _score_on(self, rows: Sequence[int]) -> float:
-        metric = r2_score if self.data.regression else accuracy_score
-        return metric([self.data.y[i] for i in rows], [self.predicted[i] for i in rows])
+    def _scored_folds(self) -> list[list[int]]:
+        """Accuracy apart, a score of classes needs rows of each."""
+        tests = [split.test for split in self.folds.splits]
+        if self.data.regression or self.metric.name == "accuracy":
+            return tests
+        classes = set(self.truth())
+        return [rows for rows in tests if {self.data.y[i] for i in rows} == classes]
+
+    def _score_on(self, rows: list[int]) -> float:
+        return self.metric.score([self.data.y[i] for i in rows], [self.answers[i] for i in rows])
 
 
 class Validation(NamedTuple):
@@ -45,35 +75,41 @@ class Validation(NamedTuple):
 
 
 def cross_validate(
-    plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Callback]
+    plan: Plan,
+    data: Dataset,
+    folds: Folds,
+    metric: Metric,
+    int8: bool,
+    progress_of: Callable[[int], Callback],
 ) -> Validation:
     """Fit and test each fold. `progress_of(fold)` gives the callback that follows that one."""
-    validation = Validation(Outcome(data, folds), Outcome(data, folds) if int8 else None)
+    floating = Outcome(data, folds, metric)
+    small = Outcome(data, folds, metric) if int8 else None
     for fold, split in enumerate(folds.splits):
         progress = progress_of(fold)
         rows = data.filled_from(split.train)
         X = _take(rows, split.train)
         pipeline = plan.fit(X, [data.y[i] for i in split.train] if data.y else [], progress)
-        tested = [(pipeline._predictor(), validation.floating)]
-        if validation.int8:
-            tested.append((quantize(pipeline, X), validation.int8))
-        for model, outcome in tested:
+        floating.model = pipeline._predictor()
+        if small:
+            small.model = quantize(pipeline, X)
+        for outcome in filter(None, (floating, small)):
             for i in split.test:
-                outcome.predicted[i] = model.predict_one(rows[i])
+                outcome.answers[i] = metric.answer(outcome.model, rows[i])
                 progress(0)
-    return validation
+    return Validation(floating, small)
 
 
 def false_alarms(
     plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Callback]
 ) -> int:
     """How many of a detector's normal rows it calls outliers, when it has not learned from them."""
-    validation = cross_validate(plan, data, folds, int8, progress_of)
-    return (validation.int8 or validation.floating).predicted.count(OUTLIER)
+    validation = cross_validate(plan, data, folds, Metric("accuracy"), int8, progress_of)
+    return (validation.int8 or validation.floating).predicted().count(OUTLIER)
 
 
-def _take(X: Matrix, rows: list[int]) -> Matrix:
-    part = Matrix(len(rows), X.n_features)
+def _take(X: Matrix, rows: Iterable[int]) -> Matrix:
+    values, width = array("f"), X.n_features
     for i in rows:
-        part.append(X[i])
-    return part
+        values.extend(X.data[i * width : (i + 1) * width])
+    return Matrix(len(values) // width, width, _data=values)

@@ -1,0 +1,144 @@
+"""About how long a fit takes, from counts of its work and without a clock.
+
+Each formula gives microseconds on the desktop of docs/performance.md. How soon a solver converges
+depends on the rows, so an estimate may be out by a factor of three either way.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log2
+from typing import NamedTuple
+
+from tinyml.core.labels import outputs_for
+from tinyml.base.estimator import REGRESSOR, Learner
+from tinyml.base.trees import Trees
+from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
+from tinyml.host.data import Dataset
+from tinyml.host.training.folds import Folds
+from tinyml.kernel_ridge import KernelRidge
+from tinyml.linear_model import (
+    LinearRegression,
+    LogisticRegression,
+    Pegasos,
+    Perceptron,
+    RecursiveLeastSquares,
+    Ridge,
+    RidgeClassifier,
+)
+from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
+
+MICROSECOND = 1e-6
+CALIBRATION_FITS = 4  # what the five folds of probability=True cost, in whole fits
+INDEXED_FEATURES = 4  # with so few, a k-d tree spares a query nearly all the rows
+INDEXED_ROWS = 200  # and it looks at about so many
+
+
+class Problem(NamedTuple):
+    """What the work depends on, besides the rows and the learner."""
+
+    n_features: int
+    n_outputs: int
+    minority: float  # the share of the rows that are not of the commonest class
+
+
+class Work(NamedTuple):
+    """The microseconds that each row adds to a fit, and those of one prediction."""
+
+    fitting: float
+    predicting: float
+
+
+def problem_of(data: Dataset) -> Problem:
+    """That of learning from the dataset."""
+    if data.regression or not data.y:
+        return Problem(data.X.n_features, 1, 1.0)
+    sizes = Counter(data.y).values()
+    return Problem(data.X.n_features, outputs_for(len(sizes)), 1 - max(sizes) / len(data.y))
+
+
+def fit_seconds(estimator: Learner, problem: Problem, n_rows: int, int8: bool = False) -> float:
+    """Those of one fit, with its checks and its scaler, and perhaps its 8-bit copy."""
+    handling = (10 + problem.n_features) * (3 if int8 else 1)
+    return n_rows * (handling + _work(estimator, problem, n_rows).fitting) * MICROSECOND
+
+
+def validation_seconds(
+    estimator: Learner, problem: Problem, folds: Folds, int8: bool = False
+) -> float:
+    """Those of fitting and testing each fold; with `int8`, in both forms."""
+    handling, seconds = 20 + 0.3 * problem.n_features, 0.0
+    for train, test in folds.splits:
+        predicting = handling + _work(estimator, problem, len(train)).predicting
+        seconds += fit_seconds(estimator, problem, len(train), int8)
+        seconds += len(test) * predicting * (2 if int8 else 1) * MICROSECOND
+    return seconds
+
+
+def _work(estimator: Learner, problem: Problem, n: int) -> Work:
+    d, m, minority = problem
+    linear = 0.05 * d * m  # a product of a row and the weights
+    kernel = 0.18 + 0.005 * d  # or a distance, between two rows
+    match estimator:
+        case SVC():
+            n_vectors = n * min(0.45, 0.05 + 2 * minority)
+            fits = 1 + CALIBRATION_FITS * bool(estimator.probability)
+            return Work(fits * 1.7 * kernel * n_vectors, kernel * n_vectors)
+        case SVR() if estimator.kernel == "linear":
+            return Work(5 * kernel * n, linear)
+        case SVR():
+            return Work(3 * kernel * n, 0.8 * kernel * n)
+        case OneClassSVM():
+            return Work(3 * kernel * estimator.nu * n, kernel * estimator.nu * n)
+        case KernelRidge():
+            return Work(0.007 * n * n, kernel * n)
+        case KernelPegasos():
+            scoring = min(estimator.budget, n) * (kernel + 0.05 * m)
+            return Work(estimator.max_iter * (10 + 2.5 * scoring), scoring)
+        case KNeighborsClassifier() | KNeighborsRegressor():
+            return Work(0, kernel * (min(n, INDEXED_ROWS) if d <= INDEXED_FEATURES else n))
+        case MLPClassifier() | MLPRegressor():
+            return _network_work(estimator, problem)
+        case Trees():
+            return _trees_work(estimator, problem, n)
+        case LogisticRegression():
+            return Work(22 * linear, linear)
+        case LinearSVC():
+            return Work(60 * linear, linear)
+        case Pegasos():
+            return Work(estimator.max_iter * (6 + 2 * linear), linear)
+        case Perceptron():
+            return Work(min(estimator.max_iter, 15) * (3 + linear), linear)
+        case LinearRegression() | RecursiveLeastSquares():
+            return Work(0.25 * d * d, linear)
+        case Ridge() | RidgeClassifier():
+            return Work(0.01 * d * min(d, n), linear)
+        case _:  # one pass over the rows
+            return Work(d, 4 * linear)
+
+
+def _network_work(network: MLPClassifier | MLPRegressor, problem: Problem) -> Work:
+    sizes = network.hidden_layer_sizes
+    hidden = list(sizes) if isinstance(sizes, Sequence) else [sizes]
+    widths = [problem.n_features, *hidden, problem.n_outputs]
+    n_weights = sum(n_in * n_out for n_in, n_out in pairwise(widths))
+    forward = 5 + 0.35 * sum(hidden) + 0.009 * n_weights
+    batch = network.batch_size if isinstance(network.batch_size, int) else 200
+    n_epochs = min(network.max_iter, 20 if network.tol >= 1e-3 else 150)
+    return Work(n_epochs * (2 * forward + 0.5 * n_weights / batch), forward)
+
+
+def _trees_work(trees: Trees, problem: Problem, n: int) -> Work:
+    """Each level of a tree passes once over its rows, for each feature that a node tries."""
+    depth = min(trees.max_depth or n, 1.2 * log2(trees.max_leaf_nodes or n + 1))
+    n_tries = trees._n_tries(problem.n_features)
+    passes, walk = depth * n_tries, 0.25 * depth
+    if isinstance(trees, (GradientBoostingClassifier, GradientBoostingRegressor)):
+        n_trees = trees.n_estimators * problem.n_outputs
+        scanning = 40 * n_tries * min(2**depth, n / 8) / n  # of each node's histograms
+        return Work(n_trees * (trees.subsample * (1 + 0.05 * passes) + scanning), n_trees * walk)
+    share = 0.63 if trees.get_params().get("bootstrap") else 1.0  # of the rows, in a resample
+    each_pass = 1.2 if trees._ROLE == REGRESSOR else 0.5
+    return Work(trees.n_estimators * share * each_pass * passes, trees.n_estimators * walk)

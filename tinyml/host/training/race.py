@@ -1,0 +1,188 @@
+"""How `tune` shares its time on a large table: in heats, on growing samples of the rows.
+
+Every family enters the first heat, the cheapest first. Each heat spends its share of the time on
+the neighbours of what did best, larger values first, since many rows reward a larger model. The
+families that might yet win, and others if they cost little, then take their best settings on to
+the next heat. All are tested on the same rows, so the results of all heats compare. What time is
+held back goes to fitting the winner on all the rows.
+"""
+
+from dataclasses import replace
+
+from tinyml.base.estimator import Learner
+from tinyml.host.training.agenda import MIN_TRIAL_SECONDS, Agenda, Task
+from tinyml.host.training.catalog import estimator_for
+from tinyml.host.training.effort import fit_seconds, problem_of, validation_seconds
+from tinyml.host.training.samples import growing_samples
+from tinyml.host.training.search import Candidate, Search
+from tinyml.host.training.trials import Budget, Result, Trial, Trials
+
+HEAT_GROWTH = 2  # each heat has so many times the seconds of the one before
+CONTENDER_MARGIN = 0.03  # in merit, within which more rows may yet put a family first
+# Shares of the time:
+OPENING_SHARE = 0.15  # that a family's first trial may take
+RUNNER_UP_SHARE = 0.1  # that one in the better half may take to go on, if it is no contender
+STRAGGLER_SHARE = 0.02  # and one in the worse half
+REFIT_SHARE = 0.4  # that may be held back
+CAUTION = 1.25  # times an estimate, that must be left for it
+PATIENCE = 3  # times its estimate, after which a trial is given up
+
+
+class Race(Agenda):
+    """An agenda for a large table. It starts no trial that it does not expect to finish."""
+
+    def __init__(self, trials: Trials, budget: Budget) -> None:
+        super().__init__(trials, budget, rivals=[])
+        self.samples = growing_samples(trials.data, trials.folds, trials.seed)
+        self._problem = problem_of(trials.data)
+        self._heat = 0
+        families = [replace(family, is_late=False) for family in self.families()]
+        self._search = Search(families, upwards=True)
+        self._search.starts.sort(key=lambda start: self._estimate(start, 0))
+        self._heat_ends = self._share_of_heat() * budget.seconds
+        self._merits: dict[Candidate, float] = {}  # in this heat
+        self._running: dict[Candidate, float] = {}  # when each began
+        self._refitted: Result | None = None
+        # For each model, the seconds that its last trial took for each one that was estimated:
+        self._pace: dict[str, float] = {}
+
+    def next(self, now: float) -> Task | None:
+        """None if nothing is waiting, or if the heat is over but for the trials that still run."""
+        while True:
+            is_over = now >= self._heat_ends and not self._search.starts
+            candidate = None if is_over and self._can_advance(now) else self._affordable(now)
+            if candidate:
+                self._running[candidate] = now
+                return Task(self._trial(candidate), candidate)
+            if self._running or not self._can_advance(now):
+                return None
+            self._advance(now)
+
+    def seconds_for(self, task: Task, now: float) -> float:
+        """How long a trial may take."""
+        assert task.candidate
+        limit = max(PATIENCE * self._expected(task.candidate, self._heat), MIN_TRIAL_SECONDS)
+        return min(max(limit, OPENING_SHARE * self._time_left(now)), self._time_left(now))
+
+    def report(self, task: Task, results: list[Result], now: float) -> None:
+        """Take in a task's results. One that was given up would have taken longer still."""
+        assert task.candidate
+        took = now - self._running.pop(task.candidate)
+        pace, model = took / self._estimate(task.candidate, self._heat), task.trial.model
+        self._pace[model] = pace if results else max(self._pace.get(model, 1.0), 2 * pace)
+        if results:
+            self.found += results
+            self._merits[task.candidate] = max(map(self.budget.merit, results))
+            self._search.report(task.candidate, self._merits[task.candidate])
+
+    def refit_winner(self, seconds: float) -> None:
+        """Fit the best on all the rows, if that takes at most so long, and its file still fits."""
+        admitted = [result for result in self.found if self.budget.admits(result)]
+        if not admitted:
+            return
+        winner = min(admitted, key=Result.rank)
+        if self._refit_seconds(winner) > seconds:
+            return
+        refitted = self.trials.refitted(winner, seconds)
+        if refitted and self.budget.admits(refitted):
+            self._refitted = refitted
+
+    def eligible(self) -> list[Result]:
+        """The results, but for those that the same settings beat with more rows."""
+        found = [result for result in self.found if not self._is_outgrown(result)]
+        if not self._refitted:
+            return found
+        tie = self._refitted.rank()[0]  # in which one from fewer rows would win by its size
+        return [self._refitted, *(result for result in found if result.rank()[0] != tie)]
+
+    def _is_outgrown(self, result: Result) -> bool:
+        return any(
+            (other.model, other.params) == (result.model, result.params)
+            and other.rows > result.rows
+            and other.rank()[0] < result.rank()[0]
+            and self.budget.admits(other)
+            for other in self.found
+        )
+
+    def _refit_seconds(self, result: Result) -> float:
+        estimator = estimator_for(result.model, result.params, self.trials.seed)
+        estimate = fit_seconds(estimator, self._problem, len(self.trials.data.X), result.int8)
+        return self._pace[result.model] * estimate
+
+    def _affordable(self, now: float) -> Candidate | None:
+        """The search's next that there is time for. Until there is a result, any will do."""
+        while candidate := self._search.next():
+            if not (self.found or self._running) or self._fits(candidate, self._heat, now):
+                return candidate
+        return None
+
+    def _fits(self, candidate: Candidate, heat: int, now: float) -> bool:
+        needed = CAUTION * self._expected(candidate, heat)
+        if self._search.model(candidate) not in self._pace:
+            return needed <= min(OPENING_SHARE * self.budget.seconds, self._time_left(now))
+        return needed <= self._time_left(now)
+
+    def _time_left(self, now: float) -> float:
+        """For trials. The leader's fit on all the rows comes off it, unless that is too long."""
+        held_back = 0.0
+        if self.found:
+            leader = max(self.found, key=self.budget.merit)
+            held_back = CAUTION * self._refit_seconds(leader)
+        if held_back > REFIT_SHARE * self.budget.seconds:
+            held_back = 0.0
+        return self.budget.seconds - now - held_back
+
+    def _can_advance(self, now: float) -> bool:
+        """Whether there are more rows, and time to give them to a family that might win."""
+        if self._heat + 1 == len(self.samples) or not self._merits:
+            return False
+        return any(
+            self._is_contender(best) and self._fits(best, self._heat + 1, now)
+            for best in self._best_of_each_family()
+        )
+
+    def _is_contender(self, candidate: Candidate) -> bool:
+        return self._merits[candidate] >= max(self._merits.values()) - CONTENDER_MARGIN
+
+    def _advance(self, now: float) -> None:
+        ranked, starts = self._best_of_each_family(), []
+        self._heat += 1
+        for place, best in enumerate(ranked):
+            share = RUNNER_UP_SHARE if 2 * place < len(ranked) else STRAGGLER_SHARE
+            is_cheap = self._expected(best, self._heat) <= share * self.budget.seconds
+            if is_cheap or self._is_contender(best):
+                starts.append(best)
+        self._search = Search(self._search.families, starts, upwards=True)
+        self._merits = {}
+        self._heat_ends = now + self._share_of_heat() * self._time_left(now)
+
+    def _share_of_heat(self) -> float:
+        """This one's, of the time that is left."""
+        n_left = len(self.samples) - self._heat
+        return 1 / sum(float(HEAT_GROWTH**later) for later in range(n_left))
+
+    def _best_of_each_family(self) -> list[Candidate]:
+        """In this heat, the best first."""
+        best: dict[int, Candidate] = {}
+        for candidate in sorted(self._merits, key=self._merits.__getitem__, reverse=True):
+            best.setdefault(candidate.family, candidate)
+        return list(best.values())
+
+    def _trial(self, candidate: Candidate) -> Trial:
+        model, params = self._search.model(candidate), self._search.params(candidate)
+        return Trial(None, model, params, self.samples[self._heat], self._has_int8(self._heat))
+
+    def _has_int8(self, heat: int) -> bool:
+        """8-bit copies wait for the last heat, unless the size may decide."""
+        return heat + 1 == len(self.samples) or self.budget.max_bytes is not None
+
+    def _expected(self, candidate: Candidate, heat: int) -> float:
+        return self._pace.get(self._search.model(candidate), 1.0) * self._estimate(candidate, heat)
+
+    def _estimate(self, candidate: Candidate, heat: int) -> float:
+        estimator, folds = self._estimator(candidate), self.samples[heat]
+        return validation_seconds(estimator, self._problem, folds, self._has_int8(heat))
+
+    def _estimator(self, candidate: Candidate) -> Learner:
+        model, params = self._search.model(candidate), self._search.params(candidate)
+        return estimator_for(model, params, self.trials.seed)
