@@ -5,7 +5,7 @@ import warnings
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tests.benchmark import anomalies, board, chip, desktop, growth
+from tests.benchmark import anomalies, board, chip, desktop, growth, trees
 
 SECTIONS = {
     "chip": chip.instructions,
@@ -13,6 +13,7 @@ SECTIONS = {
     "accuracy": chip.accuracies,
     "svc": desktop.svc,
     "others": desktop.others,
+    "trees": trees.trees,
     "gains": board.gains,
     "growth": growth.growth,
     "anomalies": anomalies.rates,
