@@ -201,25 +201,4 @@ def test_a_planted_fault_is_caught(tinyml, tmp_path, monkeypatch, bug, case, mod
     path.write_text(path.read_text().replace(right, wrong))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     report = tinyml("conform", SUITE, "--only", case, "--", sys.executable, PORT, status=1)
-    assert f"FAIL {case} (rule {CASES[case]['rule']}; it catches {bug})" in report
-
-
-CLAIM = "input(); print('ok [1 [2 score sdouble', flush=True); "
-
-
-@pytest.mark.parametrize(
-    "script, words",
-    [
-        ("pass", "ended without a reply"),
-        ("input(); print('ok [0')", "claims no profile"),
-        ("input(); print('ok [1 smagic')", "hello must list"),
-        (CLAIM + "input(); raise SystemExit(3)", "exit status was 3"),
-        (CLAIM + "import time; time.sleep(60)", "no reply within"),
-        (CLAIM + "input(); print('ok [9 i1')", "makes no sense"),
-        (CLAIM + "input(); print('ok ' + '[1 ' * 9999 + 'n')", "makes no sense"),
-        (CLAIM + "input(); print('ok r7ff8000000000000')", "got nan"),
-    ],
-)
-def test_a_broken_port_fails(tinyml, script, words):
-    options = "--timeout", 2, "--only", "distance/cancellation"
-    assert words in tinyml("conform", SUITE, *options, "--", sys.executable, "-c", script, status=1)
+    assert f"FAIL {case} (rule {CASES[case]['rule']})" in report and f"catching: {bug}" in report

@@ -105,7 +105,12 @@ def assert_takes_the_same_calls(function, then, where):
 def assert_takes_the_same_words(now, then, where):
     assert then["required"] or not now["required"], f"{where} is now required"
     for key in ("nargs", "default", "repeats", "metavar"):
-        assert now.get(key) == then.get(key), f"{where} has changed its {key}"
+        made_optional = key == "nargs" and (then[key], now[key], then["required"]) == (
+            None,
+            "?",
+            True,
+        )
+        assert made_optional or now.get(key) == then.get(key), f"{where} has changed its {key}"
     if now.get("choices"):
         assert then["choices"], f"{where} took any word, and now has choices"
         assert set(then["choices"]) <= set(now["choices"]), f"{where} has lost a choice"

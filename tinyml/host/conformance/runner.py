@@ -1,26 +1,28 @@
 """Putting a suite's cases to a port."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tinyml.host.conformance.judge import fault
-from tinyml.host.conformance.port import Port
+from tinyml.host.conformance.port import Port, Silence
 from tinyml.host.conformance.suite import PROFILES, Case
-from tinyml.host.conformance.wire import PortFailure
+from tinyml.host.conformance.wire import UNSUPPORTED, Nonsense, PortFailure
 
 PRECISIONS = ("single", "double")
 # The error allowed for each unit of a case's scale:
 SINGLE_EPSILON = 2.0**-18
 DOUBLE_EPSILON = 2.0**-45
 MIXED_EPSILON = 2.0**-20  # for double arithmetic on buffers that may be in single
+MAX_HANGS = 3  # each costs a whole time-out, so the run ends there
 
 
 class Failure(NamedTuple):
-    """Where in the run something went wrong, and what."""
+    """What went wrong, and in which case. There is none for the greeting or the exit."""
 
-    place: str
     problem: str
+    case: Case | None = None
 
 
 @dataclass
@@ -29,39 +31,83 @@ class Verdict:
 
     claims: dict[str, str] = field(default_factory=dict)
     passed: Counter[str] = field(default_factory=Counter)
+    unsupported: list[Case] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
 
-def run_suite(cases: list[Case], command: list[str], timeout: float) -> Verdict:
-    """Start a port, and run the cases of the profiles that it claims."""
-    verdict = Verdict()
-    port = Port(command, timeout)
-    place = "hello"
+def run_suite(
+    cases: list[Case], command: list[str], timeout: float, required: Collection[str] = ()
+) -> Verdict:
+    """Run the cases of the profiles that a port claims, which must include those `required`."""
+    run = _Run(command, timeout)
+    verdict = run.verdict
     try:
-        verdict.claims = _ask_claims(port)
+        verdict.claims = _claims_in(run.greet())
+        for profile in required:
+            if profile not in verdict.claims:
+                verdict.failures.append(Failure(f"the port does not claim {profile}"))
         claimed = [case for case in cases if case["profile"] in verdict.claims]
-        if not claimed:
-            problem = "no case belongs to a profile that the port claims"
-            verdict.failures.append(Failure(place, problem))
+        if not (claimed or verdict.failures):
+            raise PortFailure("no case belongs to a profile that the port claims")
         for case in claimed:
-            place = f"{case['id']} (rule {case['rule']}; it catches {case['catches']})"
-            profile = case["profile"]
-            reply = port.ask(case["op"], case["args"])
-            if wrong := fault(reply, case["expect"], _epsilon(profile, verdict.claims[profile])):
-                verdict.failures.append(Failure(place, wrong))
-            else:
-                verdict.passed[profile] += 1
+            run.put(case)
     except PortFailure as failure:
-        verdict.failures.append(Failure(place, f"{failure}; no later case was run"))
+        verdict.failures.append(Failure(str(failure)))
     finally:
-        status = port.close()
+        status = run.port.close()
     if status:
-        verdict.failures.append(Failure("the end", f"the port's exit status was {status}"))
+        verdict.failures.append(Failure(f"at the end, the port's exit status was {status}"))
     return verdict
 
 
-def _ask_claims(port: Port) -> dict[str, str]:
-    reply = port.ask("hello", [])
+class _Run:
+    """A port that is brought back in step, or started again, whenever a case has upset it."""
+
+    def __init__(self, command: list[str], timeout: float) -> None:
+        self.command = command
+        self.port = Port(command, timeout)
+        self.verdict = Verdict()
+        self.greeting: object = None
+        self.n_hangs = 0
+
+    def greet(self) -> object:
+        try:
+            self.greeting = self.port.ask("hello", [])
+        except PortFailure as failure:
+            raise PortFailure(f"after hello, {failure}")
+        return self.greeting
+
+    def put(self, case: Case) -> None:
+        verdict, profile = self.verdict, case["profile"]
+        try:
+            reply = self.port.ask(case["op"], case["args"])
+        except PortFailure as failure:
+            self._recover(case, failure)
+            return
+        if reply is UNSUPPORTED:
+            verdict.unsupported.append(case)
+        elif wrong := fault(reply, case["expect"], epsilon_for(profile, verdict.claims[profile])):
+            verdict.failures.append(Failure(wrong, case))
+        else:
+            verdict.passed[profile] += 1
+
+    def _recover(self, case: Case, failure: PortFailure) -> None:
+        if isinstance(failure, Nonsense) and self.port.skip_to(self.greeting):
+            self.verdict.failures.append(Failure(str(failure), case))
+            return
+        status = self.port.close()
+        if isinstance(failure, Silence):
+            self.n_hangs += 1
+        elif status:
+            failure = PortFailure(f"{failure}; its exit status was {status}")
+        self.verdict.failures.append(Failure(str(failure), case))
+        self.port = Port(self.command, self.port.timeout)
+        if self.n_hangs == MAX_HANGS:
+            raise PortFailure(f"the port hung {MAX_HANGS} times, so no later case was run")
+        self.greet()
+
+
+def _claims_in(reply: object) -> dict[str, str]:
     known = [[profile, precision] for profile in PROFILES for precision in PRECISIONS]
     if not isinstance(reply, list) or not all(claim in known for claim in reply):
         raise PortFailure(f"hello must list pairs of a profile and a precision, not {reply!r}")
@@ -70,7 +116,7 @@ def _ask_claims(port: Port) -> dict[str, str]:
     return dict(reply)
 
 
-def _epsilon(profile: str, precision: str) -> float:
+def epsilon_for(profile: str, precision: str) -> float:
     """Past the core, a port in double precision may still keep its buffers in single."""
     if precision == "single":
         return SINGLE_EPSILON

@@ -4,7 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, TypedDict
 
-PROFILES = ("core", "file", "predict", "8-bit", "online", "batch")  # in the order of running
+# In the order of running. A port of version 1 needs none of the second group.
+FIRST_PROFILES = ("core", "file", "predict", "8-bit", "online", "batch")
+LATER_PROFILES = ("signals", "integer-signals", "models-2", "tables", "integer-training", "batch-2")
+PROFILES = FIRST_PROFILES + LATER_PROFILES
 
 
 class Case(TypedDict):
@@ -21,20 +24,20 @@ class Case(TypedDict):
 
 
 def read_suite(folder: str | Path) -> list[Case]:
-    """Every case in the folder, profile by profile."""
+    """Every case in the folder, or in its folders v1, v2 and so on, profile by profile."""
     cases = []
-    for path in sorted(Path(folder).glob("*.json")):
+    for path in sorted([*Path(folder).glob("*.json"), *Path(folder).glob("v[0-9]*/*.json")]):
         try:
             cases += _read_file(path)
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is not a file of cases: {error!r}")
     if not cases:
-        raise ValueError(f"{folder} holds no cases; the suite is in tests/conformance/v1")
+        raise ValueError(f"{folder} holds no cases; the suite is in tests/conformance")
     return sorted(cases, key=lambda case: PROFILES.index(case["profile"]))
 
 
 def _read_file(path: Path) -> list[Case]:
-    content = json.loads(path.read_text(encoding="utf-8"))
+    content = json.loads(path.read_text(encoding="utf-8"), object_hook=_expanded)
     op, profile = content["op"], content["profile"]
     if profile not in PROFILES:
         raise ValueError(f"there is no profile {profile!r}")
@@ -51,3 +54,11 @@ def _read_file(path: Path) -> list[Case]:
         )
         for entry in content["cases"]
     ]
+
+
+def _expanded(entry: dict[str, Any]) -> object:
+    """{"runs": [[part, count], ...]} is short for a long list or text: each part, so many times."""
+    if "runs" not in entry:
+        return entry
+    parts = [part * count for part, count in entry["runs"]]
+    return "".join(parts) if isinstance(parts[0], str) else [x for part in parts for x in part]

@@ -2,14 +2,20 @@
 
 import re
 import struct
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 MAX_DEPTH = 16  # of lists within lists
+UNSUPPORTED = {"unsupported": True}  # the reply of a port that lacks what a case asks for
 
 
 class PortFailure(Exception):
     """The port crashed, hung or talked nonsense."""
+
+
+class Nonsense(PortFailure):
+    """A line from the port is no reply."""
 
 
 class Decoded(NamedTuple):
@@ -17,6 +23,23 @@ class Decoded(NamedTuple):
 
     value: object
     depth: int = 0
+
+
+def request_for(op: str, args: Sequence[object]) -> str:
+    """The line that asks a port this, without its end."""
+    return " ".join([op, *map(encode, args)])
+
+
+def reply_in(line: bytes) -> object:
+    """A port's value, or {"error": kind}, or UNSUPPORTED."""
+    match line.decode(errors="replace").split():
+        case ["ok", *words]:
+            return decode(words)
+        case ["error", kind]:
+            return {"error": kind}
+        case ["unsupported", *_]:
+            return UNSUPPORTED
+    raise Nonsense(f"the reply makes no sense: {line[:80]!r}")
 
 
 def encode(value: Any) -> str:
@@ -43,10 +66,10 @@ def decode(words: list[str]) -> object:
     for word in reversed(words):
         decoded = _decode_word(word, stack)
         if decoded is None or decoded.depth > MAX_DEPTH:
-            raise PortFailure(f"the reply makes no sense at {word[:40]!r}")
+            raise Nonsense(f"the reply makes no sense at {word[:40]!r}")
         stack.append(decoded)
     if len(stack) != 1:
-        raise PortFailure(f"the reply holds {len(stack)} values, not one")
+        raise Nonsense(f"the reply holds {len(stack)} values, not one")
     return stack.pop().value
 
 
