@@ -1,0 +1,1 @@
+"""Planting one fault at a time, to show that the conformance suite catches it."""
