@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.estimators import EVERY, LEARNERS, ONLINE, answers, problem
+from tests.runtimes import run
 from tinyml import metrics
 from tinyml.linear_model import LogisticRegression, Perceptron
 from tinyml.model_selection import GridSearchCV, cross_val_score
@@ -187,3 +188,12 @@ def test_n_jobs_is_accepted_wherever_scikit_learn_has_it(make):
     model = make(n_jobs=-1).fit(X, y)
     assert model.coef_ == make().fit(X, y).coef_
     assert reloaded(model, into=make()).get_params() == model.get_params()
+
+
+def test_true_and_false_are_labels_on_a_board_too(tmp_path):
+    source = """
+from tinyml.svm import SVC
+assert SVC().fit([[0], [1]], [False, True]).predict([[1], [0]]) == [True, False]
+print("fitted")
+"""
+    assert run("single", source, tmp_path) == "fitted\n"

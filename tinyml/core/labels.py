@@ -21,8 +21,8 @@ def checked_label(label: "Label", number: int = 0) -> "Label":
         label = label.tolist()
     if isinstance(label, (int, str)):
         return label
-    if isinstance(label, float) and isfinite(label) and label == int(label):
-        return int(label)
+    if isinstance(label, (float, bool)) and isfinite(label) and label == int(label):
+        return int(label)  # on MicroPython, a bool is no int
     raise ValueError("y, row %d: a label is an integer or a string, not %r" % (number, label))
 
 
