@@ -252,6 +252,7 @@ def test_scores_are_a_list_with_an_arrays_figures():
     assert json.dumps(scores) == json.dumps(plain)
     assert b"tinyml" not in pickle.dumps(scores) and pickle.loads(pickle.dumps(scores)) == plain
     assert type(scores.tolist()) is list and (-scores).max() == -min(plain)
+    assert -1 * scores == (-array).tolist() and scores * 2 == plain + plain
     for name in ("mean", "std", "min", "max"):
         assert getattr(scores, name)() == pytest.approx(getattr(array, name)())
         assert repr(getattr(np, name)(scores)) == repr(getattr(np, name)(plain))
@@ -279,6 +280,7 @@ assert [1] + scores + scores == [1] + plain + plain and min(found["fit_time"]) >
 assert sorted(scores) == sorted(plain) and scores[:1] == plain[:1] and isinstance(scores, list)
 if hasattr(scores, "mean"):
     assert (-scores).mean() == -sum(plain) / 2 and scores.min() == min(plain) and scores.std() > 0
+    assert -1 * scores == scores * -1.0 == -scores and 2 * scores == plain + plain
 print(hasattr(scores, "mean"))
 """
 

@@ -7,6 +7,8 @@ from tinyml.core.platform import IN_MONTY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import SupportsIndex
+
     from tinyml.core.hints import Values
 
     Base = list[float]
@@ -53,6 +55,15 @@ class ScoreList(Base):
 
     def __neg__(self) -> "ScoreList":
         return ScoreList([-score for score in self])
+
+    def __mul__(self, factor: "float | SupportsIndex") -> "ScoreList":
+        """A count repeats it, as it does any list. Another factor scales it, as in -1 * scores."""
+        if isinstance(factor, int) and factor >= 0:
+            return ScoreList(list(self) * factor)
+        return ScoreList([float(factor) * score for score in self])
+
+    def __rmul__(self, factor: "float | SupportsIndex") -> "ScoreList":
+        return self * factor
 
     def __radd__(self, other: "list[float]") -> "list[float]":
         """MicroPython needs this to add it to a list."""
