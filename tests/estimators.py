@@ -31,7 +31,13 @@ from tinyml.neighbors import (
 )
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
-from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
+from tinyml.preprocessing import (
+    MinMaxScaler,
+    PolynomialFeatures,
+    Quantizer,
+    RobustScaler,
+    StandardScaler,
+)
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
 from tinyml.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -87,6 +93,7 @@ LEARNERS["k-means"] = lambda: KMeans(3)
 TRANSFORMERS = {
     "standard": StandardScaler,
     "min-max": MinMaxScaler,
+    "robust": RobustScaler,
     "polynomial": PolynomialFeatures,
     "pca": PCA,
     "quantizer": Quantizer,

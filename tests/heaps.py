@@ -134,6 +134,19 @@ for sample, c in rows("test"):
     return READER + source, bundle(folder, runtime="single")
 
 
+def penguin_bundle(folder):
+    words = ["train", str(EXAMPLES / "data/penguins.csv"), "--target", "species", "--folds", "0"]
+    with contextlib.redirect_stdout(io.StringIO()):
+        main([*words, "-o", str(folder / "m.tml")])
+    source = """
+from tinyml.modelfile import load
+row = {"island": "dream", "bill_length_mm": 50.2, "bill_depth_mm": 18.7, "sex": "female",
+       "flipper_length_mm": 198, "body_mass_g": None, "year": 2009}
+assert load("out/model.tml").predict_one(row) == "Chinstrap"
+"""
+    return source, bundle(folder, runtime="single")
+
+
 def flagship(folder):
     compile_mpy(EXAMPLES / "watch.py", folder / "watch.mpy", march("single"))
     (folder / "data").symlink_to(EXAMPLES / "data")
@@ -157,6 +170,7 @@ SCENARIOS = {
     "Train it on bytes": Scenario(train_bytes, 76, 104),
     "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 48),
     "Train a 4-8-3 network on iris": Scenario(train_network, 96, 96),
-    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 72),
+    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 73),
+    "Label a raw row with the penguin model's bundle": Scenario(penguin_bundle, 48, 64),
     "Run `examples/watch.py`": Scenario(flagship, 96),
 }

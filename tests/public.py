@@ -11,8 +11,9 @@ def module_name(file):
 
 
 def _is_public(module):
-    """Of the device code, only the top-level modules that have an `__all__` are."""
-    return module.count(".") == 1 and hasattr(import_module(module), "__all__")
+    """Of the device code, only the modules that have an `__all__` are."""
+    is_top_level = module.count(".") == 1 or module == "tinyml.feature_extraction.text"
+    return is_top_level and hasattr(import_module(module), "__all__")
 
 
 DEVICE_MODULES = [module for module in map(module_name, device_files()) if _is_public(module)]

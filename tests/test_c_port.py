@@ -12,14 +12,18 @@ import pytest
 from tests.data import EXAMPLES
 from tests.estimators import FLOAT_ONLY, LEARNERS, answers, fitted, problem
 from tests.runtimes import ROOT, program
+from tests.scripts.samples import customers
 from tests.streams import gestures, set_into_rest, words
 from tinyml.anomaly import AnomalyDetector
+from tinyml.compose import make_column_transformer
 from tinyml.decomposition import PCA
 from tinyml.host.conformance import Port
+from tinyml.impute import SimpleImputer
 from tinyml.linear_model import RidgeClassifier
 from tinyml.modelfile import load, save
 from tinyml.naive_bayes import GaussianNB
 from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import OneHotEncoder, StandardScaler
 from tinyml.quantization import quantize
 from tinyml.sensors import EventFeatures, WindowFeatures
 
@@ -77,6 +81,18 @@ def test_it_agrees_on_trained_models(adapter):
             name
         )
         assert not model._head or port.ask("label", args) == labels, name
+    assert port.close() == 0
+
+
+def test_it_takes_the_rows_that_encoders_give(adapter):
+    X, y = customers()
+    port, encoder = Port([adapter], 20), OneHotEncoder()
+    columns = make_column_transformer((encoder, [0, 1]), (StandardScaler(), [3]))
+    filler = SimpleImputer(strategy="most_frequent")
+    model = make_pipeline(filler, columns, StandardScaler(), LEARNERS["logistic"]()).fit(X, y)
+    for own in (model, quantize(model, X)):
+        args = [{"bytes": content(own).hex()}, model[:2].transform(X)]
+        assert port.ask("label", args) == own.predict(X)
     assert port.close() == 0
 
 

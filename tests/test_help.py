@@ -12,7 +12,8 @@ from tests.runtimes import run
 
 PUBLIC = offered(DEVICE_MODULES + HOST_MODULES)
 CLASSES = {name: value for name, value in PUBLIC.items() if inspect.isclass(value)}
-WITH_PARAMS = [name for name, cls in CLASSES.items() if hasattr(cls, "get_params")]
+WITH_CONSTRUCTOR = [name for name in CLASSES if name != "BaseEstimator"]  # its subclass has one
+WITH_PARAMS = [name for name, cls in CLASSES.items() if hasattr(cls, "_PARAMS")]
 RETURNED = [Predictor, QuantizedPredictor]  # by `load` and by `quantize`
 
 # Each expression, and how it prints.
@@ -40,13 +41,13 @@ def required(name):
     return [key for key, value in parameters(name).items() if value.default is value.empty]
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", WITH_CONSTRUCTOR)
 def test_a_constructor_lists_every_parameter(name):
     for parameter in parameters(name).values():
         assert parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", WITH_CONSTRUCTOR)
 def test_a_docstring_explains_every_parameter(name):
     """An entry is a line that starts with one name or several, and then has two spaces."""
     docstring = inspect.cleandoc(CLASSES[name].__doc__)

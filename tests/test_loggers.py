@@ -60,7 +60,7 @@ def train(tinyml, text, *words, status=0):
 
 def model_of(tinyml, text, *words):
     train(tinyml, text, "--target", "label", "--model", "tree", "--folds", 0, *words)
-    return to_dict(load("m.tml"))
+    return to_dict(load("m.tml")) | {"columns": None}  # which tells how the file was written
 
 
 def dataset(text, target="label", **choices):

@@ -152,5 +152,5 @@ def test_pipeline_parameters_and_order():
     assert model.fit(X, y).named_steps["svc"].classes_ == model.classes_ == [0, 1, 2]
     with pytest.raises(ValueError, match="out of place"):
         make_pipeline(SVC(), StandardScaler()).fit(X, y)
-    with pytest.raises(ValueError, match="tinyml's estimators"):
-        make_pipeline(StandardScaler(), svm.SVC()).fit(X, y)
+    with pytest.raises(ValueError, match="must be an instance with fit"):
+        make_pipeline(StandardScaler(), svm.SVC).fit(X, y)

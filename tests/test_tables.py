@@ -52,7 +52,7 @@ VARIANTS = {
 def model_of(tinyml, text, target="species"):
     Path("data.csv").write_text(text, newline="")
     tinyml("train", "data.csv", "--target", target, "--folds", 0, "-o", "m.tml")
-    return to_dict(load("m.tml"))
+    return to_dict(load("m.tml")) | {"columns": None}  # which tells how the file was written
 
 
 @pytest.mark.parametrize("name", VARIANTS)

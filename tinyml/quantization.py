@@ -19,11 +19,15 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from tinyml.core.hints import Table
+    from tinyml.models import raw_rows
     from tinyml.models.predictor import Fitted
     from tinyml.models.stage import Model, Stage
 
     class Converter(Protocol):
         def convert(self, model: Any, sample: Sample) -> tuple[Rounding, Model]: ...
+
+else:
+    raw_rows = delayed("tinyml.models.raw_rows")
 
 
 __all__ = ("quantize",)
@@ -65,14 +69,16 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         raise ValueError(
             "a GaussianNB has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
         )
+    if not model:
+        source._stages[0].record()  # which refuses, by name, a step that no file can hold
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows")
     if model.n_inputs > MAX_INPUTS:
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
     source._check_names(X)
     if window:
-        X, _, _ = cut(window, X)
-    given, count = sequence(X)
+        X, _, _ = cut(window, source._samples(X))
+    given, count = sequence(raw_rows.rows_of(X, source._names) if source._takes_cells else X)
     if not count:
         raise ValueError("X has no rows to calibrate on")
     rows = Matrix(count, model.n_inputs)

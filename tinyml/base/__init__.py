@@ -1,1 +1,20 @@
-"""Private: what estimators share. docs/architecture.md follows one fit through it."""
+"""What a user's own step or estimator may inherit, and `clone`.
+
+The modules in here are private: they are what tinyml's estimators share. docs/architecture.md
+follows one fit through them.
+"""
+
+from tinyml.core.delay import delay_names
+from tinyml.core.platform import IN_MONTY
+
+__all__ = ("BaseEstimator", "ClassifierMixin", "RegressorMixin", "TransformerMixin", "clone")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING or IN_MONTY:
+    from tinyml.base._base_estimator import BaseEstimator
+    from tinyml.base._classifier_mixin import ClassifierMixin
+    from tinyml.base._clone import clone
+    from tinyml.base._regressor_mixin import RegressorMixin
+    from tinyml.base._transformer_mixin import TransformerMixin
+else:
+    delay_names(globals(), ())

@@ -38,6 +38,8 @@ class Estimator(Parameters):
     """
 
     _ROLE = CLASSIFIER
+    _IS_SINGLE = True  # unlike a pipeline or a search
+    _IS_NUMERIC = True  # unlike an encoder, a vectoriser or a user's own step
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
     _NEWER_PARAMS: "tuple[str, ...]" = ()  # a saved state omits their defaults, for older readers
     _state: "State | None" = None

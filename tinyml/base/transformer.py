@@ -1,5 +1,6 @@
 """Estimators that make new rows."""
 
+from tinyml.core.delay import delayed
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Transform
 from tinyml.base.estimator import TRANSFORMER, Estimator
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinyml.core.hints import Column, Table
+    from tinyml.base import feature_names
+else:
+    feature_names = delayed("tinyml.base.feature_names")
 
 
 class Transformer(Estimator):
@@ -31,6 +35,10 @@ class Transformer(Estimator):
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Any":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
+
+    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "list[str]":
+        """The name of each column that it makes, from those of the columns that it takes."""
+        return feature_names.names_out(self, self._predictor(), input_features)
 
     def _transform_matrix(self, X: Matrix, in_place: bool) -> Matrix:
         predictor = self._predictor()

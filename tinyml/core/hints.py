@@ -16,6 +16,7 @@ class Table(Protocol):
 
 Column: TypeAlias = Table  # a y: a label or a target for each row
 Label: TypeAlias = Any  # an integer or a string, whichever the user's y held
+Cell: TypeAlias = str | float | None  # of a table, once checked. None is a gap.
 
 IntCode: TypeAlias = Literal["b", "B", "h", "H", "i"]
 FloatCode: TypeAlias = Literal["f", "d"]

@@ -5,11 +5,13 @@ from math import isnan
 from tinyml.core.buffers import INFINITY, numbered
 from tinyml.core.platform import ON_BOARD
 from tinyml.ops.sorting import sort_rows
+from tinyml.base._clone import clone
 from tinyml.base.estimator import WINDOW
+from tinyml.base.nesting import set_on
 from tinyml.metrics._get_scorer import LABELS, get_scorer
 from tinyml.metrics._make_scorer import Scorer
 from tinyml.model_selection._clock import now, seconds_since
-from tinyml.model_selection._folds import clone
+from tinyml.model_selection._folds import steps_of
 from tinyml.model_selection._score_list import deviation, mean, score_list
 from tinyml.model_selection._scorers import own_score
 
@@ -30,17 +32,18 @@ class Candidate:
     def __init__(self, estimator: "Estimator", params: "Params") -> None:
         self.params = params
         self.estimator = clone(estimator)
-        self.estimator.set_params(**params)
+        set_on(self.estimator, params)
         self.estimator = clone(self.estimator)  # a parameter may be a step, which stays the user's
         self.figures: list[dict[str, float]] = []  # those of each fold's `Trial`
 
     def final(self) -> "Estimator":
-        return self.estimator._steps()[-1]
+        return steps_of(self.estimator)[-1]
 
     def cutting(self) -> str:
-        """How it makes rows from raw samples, if it does. Those that do so alike share folds."""
-        first = self.estimator._steps()[0]
-        return repr(first) if getattr(first, "_ROLE", None) == WINDOW else ""
+        """How it makes rows from raw samples, or if it takes X unchecked. Like ones share folds."""
+        steps = steps_of(self.estimator)
+        unchecked = "" if all(step._IS_NUMERIC for step in steps) else "unchecked"
+        return unchecked + (repr(steps[0]) if steps[0]._ROLE == WINDOW else "")
 
     def family(self) -> "list[tuple[str, object]] | None":
         """Its parameters other than k, if those that share them can share a neighbour search."""

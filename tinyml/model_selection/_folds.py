@@ -1,9 +1,11 @@
 """The data of a cross-validation, and a fresh estimator for each of its folds."""
 
 from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
 from tinyml.core.platform import warn
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
+from tinyml.base._clone import clone, is_estimator
 from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.inputs import as_matrix
 from tinyml.base.stream import StreamFeatures
@@ -13,39 +15,40 @@ from tinyml.model_selection._splitters import GroupKFold, GroupsOfEachClass, KFo
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Protocol, TypeAlias, TypeVar
+    from typing import Protocol, TypeAlias
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.examples import Examples
+    from tinyml.base import own_step
     from tinyml.base.inputs import Examples as Rows
 
-    E = TypeVar("E", bound=Estimator)
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
     class Splitter(Protocol):
         def split(self, X: Table, y: Column | None, groups: Column | None) -> Iterable[Split]: ...
 
     CV: TypeAlias = int | Splitter | Iterable[Split] | None
+else:
+    own_step = delayed("tinyml.base.own_step")
 
 USUAL_FOLDS = 5
 
 
 def check_estimator(estimator: object) -> None:
-    if not isinstance(estimator, Estimator):
-        raise ValueError("the estimator must be one of tinyml's, not %r" % (estimator,))
+    if not is_estimator(estimator):
+        raise ValueError("the estimator must be an instance with fit, not %r" % (estimator,))
 
 
-def clone(estimator: "E") -> "E":
-    """An unfitted estimator with the same parameters."""
-    params = estimator.get_params(False)
-    if "steps" in params:
-        params["steps"] = [(name, type(s)(**s.get_params())) for name, s in params["steps"]]
-    return type(estimator)(**params)
+def steps_of(estimator: object) -> "list[Estimator]":
+    """The single estimators that it is made of, be it tinyml's or a user's own."""
+    return estimator._steps() if isinstance(estimator, Estimator) else [own_step.OwnStep(estimator)]
 
 
-def _checked_rows(estimator: Estimator, X: "Table") -> "Rows":
-    """X as numbers, if the estimator needs those: so an error names the row's own number."""
-    return indexable(X) if estimator._steps()[-1]._takes_objects() else as_matrix(X)
+def _checked_rows(steps: "list[Estimator]", X: "Table") -> "Table":
+    """X as numbers, if the steps need those: so an error names the row's own number."""
+    if not all(step._IS_NUMERIC for step in steps):
+        return X if hasattr(X, "take") else indexable(X)  # a user's step may count on a DataFrame
+    return indexable(X) if steps[-1]._takes_objects() else as_matrix(X)
 
 
 class LearnedFeatures:
@@ -85,7 +88,7 @@ class Folds:
         progress: "Callback | None" = None,
     ) -> None:
         check_estimator(estimator)
-        steps, (_, n) = estimator._steps(), sequence(X)
+        steps, (_, n) = steps_of(estimator), sequence(X)
         first, final = steps[0], steps[-1]
         self.classifies = classifies = final._ROLE == CLASSIFIER
         if isinstance(first, StreamFeatures):
@@ -109,7 +112,7 @@ class Folds:
             if hasattr(first, "step") and not names and getattr(cv, "shuffle", False):
                 warn("shuffled folds part windows of one recording, so the score is optimistic")
         self.square = getattr(final, "kernel", "") == "precomputed"
-        self.X = _checked_rows(estimator, X)
+        self.X = _checked_rows(steps, X)
         if cv is None or isinstance(cv, (int, float, str)):
             cv = _usual_splitter(cv, classifies, names)
         self.splits = list(cv.split(indexable(X), self.y, names) if hasattr(cv, "split") else cv)
@@ -120,7 +123,10 @@ class Folds:
         self, rows: "Sequence[int]", train: "Sequence[int]"
     ) -> "tuple[Table, list[Label] | None]":
         """X and y of some rows. A precomputed X keeps the columns of the `train` rows."""
-        X: Table = take(self.learned.rows(train) if self.learned else self.X, rows)
+        whole = self.learned.rows(train) if self.learned else self.X
+        X: Table = (
+            whole.take(rows, axis=0) if hasattr(whole, "take") else take(indexable(whole), rows)
+        )
         if self.square:
             X = [take(indexable(row), train) for row in X]
         return X, None if self.y is None else [self.y[i] for i in rows]
@@ -133,7 +139,10 @@ class Folds:
         fresh = clone(estimator)
         if self.skips_first:
             fresh.set_params(steps=fresh.get_params(False)["steps"][1:])
-        return fresh.fit(X, y, progress=progress)
+        if isinstance(fresh, Estimator):
+            return fresh.fit(X, y, progress=progress)
+        fresh.fit(X, y)
+        return fresh
 
 
 def _usual_splitter(count: "int | None", classifies: bool, groups: "list[Label] | None") -> KFold:

@@ -3,6 +3,7 @@
 from tinyml.core.checks import column, plain, sequence
 from tinyml.core.generator import Generator
 from tinyml.core.params import check_seed
+from tinyml.core.platform import IN_MONTY
 from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
@@ -13,10 +14,35 @@ if TYPE_CHECKING:
     from tinyml.base.inputs import Examples
 
 
+if TYPE_CHECKING:
+    _List = list[object]
+else:
+    _List = object if IN_MONTY else list  # Monty has no subclasses of list, and no data frames
+
+
+class NamedRows(_List):
+    """A list of a data frame's rows, which keeps its `columns` for a step that goes by name."""
+
+    columns: "list[str]"
+
+
+def _named_like(X: object, rows: "list[object]") -> "list[object]":
+    names = list(getattr(X, "columns", ()))
+    if IN_MONTY or not (names and all(isinstance(name, str) for name in names)):
+        return rows
+    named = NamedRows(rows)
+    named.columns = names
+    return named
+
+
 def indexable(X: object) -> "Examples":
-    """A Matrix as it is, and anything else as a plain list."""
+    """A Matrix as it is, and anything else as a list."""
     rows, _ = sequence(X)
-    return rows if isinstance(rows, (Matrix, list)) else list(plain(rows))
+    return (
+        rows
+        if rows is X and isinstance(rows, (Matrix, list))
+        else _named_like(X, list(plain(rows)))
+    )
 
 
 def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
@@ -26,7 +52,7 @@ def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
 def take(X: "Examples", numbers: "Sequence[int]") -> "Examples":
     """A copy of the rows with these numbers."""
     if not isinstance(X, Matrix):
-        return [X[i] for i in numbers]
+        return _named_like(X, [X[i] for i in numbers])
     part = Matrix(len(numbers), X.n_features, X.typecode)
     for i in numbers:
         part.append(X._row(i))

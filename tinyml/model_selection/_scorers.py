@@ -1,5 +1,6 @@
 """The scorers that a cross-validation's `scoring` asks for."""
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_that
 from tinyml.metrics._get_scorer import get_scorer
 from tinyml.metrics._make_scorer import Scorer
@@ -10,21 +11,22 @@ if TYPE_CHECKING:
     from typing import TypeAlias
 
     from tinyml.core.hints import Column, Scores, Table
+    from tinyml.base import own_step
 
     Scoring: TypeAlias = str | Callable[..., float] | None  # a function is of (estimator, X, y)
     Scorings: TypeAlias = Scoring | list[str] | tuple[str, ...] | set[str] | Mapping[str, Scoring]
     Scorers: TypeAlias = dict[str, Callable[..., float]]
+else:
+    own_step = delayed("tinyml.base.own_step")
 
 SOLE = "score"  # the name of a scorer that is the only one, as in "test_score"
 
 
 def own_score(fitted: object, X: "Table", y: "Column | None") -> float:
-    """The scorer for `scoring=None`. Without y, a pipeline's last step scores the rows it sees."""
-    if y is None and hasattr(fitted, "steps"):
-        *transforms, fitted = [step for _, step in fitted.steps]
-        for step in transforms:
-            X = step.transform(X) if hasattr(step, "transform") else X
+    """The scorer for `scoring=None`."""
     if not hasattr(fitted, "score"):
+        if hasattr(fitted, "predict") and y is not None:
+            return own_step.OwnStep(fitted).score(X, y)
         raise ValueError("a %s has no score of its own, so give a scoring" % type(fitted).__name__)
     return float(fitted.score(X, y))
 

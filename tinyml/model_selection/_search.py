@@ -3,10 +3,11 @@
 from math import isnan
 
 from tinyml.core.checks import plain
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_that, is_function
-from tinyml.base.estimator import COMMON_ATTRIBUTES, Learner
+from tinyml.base.estimator import COMMON_ATTRIBUTES, Estimator, Learner
 from tinyml.model_selection._candidates import Candidate, results_table, try_all
-from tinyml.model_selection._folds import Folds, check_estimator
+from tinyml.model_selection._folds import Folds, check_estimator, steps_of
 from tinyml.model_selection._scorers import SOLE, is_several, scorers_for
 from tinyml.model_selection._trials import Judge
 
@@ -19,17 +20,20 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.predictor import Predictor
-    from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV
     from tinyml.model_selection._grids import Params
     from tinyml.model_selection._scorers import Scorings
+    from tinyml.pipeline import _chain
 
     Refit: TypeAlias = bool | str | Callable[[dict[str, Scores]], int]
+else:
+    _chain = delayed("tinyml.pipeline._chain")
 
 
 class Search(Learner):
     """A subclass supplies `_combinations`."""
 
+    _IS_SINGLE = False
     _N_REQUIRED = 2
     _ATTRIBUTES = (
         "best_estimator_",
@@ -67,7 +71,8 @@ class Search(Learner):
         judge = Judge(self.scoring, self.return_train_score, self.error_score)
         candidates = self._candidates()
         for candidate in candidates:
-            candidate.estimator._check_params()
+            if isinstance(candidate.estimator, Estimator):
+                candidate.estimator._check_params()
 
         def folds_for(estimator: "Estimator") -> Folds:
             return Folds(estimator, X, y, groups, self.cv, progress)
@@ -163,15 +168,18 @@ class Search(Learner):
     def _ask(self, method: str, X: "Table") -> "Scores":
         """The best estimator answers; or if it lacks the method, its model, as once loaded."""
         best = self._best()
-        answers: Scores = getattr(best if hasattr(best, method) else best._predictor(), method)(X)
+        answers: Scores = getattr(best if hasattr(best, method) else self._predictor(), method)(X)
         return answers
 
     def _predictor(self) -> "Predictor":
-        return self._best()._predictor()
+        best = self._best()
+        if isinstance(best, Estimator):
+            return best._predictor()
+        return _chain.Chain(steps_of(best), "a " + type(best).__name__)
 
     def _steps(self) -> "list[Estimator]":
         is_refitted = self._results and self._results["best_estimator_"] is not None
-        return (self._best() if is_refitted else self.estimator)._steps()
+        return steps_of(self._best() if is_refitted else self.estimator)
 
     def _attribute(self, name: str) -> object:
         if self._results is None:

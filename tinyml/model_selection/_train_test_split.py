@@ -29,7 +29,9 @@ def train_test_split(
     if not arrays:
         raise ValueError("train_test_split needs something to split")
     _, n = sequence(arrays[0])
-    parts = [indexable(column(array, n, "another array")) for array in arrays]
+    for array in arrays:
+        column(array, n, "another array")  # which checks its length
+    parts = [indexable(array) for array in arrays]
     n_train, n_test = _sizes(n, train_size, test_size)
     order, generator = list(range(n)), seeded(random_state)
     if shuffle:

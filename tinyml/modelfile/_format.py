@@ -21,6 +21,7 @@ VERSION = 2  # the newest
 MAX_BYTES = 1 << 28  # after the manifest
 MAX_WORDS = 1024  # in the manifest
 MAX_LABEL = 21  # characters in an integer label, with its tag
+MAX_RECIPE = 8192  # bytes that a board keeps in RAM, in case a row comes as a dict
 
 # The kinds of section. Every other kind is a stage.
 LABELS = 33

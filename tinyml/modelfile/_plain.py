@@ -34,6 +34,8 @@ def to_dict(fitted: "Fitted") -> "dict[str, Any]":
     plain = {"version": version_of(records), "stages": stages, "labels": records[-1].labels}
     if fitted._predictor()._names:
         plain["names"] = list(fitted._predictor()._names)
+    if fitted._predictor()._columns:
+        plain["columns"] = str(fitted._predictor()._columns, "utf-8")
     return plain
 
 
@@ -44,13 +46,14 @@ def from_dict(plain: "dict[str, Any]") -> "Predictor":
             raise ValueError("the model needs a newer tinyml: its version is %r" % plain["version"])
         records = [_record(s["kind"], list(s["sizes"]), s["arrays"]) for s in plain["stages"]]
         labels, names = list(plain["labels"]), list(plain.get("names", ()))
-    except (KeyError, TypeError) as error:
+        columns = plain.get("columns", "").encode()
+    except (KeyError, TypeError, AttributeError) as error:
         raise ValueError("not a model from to_dict: %r" % error)
     require(plain["version"] == version_of(records), "version")
     bytes_in(records)
     require(all(isinstance(name, str) for name in names), "names")
     predictor = predictor_from(records, labels)
-    predictor._names = names
+    predictor._names, predictor._columns = names, columns
     return predictor
 
 

@@ -10,6 +10,7 @@ from tinyml.modelfile._format import (
     MAGIC,
     MAX_BYTES,
     MAX_LABEL,
+    MAX_RECIPE,
     MAX_WORDS,
     NAMES,
     STATE,
@@ -123,7 +124,7 @@ def _read(
     for kind, size in sections:
         if kind == LABELS:
             labels = source.read(size)
-        elif kind == COLUMNS and (resuming or not ON_BOARD):
+        elif kind == COLUMNS and (resuming or not ON_BOARD or size <= MAX_RECIPE):
             columns = source.read(size)
         elif kind == NAMES and (resuming or not ON_BOARD):
             names = source.read(size)

@@ -86,6 +86,8 @@ def _may_follow(stage: "Stage", before: "Stage | None") -> bool:
         return isinstance(before, Model)
     if isinstance(stage, Stream):
         return before is None
+    if stage.takes_cells:
+        return before is None or before.takes_cells
     return before is None or isinstance(before, (Stream, Transform))
 
 

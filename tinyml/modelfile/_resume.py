@@ -56,9 +56,9 @@ if TYPE_CHECKING:
         def _steps(self) -> Sequence[Step]: ...
 
 
-def state_arrays(learner: "Any") -> "list[Buffer]":
+def state_arrays(learner: object) -> "list[Buffer]":
     """The whole section."""
-    if hasattr(learner, "refit"):  # a search is saved as its best estimator
+    if hasattr(learner, "best_estimator_"):  # a search is saved as its best estimator
         learner = learner.best_estimator_
     steps: Sequence[Step] = learner._steps() if hasattr(learner, "_steps") else []
     if not (steps and steps[-1]._can_resume()):

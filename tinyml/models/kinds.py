@@ -25,6 +25,7 @@ KINDS = {
     4: "rounding",
     5: "feature_window",
     6: "events",
+    7: "encoding",
     8: "projection",
     16: "linear",
     17: "kernel",
@@ -41,7 +42,7 @@ KINDS = {
     28: "int8.tree_sums",
     32: "head",
 }
-SINCE_VERSION_2 = (5, 6, 8, 21, 22, 23, 28)  # a file that has none of these is of version 1
+SINCE_VERSION_2 = (5, 6, 7, 8, 21, 22, 23, 28)  # a file that has none of these is of version 1
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from tinyml.core import frames, scoring
     from tinyml.core.hints import Column, Ints, Label, Scores, T, Table, Values
-    from tinyml.models import probabilities, recordings
+    from tinyml.models import probabilities, raw_rows, recipe, recordings
     from tinyml.models.stage import Stage
 
     class Fitted(Protocol):
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 else:
     recordings = delayed("tinyml.models.recordings")
+    raw_rows = delayed("tinyml.models.raw_rows")
     frames = delayed("tinyml.core.frames")
     scoring = delayed("tinyml.core.scoring")
     probabilities = delayed("tinyml.models.probabilities")
@@ -34,9 +35,12 @@ class Predictor:
     If it was fitted on a data frame, `feature_names_in_` lists the columns that it expects.
 
     Its stages, in order and each optional, are a window or events, transforms, a model and a head.
+    The first transforms may be encodings, which take a table's rows. A model that has the names of
+    its columns also takes a row as a dict.
     """
 
     _columns = b""  # the command line's recipe for turning a table into rows
+    _recipe: "recipe.Recipe | None" = None  # that, once a dict has needed it
     _names: "Sequence[str]" = ()  # those of the columns, if it was fitted on a data frame
     classes_: "list[Label]"
     feature_names_in_: "list[str]"
@@ -60,6 +64,7 @@ class Predictor:
             elif isinstance(stage, Head):
                 self._head = stage
                 self.classes_ = stage.classes
+        self._takes_cells = stages[0].takes_cells
         # Behind a window, a row is the window's features.
         self.n_features_in_ = self._window.n_outputs if self._window else stages[0].n_inputs
 
@@ -87,7 +92,7 @@ class Predictor:
         """A classifier's accuracy, or a regressor's R^2."""
         self._check_names(X)
         if self._window:
-            X, y, _ = recordings.cut(self._window, X, y, self._head is not None)
+            X, y, _ = recordings.cut(self._window, self._samples(X), y, self._head is not None)
         measure = scoring.accuracy_score if self._head else scoring.r2_score
         return measure(y, self._each(X, self._answer, True))
 
@@ -95,10 +100,12 @@ class Predictor:
         """The rows as the model sees them."""
         return self._each(X, list)
 
-    def push(self, sample: "Iterable[float]") -> "Label":
+    def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
         if self._names:
             self._check_names(sample)
+        if isinstance(sample, dict):
+            (sample,) = self._samples([sample])
         stream = self._window  # compared with None, which is quicker than asking for its truth
         row = (self._stream() if stream is None else stream).push(sample)
         return None if row is None else self._label(row)
@@ -106,7 +113,7 @@ class Predictor:
     def push_block(self, samples: "Table") -> "tuple[Label, ...]":
         """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
         self._check_names(samples)
-        rows = self._stream().push_block(samples)
+        rows = self._stream().push_block(self._samples(samples))
         return tuple(map(self._label, rows)) if rows else ()
 
     def latest_features(self) -> "list[float] | None":
@@ -143,8 +150,14 @@ class Predictor:
     def _row(self, given: object) -> object:
         """Behind events, the features of a recording. Anything else is a row already."""
         if self._window and self._window.takes_recordings:
-            (given,), _, _ = recordings.cut(self._window, [given])
+            (given,), _, _ = recordings.cut(self._window, [self._samples(given)])
         return given
+
+    def _samples(self, X: "T") -> "T | Table":
+        """A list of dicts as rows of numbers, and any other recording as it is."""
+        if isinstance(X, list) and X and isinstance(X[0], dict):
+            return raw_rows.samples(self, X)
+        return X
 
     def _take_names(self, X: object) -> None:
         """Remember the columns of a data frame, or of one of its rows."""
@@ -152,21 +165,25 @@ class Predictor:
             self._names = frames.names_of(X)
 
     def _check_names(self, X: object) -> None:
-        if self._names:
+        if self._names and not self._takes_cells:  # an encoding finds its columns by name
             frames.check_names(self._names, X)
 
     def _each(self, X: "Table", function: "Callable[[Any], T]", is_cut: bool = False) -> "list[T]":
         """The function of each row as the model sees it: its features, or else an object."""
         self._check_names(X)
         if self._window and not is_cut:
-            X, _, _ = recordings.cut(self._window, X)
-        rows, _ = sequence(X)
+            X, _, _ = recordings.cut(self._window, self._samples(X))
+        rows, _ = sequence(raw_rows.rows_of(X, self._names) if self._takes_cells else X)
         if not self.n_features_in_:
             return [function(row) for row in rows]
         return [function(self._features(row, i)) for i, row in enumerate(rows)]
 
     def _features(self, row: object, number: int) -> "Values":
-        if self._names:
+        if self._takes_cells:
+            return raw_rows.features(self, row, number)
+        if isinstance(row, dict):
+            row = raw_rows.from_names(self, row, number)
+        elif self._names:
             self._check_names(row)
         values: Values = checked_row(row, self.n_features_in_, number)
         for transform in self._transforms:

@@ -54,6 +54,7 @@ class Stage:
     n_inputs: int  # 0 for a model over strings, graphs or other objects
     n_outputs: int
     multiplies = False  # whether it takes products of its inputs, and so needs them near 0
+    takes_cells = False  # whether its rows are a table's, with text and gaps
 
     def record(self) -> Record:
         raise ValueError(

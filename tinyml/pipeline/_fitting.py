@@ -67,7 +67,7 @@ def fit(
     transforms = [step for step in steps[:-1] if isinstance(step, Transformer)]
     with Undo(steps):
         if source:
-            X, labels = _cut(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
+            X, labels = cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
             y = None if y is None else labels
         if transforms:
             rows = as_matrix(X)
@@ -88,7 +88,7 @@ def fit(
             first._predictor()._take_names(given)
 
 
-def _cut(
+def cut_and_fit(
     first: "StreamFeatures",
     X: "Table",
     y: "Column | None",

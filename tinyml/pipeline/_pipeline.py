@@ -1,9 +1,11 @@
 """The pipeline."""
 
 from tinyml.core.delay import delayed
+from tinyml.core.params import check_that
+from tinyml.core.platform import IN_MONTY
 from tinyml.core.progress import commit
 from tinyml.models.predictor import Predictor
-from tinyml.base.estimator import CLASSIFIER, WINDOW, Estimator, Learner
+from tinyml.base.estimator import CLASSIFIER, CLUSTERER, TRANSFORMER, WINDOW, Estimator, Learner
 from tinyml.base.state import predictor_of
 
 TYPE_CHECKING = False
@@ -15,25 +17,34 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.stage import Stream
+    from tinyml.base import nesting
     from tinyml.base.online import OnlineLearner
     from tinyml.base.stream import StreamFeatures
-    from tinyml.pipeline import _fitting, _named_steps
-else:  # a pipeline that resumes from a file and learns on needs neither
+    from tinyml.pipeline import _chain, _fitting, _flattening, _named_steps
+else:  # a pipeline that resumes from a file and learns on needs none of these
+    nesting = delayed("tinyml.base.nesting")
+    _chain = delayed("tinyml.pipeline._chain")
     _fitting = delayed("tinyml.pipeline._fitting")
+    _flattening = delayed("tinyml.pipeline._flattening")
     _named_steps = delayed("tinyml.pipeline._named_steps")
 
 
 class Pipeline(Learner):
     """Transforms and a final estimator, as one estimator.
 
-    steps  a list of (name, estimator). A step's parameter is called `name__parameter`.
+    steps  a list of (name, estimator). A step's parameter is called `name__parameter`. A step
+           may be a pipeline, "passthrough", or any object with `fit` and `transform`; or for the
+           last, `predict`.
+    transform_input  only None
+    memory, verbose  accepted and ignored
 
     If it starts with a `WindowFeatures`, X holds raw samples with a label each, or else windows'
     features, and there is one answer for each window. If it starts with an `EventFeatures`, each
     row of X is a recording.
     """
 
-    _PARAMS = ("steps",)
+    _PARAMS = ("steps", "transform_input", "memory", "verbose")
+    _IS_SINGLE = False
     _N_REQUIRED = 1
     _ATTRIBUTES = ("named_steps",)
     _parts: "Sequence[Predictor]" = ()  # the steps' predictors, which `_whole` joins
@@ -42,15 +53,25 @@ class Pipeline(Learner):
     classes_: "list[Label]"
     named_steps: "dict[str, Any]"
 
-    def __init__(self, steps: "_named_steps.Steps") -> None:
+    def __init__(
+        self,
+        steps: "_named_steps.Steps",
+        *,
+        transform_input: None = None,
+        memory: object = None,
+        verbose: bool = False,
+    ) -> None:
         self.steps = steps
+        self.transform_input = transform_input
+        self.memory = memory
+        self.verbose = verbose
 
     def fit(
         self, X: "Table", y: "Column | None" = None, progress: "Callback | None" = None
     ) -> "Self":
         """Fit each step on the rows as the one before leaves them. A failure changes none."""
         self._check_params()
-        final = self._final()
+        final, self._parts = self._final(), ()
         self._fit_steps(X, y, progress, False, lambda X, y: final.fit(X, y, progress))
         return self
 
@@ -68,6 +89,8 @@ class Pipeline(Learner):
         learned depends on it. One that was never fitted learns along.
         """
         final, window = self._online_final(), self._window()
+        if isinstance(row, dict) and self._whole and self._whole._columns:
+            (row,) = self._whole._samples([row])
         if window and window.takes_recordings:
             is_flat = isinstance(row, list) and row and isinstance(row[0], float)
             if is_flat and row == self.latest_features():
@@ -92,10 +115,12 @@ class Pipeline(Learner):
     def _learn_row(self, row: object, y: "Label") -> None:
         final = self._online_final()
         transforms = self._steps()[1 if self._source() else 0 : -1]
-        if all(step._state and not step._state.adapts for step in transforms):
+        if all(step._IS_NUMERIC and step._state and not step._state.adapts for step in transforms):
             for step in transforms:
                 row = step._predictor()._features(row, 0)
             final.learn_one(row, y)
+        elif not all(step._IS_NUMERIC for step in transforms):
+            final.learn_one(next(iter(_chain.through(transforms, [row]))), y)
         else:
             self._check_params()
             _fitting.learn_along(self._steps(), final, row, y)
@@ -109,15 +134,6 @@ class Pipeline(Learner):
         final._forget(label)
         self._publish()
 
-    def score(self, X: "Table", y: "Column | None" = None) -> float:
-        """A classifier's accuracy, a regressor's R^2, or minus the inertia of k-means."""
-        final = self._final()
-        if isinstance(final, Learner) and hasattr(final, "n_clusters"):
-            return final.score(self._predictor().transform(X), ())
-        if y is None:
-            raise ValueError("score needs y")
-        return Learner.score(self, X, y)
-
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor()._decisions(X, self._by_pair())
@@ -127,15 +143,45 @@ class Pipeline(Learner):
         return self._predictor().predict_proba(X)
 
     def transform(self, X: "Table") -> "list[list[float]]":
-        """The rows as the final estimator sees them."""
+        """The rows as the final estimator sees them; or as it transforms them, if it can."""
+        final = self._final()
+        if final._ROLE not in (TRANSFORMER, WINDOW) and hasattr(final, "transform"):
+            return _chain.call(self._steps(), "transform", X)
         return self._predictor().transform(X)
 
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X, y).transform(X)
 
-    def push(self, sample: "Iterable[float]") -> "Label":
+    def score(self, X: "Table", y: "Column | None" = None) -> float:
+        """A classifier's accuracy, a regressor's R^2, or else the final estimator's own score."""
+        final = self._final()
+        if final._ROLE == CLUSTERER or (y is None and not final._IS_NUMERIC):
+            return _chain.score(self._steps(), X, y)
+        if y is None:
+            raise ValueError("score needs y")
+        return self._predictor().score(X, y)
+
+    def inverse_transform(self, X: "Table") -> "Scores":
+        """The rows that `transform` would turn into X. Every step must have this method."""
+        return _chain.inverse_transform(self._steps(), X)
+
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[Label]":
+        """`fit`, and then `predict` the same rows."""
+        return self.fit(X, y).predict(X)
+
+    def score_samples(self, X: "Table") -> "list[float]":
+        """That of the final estimator."""
+        return _chain.call(self._steps(), "score_samples", X)
+
+    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "list[str]":
+        """The name of each column that it makes, if all its steps are transforms."""
+        return _chain.names_out(self._steps(), input_features)
+
+    def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
+        if isinstance(sample, dict):
+            (sample,) = self._predictor()._samples([sample])
         row = self._stream_for(sample).push(sample)
         return None if row is None else self._predictor()._label(row)
 
@@ -163,22 +209,19 @@ class Pipeline(Learner):
             window.reset()
 
     def get_params(self, deep: bool = True) -> "dict[str, Any]":
-        """`steps`; and if `deep`, each step by its name and each of its parameters."""
-        found: dict[str, object] = {"steps": self.steps}
-        for name, step in self.steps if deep else ():
-            found[name] = step
-            for key, value in step.get_params().items():
-                found[name + "__" + key] = value
-        return found
+        """Its own; and if `deep`, each step by its name and each of its parameters."""
+        own = Learner.get_params(self)
+        return nesting.with_parts(own, self.steps) if deep else own
 
     def set_params(self, **params: object) -> "Self":
-        """Change `steps`, a step by its name, or a step's parameter as `name__parameter`."""
-        steps, nested = _named_steps.with_params(self.steps, params)
+        """Change its own, a step by its name, or a step's parameter as `name__parameter`."""
+        own, settings = nesting.pipeline_settings(self.steps, params, self._PARAMS)
 
         def change() -> None:
-            for step, setting in nested:
-                step.set_params(**setting)
-            self.steps = steps
+            for step, setting in settings:
+                nesting.set_on(step, setting)
+            Learner.set_params(self, **own)
+            self._parts = ()
 
         commit(change)
         return self
@@ -194,15 +237,27 @@ class Pipeline(Learner):
         steps, source = self._steps(), self._source()
         return _named_steps.memory_needed(steps, source, n_samples, n_features, n_classes, online)
 
-    def __getitem__(self, key: "int | str") -> "Any":
-        """A step, by its position or its name."""
-        return dict(self.steps)[key] if isinstance(key, str) else self._steps()[key]
+    def __getitem__(self, key: "int | str | slice") -> "Any":
+        """A step, by its position or its name; or for a slice, a pipeline of those very steps."""
+        if isinstance(key, slice):
+            return Pipeline(self.steps[key])
+        return dict(self.steps)[key] if isinstance(key, str) else self.steps[key][1]
 
     def _check_params(self) -> None:
-        _named_steps.check(self.steps)
+        check_that(False, "transform_input", self.transform_input, "", None)
+        check_that(not isinstance(self.memory, float), "memory", self.memory, "a path", None)
+        _named_steps.check_names(self.steps)
+        _named_steps.check_steps(self._named(), self._source())
+
+    def _named(self) -> "Sequence[tuple[str, Estimator]]":
+        """Its single steps: `steps` itself, if each of those is one."""
+        for _, step in self.steps:
+            if not (isinstance(step, Estimator) and step._IS_SINGLE):
+                return _flattening.flattened(self.steps)
+        return self.steps
 
     def _steps(self) -> "list[Estimator]":
-        return [step for _, step in self.steps]
+        return [step for _, step in self._named()]
 
     def _final(self) -> Estimator:
         return self._steps()[-1]
@@ -210,7 +265,9 @@ class Pipeline(Learner):
     def _online_final(self) -> "OnlineLearner":
         _, step = self.steps[-1]
         if not hasattr(step, "_learn"):
-            raise ValueError("a %s cannot learn online" % type(step).__name__)
+            _, step = _flattening.flattened(self.steps)[-1]
+        if not hasattr(step, "_learn"):
+            raise ValueError("a %s cannot learn online" % type(self.steps[-1][1]).__name__)
         final: OnlineLearner = step
         return final
 
@@ -220,7 +277,7 @@ class Pipeline(Learner):
     def _source(self) -> "StreamFeatures | None":
         """The first step, if that takes raw samples."""
         _, first = self.steps[0]
-        return first if first._ROLE == WINDOW else None
+        return first if getattr(first, "_ROLE", None) == WINDOW else None
 
     def _window(self) -> "Stream | None":
         source = self._source()
@@ -243,7 +300,9 @@ class Pipeline(Learner):
         partly: bool,
         finish: "Callable[..., object]",
     ) -> None:
-        _fitting.fit(self._steps(), self._source(), X, y, progress, partly, finish)
+        steps = self._steps()
+        fit = _fitting.fit if _are_stages(steps) else _chain.fit
+        fit(steps, self._source(), X, y, progress, partly, finish)
         if self._source():
             self._predictor()  # joined now, so that not even the first push allocates
         self._publish()
@@ -259,7 +318,11 @@ class Pipeline(Learner):
 
     def _predictor(self) -> Predictor:
         if self._whole is None or not self._is_joined():
-            parts = [step._predictor() for _, step in self.steps]
+            steps = self._steps()
+            chain = None if _are_stages(steps) else _chain.chain_for(self._named())
+            if chain:
+                return chain
+            parts = [step._predictor() for step in steps]
             for part, after in zip(parts, parts[1:]):
                 if after.n_features_in_ not in (0, part._stages[-1].n_outputs):
                     raise ValueError("a step has changed its width since the fit: fit it again")
@@ -267,6 +330,11 @@ class Pipeline(Learner):
             whole._columns = self._whole._columns if self._whole else b""
             self._parts = ()  # so that, cut short, this is done again
             self._whole = whole
+            if (
+                self._named() is not self.steps
+            ):  # then `_is_joined` could not tell, so it is joined every time
+                whole._names = parts[0]._names
+                return whole
             self._parts = parts
         elif self._whole._head:  # a learner's classes change within its own predictor
             self._whole.classes_ = self._whole._head.classes
@@ -282,12 +350,27 @@ class Pipeline(Learner):
             return getattr(self._predictor(), name)
         return Learner._attribute(self, name)
 
+    def _publish(self) -> None:
+        for _, step in self.steps if IN_MONTY else ():
+            if isinstance(step, Pipeline):
+                step._publish()
+        Learner._publish(self)
 
-def make_pipeline(*steps: Estimator) -> Pipeline:
+
+def _are_stages(steps: "list[Estimator]") -> bool:
+    """Whether all take numbers, and only the last may be a learner."""
+    are_transforms = all(step._ROLE in (TRANSFORMER, WINDOW) for step in steps[:-1])
+    return are_transforms and all(step._IS_NUMERIC for step in steps)
+
+
+def make_pipeline(
+    *steps: object, memory: object = None, transform_input: None = None, verbose: bool = False
+) -> Pipeline:
     """A Pipeline whose steps are named after their classes, in lower case."""
-    names = [type(step).__name__.lower() for step in steps]
+    names = [step if isinstance(step, str) else type(step).__name__.lower() for step in steps]
     numbered = [
         "%s-%d" % (name, names[:i].count(name) + 1) if names.count(name) > 1 else name
         for i, name in enumerate(names)
     ]
-    return Pipeline(list(zip(numbered, steps)))
+    named = list(zip(numbered, steps))
+    return Pipeline(named, transform_input=transform_input, memory=memory, verbose=verbose)

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 MAX_COLUMNS = 20000
 
 
+def _product(factors: "list[int]", names: "list[str]") -> str:
+    powers = [(names[j], factors.count(j)) for j in sorted(set(factors))]
+    return " ".join([name if power == 1 else "%s^%d" % (name, power) for name, power in powers])
+
+
 class PolynomialFeatures(Transformer):
     """Every product of some of the features.
 
@@ -52,6 +57,15 @@ class PolynomialFeatures(Transformer):
             )
         progress.tick()
         return State([stage])
+
+    def _names_out(self, names: "list[str]") -> "list[str]":
+        stage, d = self._fitted().stage(Polynomial), len(names)
+        latest = [[j] for j in range(d)]  # the factors of each term of the last degree
+        terms = list(latest)
+        for _ in range(1, stage.degree):
+            latest = [term + [j] for term in latest for j in range(term[-1] + stage.distinct, d)]
+            terms += latest
+        return ["1"] * stage.bias + [_product(term, names) for term in terms]
 
     def _derive(self, state: State, name: str) -> object:
         return state.stage(Polynomial).n_outputs

@@ -33,6 +33,16 @@ N_TO_JUDGE = 100  # the rows after which a stream's columns are checked for lost
 SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
 
 
+def unscaled(stage: "Affine | Rounding", X: "Table") -> "list[list[float]]":
+    """The rows that a scaler's stage would turn into X."""
+    low = stage.low if isinstance(stage, Affine) else 0.0
+    rows = [checked_row(row, stage.n_inputs, i) for i, row in enumerate(sequence(X)[0])]
+    return [
+        [(x - low) * scale + centre for x, centre, scale in zip(row, stage.centres, stage.scales)]
+        for row in rows
+    ]
+
+
 class ScalerState(State):
     """`statistics` are two buffers, each with a number for every column. `n_steps` counts rows."""
 
@@ -85,16 +95,7 @@ class Scaler(Transformer):
 
     def inverse_transform(self, X: "Table") -> "list[list[float]]":
         """The rows that `transform` would turn into X."""
-        stage = self._scaler_state().transform
-        low = stage.low if isinstance(stage, Affine) else 0.0
-        rows = [checked_row(row, stage.n_inputs, i) for i, row in enumerate(sequence(X)[0])]
-        return [
-            [
-                (x - low) * scale + centre
-                for x, centre, scale in zip(row, stage.centres, stage.scales)
-            ]
-            for row in rows
-        ]
+        return unscaled(self._scaler_state().transform, X)
 
     def _scaler_state(self) -> ScalerState:
         state = self._fitted()

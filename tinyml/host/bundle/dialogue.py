@@ -15,6 +15,14 @@ PREDICT = """\
         row = [float(cell) for cell in line.split(",")]
         answer = model.predict_one(row)
         print({answer})"""
+PREDICT_BY_NAME = """\
+        row = json.loads(line) if line[0] == "{{" else [float(cell) for cell in line.split(",")]
+        answer = model.predict_one(row)
+        print({answer})"""
+PREDICT_FROM_CELLS = """\
+        row = json.loads(line if line[0] in "[{{" else "[" + line + "]")
+        answer = model.predict_one(row)
+        print({answer})"""
 PUSH = """\
         answer = model.push([float(cell) for cell in line.split(",")])
         if answer is not None:
@@ -114,6 +122,14 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
         dialogue.functions += SAMPLES
     elif stream:
         dialogue.about = '\nA sample in an array("h") goes through `model.push` far more quickly.'
+    elif fitted._takes_cells:
+        answering = PREDICT_FROM_CELLS
+        dialogue.about = "\nA line is a row in JSON: text has quotation marks, and a gap is null."
+        dialogue.standard_imports.insert(0, "import json")
+    elif fitted._columns:
+        answering = PREDICT_BY_NAME
+        dialogue.about = "\nA line may also be a JSON object, with a table's cells by column name."
+        dialogue.standard_imports.insert(0, "import json")
     if teaches:
         _add_teaching(dialogue, fitted, in_blocks)
     answer = _with_fault(dialogue, fitted) if is_detector else _plain_answer(dialogue, fitted)

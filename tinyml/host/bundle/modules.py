@@ -66,6 +66,8 @@ def _unused_in_predicting(fitted: Predictor) -> set[str]:
         "tinyml.models.examples": fitted._window is not None,
         "tinyml.signal.magnitude": bool(summary and summary.rule != WITHOUT),
         "tinyml.modelfile._resume": False,
+        "tinyml.models.encoding": fitted._takes_cells,
+        "tinyml.models.recipe": bool(fitted._columns),
         "tinyml.models.pairs": bool(head and head.rule == PAIRS),
         "tinyml.models.int8.predictor": integer,
         "tinyml.indexes.kd_tree": index == KD_TREE,

@@ -85,6 +85,8 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     """With `learn`, it resumes learning if the file's content allows, and else can train anew."""
     if not learn:
         return _program(dialogue_for(fitted, teaches=False), [])
+    if fitted._takes_cells:
+        raise ValueError("--learn cannot rebuild a model's own encoders: bundle it without that")
     if steps := resumable_steps(content):
         return _resuming(fitted, steps)
     return _retraining(fitted)

@@ -27,7 +27,7 @@ typedef union {
 } tml_word;
 
 typedef struct {
-    uint32_t n_features;    /* of a row; behind a stream, the stream's features */
+    uint32_t n_features;    /* of a row; behind a stream or encoders, what those give */
     uint32_t n_transformed; /* of a row as the model sees it */
     uint32_t n_outputs;     /* 0 if the file has only transforms */
     uint32_t n_classes;     /* 0 for a regressor */

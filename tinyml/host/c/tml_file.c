@@ -12,6 +12,7 @@ uint32_t tml_crc32(const void *data, size_t size) {
 
 static int follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
+    if (kind == ENCODING) return !before || before == ENCODING;
     return before < LINEAR && (!is_stream(kind) || !before) &&
            (kind < NETWORK8 || before == ROUNDING);
 }
@@ -21,7 +22,7 @@ static void widen(uint32_t *most, int32_t size) {
 }
 
 static uint32_t version_for(int32_t kind) {
-    if (kind == PROJECTION || kind == GAUSSIANS) return 2;
+    if (kind == ENCODING || kind == PROJECTION || kind == GAUSSIANS) return 2;
     if (kind == TREE_SUMS || kind == TREE_SUMS8) return 2;
     return kind == FEATURE_WINDOW || kind == EVENTS || kind == MODES ? 2 : 1;
 }
@@ -39,6 +40,7 @@ static void measure_stream(tml_model *model, const tml_stage *s) {
 static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
     if (!model->n_stages++)
         model->n_features = model->n_transformed = is_stream(s->kind) ? s->m : s->d;
+    if (s->kind == ENCODING) model->n_features = s->m; /* the caller passes encoded rows */
     if (is_stream(s->kind)) measure_stream(model, s);
     *(s->kind == HEAD    ? &model->n_classes
       : s->kind < LINEAR ? &model->n_transformed

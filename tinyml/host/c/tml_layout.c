@@ -99,6 +99,10 @@ static const char *layout(const tml_stage *s, int64_t *n) {
         NEED(count == 0);
         n[0] = d, n[1] = m * d;
         return "ff";
+    case ENCODING:
+        NEED(count == 1);
+        n[0] = z[0];
+        return "B";
     case LINEAR:
         NEED(count == 0);
         n[0] = m * (d + 1);

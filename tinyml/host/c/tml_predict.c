@@ -45,6 +45,7 @@ static tml_word *transformed(const tml_model *model, const float *row, tml_word 
     if (!all_finite(x, model->n_features)) return NULL;
     for (uint32_t at = 0; at < count; at++) {
         tml_stage_at(model, at, &s);
+        if (s.kind == ENCODING) continue;
         x = tml_run_float(&s, x, other_row(model, work, x), work + 2 * model->widest);
         if (!all_finite(x, s.m)) return NULL;
     }

@@ -2,6 +2,7 @@
 
 from tinyml.core.kernels import KERNELS
 from tinyml.models.affine import Affine
+from tinyml.models.encoding import Encoding
 from tinyml.models.events import Events
 from tinyml.models.feature_window import FeatureWindow
 from tinyml.models.features.feature import Feature
@@ -34,6 +35,7 @@ NAMES: dict[type[Stage], str] = {
     Events: "events",
     ModesModel: "anomaly",
     GaussiansModel: "bayes",
+    Encoding: "encoding",
     Affine: "scaler",
     Polynomial: "polynomial",
     Projection: "projection",

@@ -1,14 +1,6 @@
-"""What a cell says, if it is no number: nothing, a date, or a word in one of its spellings."""
+"""What a cell says, if it is no number: a date. core/spelling.py knows gaps and words."""
 
 import re
-import unicodedata
-
-MISSING = frozenset(
-    ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "?", "#null!"]
-    + ["#div/0!", "#value!", "#num!", "#ref!"]
-)
-# These mean "missing" among numbers, but may be real values among words.
-MAYBE_MISSING = frozenset(["none", "nil", "missing", "unknown", "-", "--", "\u2013", "\u2014", "."])
 
 DATE_LENGTH_LIMIT = 60
 WEEKDAY = r"[a-z]{3,9},? "
@@ -23,18 +15,6 @@ DAY = (
 DATE = re.compile(rf"(?:{WEEKDAY})?(?:{DAY})(?:[t, ]+{TIME})?|{TIME}", re.IGNORECASE)
 
 
-def is_missing(cell: str) -> bool:
-    """Whether a cell among numbers is missing."""
-    word = cell.lower()
-    return word in MISSING or word in MAYBE_MISSING
-
-
 def is_date(cell: str) -> bool:
     """Whether a cell is a day, a time, or both."""
     return len(cell) < DATE_LENGTH_LIMIT and DATE.fullmatch(cell) is not None
-
-
-def folded(text: str) -> str:
-    """What two spellings of one word have in common."""
-    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return plain.removesuffix(".") or plain

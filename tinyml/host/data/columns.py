@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.hints import Label
-from tinyml.host.data.cells import MAYBE_MISSING, MISSING, folded, is_missing
+from tinyml.core.spelling import MAYBE_MISSING, MISSING, folded, is_missing
 from tinyml.host.data.numerals import is_number
 from tinyml.host.data.table import Table
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from tinyml.host.data.cells import is_date, is_missing
+from tinyml.core.spelling import is_missing
+from tinyml.host.data.cells import is_date
 from tinyml.host.data.numerals import is_number
 from tinyml.host.data.table import Table
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from tinyml.host.data.cells import is_missing
+from tinyml.core.spelling import is_missing, name_key
 from tinyml.host.data.decorations import split_cell
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.numerals import is_number
-from tinyml.host.data.table import Origin, Table, name_key
+from tinyml.host.data.table import Origin, Table
 
 SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
 REMARK_MARKS = ("#", "```")

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from tinyml.core.spelling import folded
 from tinyml.matrix import Matrix
-from tinyml.host.data.cells import folded
+from tinyml.models.cells import NOWHERE, Fill
+from tinyml.models.recipe import Categories
 from tinyml.host.data.columns import is_numeric, read_numbers, read_words
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
@@ -25,9 +27,10 @@ class NumericColumn:
     def encode(self, table: Table, j: int, X: Matrix, first: int) -> int:
         """Write the table's column j into X as the feature `first`. Returns the cells filled."""
         values = read_numbers(table, j)
+        rule = Fill(None, self.fill)
         for i, value in enumerate(values):
-            number = self.fill if value is None else value
-            if number is None:
+            (number,) = rule.apply(value)
+            if not isinstance(number, float):
                 raise table.fault(i, j, "it is missing, and this model has no fill")
             X.data[i * X.n_features + first] = number
         return values.count(None)
@@ -48,16 +51,12 @@ class TextColumn:
     def encode(self, table: Table, j: int, X: Matrix, first: int) -> int:
         """Write the table's column j into X, from the feature `first`. Returns the cells filled."""
         words = read_words(table, j)
-        exact = {category: c for c, category in enumerate(self.categories)}
-        loose = {folded(category): c for category, c in exact.items()}
-        unseen = set()
-        for i, cell in enumerate(words):
-            word = self.fill if cell is None else cell
-            c = exact.get(word, loose.get(folded(word)))
-            if c is None:
-                unseen.add(word)
-            else:
-                X.data[i * X.n_features + first + c] = 1.0
+        rule = Categories(self.fill, self.categories)
+        codes = {word: rule.code(word) for word in set(words)}
+        for i, word in enumerate(words):
+            if codes[word] != NOWHERE:
+                X.data[i * X.n_features + first + codes[word]] = 1.0
+        unseen = {word or self.fill for word, code in codes.items() if code == NOWHERE}
         if unseen:
             table.notes.append(
                 f"{self.name!r} has values that training never saw, which count as none of its "

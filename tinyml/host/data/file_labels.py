@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tinyml.core.hints import Label
-from tinyml.host.data.cells import folded
+from tinyml.core.spelling import folded
 from tinyml.host.text import as_typed, listed
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")  # but "007" is a name

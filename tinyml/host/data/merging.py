@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from tinyml.host.data.cells import is_missing
+from tinyml.core.spelling import is_missing, name_key
 from tinyml.host.data.columns import is_numeric
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.numerals import is_number
 from tinyml.host.data.placeholders import is_declared
-from tinyml.host.data.table import Origin, Table, name_key
+from tinyml.host.data.table import Origin, Table
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files

@@ -3,9 +3,9 @@
 from enum import Enum, auto
 
 from tinyml.core.hints import Callback, Label
+from tinyml.core.spelling import folded, name_key
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
-from tinyml.host.data.cells import folded
 from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_numbers, read_words
 from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
 from tinyml.host.data.dataset import Dataset
@@ -20,7 +20,7 @@ from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.recordings import note_blank_lines, recordings_of
 from tinyml.host.data.samples import count_channels
 from tinyml.host.data.sparse import LABEL_COLUMN
-from tinyml.host.data.table import Table, name_key
+from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
 
@@ -50,6 +50,8 @@ def read_for_model(
     """The same, except that windows and events have no features yet."""
     if target_name and file.label_pattern is not None:
         raise ValueError("the labels come from --target or from --label-pattern, not both")
+    if fitted._takes_cells:
+        raise ValueError("the model has encoders of its own, so load it and predict in Python")
     recipe = recipe_of(fitted)
     content = read_input(file, _expected(recipe, file, target_name))
     if isinstance(content, Sounds):

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tinyml.host.data.cells import folded
+from tinyml.core.spelling import folded, name_key
 from tinyml.host.data.columns import read_numbers
-from tinyml.host.data.table import Table, name_key
+from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
 # What loggers, sensors and surveys often write when they have nothing:

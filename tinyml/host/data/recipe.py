@@ -143,7 +143,9 @@ def recipe_of(fitted: Predictor) -> Recipe:
     """A model's recipe. One that was saved from Python takes numbers, by position."""
     width = fitted._stages[0].n_inputs
     if not fitted._columns:
-        return Recipe([NumericColumn(str(j + 1), fill=None) for j in range(width)])
+        names = fitted._names if fitted._takes_cells else ()
+        names = names or [str(j + 1) for j in range(width)]
+        return Recipe([NumericColumn(name, fill=None) for name in names])
     try:
         recipe = _recipe_from_json(json.loads(fitted._columns))
         if len(recipe.features()) == width:

@@ -2,7 +2,8 @@
 
 import re
 
-from tinyml.host.data.cells import MISSING, folded, is_date
+from tinyml.core.spelling import MISSING, folded
+from tinyml.host.data.cells import is_date
 from tinyml.host.data.columns import is_numeric
 from tinyml.host.data.table import Table
 

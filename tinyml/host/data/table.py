@@ -1,20 +1,14 @@
 """`Table`: a data file as named columns of text."""
 
 import difflib
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, compress
 from typing import NamedTuple
 
-from tinyml.host.data.cells import folded
+from tinyml.core.spelling import name_key
 from tinyml.host.data.numerals import NumberReader
 from tinyml.host.text import listed
-
-
-def name_key(name: str) -> str:
-    """What two spellings of a column's name have in common."""
-    return re.sub(r"[ _]+", " ", folded(name))
 
 
 class Origin(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Container
 from itertools import groupby
 
 from tinyml.core.hints import Label
+from tinyml.core.spelling import is_missing, name_key
 from tinyml.base.estimator import DETECTOR, REGRESSOR
-from tinyml.host.data.cells import is_missing
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_words
 from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
@@ -31,7 +31,7 @@ from tinyml.host.data.recordings import (
     note_transposed,
     recordings_of,
 )
-from tinyml.host.data.table import Table, name_key
+from tinyml.host.data.table import Table
 from tinyml.host.data.targets import (
     find_target,
     is_regression,

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
+from tinyml.core.hints import Cell
+from tinyml.models.cells import as_cell
 from tinyml.models.head import NO_LINK, PAIRS
 from tinyml.models.predictor import Predictor
 from tinyml.host.interop import agreement
 from tinyml.host.interop.sklearn_rows import dense, derived_rows
+from tinyml.host.interop.sklearn_tables import as_table, derived_table
 
 TIED_VOTES = agreement.TIED_VOTES + " So does scikit-learn with break_ties=True."
 TIED_NEIGHBOURS = (
@@ -46,9 +49,14 @@ def complaints(model: Predictor, estimator: Any, sources: Sequence[Any], X: Any)
 
 def _rows(model: Predictor, sources: Sequence[Any], X: Any) -> Any:
     if X is None:
-        return derived_rows(sources, agreement.affordable_rows(model.nbytes() // 4))
+        count = agreement.affordable_rows(model.nbytes() // 4)
+        if model._takes_cells:
+            return derived_table(model._stages, count)
+        return derived_rows(sources, count)
     if hasattr(X, "shape"):  # a DataFrame keeps its names, and an array its precision
         return dense(X)
+    if model._takes_cells:
+        return as_table(list(X), model._names)
     return import_module("numpy").array(list(X))
 
 
@@ -71,12 +79,26 @@ def _answers(model: Predictor, estimator: Any, final: Any, rows: Any) -> dict[st
     return {name: as_array(dense(getattr(estimator, name)(rows))).tolist() for name in methods}
 
 
+def _are_finite(rows: list[list[float]]) -> bool:
+    """An encoding may leave text and gaps."""
+    return not any(cell is None or isinstance(cell, str) for row in _cells(rows) for cell in row)
+
+
+def _cells(rows: Any) -> list[list[Cell]]:
+    """With numbers to four digits, since a scaler's differ by rounding."""
+    cells = [[as_cell(cell) for cell in row] for row in rows]
+    return [[float(f"{c:.4g}") if isinstance(c, float) else c for c in row] for row in cells]
+
+
 def _difference(
     model: Predictor, final: Any, rows: Any, theirs: dict[str, list[object]]
 ) -> tuple[str, str]:
     """The plainest way in which the answers differ, if any, and its cause."""
     if "transform" in theirs:
-        features = agreement.compare_values(model.transform(rows), theirs["transform"], "rows")
+        ours = model.transform(rows)
+        if model._stages[-1].takes_cells and not _are_finite(ours):
+            return "" if _cells(ours) == _cells(theirs["transform"]) else "rows differ", ""
+        features = agreement.compare_values(ours, theirs["transform"], "rows")
         return features, agreement.ROUNDING
     if model._head:
         answers = agreement.compare_labels(model.predict(rows), theirs["predict"])

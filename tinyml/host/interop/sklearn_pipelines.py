@@ -8,9 +8,11 @@ from tinyml.core.labels import checked_label
 from tinyml.core.platform import warn
 from tinyml.models.affine import Affine
 from tinyml.models.predictor import Predictor
+from tinyml.models.stage import Stage
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.sklearn_check import complaints
 from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
+from tinyml.host.interop.sklearn_tables import TABLE_CONVERTERS, convert_columns
 
 
 def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
@@ -31,6 +33,8 @@ def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
                 steps = [convert_trees(source, scalers=sources)]
             else:
                 steps.append(convert(source))
+            if steps[-1].stage.takes_cells and not all(step.stage.takes_cells for step in steps):
+                raise Refusal("after a numeric transform")
             sources.append(source)
         except Refusal as why:
             problems.append(f"{type(source).__name__} ({why})")
@@ -61,13 +65,22 @@ def _steps_of(estimator: Any) -> Iterator[Any]:
 
 def _converter_for(source: Any) -> Callable[[Any], Converted]:
     name = type(source).__name__
-    if name not in CONVERTERS or not type(source).__module__.startswith("sklearn."):
+    converters = {**CONVERTERS, **TABLE_CONVERTERS, "ColumnTransformer": _convert_columns}
+    if name not in converters or not type(source).__module__.startswith("sklearn."):
         raise Refusal("no counterpart")
     if not any(attribute.endswith("_") for attribute in vars(source)):
         raise Refusal("not fitted")
     if _has_several_labels(source):
         raise Refusal("several labels a row")
-    return CONVERTERS[name]
+    return converters[name]
+
+
+def _convert_columns(source: Any) -> Converted:
+    return convert_columns(source, _stages_of)
+
+
+def _stages_of(transformer: Any) -> list[Stage]:
+    return [_converter_for(source)(source).stage for source in _steps_of(transformer)]
 
 
 def _has_several_labels(source: Any) -> bool:

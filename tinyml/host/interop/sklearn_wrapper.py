@@ -9,8 +9,8 @@ from typing import Any
 
 from tinyml.core.hints import Column, Table
 from tinyml.models.predictor import Predictor
+from tinyml.base._clone import clone
 from tinyml.base.estimator import CLASSIFIER, CLUSTERER, DETECTOR, REGRESSOR, Estimator
-from tinyml.model_selection._folds import clone
 
 ARRAY_METHODS = ("predict", "predict_proba", "decision_function", "transform", "fit_transform")
 ESTIMATOR_TYPES = {

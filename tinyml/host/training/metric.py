@@ -6,11 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tinyml.core.hints import Label, Values
+from tinyml.core.spelling import folded
 from tinyml.models.head import NO_LINK, SHARES
 from tinyml.models.predictor import Predictor
 from tinyml import metrics
 from tinyml.host.data import Dataset
-from tinyml.host.data.cells import folded
 from tinyml.host.text import listed
 
 OF_ONE_CLASS = ("f1", "precision", "recall", "average_precision")  # if there are two

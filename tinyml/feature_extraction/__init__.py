@@ -1,0 +1,1 @@
+"""Features from what is no table: see `text`."""
