@@ -68,7 +68,7 @@ class Trial:
                 other.learn_one(OTHER_X[0], y[-1])
             file = saved(other)
             found.append(("load", self.fitted, lambda m: load(io.BytesIO(file), into=m), True))
-        if hasattr(self.make(), "inverse_transform") and hasattr(self.make(), "partial_fit"):
+        if hasattr(self.make(), "transform_one") and hasattr(self.make(), "partial_fit"):
             found.append(("partial_fit", self.fitted, lambda m: m.partial_fit(OTHER_X), True))
             found.append(("learn_one", self.fitted, lambda m: m.learn_one(NEW_ROW), True))
         if not self.online:
