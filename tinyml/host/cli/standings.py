@@ -63,7 +63,7 @@ def notes_on(agenda: Agenda, front: list[Result], best: Result) -> list[str]:
         limits = "--seconds and --max-bytes" if agenda.budget.max_bytes else "--seconds"
         notes.append(
             f"to keep to {limits}, the winner learned from only {best.rows:,} of the "
-            f"{len(data.X):,} rows; for all, run train with --model {_train_options(best)}"
+            f"{len(data.X):,} rows; allow more, or run train with --model " + _train_options(best)
         )
     if best.file_bytes > LARGE_FILE and agenda.budget.max_bytes is None:
         note = f"the winner's {best.file_bytes:,} bytes are too many for most boards"

@@ -40,8 +40,11 @@ def has_percents(table: Table, j: int) -> bool:
 
 def read_numbers(table: Table, j: int, hint: str = "") -> list[float | None]:
     """The column's values, with None for each gap. `hint` ends the message about a typo."""
-    values: dict[str, float | None] = {}
     cells = table.column(j)
+    plain = table.number_reader.read_plain(cells)
+    if plain and max(map(abs, plain)) <= FLOAT_MAX:
+        return list(plain)
+    values: dict[str, float | None] = {}
     for i, cell in enumerate(cells):
         if cell in values:
             continue

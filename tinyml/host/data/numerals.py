@@ -66,6 +66,12 @@ class NumberReader:
         if len(self.decimal_marks) == 1 and any("," in c and is_number(c) for c in distinct):
             [self.mark] = self.decimal_marks
 
+    def read_plain(self, cells: list[str]) -> list[float] | None:
+        """The same as `read` for each, but quickly; or None, unless all are plain numbers."""
+        if "," in self.decimal_marks or not all(map(PLAIN.fullmatch, set(cells))):
+            return None
+        return list(map(float, cells))
+
     def read(self, cell: str) -> float | None:
         """None if it is no number. ValueError if it could be either of two."""
         if "," not in self.decimal_marks and PLAIN.fullmatch(cell):

@@ -61,8 +61,9 @@ class Race(Agenda):
     def seconds_for(self, task: Task, now: float) -> float:
         """How long a trial may take."""
         assert task.candidate
-        limit = max(PATIENCE * self._expected(task.candidate, self._heat), MIN_TRIAL_SECONDS)
-        return min(max(limit, OPENING_SHARE * self._time_left(now)), self._time_left(now))
+        allowed = self._time_for(task.candidate, now)
+        patience = PATIENCE * self._expected(task.candidate, self._heat)
+        return min(allowed, max(patience, OPENING_SHARE * self.budget.seconds, MIN_TRIAL_SECONDS))
 
     def report(self, task: Task, results: list[Result], now: float) -> None:
         """Take in a task's results. One that was given up would have taken longer still."""
@@ -118,9 +119,16 @@ class Race(Agenda):
 
     def _fits(self, candidate: Candidate, heat: int, now: float) -> bool:
         needed = CAUTION * self._expected(candidate, heat)
-        if self._search.model(candidate) not in self._pace:
-            return needed <= min(OPENING_SHARE * self.budget.seconds, self._time_left(now))
-        return needed <= self._time_left(now)
+        if self._is_opening(candidate) and needed > OPENING_SHARE * self.budget.seconds:
+            return False
+        return needed <= self._time_for(candidate, now)
+
+    def _time_for(self, candidate: Candidate, now: float) -> float:
+        """Nothing is held back from a family's first trial, since the leader may yet change."""
+        return self.budget.seconds - now if self._is_opening(candidate) else self._time_left(now)
+
+    def _is_opening(self, candidate: Candidate) -> bool:
+        return self._search.model(candidate) not in self._pace
 
     def _time_left(self, now: float) -> float:
         """For trials. The leader's fit on all the rows comes off it, unless that is too long."""

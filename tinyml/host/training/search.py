@@ -23,7 +23,7 @@ class Waiting(NamedTuple):
     """A candidate in a queue. Its loss is minus the merit of the neighbour that led to it."""
 
     loss: float
-    tie_break: int
+    tie_break: tuple[int, ...]
     candidate: Candidate
 
 
@@ -80,7 +80,7 @@ class Search:
             for at in (point[a] - 1, point[a] + 1):
                 if 0 <= at < len(axis.values):
                     neighbor = Candidate(family, (*point[:a], at, *point[a + 1 :]))
-                    tie_break = point[a] - at if self.upwards else 0
+                    tie_break = (point[a] - at, a) if self.upwards else ()
                     heapq.heappush(self.queues[family], Waiting(-merit, tie_break, neighbor))
 
     def _must_wait(self, start: Candidate) -> bool:
