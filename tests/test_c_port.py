@@ -68,7 +68,9 @@ def files():
 
 
 def test_it_passes_its_profiles(tinyml, adapter):
-    assert tinyml("conform", ROOT / "tests/conformance/v1", "--", adapter).count(" ok\n") == 3
+    table = tinyml("conform", ROOT / "tests/conformance", "--", adapter)
+    passed = {line.split()[0] for line in table.splitlines() if line.endswith(" ok")}
+    assert passed >= {"file", "predict", "8-bit"}
     assert not any("alloc(" in path.read_text() for path in LIBRARY.iterdir())
 
 

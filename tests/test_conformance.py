@@ -11,7 +11,7 @@ from tests.estimators import EVERY
 from tests.runtimes import ROOT, WITH_STDIN, command
 from tinyml.host.conformance import read_suite
 
-SUITE, PORT = ROOT / "tests/conformance/v1", ROOT / "tests/conformance/port.py"
+SUITE, PORT = ROOT / "tests/conformance", ROOT / "tests/conformance/port.py"
 CASES = {case["id"]: case for case in read_suite(SUITE)}
 # The bug; the case that names it; and the file and edit that plant it.
 FAULTS = [
@@ -169,7 +169,8 @@ FAULTS = [
 
 
 def test_every_rule_and_estimator_has_a_case():
-    rules = set(re.findall(r"^- \*\*(\w+)\*\*", (ROOT / "docs/spec.md").read_text(), re.MULTILINE))
+    spec = "".join(page.read_text() for page in ROOT.glob("docs/spec/*.md"))
+    rules = set(re.findall(r"^(?:#+ |- \*\*)([A-Z]\d+)\b", spec, re.MULTILINE))
     assert rules == {case["rule"] for case in CASES.values()}
     assert len(CASES) == len(read_suite(SUITE)) >= 300
     named = {case["args"][0] for case in CASES.values() if isinstance(case["args"][0], str)}
@@ -190,7 +191,12 @@ def test_the_package_passes_every_profile(tinyml, monkeypatch, runtime):
     for name, value in env.items():
         monkeypatch.setenv(name, value)
     table = tinyml("conform", SUITE, "--", *words, PORT)
-    assert table.count(" ok\n") == table.count("single" if runtime == "single" else "double") == 6
+    precision = "single" if runtime == "single" else "double"
+    assert (
+        table.count(" ok\n")
+        == table.count(precision)
+        == len({c["profile"] for c in CASES.values()})
+    )
 
 
 @pytest.mark.parametrize("bug, case, module, right, wrong", FAULTS, ids=[f[0] for f in FAULTS])

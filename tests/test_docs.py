@@ -12,7 +12,7 @@ import pytest
 from tests.public import DEVICE_MODULES, HOST_MODULES, offered
 from tests.runtimes import ROOT, absent, command, program
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 ELSEWHERE = ("pip install", "tests/run.sh", "tests.benchmark")  # tested below, or this very run
 
 

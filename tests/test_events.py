@@ -32,7 +32,7 @@ def written(length, hop, lead, tail, pause, level):
 
 
 def events_by_the_specification(stream, length, hop, lead, tail, pause, level):
-    """docs/spec-signals.md, step by step: each event's samples, and the sample that reports it."""
+    """docs/spec/signals.md, step by step: each event's samples, and the sample that reports it."""
     span, held, is_open, rest = 4 * hop, [], False, 2**24
     for t, sample in enumerate(stream):
         held.append(sample)

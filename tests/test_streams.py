@@ -338,7 +338,7 @@ def test_a_bundle_has_no_other_features():
     assert "shape" in names and not names & {"spectrum", "convolution", "magnitude", "trigger"}
 
 
-# The worked examples of docs/spec-signals.md: a feature's kind, sizes and arrays; x; the result.
+# The worked examples of docs/spec/signals.md: a feature's kind, sizes and arrays; x; the result.
 @pytest.mark.parametrize("form", [list, lambda x: array("h", x)])
 @pytest.mark.parametrize(
     "kind, sizes, arrays, x, expected",

@@ -30,7 +30,7 @@ LABELS = np.digitize(Y[:, 0] + CHANCE.normal(size=60), [-2, 3])
     ],
 )
 def test_the_samples_of_version_2_open(name, answers):
-    """They are the examples of docs/spec.md."""
+    """They are the examples of docs/spec/models-2.md."""
     assert (SAMPLES / f"{name}.tml").read_bytes()[4] == 2
     model, rows = load(SAMPLES / f"{name}.tml"), [[1, 5], [2, 6], [2, 5]]
     assert model.predict(rows) == answers

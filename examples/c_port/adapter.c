@@ -154,7 +154,8 @@ static tml_status answer(const char *op) {
     size_t size;
     uint8_t *data;
     if (!strcmp(op, "hello")) {
-        SAY(" [3 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
+        SAY(" [5 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
+        SAY(" [2 ssignals ssingle [2 smodels-2 ssingle");
         return TML_OK;
     }
     data = read_bytes(&size);

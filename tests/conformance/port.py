@@ -37,6 +37,8 @@ MODULES = (
     "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing anomaly"
 )
 FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
+PROFILES = "core file predict 8-bit online batch".split()
+PROFILES += "signals integer-signals models-2 tables integer-training batch-2".split()
 OPS = {}
 
 
@@ -96,7 +98,7 @@ def said(model, rows):
 @op
 def hello():
     precision = "single" if activations.logistic(1e-9) == 0.5 else "double"
-    return [[name, precision] for name in ("core", "file", "predict", "8-bit", "online", "batch")]
+    return [[name, precision] for name in PROFILES]
 
 
 @op

@@ -1,11 +1,12 @@
 """Writes the suite: `python -m tests.conformance.generate`. It never imports tinyml.
 
-Expected values are derived from docs/spec.md, in NumPy, plain integers or exact fractions, or
+Expected values are derived from docs/spec/, in NumPy, plain integers or exact fractions, or
 come from scikit-learn, which wraps LIBSVM and LIBLINEAR. Inputs are exact in single precision.
 """
 
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -24,25 +25,48 @@ NAN = {"real": "nan"}
 
 
 class Suite:
-    def __init__(self):
-        self.cases = {op: [] for ops in PROFILES.values() for op in ops.split()}
+    """The cases, by profile and operation. An operation of version 1 has a profile of its own."""
+
+    def __init__(self, cases=None, profile=None):
+        self.cases = {} if cases is None else cases
+        self.profile = profile
+
+    def of(self, profile):
+        """A view of it that adds each case to this later profile, whatever its operation."""
+        return Suite(self.cases, profile)
 
     def add(self, op, name, rule, catches, source, args, expect):
+        profile = self.profile or next(own for own, ops in PROFILES.items() if op in ops.split())
         case = {"id": f"{op}/{name}", "rule": rule, "catches": catches, "source": source}
-        self.cases[op].append({**case, "args": args, "expect": expect})
+        self.cases.setdefault((profile, op), []).append({**case, "args": args, "expect": expect})
 
     def write(self, folder):
-        for profile, ops in PROFILES.items():
-            for op in ops.split():
-                lines = [
-                    json.dumps(c, separators=(",", ":"), default=plain) for c in self.cases[op]
-                ]
-                start = f'{{"op":"{op}","profile":"{profile}","cases":[\n'
-                Path(folder, op + ".json").write_text(start + ",\n".join(lines) + "\n]}\n")
+        for (profile, op), cases in self.cases.items():
+            path = Path(
+                folder, f"v1/{op}.json" if profile in PROFILES else f"v2/{profile}.{op}.json"
+            )
+            path.parent.mkdir(exist_ok=True)
+            lines = [json.dumps(case, separators=(",", ":"), default=plain) for case in cases]
+            start = f'{{"op":"{op}","profile":"{profile}","cases":[\n'
+            path.write_text(start + ",\n".join(lines) + "\n]}\n")
 
 
 def plain(value):
-    return {"bytes": value.hex()} if isinstance(value, bytes) else value.tolist()
+    return {"bytes": shortened(value)} if isinstance(value, bytes) else value.tolist()
+
+
+def shortened(data):
+    """Its hexadecimal text, in which a word of four bytes that repeats at length is given once."""
+    runs, at = [], 0
+    for match in re.finditer(rb"(.{4})\1{63,}", data, re.DOTALL):
+        runs += [[data[at : match.start()].hex(), 1], [match[1].hex(), len(match[0]) // 4]]
+        at = match.end()
+    return {"runs": [*runs, [data[at:].hex(), 1]]} if runs else data.hex()
+
+
+def repeated(*runs):
+    """A long list, from pairs of a short one and the number of times that it comes."""
+    return {"runs": runs}
 
 
 def digits(value, count):

@@ -1,4 +1,4 @@
-"""The batch profile's naive Bayes, lasso, k-means, principal components and plain neighbours."""
+"""Cases for naive Bayes, lasso, k-means, principal components and plain neighbours."""
 
 import numpy as np
 from sklearn import cluster, decomposition, linear_model, naive_bayes, neighbors
@@ -7,6 +7,8 @@ from tests.conformance.generate import ANY, SKLEARN, blobs, eighths, near, pairs
 
 
 def add_cases(suite):
+    suite = suite.of("batch-2")
+
     def case(name, rule, catches, params, X, y, rows, expected):
         suite.add("fit", name, rule, catches, SKLEARN, [name, pairs(params), X, y, rows], expected)
 

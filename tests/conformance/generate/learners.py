@@ -1,4 +1,4 @@
-"""The batch profile's least squares and anomaly detector."""
+"""Cases for least squares and anomaly detector."""
 
 import numpy as np
 from sklearn import linear_model
@@ -7,6 +7,8 @@ from tests.conformance.generate import ANY, HAND, SKLEARN, blobs, eighths, pairs
 
 
 def add_cases(suite):
+    suite = suite.of("batch-2")
+
     def case(name, rule, catches, source, learner, params, X, y, rows, expected):
         args = [learner, pairs(params), X, y, rows]
         suite.add("fit", name, rule, catches, source, args, expected)

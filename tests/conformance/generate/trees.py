@@ -1,4 +1,4 @@
-"""The batch profile's regression trees, boosting and isolation forest."""
+"""Cases for regression trees, boosting and isolation forest."""
 
 import numpy as np
 from sklearn import ensemble, tree
@@ -7,6 +7,8 @@ from tests.conformance.generate import ANY, HAND, SKLEARN, eighths, pairs, withi
 
 
 def add_cases(suite):
+    suite = suite.of("batch-2")
+
     def case(name, rule, catches, source, learner, params, X, y, rows, expected):
         args = [learner, pairs(params), X, y, rows]
         suite.add("fit", name, rule, catches, source, args, expected)
