@@ -12,7 +12,7 @@ SCRIPTS = sorted({path.stem for path in FOLDER.glob("*.py")} - {"__init__", "sam
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-@pytest.mark.parametrize("where", ["scikit-learn"])
+@pytest.mark.parametrize("where", ["scikit-learn", "cpython", "monty"])
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_script(name, where):
     """Each script asserts its own results."""
