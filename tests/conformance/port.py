@@ -245,6 +245,13 @@ def dual(name, params, X, y, rows):
 
 
 @op
+def encode(data, names, rows):
+    rows = [dict(zip(names, row)) for row in rows] if names else rows
+    found = opened(data).transform(rows)
+    return [[cell if cell == cell else None for cell in row] for row in found]
+
+
+@op
 def neighbors(params, X, rows):
     return estimator("KNeighborsRegressor", params).fit(X, [0] * len(X)).kneighbors(rows)
 

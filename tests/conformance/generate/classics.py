@@ -1,7 +1,7 @@
 """Cases for naive Bayes, lasso, k-means, principal components and plain neighbours."""
 
 import numpy as np
-from sklearn import cluster, decomposition, linear_model, naive_bayes, neighbors
+from sklearn import cluster, decomposition, linear_model, naive_bayes, neighbors, preprocessing
 
 from tests.conformance.generate import ANY, SKLEARN, blobs, eighths, near, pairs, within
 
@@ -37,3 +37,9 @@ def add_cases(suite):
     positions = decomposition.PCA(3).fit(X).transform(rows)
     args = ["PCA", pairs({"n_components": 3}), X, rows]
     suite.add("scale", "PCA", "B23", "a sign, or no centring", SKLEARN, args, near(positions, 20))
+
+    args, scaled = (
+        ["RobustScaler", [], X, rows],
+        preprocessing.RobustScaler().fit(X).transform(rows),
+    )
+    suite.add("scale", "RobustScaler", "B24", "the mean", SKLEARN, args, near(scaled, 20))
