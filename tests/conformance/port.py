@@ -6,6 +6,7 @@ python -m tinyml conform tests/conformance/v1 -- micropython tests/conformance/p
 import io
 import struct
 import sys
+from array import array
 from binascii import hexlify, unhexlify
 
 sys.path.append(globals().get("__file__", "").rpartition("port.py")[0] + "../..")
@@ -25,6 +26,7 @@ from tinyml.core.buffers import packed, zeros
 from tinyml.core.generator import Generator
 from tinyml.core.kernels import Kernel
 from tinyml.ops.twins import rows_of
+from tinyml.signal.integer_bands import IntegerBands
 from tinyml.solvers.backprop import Backprop
 from tinyml import metrics, model_selection, structured
 from tinyml.modelfile import load, save
@@ -186,6 +188,36 @@ def rewrite(data):
 def stream(data, samples):
     window = opened(data)._window
     return [window.push(sample) for sample in samples]
+
+
+@op
+def summarise(data, samples):
+    return opened(data).transform([samples])[0]
+
+
+@op
+def stream16(data, raw):
+    window, values = opened(data)._window, array("h", raw)
+    d = window.n_inputs
+    return [window.push(values[at : at + d]) for at in range(0, len(values), d)]
+
+
+@op
+def summarise16(data, raw):
+    return opened(data).transform([array("h", raw)])[0]
+
+
+@op
+def sines(size):
+    return IntegerBands(size, size, packed("H", [1, 2])).sines
+
+
+@op
+def bands16(size, edges, raw):
+    frame = array("h", raw)
+    bands = IntegerBands(size, len(frame), packed("H", edges))
+    bands.begin(len(frame), min(frame), max(frame) - min(frame))
+    return bands.measure(frame, 0)
 
 
 OPS["transform"] = OPS["levels"] = lambda data, rows: opened(data).transform(rows)
