@@ -29,6 +29,7 @@ from tinyml.ops.twins import rows_of
 from tinyml.signal.integer_bands import IntegerBands
 from tinyml.solvers.backprop import Backprop
 from tinyml import metrics, model_selection, structured
+from tinyml.anomaly import worst_feature
 from tinyml.modelfile import load, save
 from tinyml.modelfile._format import crc32
 from tinyml.pipeline import make_pipeline
@@ -224,6 +225,7 @@ OPS["transform"] = OPS["levels"] = lambda data, rows: opened(data).transform(row
 OPS["outputs"] = lambda data, rows: said(opened(data), rows)[1]
 OPS["label"] = lambda data, rows: opened(data).predict(rows)
 OPS["proba"] = lambda data, rows: opened(data).predict_proba(rows)
+OPS["fault"] = lambda data, rows: worst_feature(opened(data), rows)
 
 
 @op

@@ -32,7 +32,7 @@ class Suite:
         self.profile = profile
 
     def of(self, profile):
-        """A view of it that adds each case to this later profile, whatever its operation."""
+        """A view of it that adds each case to this profile, whatever its operation."""
         return Suite(self.cases, profile)
 
     def add(self, op, name, rule, catches, source, args, expect):
@@ -42,9 +42,8 @@ class Suite:
 
     def write(self, folder):
         for (profile, op), cases in self.cases.items():
-            path = Path(
-                folder, f"v1/{op}.json" if profile in PROFILES else f"v2/{profile}.{op}.json"
-            )
+            name = op if op in PROFILES.get(profile, "").split() else f"{profile}.{op}"
+            path = Path(folder, "v1" if profile in PROFILES else "v2", f"{name}.json")
             path.parent.mkdir(exist_ok=True)
             lines = [json.dumps(case, separators=(",", ":"), default=plain) for case in cases]
             start = f'{{"op":"{op}","profile":"{profile}","cases":[\n'
