@@ -1,19 +1,58 @@
 /* P2 to P8 and Q1: the transforms and the float models. */
 #include "stage.h"
 
-static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
+/* The further sizes, and then the arrays, of each kind, in the order of docs/format.md. */
+enum { CLIPS };
+enum { CENTRES, SCALES, LIMITS };
+enum { POLYNOMIAL_DEGREE, IS_DISTINCT, HAS_BIAS };
+enum { ACTIVATION, FIRST_WIDTH };
+enum { N_VECTORS, N_TERMS, KERNEL_KIND, KERNEL_DEGREE };
+enum { VECTORS, STARTS, INDEX, COEFS, OUTPUT_BIASES, KERNEL_REALS };
+enum { N_ROWS, N_NEIGHBOURS, METRIC, IS_WEIGHTED, REGRESSES };
+enum { ROWS, ANSWERS, NEIGHBOUR_REALS };
+enum { N_TREES };
+enum { ROOTS, FEATURES, THRESHOLDS, LINKS, SHARES };
+
+/* The items of the three arrays of constants. */
+enum { LOW, HIGH };
+enum { GAMMA, COEF0 };
+enum { MINKOWSKI_P, REJECT };
+
+enum { IDENTITY, LOGISTIC, TANH, RELU };
+enum { DOT_PRODUCT, POLY, RBF, SIGMOID };
+enum { EUCLIDEAN, MANHATTAN, CHEBYSHEV, HAMMING, MINKOWSKI, COSINE };
+
+static float clamp(float value, float low, float high) { return fminf(fmaxf(value, low), high); }
+
+static float standardised(const tml_stage *s, const tml_word *x, int32_t j) {
+    return (x[j].f - real(s, CENTRES, j)) / real(s, SCALES, j);
 }
 
+static void scaler(const tml_stage *s, const tml_word *x, tml_word *out) {
+    float low = real(s, LIMITS, LOW), high = real(s, LIMITS, HIGH);
+    for (int32_t j = 0; j < s->d; j++) {
+        float value = standardised(s, x, j) + low;
+        out[j].f = size_at(s, CLIPS) ? clamp(value, low, high) : value;
+    }
+}
+
+static void rounding(const tml_stage *s, const tml_word *x, tml_word *out) {
+    for (int32_t j = 0; j < s->d; j++)
+        out[j].f = clamp(floorf(standardised(s, x, j) + 0.5f), -128, 127);
+}
+
+/* starts[j] is where the last degree's terms that begin with feature j begin. */
 static void polynomial(const tml_stage *s, const tml_word *x, tml_word *terms, tml_word *starts) {
-    int32_t distinct = size_at(s, 1), count = size_at(s, 2);
-    terms[0].f = 1;
-    for (int32_t j = 0; j < s->d; j++) starts[j].i = count, terms[count++].f = x[j].f;
-    /* starts[j] is where the last degree's terms that begin with feature j begin. */
-    for (int32_t degree = 1; degree < size_at(s, 0); degree++) {
+    int32_t count = 0;
+    if (size_at(s, HAS_BIAS)) terms[count++].f = 1;
+    for (int32_t j = 0; j < s->d; j++) {
+        starts[j].i = count;
+        terms[count++].f = x[j].f;
+    }
+    for (int32_t degree = 1; degree < size_at(s, POLYNOMIAL_DEGREE); degree++) {
         starts[s->d].i = count;
         for (int32_t j = 0; j < s->d; j++) {
-            int32_t from = starts[j + distinct].i;
+            int32_t from = starts[j + size_at(s, IS_DISTINCT)].i;
             starts[j].i = count;
             while (from < starts[s->d].i) terms[count++].f = x[j].f * terms[from++].f;
         }
@@ -27,123 +66,151 @@ static float dot(const tml_stage *s, uint32_t at, const tml_word *x, int32_t cou
     return total;
 }
 
+/* How far feature j is from that of the row which starts at `at` in the first array. */
+static float gap(const tml_stage *s, uint32_t at, const tml_word *x, int32_t j) {
+    return fabsf(x[j].f - real(s, 0, at + j));
+}
+
 static float squared_distance(const tml_stage *s, uint32_t at, const tml_word *x) {
     float total = 0;
     for (int32_t j = 0; j < s->d; j++) {
-        float gap = x[j].f - real(s, 0, at + j);
-        total += gap * gap;
+        float own = gap(s, at, x, j);
+        total += own * own;
     }
     return total;
 }
 
 static float activate(int32_t kind, float z) {
-    if (kind == 1) return z < 0 ? expf(z) / (1 + expf(z)) : 1 / (1 + expf(-z));
-    return kind == 2 ? tanhf(z) : kind == 3 && z < 0 ? 0 : z;
+    switch (kind) {
+    case LOGISTIC: return z < 0 ? expf(z) / (1 + expf(z)) : 1 / (1 + expf(-z));
+    case TANH: return tanhf(z);
+    case RELU: return z < 0 ? 0 : z;
+    default: return z;
+    }
 }
 
+/* A linear model is a network with no further sizes. The layers take turns in x and `out`. */
 static tml_word *network(const tml_stage *s, tml_word *x, tml_word *out) {
-    int32_t first = s->kind == NETWORK, hidden = s->n_more - first, width = s->d;
+    int32_t n_hidden = s->kind == NETWORK ? s->n_more - FIRST_WIDTH : 0, n_inputs = s->d;
     uint32_t at = 0;
-    for (int32_t layer = 0; layer <= hidden; width = layer_width(s, first, layer++)) {
+    for (int32_t layer = 0; layer <= n_hidden; layer++) {
+        int32_t n_units = layer_width(s, FIRST_WIDTH, layer);
         tml_word *inputs = x;
-        for (int32_t j = 0; j < layer_width(s, first, layer); j++, at += width + 1) {
-            float z = dot(s, at, x, width) + real(s, 0, at + width);
-            out[j].f = layer < hidden ? activate(size_at(s, 0), z) : z;
+        for (int32_t j = 0; j < n_units; j++, at += n_inputs + 1) {
+            float z = dot(s, at, inputs, n_inputs) + real(s, 0, at + n_inputs);
+            out[j].f = layer < n_hidden ? activate(size_at(s, ACTIVATION), z) : z;
         }
-        x = out, out = inputs;
+        x = out, out = inputs, n_inputs = n_units;
     }
     return x;
 }
 
 static float kernel(const tml_stage *s, uint32_t at, const tml_word *x) {
-    float gamma = real(s, 5, 0), base, power = 1;
-    if (size_at(s, 2) == 0) return dot(s, at, x, s->d);
-    if (size_at(s, 2) == 2) return expf(-gamma * squared_distance(s, at, x));
-    base = gamma * dot(s, at, x, s->d) + real(s, 5, 1);
-    if (size_at(s, 2) == 3) return tanhf(base);
-    for (int32_t k = 0; k < size_at(s, 3); k++) power *= base;
+    int32_t kind = size_at(s, KERNEL_KIND);
+    float gamma = real(s, KERNEL_REALS, GAMMA), base, power = 1;
+    if (kind == DOT_PRODUCT) return dot(s, at, x, s->d);
+    if (kind == RBF) return expf(-gamma * squared_distance(s, at, x));
+    base = gamma * dot(s, at, x, s->d) + real(s, KERNEL_REALS, COEF0);
+    if (kind == SIGMOID) return tanhf(base);
+    for (int32_t k = 0; k < size_at(s, KERNEL_DEGREE); k++) power *= base;
     return power;
 }
 
 static void kernel_model(const tml_stage *s, const tml_word *x, tml_word *out, tml_word *values) {
-    for (int32_t v = 0; v < size_at(s, 0); v++) values[v].f = kernel(s, v * s->d, x);
+    for (int32_t v = 0; v < size_at(s, N_VECTORS); v++) values[v].f = kernel(s, v * s->d, x);
     for (int32_t o = 0; o < s->m; o++) {
         float total = 0;
-        for (int32_t t = whole(s, 1, o); t < whole(s, 1, o + 1); t++)
-            total += real(s, 3, t) * values[whole(s, 2, t)].f;
-        out[o].f = total + real(s, 4, o);
+        for (int32_t t = whole(s, STARTS, o); t < whole(s, STARTS, o + 1); t++)
+            total += real(s, COEFS, t) * values[whole(s, INDEX, t)].f;
+        out[o].f = total + real(s, OUTPUT_BIASES, o);
     }
 }
 
-/* D1 and D2 */
-static float distance(const tml_stage *s, uint32_t at, const tml_word *x) {
-    int32_t metric = size_at(s, 2);
-    float sum = 0, largest = 0, differing = 0, xx = 0, zz = 0, p = real(s, 2, 0);
-    if (metric == 0) return sqrtf(squared_distance(s, at, x));
+/* D2 */
+static float cosine_distance(const tml_stage *s, uint32_t at, const tml_word *x) {
+    float xx = 0, zz = 0, lengths;
     for (int32_t j = 0; j < s->d; j++) {
-        float z = real(s, 0, at + j), gap = fabsf(x[j].f - z);
-        sum += gap, largest = fmaxf(largest, gap), differing += gap != 0;
-        xx += x[j].f * x[j].f, zz += z * z;
+        float z = real(s, ROWS, at + j);
+        xx += x[j].f * x[j].f;
+        zz += z * z;
     }
-    if (metric == 5) {
-        float lengths = sqrtf(xx) * sqrtf(zz);
-        return lengths != 0 ? fmaxf(0, 1 - dot(s, at, x, s->d) / lengths) : 1;
-    }
-    if (metric == 1 || metric == 3) return metric == 1 ? sum : differing / (float)s->d;
-    if (metric == 2 || largest == 0) return largest;
-    sum = 0;
-    for (int32_t j = 0; j < s->d; j++) sum += powf(fabsf(x[j].f - real(s, 0, at + j)) / largest, p);
+    lengths = sqrtf(xx) * sqrtf(zz);
+    return lengths != 0 ? fmaxf(0, 1 - dot(s, at, x, s->d) / lengths) : 1;
+}
+
+/* The gaps are taken relative to the largest, so that no power overflows. */
+static float minkowski_distance(const tml_stage *s, uint32_t at, const tml_word *x, float largest) {
+    float sum = 0, p = real(s, NEIGHBOUR_REALS, MINKOWSKI_P);
+    if (largest == 0) return 0;
+    for (int32_t j = 0; j < s->d; j++) sum += powf(gap(s, at, x, j) / largest, p);
     return largest * powf(sum, 1 / p);
 }
 
-static void neighbours(const tml_stage *s, const tml_word *x, tml_word *out, tml_word *found) {
-    int32_t k = size_at(s, 1), count = 0;
-    tml_word *far = found + k;
-    float total = 0, reject = real(s, 2, 1);
-    for (int32_t i = 0; i < size_at(s, 0); i++) {
+/* D1 */
+static float distance(const tml_stage *s, uint32_t at, const tml_word *x) {
+    int32_t metric = size_at(s, METRIC), n_differing = 0;
+    float sum = 0, largest = 0;
+    if (metric == EUCLIDEAN) return sqrtf(squared_distance(s, at, x));
+    if (metric == COSINE) return cosine_distance(s, at, x);
+    for (int32_t j = 0; j < s->d; j++) {
+        float own = gap(s, at, x, j);
+        sum += own;
+        largest = fmaxf(largest, own);
+        n_differing += own != 0;
+    }
+    if (metric == MANHATTAN) return sum;
+    if (metric == HAMMING) return (float)n_differing / (float)s->d;
+    return metric == CHEBYSHEV ? largest : minkowski_distance(s, at, x, largest);
+}
+
+/* Put the nearest rows' numbers in `found` and their distances in `far`. Returns how many. */
+static int32_t find_nearest(const tml_stage *s, const tml_word *x, tml_word *found, tml_word *far) {
+    int32_t k = size_at(s, N_NEIGHBOURS), count = 0;
+    for (int32_t i = 0; i < size_at(s, N_ROWS); i++) {
         float own = distance(s, i * s->d, x);
         int32_t at = count < k ? count++ : k;
         for (; at && own < far[at - 1].f; at--)
             if (at < k) found[at] = found[at - 1], far[at] = far[at - 1];
         if (at < k) found[at].i = i, far[at].f = own;
     }
+    return count;
+}
+
+static void neighbours(const tml_stage *s, const tml_word *x, tml_word *out, tml_word *found) {
+    tml_word *far = found + size_at(s, N_NEIGHBOURS);
+    int32_t count = find_nearest(s, x, found, far);
+    float least = far[0].f, total = 0, reject = real(s, NEIGHBOUR_REALS, REJECT);
     for (int32_t o = 0; o < s->m; o++) out[o].f = 0;
-    if (reject >= 0 && far[0].f > reject) return;
+    if (reject >= 0 && least > reject) return;
     for (int32_t r = 0; r < count; r++) {
-        float weight = size_at(s, 3) && far[r].f != far[0].f ? far[0].f / far[r].f : 1;
+        float weight = size_at(s, IS_WEIGHTED) && far[r].f != least ? least / far[r].f : 1;
         total += weight;
-        if (!size_at(s, 4)) out[whole(s, 1, found[r].i)].f += weight;
+        if (!size_at(s, REGRESSES)) out[whole(s, ANSWERS, found[r].i)].f += weight;
         else
             for (int32_t o = 0; o < s->m; o++)
-                out[o].f += weight * real(s, 1, found[r].i * s->m + o);
+                out[o].f += weight * real(s, ANSWERS, found[r].i * s->m + o);
     }
-    for (int32_t o = 0; o < s->m; o++) out[o].f = isfinite(far[0].f) ? out[o].f / total : NAN;
+    for (int32_t o = 0; o < s->m; o++) out[o].f = isfinite(least) ? out[o].f / total : NAN;
 }
 
 static void trees(const tml_stage *s, const tml_word *x, tml_word *out) {
     for (int32_t o = 0; o < s->m; o++) out[o].f = 0;
-    for (int32_t tree = 0; tree < size_at(s, 0); tree++) {
-        int32_t node = whole(s, 0, tree), link;
-        while (whole(s, 1, node) != LEAF)
-            node = whole(s, 3, node) + (x[whole(s, 1, node)].f > real(s, 2, node));
-        link = whole(s, 3, node);
+    for (int32_t tree = 0; tree < size_at(s, N_TREES); tree++) {
+        int32_t node = whole(s, ROOTS, tree), j, link;
+        while ((j = whole(s, FEATURES, node)) != LEAF)
+            node = whole(s, LINKS, node) + (x[j].f > real(s, THRESHOLDS, node));
+        link = whole(s, LINKS, node);
         if (link < s->m) out[link].f += 1;
         else
-            for (int32_t o = 0; o < s->m; o++) out[o].f += real(s, 4, (link - s->m) * s->m + o);
+            for (int32_t o = 0; o < s->m; o++)
+                out[o].f += real(s, SHARES, (link - s->m) * s->m + o);
     }
 }
 
 tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra) {
     switch (s->kind) {
-    case SCALER:
-    case ROUNDING:
-        for (int32_t j = 0; j < s->d; j++) {
-            float value = (x[j].f - real(s, 0, j)) / real(s, 1, j);
-            if (s->kind == ROUNDING) value = clamp(floorf(value + 0.5f), -128, 127);
-            else value += real(s, 2, 0);
-            spare[j].f = size_at(s, 0) ? clamp(value, real(s, 2, 0), real(s, 2, 1)) : value;
-        }
-        break;
+    case SCALER: scaler(s, x, spare); break;
+    case ROUNDING: rounding(s, x, spare); break;
     case POLYNOMIAL: polynomial(s, x, spare, extra); break;
     case PROJECTION: tml_project(s, x, spare); break;
     case LINEAR:

@@ -1,6 +1,10 @@
 /* Running the stages in turn, and H1 to H4: from outputs to a label and probabilities. */
 #include "stage.h"
 
+enum { RULE, LINK }; /* a head's further sizes */
+enum { SCORES, PAIRS, SHARES };
+enum { NO_LINK, SOFTMAX, SIGMOIDS };
+
 typedef struct {
     const tml_word *values;
     int integers;
@@ -36,6 +40,15 @@ static tml_word *other_row(const tml_model *model, tml_word *work, const tml_wor
     return x == work ? work + model->widest : work;
 }
 
+/* The last stage before any head: the model, if there is one. */
+static void read_model(const tml_model *model, tml_stage *s) {
+    tml_stage_at(model, model->n_stages - 1 - (model->n_classes > 0), s);
+}
+
+static void read_head(const tml_model *model, tml_stage *head) {
+    tml_stage_at(model, model->n_stages - 1, head);
+}
+
 /* The transformed row, in `work`; or NULL if it is not finite. */
 static tml_word *transformed(const tml_model *model, const float *row, tml_word *work) {
     uint32_t count = model->n_stages - (model->n_outputs > 0) - (model->n_classes > 0);
@@ -58,7 +71,7 @@ static int run(const tml_model *model, const float *row, const int8_t *levels, t
     tml_word *x = row ? transformed(model, row, work) : work, *extra = work + 2 * model->widest;
     tml_stage s;
     if (!x || !model->n_outputs) return 0;
-    tml_stage_at(model, model->n_stages - 1 - (model->n_classes > 0), &s);
+    read_model(model, &s);
     o->integers = s.kind >= NETWORK8;
     o->unit = o->integers && s.kind != TREES8 ? real(&s, s.n_arrays - 1, 0) : 1;
     if (!o->integers) {
@@ -70,35 +83,71 @@ static int run(const tml_model *model, const float *row, const int8_t *levels, t
     return 1;
 }
 
-/* H2: class c's votes, and its total. */
+/* Run the model for its real outputs. E1 holds for those, and so for an integer times its unit. */
+static int run_for_reals(const tml_model *model, const float *row, tml_word *work, outputs *o) {
+    NEED(run(model, row, NULL, work, o));
+    for (uint32_t k = 0; k < model->n_outputs; k++) NEED(isfinite(real_value(o, output(o, k))));
+    return 1;
+}
+
+/* H2: the votes of class c of k, and its total. */
 static int32_t votes_of(const outputs *o, int32_t c, int32_t k, score *total) {
     int32_t votes = 0;
     *total = ZERO;
     for (int32_t other = 0; other < k; other++) {
-        int32_t first = other < c ? other : c, second = other < c ? c : other,
-                sign = other < c ? 1 : -1;
+        int is_second = other < c;
+        int32_t first = is_second ? other : c, second = is_second ? c : other;
+        int32_t sign = is_second ? 1 : -1;
         score own;
         if (other == c) continue;
         own = output(o, first * (2 * k - first - 3) / 2 + second - 1);
-        votes += above(own, ZERO) == (c == second);
-        total->i += sign * own.i, total->f += (float)sign * own.f;
+        votes += above(own, ZERO) == is_second;
+        total->i += sign * own.i;
+        total->f += (float)sign * own.f;
     }
     return votes;
 }
 
+/* H1 to H3. Only pairs have votes, so under the other rules the outputs alone decide. */
 static int class_of(const tml_model *model, const outputs *o) {
     int32_t best = 0, most = -1, k = (int32_t)model->n_classes, rule;
-    score top = ZERO, own;
+    score top = ZERO;
     tml_stage head;
-    tml_stage_at(model, model->n_stages - 1, &head);
-    rule = size_at(&head, 0);
-    if (rule == 0 && k < 3) return above(output(o, 0), ZERO) ? (int)k - 1 : 0;
+    read_head(model, &head);
+    rule = size_at(&head, RULE);
+    if (rule == SCORES && k < 3) return above(output(o, 0), ZERO) ? (int)k - 1 : 0;
     for (int32_t c = 0; c < k; c++) {
-        int32_t votes = rule == 1 ? votes_of(o, c, k, &own) : 0;
-        if (rule != 1) own = output(o, c);
+        int32_t votes = 0;
+        score own;
+        if (rule == PAIRS) votes = votes_of(o, c, k, &own);
+        else own = output(o, c);
         if (votes > most || (votes == most && above(own, top))) best = c, most = votes, top = own;
     }
-    return (int)(rule == 2 && !above(top, ZERO) ? k : best);
+    return (int)(rule == SHARES && !above(top, ZERO) ? k : best);
+}
+
+/* H4: the score of class c of k. */
+static float class_score(const outputs *o, int32_t rule, int32_t c, int32_t k) {
+    score total;
+    float votes, lead;
+    if (k < 3) return c ? real_value(o, output(o, 0)) : 0; /* a lone class's score is immaterial */
+    if (rule == SCORES) return real_value(o, output(o, c));
+    votes = (float)votes_of(o, c, k, &total);
+    lead = real_value(o, total);
+    return votes + lead / (3 * (fabsf(lead) + 1));
+}
+
+/* H4: numbers in proportion to the probabilities of the k classes, by the head's link. */
+static void apply_link(const tml_stage *head, const outputs *o, int32_t k, float *out) {
+    float top = -INFINITY, temperature = real(head, 0, 0);
+    for (int32_t c = 0; c < k; c++) {
+        float z = class_score(o, size_at(head, RULE), c, k) / temperature;
+        /* The logarithm of the logistic, since every class's own may underflow. */
+        if (size_at(head, LINK) == SIGMOIDS && k > 2) z = fminf(z, 0) - logf(1 + expf(-fabsf(z)));
+        out[c] = z;
+        top = fmaxf(top, z);
+    }
+    for (int32_t c = 0; c < k; c++) out[c] = expf(out[c] - top);
 }
 
 tml_status tml_transform(const tml_model *model, const float *row, tml_word *work, float *out) {
@@ -109,9 +158,8 @@ tml_status tml_transform(const tml_model *model, const float *row, tml_word *wor
 
 tml_status tml_outputs(const tml_model *model, const float *row, tml_word *work, float *out) {
     outputs o;
-    if (!run(model, row, NULL, work, &o)) return TML_BAD_INPUT;
-    for (uint32_t k = 0; k < model->n_outputs; k++)
-        if (!isfinite(out[k] = real_value(&o, output(&o, k)))) return TML_BAD_INPUT;
+    if (!run_for_reals(model, row, work, &o)) return TML_BAD_INPUT;
+    for (uint32_t k = 0; k < model->n_outputs; k++) out[k] = real_value(&o, output(&o, k));
     return TML_OK;
 }
 
@@ -125,7 +173,7 @@ tml_status tml_predict(const tml_model *model, const float *row, tml_word *work,
 tml_status tml_worst_feature(const tml_model *model, const float *row, tml_word *work, int *j) {
     const tml_word *x = transformed(model, row, work);
     tml_stage s;
-    tml_stage_at(model, model->n_stages - 1 - (model->n_classes > 0), &s);
+    read_model(model, &s);
     if (!x || s.kind != MODES) return TML_BAD_INPUT;
     *j = (int)tml_modes_worst_feature(&s, x);
     return TML_OK;
@@ -141,29 +189,17 @@ tml_status tml_predict_quantized(const tml_model *model, const int8_t *levels, t
 }
 
 tml_status tml_proba(const tml_model *model, const float *row, tml_word *work, float *out) {
-    int32_t k = (int32_t)model->n_classes, rule, link;
-    float top = -INFINITY, sum = 0;
+    int32_t k = (int32_t)model->n_classes;
+    float sum = 0;
     tml_stage head;
     outputs o;
-    if (!k || !run(model, row, NULL, work, &o)) return TML_BAD_INPUT;
-    tml_stage_at(model, model->n_stages - 1, &head);
-    rule = size_at(&head, 0), link = size_at(&head, 1);
-    if (rule != 2 && !link) return TML_BAD_INPUT;
-    for (int32_t c = 0; c < k; c++) {
-        float z;
-        if (rule != 2 && k < 3) z = c == k - 1 ? real_value(&o, output(&o, 0)) : 0;
-        else if (rule != 1) z = real_value(&o, output(&o, c));
-        else {
-            score total;
-            z = (float)votes_of(&o, c, k, &total);
-            z += real_value(&o, total) / (3 * (fabsf(real_value(&o, total)) + 1));
-        }
-        if (rule != 2) z /= real(&head, 0, 0);
-        /* The logarithm of the logistic, since every class's own may underflow. */
-        if (rule != 2 && link == 2 && k > 2) z = fminf(z, 0) - logf(1 + expf(-fabsf(z)));
-        out[c] = z, top = fmaxf(top, z);
-    }
-    for (int32_t c = 0; c < k; c++) sum += out[c] = rule == 2 ? out[c] : expf(out[c] - top);
+    if (!k || !run_for_reals(model, row, work, &o)) return TML_BAD_INPUT;
+    read_head(model, &head);
+    if (size_at(&head, RULE) == SHARES)
+        for (int32_t c = 0; c < k; c++) out[c] = real_value(&o, output(&o, c));
+    else if (size_at(&head, LINK) == NO_LINK) return TML_BAD_INPUT;
+    else apply_link(&head, &o, k, out);
+    for (int32_t c = 0; c < k; c++) sum += out[c];
     for (int32_t c = 0; sum > 0 && c < k; c++) out[c] /= sum;
     return isfinite(sum) ? TML_OK : TML_BAD_INPUT;
 }
