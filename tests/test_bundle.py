@@ -17,8 +17,11 @@ import pytest
 from tests.estimators import fitted, problem
 from tests.runtimes import MOUNT_FLASH, command, program
 from tests.runtimes.tools import built
+from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.modelfile import save
+from tinyml.naive_bayes import GaussianNB
 from tinyml.quantization import quantize
+from tinyml.tree import DecisionTreeRegressor
 
 FOLDER = Path("my board")  # with a space, which the printed lines must survive
 # What a firmware's build would tell the freezer about its strings:
@@ -113,3 +116,13 @@ def test_an_edited_manifest_is_kept(bundle):
 
 def test_a_c_bundle_has_no_manifest(bundle):
     assert "romfs" not in bundle("--c") and not (FOLDER / "manifest.py").exists()
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [GaussianNB, GradientBoostingClassifier, GradientBoostingRegressor, DecisionTreeRegressor],
+)
+def test_a_model_from_python_is_retrained_by_its_own_kind_of_learner(tinyml, learner):
+    save(learner().fit([[0], [1], [2], [3]], [0, 0, 1, 1]), "m.tml")
+    tinyml("bundle", "m.tml", "--learn", "--source", "-o", "out")
+    assert f"{learner.__name__}(" in Path("out/main.py").read_text()

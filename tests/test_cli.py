@@ -222,3 +222,11 @@ def test_standard_input_from_a_bare_clone(tmp_path):
     words = [sys.executable, "-S", "-m", "tinyml", "train", "-", "--target", "species", "-o", "m"]
     done = subprocess.run(words, cwd=tmp_path, env=ENV, stdin=PENGUINS.open(), capture_output=True)
     assert b"on 344 rows" in done.stdout and not done.stderr
+
+
+def test_a_regression_trees_rules_keep_their_thresholds_digits(tinyml, tmp_path):
+    rows = "".join(f"{i / 1024},{i // 10}\n" for i in [*range(20)] * 2)
+    (tmp_path / "small.csv").write_text("x,y\n" + rows)
+    options = "--target y --model tree-regressor --folds 0 -o m.tml"
+    tinyml("train", "small.csv", *options.split())
+    assert "x <= 0.009277" in tinyml("info", "m.tml", "--rules")  # midway from 9 to 10 in 1,024

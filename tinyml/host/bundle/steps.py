@@ -5,6 +5,7 @@ import io
 from tinyml.models.features.kernels import Kernels
 from tinyml.models.features.shape import Shape
 from tinyml.models.features.spectrum import Spectrum
+from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
@@ -14,6 +15,7 @@ from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
+from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
 from tinyml.base.stream import StreamFeatures
@@ -42,7 +44,14 @@ STEPS: dict[str, type[Estimator]] = {
     step.__name__: step for step in (*TRANSFORMS, *MODELS.values(), GaussianNB, MultinomialNB)
 }
 # What takes a classifier's place for a model that has no classes:
-REGRESSORS = {"logistic": "svr", "svc": "svr", "mlp": "mlp-regressor", "knn": "knn-regressor"}
+REGRESSORS = {
+    "logistic": "svr",
+    "svc": "svr",
+    "mlp": "mlp-regressor",
+    "knn": "knn-regressor",
+    "tree": "tree-regressor",
+    "boosting": "boosting-regressor",
+}
 
 
 def resumable_steps(content: bytes) -> list[type[Estimator]]:
@@ -100,7 +109,13 @@ def _usual_classifier(fitted: Predictor) -> str:
             return "knn"
         case ModesModel():
             return "anomaly"
+        case GaussiansModel():
+            return "bayes"
         case TreesModel():
             return "tree"
+        case TreeSumsModel(isolates=True):
+            return "anomaly"
+        case TreeSumsModel(roots=roots):
+            return "boosting" if len(roots) > 1 else "tree"
         case _:
             return "logistic"

@@ -8,6 +8,7 @@ from tinyml.models.events import Events
 from tinyml.models.linear import LinearModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
+from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import TreesModel
 from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
@@ -50,7 +51,7 @@ def _print_rules(path: str) -> None:
 def _decimals(fitted: Predictor) -> int:
     """The fewest, from two up, with which each of a tree's thresholds reads back as itself."""
     tree = fitted._model
-    thresholds = tree.thresholds if isinstance(tree, TreesModel) else []
+    thresholds = tree.thresholds if isinstance(tree, TreesModel | TreeSumsModel) else []
     decimals = MIN_DECIMALS
     for threshold in thresholds:
         while to_single(round(threshold, decimals)) != threshold:
