@@ -3,6 +3,7 @@
 #define TINYML_STAGE_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "tinyml.h"
@@ -15,19 +16,21 @@ enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a s
 #define LEAF 65535
 #define NEED(holds)                                                                                \
     do {                                                                                           \
-        if (!(holds)) return 0;                                                                    \
+        if (!(holds)) return false;                                                                \
     } while (0)
 #define KNOTS 257
+#define MAX_ARRAYS 8
 #define POWER(n) ((int32_t)1 << (n))
 
 typedef struct {
     int32_t kind, d, m, n_more; /* n_more sizes follow d and m, from `more` on */
     const uint8_t *more, *bytes;
     int n_arrays;
-    char types[8];
-    uint32_t lengths[8];
-    const uint8_t *arrays[8];
+    char types[MAX_ARRAYS];
+    uint32_t lengths[MAX_ARRAYS];
+    const uint8_t *arrays[MAX_ARRAYS];
     const uint8_t *next_words, *next_bytes;
+    size_t bytes_left; /* in the file, from `next_bytes` on */
 } tml_stage;
 
 static inline int is_stream(int32_t kind) {
@@ -36,6 +39,12 @@ static inline int is_stream(int32_t kind) {
 
 static inline uint32_t read32(const uint8_t *p) {
     return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+/* Whether the stage, feature or section at `words` has all its sizes before `end`. */
+static inline bool record_fits(const uint8_t *words, const uint8_t *end) {
+    uint32_t n_words = (uint32_t)(end - words) / 4;
+    return n_words >= 2 && read32(words + 4) <= n_words - 2;
 }
 
 static inline int32_t size_at(const tml_stage *s, int32_t k) {
@@ -73,8 +82,8 @@ static inline int32_t layer_width(const tml_stage *s, int32_t first, int32_t lay
     return first + layer < s->n_more ? size_at(s, first + layer) : s->m;
 }
 
-/* Read the stage whose words and arrays start here. 0 if its sizes are bad or it passes `room`. */
-int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t room);
+/* Read the stage whose words and arrays start here. 0 if its sizes are bad or too large. */
+int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t bytes_left);
 /* Stage number `at` of an open model. */
 void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s);
 /* Whether its arrays make sense. `room` is the largest 8-bit output allowed. */

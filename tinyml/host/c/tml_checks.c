@@ -3,27 +3,32 @@
 
 static int64_t size_of(int64_t value) { return value < 0 ? -value : value; }
 
-static int all_within(const tml_stage *s, int a, int32_t low, int32_t high) {
+static bool all_within(const tml_stage *s, int a, int32_t low, int32_t high) {
     for (uint32_t k = 0; k < s->lengths[a]; k++)
         NEED(whole(s, a, k) >= low && whole(s, a, k) <= high);
-    return 1;
+    return true;
 }
 
-static int check_terms(const tml_stage *s) {
+static bool all_positive(const tml_stage *s, int a) {
+    for (uint32_t k = 0; k < s->lengths[a]; k++) NEED(real(s, a, k) > 0);
+    return true;
+}
+
+static bool check_terms(const tml_stage *s) {
     NEED(whole(s, 1, 0) == 0 && whole(s, 1, s->m) == size_at(s, 1));
     for (int32_t o = 0; o < s->m; o++) NEED(whole(s, 1, o) <= whole(s, 1, o + 1));
     return all_within(s, 2, 0, size_at(s, 0) - 1);
 }
 
 /* Array a has each curve's low and shift. The unit comes two arrays on. */
-static int check_curves(const tml_stage *s, int a) {
+static bool check_curves(const tml_stage *s, int a) {
     for (uint32_t k = 0; k < s->lengths[a]; k += 2)
         NEED(size_of(whole(s, a, k)) < POWER(28) && whole(s, a, k + 1) >= 0 &&
              whole(s, a, k + 1) < 30);
-    return real(s, a + 2, 0) > 0;
+    return all_positive(s, a + 2);
 }
 
-static int check_network8(const tml_stage *s, int32_t room) {
+static bool check_network8(const tml_stage *s, int32_t room) {
     uint32_t at = 0, unit = 0;
     int32_t width = s->d;
     NEED(check_curves(s, 2) && all_within(s, 3, -128, 127));
@@ -33,10 +38,10 @@ static int check_network8(const tml_stage *s, int32_t room) {
             for (int32_t i = 0; i < width; i++) most += 128 * size_of(whole(s, 0, at++));
             NEED(most <= (layer < s->n_more ? POWER(29) : room));
         }
-    return 1;
+    return true;
 }
 
-static int check_kernel8(const tml_stage *s, int32_t room) {
+static bool check_kernel8(const tml_stage *s, int32_t room) {
     int64_t peak = 0;
     NEED(check_terms(s) && check_curves(s, 5));
     for (int k = 0; k < KNOTS; k++)
@@ -47,29 +52,29 @@ static int check_kernel8(const tml_stage *s, int32_t room) {
             most += peak * size_of(whole(s, 3, t));
         NEED(most <= room);
     }
-    return 1;
+    return true;
 }
 
-static int check_trees(const tml_stage *s) {
+static bool check_trees(const tml_stage *s) {
     int32_t nodes = size_at(s, 1);
     NEED(all_within(s, 0, 0, nodes - 1));
-    for (uint32_t k = 0; k < s->lengths[4]; k++)
-        NEED(real(s, 4, k) >= 0 && real(s, 4, k) <= (s->kind == TREES ? 1 : 255));
+    for (uint32_t k = 0; s->kind == TREES && k < s->lengths[4]; k++) /* any byte is a share */
+        NEED(real(s, 4, k) >= 0 && real(s, 4, k) <= 1);
     for (int32_t node = 0; node < nodes; node++) {
         int32_t feature = whole(s, 1, node), link = whole(s, 3, node);
         if (feature == LEAF) NEED(link >= 0 && link < s->m + size_at(s, 2));
         else NEED(feature < s->d && link > node && link < nodes - 1);
     }
-    return 1;
+    return true;
 }
 
-static int check_bands(const tml_stage *s) {
+static bool check_bands(const tml_stage *s) {
     for (int32_t band = 0; band < size_at(s, N_BANDS); band++)
         NEED(whole(s, 0, band) < whole(s, 0, band + 1));
     return all_within(s, 0, 1, size_at(s, FFT_SIZE) / 2 + 1);
 }
 
-static int check_kernel_bank(const tml_stage *s) {
+static bool check_kernel_bank(const tml_stage *s) {
     for (uint32_t k = 0; k < s->lengths[HEAVY_TAPS]; k++)
         NEED(k % N_HEAVY == 0 || whole(s, HEAVY_TAPS, k - 1) < whole(s, HEAVY_TAPS, k));
     NEED(all_within(s, HEAVY_TAPS, 0, N_TAPS - 1) && all_within(s, EXPONENTS, -100, 100));
@@ -78,13 +83,13 @@ static int check_kernel_bank(const tml_stage *s) {
     return all_within(s, BIASES, -POWER(22), POWER(22));
 }
 
-static int check_features(const tml_stage *stream) {
+static bool check_features(const tml_stage *stream) {
     tml_stage s;
     for (before_features(stream, &s); tml_next_feature(stream, &s);) {
         NEED(s.kind != SPECTRUM || check_bands(&s));
         NEED(s.kind != KERNELS || check_kernel_bank(&s));
     }
-    return 1;
+    return true;
 }
 
 int tml_check_stage(const tml_stage *s, int32_t room) {
@@ -94,10 +99,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     switch (s->kind) {
     case FEATURE_WINDOW: return check_features(s);
     case EVENTS: return check_features(s) && real(s, 0, 0) >= 0;
-    case SCALER:
-    case ROUNDING:
-        for (int32_t j = 0; j < s->d; j++) NEED(real(s, 1, j) > 0);
-        return s->kind == ROUNDING || real(s, 2, 0) <= real(s, 2, 1);
+    case SCALER: return all_positive(s, 1) && real(s, 2, 0) <= real(s, 2, 1);
     case KERNEL: return check_terms(s) && real(s, 5, 0) >= 0;
     case KERNEL8: return check_kernel8(s, room);
     case NETWORK8: return check_network8(s, room);
@@ -105,24 +107,23 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case NEIGHBOURS8:
         NEED(size_at(s, 4) || all_within(s, 1, 0, s->m - 1));
         if (s->kind == NEIGHBOURS) return real(s, 2, 0) >= 1 && real(s, 2, 2) > 0;
-        return all_within(s, 2, -1, POWER(30) - 1) && real(s, 3, 0) > 0;
+        return all_within(s, 2, -1, POWER(30) - 1) && all_positive(s, 3);
     case TREES:
     case TREES8: return check_trees(s);
     case TREE_SUMS:
     case TREE_SUMS8: return tml_check_tree_sums(s);
+    case ROUNDING:
     case GAUSSIANS:
-    case MODES:
-        for (uint32_t k = 0; k < s->lengths[1]; k++) NEED(real(s, 1, k) > 0);
-        return 1;
-    case HEAD: return real(s, 0, 0) > 0;
+    case MODES: return all_positive(s, 1);
+    case HEAD: return all_positive(s, 0);
     }
-    return 1;
+    return true;
 }
 
-static int is_utf8(const char *text) {
+static bool is_utf8(const char *text) {
     const unsigned char *p = (const unsigned char *)text;
     while (*p) {
-        static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+        static const uint32_t least[] = {0, 0x80, 0x800, 0x10000}; /* that needs so many more */
         int more = *p >= 0xF0 ? 3 : *p >= 0xE0 ? 2 : *p >= 0xC0;
         uint32_t code = *p & (more ? 0x3Fu >> more : 0xFFu);
         NEED(*p < 0xF8 && (more || *p < 0x80));
@@ -133,21 +134,26 @@ static int is_utf8(const char *text) {
         NEED(code >= least[more] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF));
         p += more + 1;
     }
-    return 1;
+    return true;
 }
 
-static int is_decimal(const char *text) {
+static bool is_decimal(const char *text) {
     const char *digits = text + (*text == '-');
     NEED(*digits && strlen(text) <= 20 && strspn(digits, "0123456789") == strlen(digits));
     return *digits != '0' || !strcmp(text, "0");
 }
 
+/* Of two integers in decimal, which have the same sign. */
+static bool is_nearer_zero(const char *a, const char *b) {
+    return strlen(a) == strlen(b) ? strcmp(a, b) < 0 : strlen(a) < strlen(b);
+}
+
 /* Whether label a comes before label b, which has the same type. */
-static int rises(const char *a, const char *b) {
-    size_t na = strlen(a), nb = strlen(b);
-    int order = na == nb || *a == 's' ? strcmp(a, b) : na < nb ? -1 : 1;
-    if (*a == 'i' && (a[1] == '-' || b[1] == '-')) return a[1] == '-' && (b[1] != '-' || order > 0);
-    return order < 0;
+static bool rises(const char *a, const char *b) {
+    bool a_is_negative = a[1] == '-', b_is_negative = b[1] == '-';
+    if (*a == 's') return strcmp(a, b) < 0;
+    if (a_is_negative != b_is_negative) return a_is_negative;
+    return a_is_negative ? is_nearer_zero(b, a) : is_nearer_zero(a, b);
 }
 
 int tml_check_labels(const char *text, uint32_t size, uint32_t n_classes) {

@@ -10,7 +10,7 @@ uint32_t tml_crc32(const void *data, size_t size) {
     return ~crc;
 }
 
-static int follows(int32_t kind, int32_t before) {
+static bool follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
     if (kind == ENCODING) return !before || before == ENCODING;
     return before < LINEAR && (!is_stream(kind) || !before) &&
@@ -21,10 +21,9 @@ static void widen(uint32_t *most, int32_t size) {
     if ((uint32_t)size > *most) *most = (uint32_t)size;
 }
 
-static uint32_t version_for(int32_t kind) {
-    if (kind == ENCODING || kind == PROJECTION || kind == GAUSSIANS) return 2;
-    if (kind == TREE_SUMS || kind == TREE_SUMS8) return 2;
-    return kind == FEATURE_WINDOW || kind == EVENTS || kind == MODES ? 2 : 1;
+static bool needs_version_2(int32_t kind) {
+    return kind == FEATURE_WINDOW || kind == EVENTS || kind == ENCODING || kind == PROJECTION ||
+           kind == MODES || kind == TREE_SUMS || kind == GAUSSIANS || kind == TREE_SUMS8;
 }
 
 static void measure_stream(tml_model *model, const tml_stage *s) {
@@ -42,10 +41,11 @@ static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
         model->n_features = model->n_transformed = is_stream(s->kind) ? s->m : s->d;
     if (s->kind == ENCODING) model->n_features = s->m; /* the caller passes encoded rows */
     if (is_stream(s->kind)) measure_stream(model, s);
-    *(s->kind == HEAD    ? &model->n_classes
-      : s->kind < LINEAR ? &model->n_transformed
-                         : &model->n_outputs) = s->m;
-    widen(&model->widest, s->d), widen(&model->widest, s->m);
+    if (s->kind == HEAD) model->n_classes = s->m;
+    else if (s->kind < LINEAR) model->n_transformed = s->m;
+    else model->n_outputs = s->m;
+    widen(&model->widest, s->d);
+    widen(&model->widest, s->m);
     for (int32_t k = 0; (s->kind == NETWORK || s->kind == NETWORK8) && k < s->n_more; k++)
         widen(&model->widest, size_at(s, k));
     if (s->kind == POLYNOMIAL) widen(extra, s->d + 1);
@@ -54,28 +54,28 @@ static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
 }
 
 /* Walk the manifest, which ends at `last_word`, beside the payload, which ends at `end`. */
-static int read_manifest(tml_model *model, uint32_t version, const uint8_t *last_word,
-                         const uint8_t *end) {
+static bool read_manifest(tml_model *model, uint32_t version, const uint8_t *last_word,
+                          const uint8_t *end) {
     const uint8_t *words = model->manifest, *bytes = model->payload;
     uint32_t extra = 0, label_bytes = 0;
     int32_t before = 0, width = 0, room = POWER(30) - 1;
     uint32_t lowest_version = 1;
     tml_stage s;
     while (words < last_word) {
-        uint32_t left = (uint32_t)(last_word - words) / 4;
         int32_t kind = (int32_t)read32(words);
-        NEED(left >= 2 && read32(words + 4) <= left - 2);
+        NEED(record_fits(words, last_word));
         if (kind == LABELS || kind >= OPTIONAL) {
-            NEED(read32(words + 4) == 1 && kind > before &&
-                 read32(words + 8) <= (size_t)(end - bytes));
-            if (kind == LABELS)
-                model->labels = (const char *)bytes, label_bytes = read32(words + 8);
-            bytes += read32(words + 8), words += 12;
+            uint32_t length;
+            NEED(read32(words + 4) == 1 && kind > before);
+            length = read32(words + 8);
+            NEED(length <= (size_t)(end - bytes));
+            if (kind == LABELS) model->labels = (const char *)bytes, label_bytes = length;
+            words += 12, bytes += length;
         } else {
             NEED(tml_read_stage(&s, words, bytes, (size_t)(end - bytes)));
             NEED(follows(kind, before) && (!before || s.d == width));
             if (kind == HEAD && size_at(&s, 0) == 1) room /= s.m - 1;
-            if (version_for(kind) > lowest_version) lowest_version = version_for(kind);
+            if (needs_version_2(kind)) lowest_version = 2;
             measure(model, &s, &extra);
             words = s.next_words, bytes = s.next_bytes, width = s.m;
         }
@@ -90,13 +90,13 @@ static int read_manifest(tml_model *model, uint32_t version, const uint8_t *last
     return tml_check_labels(model->labels, label_bytes, model->n_classes);
 }
 
-static int read_file(tml_model *model, const uint8_t *data, size_t size) {
+static bool read_file(tml_model *model, const uint8_t *data, size_t size) {
     size_t n_words, header;
     uint32_t version;
-    NEED(size >= 16 && !memcmp(data, "\x89TML", 4));
+    NEED(size >= 8 && !memcmp(data, "\x89TML", 4));
     version = data[4] | (uint32_t)data[5] << 8;
     n_words = data[6] | (size_t)data[7] << 8;
-    NEED(n_words > 0 && n_words <= 1024);
+    NEED(n_words <= 1024);
     header = 8 + 4 * n_words;
     NEED(header + 8 <= size && size - header - 4 <= (uint32_t)POWER(28));
     NEED(tml_crc32(data, header) == read32(data + header));

@@ -1,215 +1,283 @@
-/* Each kind's sizes, and the arrays that follow from them (docs/format.md). */
+/* Each kind's sizes, and the arrays that follow from them (docs/format.md).
+ *
+ * A kind's function checks its sizes and lays out its arrays. It is false if either fails.
+ */
 #include "series.h"
 
+#define MAX_COUNT 65535             /* of inputs, outputs, units, vectors, neighbours or trees */
+#define MAX_DEGREE 64               /* of a polynomial or a kernel */
+#define MAX_HIDDEN_LAYERS 64        /* of a network */
+#define MAX_BYTE_INPUTS 8192        /* of a layer or a distance in 8 bits */
+#define MAX_STREAM_VALUES POWER(20) /* samples times channels */
+
+typedef int64_t lengths[MAX_ARRAYS];
+
+static bool is_count(int64_t size) { return size >= 1 && size <= MAX_COUNT; }
+
+static bool is_flag(int64_t size) { return size <= 1; }
+
 static int item_bytes(char type) {
-    return type == 'b' || type == 'B' ? 1 : type == 'h' || type == 'H' ? 2 : 4;
+    if (type == 'b' || type == 'B') return 1;
+    return type == 'h' || type == 'H' ? 2 : 4;
 }
 
-/* The number of a polynomial's terms, or something past any width. */
-static int64_t n_terms(int64_t d, int32_t degree, int32_t distinct, int32_t bias) {
-    int64_t total = bias, count = 1;
-    for (int32_t r = 1; r <= degree && total < 65536; r++) {
-        count = count * (distinct ? d - r + 1 : d + r - 1) / r;
-        total += count;
+/* Lay out arrays of these types from `next_bytes` on, and move that past them. */
+static bool has_arrays(tml_stage *s, const char *types, const lengths counts) {
+    for (int a = 0; types[a]; a++) {
+        uint64_t size = (uint64_t)counts[a] * (uint64_t)item_bytes(types[a]);
+        NEED(size <= s->bytes_left);
+        s->types[a] = types[a];
+        s->lengths[a] = (uint32_t)counts[a];
+        s->arrays[a] = s->next_bytes;
+        s->n_arrays++;
+        s->next_bytes += size;
+        s->bytes_left -= (size_t)size;
     }
-    return total;
+    return true;
 }
 
-static int network_lengths(const tml_stage *s, int64_t *n) {
-    int32_t first = s->kind == NETWORK, hidden = s->n_more - first;
-    int64_t width = s->d;
-    NEED(hidden >= 0 && hidden <= 64 && (!first || size_at(s, 0) < 4));
-    for (int32_t layer = 0; layer <= hidden; layer++) {
-        int64_t count = layer_width(s, first, layer);
-        NEED(count > 0 && count < 65536 && (first || width <= 8192));
-        n[0] += (width + first) * count;
-        n[1] += count;
-        width = count;
-    }
-    n[2] = 2 * hidden, n[3] = KNOTS * hidden, n[4] = 1;
-    return 1;
+/* Read what every stage and feature starts with. It has no arrays yet. */
+static bool read_sizes(tml_stage *s, const uint8_t *words, const uint8_t *bytes) {
+    s->kind = (int32_t)read32(words);
+    s->n_more = (int32_t)read32(words + 4) - 2;
+    NEED(s->n_more >= 0);
+    s->d = (int32_t)read32(words + 8);
+    s->m = (int32_t)read32(words + 12);
+    s->more = words + 16;
+    s->next_words = s->more + 4 * s->n_more;
+    s->bytes = s->next_bytes = bytes;
+    s->n_arrays = 0;
+    return is_count(s->d) && is_count(s->m);
 }
 
-static int index_is_sound(const tml_stage *s, int64_t rows) {
-    int64_t metric = size_at(s, 2), index = size_at(s, 6), a = size_at(s, 7), b = size_at(s, 8);
-    if (index < 2) return !index || (a > 0 && metric != 3 && metric != 5);
-    NEED(index < 4 && a > 0 && a <= 64 && b > 0 && b <= 32);
-    return a * (rows > b * s->d ? rows : b * s->d) < POWER(26);
-}
+/* Features, which lie within a stream. */
 
-static int trigger_is_sound(const tml_stage *s) {
-    int64_t hop = size_at(s, EVENTS_HOP), lead = size_at(s, EVENTS_LEAD), span = SPAN_HOPS * hop;
-    int64_t tail = size_at(s, EVENTS_TAIL), pause = size_at(s, EVENTS_PAUSE);
-    NEED(hop > 0 && lead > 0 && tail > 0 && tail <= MAX_REST && pause > 0 && pause <= MAX_REST);
-    return (lead > span ? lead : span) + 2 * hop <= size_at(s, STREAM_LENGTH);
-}
-
-static int spectrum_is_sound(const tml_stage *s) {
+static bool spectrum(tml_stage *s) {
     int64_t size = size_at(s, FFT_SIZE), width = size_at(s, FRAME_WIDTH);
     int64_t n_bands = size_at(s, N_BANDS), n_frames = size_at(s, N_FRAMES);
-    NEED(size >= 4 && size <= 4096 && !(size & (size - 1)) && width >= size / 4 && width <= size);
+    NEED(s->n_more == 6 && size >= 4 && size <= 4096 && !(size & (size - 1)));
+    NEED(width >= size / 4 && width <= size);
     NEED(n_bands <= 256 && n_frames <= 256 && s->m == s->d * n_frames * n_bands);
-    return size_at(s, FLOOR_BITS) <= 22 && size_at(s, IS_CLIP) < 2;
+    NEED(size_at(s, FLOOR_BITS) <= 22 && is_flag(size_at(s, IS_CLIP)));
+    return has_arrays(s, "H", (lengths){n_bands + 1});
 }
 
-/* As `layout` below, for the kinds that lie within a stream. */
-static const char *feature_layout(const tml_stage *s, int64_t *n) {
-    int64_t d = s->d, m = s->m, points = size_at(s, 0), groups = (m + GROUP_SIZE - 1) / GROUP_SIZE;
-    switch (s->kind) {
-    case STATS: NEED(s->n_more == 0 && m == 6 * d); return "";
-    case SPECTRUM:
-        NEED(s->n_more == 6 && spectrum_is_sound(s));
-        n[0] = size_at(s, N_BANDS) + 1;
-        return "H";
-    case SHAPE: NEED(s->n_more == 1 && m == d * points); return "";
-    case KERNELS:
-        NEED(s->n_more == 1 && points >= N_TAPS && points < 256 && d * points <= POWER(20));
-        n[EXPONENTS] = d, n[DILATIONS] = n[N_SUMMED] = groups;
-        n[SUMMED_CHANNELS] = MAX_SUMMED * groups, n[HEAVY_TAPS] = N_HEAVY * m, n[BIASES] = m;
-        return "bBBHBi";
-    }
-    return NULL;
+static bool kernel_bank(tml_stage *s) {
+    int64_t d = s->d, m = s->m, length = size_at(s, 0), groups = (m + GROUP_SIZE - 1) / GROUP_SIZE;
+    NEED(s->n_more == 1 && length >= N_TAPS && length <= 255 && d * length <= MAX_STREAM_VALUES);
+    return has_arrays(s, "bBBHBi",
+                      (lengths){d, groups, groups, MAX_SUMMED * groups, N_HEAVY * m, m});
 }
 
-/* The arrays' types, with their lengths in n; or NULL if the sizes are bad. */
-static const char *layout(const tml_stage *s, int64_t *n) {
-    int64_t d = s->d, m = s->m, count = s->n_more, z[6];
-    for (int k = 0; k < 6; k++) z[k] = size_at(s, k);
-    switch (s->kind) {
-    case WINDOW:
-        NEED(count == 2 && m == 6 * d && z[0] > 1 && z[0] * d <= POWER(20) && z[1] > 0);
-        return "";
-    case FEATURE_WINDOW:
-        NEED(count > WINDOW_RULE && z[0] > 1 && z[0] * d <= POWER(20) && z[1] > 0);
-        return "";
-    case EVENTS:
-        NEED(count > EVENTS_RULE && z[0] * d <= POWER(20) && trigger_is_sound(s));
-        n[0] = 1;
-        return "f";
-    case SCALER:
-    case ROUNDING:
-        NEED(count == (s->kind == SCALER) && m == d && z[0] < 2);
-        n[0] = n[1] = d, n[2] = 2;
-        return s->kind == SCALER ? "fff" : "ff";
-    case POLYNOMIAL:
-        NEED(count == 3 && z[0] > 0 && z[0] <= 64 && z[1] < 2 && z[2] < 2);
-        NEED(m == n_terms(d, (int32_t)z[0], (int32_t)z[1], (int32_t)z[2]));
-        return "";
-    case PROJECTION:
-        NEED(count == 0);
-        n[0] = d, n[1] = m * d;
-        return "ff";
-    case ENCODING:
-        NEED(count == 1);
-        n[0] = z[0];
-        return "B";
-    case LINEAR:
-        NEED(count == 0);
-        n[0] = m * (d + 1);
-        return "f";
-    case KERNEL:
-    case KERNEL8:
-        NEED(z[0] > 0 && z[0] < 65536);
-        n[0] = z[0] * d, n[1] = m + 1, n[2] = n[3] = z[1], n[4] = m, n[5] = 2, n[6] = KNOTS,
-        n[7] = 1;
-        if (s->kind == KERNEL8) return count == 3 && z[2] < 2 && d <= 8192 ? "biHhiihf" : NULL;
-        NEED(count == 5 && z[2] < 4 && z[3] <= 64 && z[4] < 2);
-        return z[4] ? "biHfff" : "fiHfff";
-    case NETWORK:
-    case NETWORK8: NEED(network_lengths(s, n)); return s->kind == NETWORK ? "f" : "biihf";
-    case NEIGHBOURS:
-    case NEIGHBOURS8:
-        NEED(z[0] > 0 && z[1] > 0 && z[3] < 2 && z[4] < 2);
-        n[0] = z[0] * d, n[1] = z[4] ? z[0] * m : z[0], n[2] = n[3] = 1;
-        if (s->kind == NEIGHBOURS8) {
-            NEED(count == 5 && z[1] <= z[0] && z[1] < 256 && z[2] < 4 && d <= 8192);
-            return z[4] ? "bhif" : "bHif";
-        }
-        NEED(count == 10 && z[1] < 65536 && z[2] < 6 && z[5] < 2 && index_is_sound(s, z[0]));
-        n[2] = 3;
-        return z[5] ? (z[4] ? "bff" : "bHf") : z[4] ? "fff" : "fHf";
-    case TREES:
-    case TREES8:
-        NEED(count == 3 && z[0] > 0 && z[0] <= z[1] && z[0] < 65536);
-        n[0] = z[0], n[1] = n[2] = n[3] = z[1], n[4] = z[2] * m;
-        return s->kind == TREES ? "iHfif" : "iHbiB";
-    case TREE_SUMS:
-    case TREE_SUMS8:
-        NEED(count == 5 && z[0] > 0 && z[0] <= z[1] && z[2] > 0 && (z[3] == 1 || z[3] == m));
-        NEED(z[4] <= (s->kind == TREE_SUMS));
-        n[0] = z[0], n[1] = n[2] = n[3] = z[1], n[4] = z[2] * z[3], n[5] = m, n[6] = 1;
-        return s->kind == TREE_SUMS ? "iHfiff" : "iHbihif";
-    case MODES:
-        NEED(count == 1 && m == 1 && z[0] > 0 && z[0] < 256);
-        n[0] = n[1] = z[0] * d;
-        return "ff";
-    case GAUSSIANS:
-        NEED(count == 1 && z[0] > 0 && m == (z[0] > 2 ? z[0] : 1));
-        n[0] = n[1] = z[0] * d, n[2] = z[0];
-        return "fff";
-    case HEAD:
-        NEED(count == 2 && z[0] < 3 && z[1] < 3 && m <= 1024);
-        NEED(d == (z[0] == 1 ? m * (m - 1) / 2 : z[0] == 0 && m < 3 ? 1 : m));
-        n[0] = 1;
-        return "f";
-    }
-    return NULL;
-}
-
-static int read_sizes(tml_stage *s, const uint8_t *words, const uint8_t *bytes) {
-    s->kind = (int32_t)read32(words), s->n_more = (int32_t)read32(words + 4) - 2;
-    NEED(s->n_more >= 0);
-    s->d = (int32_t)read32(words + 8), s->m = (int32_t)read32(words + 12), s->more = words + 16;
-    s->next_words = s->more + 4 * s->n_more, s->bytes = s->next_bytes = bytes;
-    return s->d > 0 && s->d < 65536 && s->m > 0 && s->m < 65536;
-}
-
-/* Lay the arrays out from `next_bytes` on, and move that past them. `room` shrinks by as much. */
-static int place_arrays(tml_stage *s, const char *types, const int64_t *lengths, size_t *room) {
-    NEED(types);
-    for (s->n_arrays = 0; types[s->n_arrays]; s->n_arrays++) {
-        int a = s->n_arrays;
-        uint64_t size = (uint64_t)lengths[a] * (uint64_t)item_bytes(types[a]);
-        NEED(size <= *room);
-        s->types[a] = types[a], s->lengths[a] = (uint32_t)lengths[a], s->arrays[a] = s->next_bytes;
-        s->next_bytes += size, *room -= (size_t)size;
-    }
-    return 1;
-}
-
-static int read_next_feature(const tml_stage *stream, tml_stage *s, size_t *room) {
-    size_t left = (size_t)(stream->next_words - s->next_words) / 4;
-    int64_t lengths[8] = {0};
-    NEED(left >= 2 && read32(s->next_words + 4) <= left - 2);
+static bool read_next_feature(const tml_stage *stream, tml_stage *s) {
+    NEED(record_fits(s->next_words, stream->next_words));
     NEED(read_sizes(s, s->next_words, s->next_bytes));
-    return place_arrays(s, feature_layout(s, lengths), lengths, room);
+    switch (s->kind) {
+    case STATS: return !s->n_more && s->m == 6 * s->d;
+    case SPECTRUM: return spectrum(s);
+    case SHAPE: return s->n_more == 1 && s->m == (int64_t)s->d * size_at(s, 0);
+    case KERNELS: return kernel_bank(s);
+    }
+    return false;
 }
 
 int tml_next_feature(const tml_stage *stream, tml_stage *feature) {
-    size_t room = SIZE_MAX;
-    return read_next_feature(stream, feature, &room);
+    feature->bytes_left = SIZE_MAX;
+    return read_next_feature(stream, feature);
 }
 
-/* Move a stream's `next_bytes` past its features' arrays, if their sizes are sound. */
-static int pass_features(tml_stage *stream, size_t *room) {
+/* Move a stream's `next_bytes` past its features' arrays. */
+static bool has_features(tml_stage *stream) {
     int32_t rule = size_at(stream, rule_place(stream)), n_outputs = 0, kinds_seen = 0;
     int32_t n_channels = rule == ONLY_MAGNITUDE ? 1 : stream->d + (rule == ADD_MAGNITUDE);
     tml_stage s;
+    NEED(stream->n_more > rule_place(stream) && rule <= ONLY_MAGNITUDE);
+    s.bytes_left = stream->bytes_left;
     for (before_features(stream, &s); s.next_words < stream->next_words; n_outputs += s.m) {
-        NEED(read_next_feature(stream, &s, room) && s.d == n_channels);
+        NEED(read_next_feature(stream, &s) && s.d == n_channels);
         NEED(!(kinds_seen & POWER(s.kind - STATS)));
         kinds_seen |= POWER(s.kind - STATS);
     }
     stream->next_bytes = s.next_bytes;
-    return rule <= ONLY_MAGNITUDE && n_outputs == stream->m;
+    stream->bytes_left = s.bytes_left;
+    return n_outputs == stream->m;
 }
 
-int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t room) {
-    int64_t lengths[8] = {0};
-    const char *types;
-    NEED(read_sizes(s, words, bytes) && (types = layout(s, lengths)));
-    if (s->kind == FEATURE_WINDOW || s->kind == EVENTS) NEED(pass_features(s, &room));
-    return place_arrays(s, types, lengths, &room);
+/* Streams. */
+
+static bool window(tml_stage *s) {
+    int64_t length = size_at(s, STREAM_LENGTH);
+    NEED(length >= 2 && length * s->d <= MAX_STREAM_VALUES && size_at(s, WINDOW_STEP) >= 1);
+    return s->kind == WINDOW ? s->n_more == 2 && s->m == 6 * s->d : has_features(s);
+}
+
+static bool events(tml_stage *s) {
+    int64_t length = size_at(s, STREAM_LENGTH), hop = size_at(s, EVENTS_HOP);
+    int64_t lead = size_at(s, EVENTS_LEAD), span = SPAN_HOPS * hop;
+    int64_t tail = size_at(s, EVENTS_TAIL), pause = size_at(s, EVENTS_PAUSE);
+    NEED(hop >= 1 && lead >= 1 && tail >= 1 && tail <= MAX_REST && pause >= 1 && pause <= MAX_REST);
+    NEED(length >= lead + 2 * hop && length >= span + 2 * hop);
+    NEED(length * s->d <= MAX_STREAM_VALUES && has_features(s));
+    return has_arrays(s, "f", (lengths){1});
+}
+
+/* Transforms. */
+
+static bool scaler(tml_stage *s) {
+    NEED(s->n_more == 1 && s->m == s->d && is_flag(size_at(s, 0)));
+    return has_arrays(s, "fff", (lengths){s->d, s->d, 2});
+}
+
+static bool polynomial(const tml_stage *s) {
+    int32_t degree = size_at(s, 0), distinct = size_at(s, 1), bias = size_at(s, 2);
+    int64_t n_terms = bias, n_of_degree = 1;
+    NEED(s->n_more == 3 && degree >= 1 && degree <= MAX_DEGREE);
+    NEED(is_flag(distinct) && is_flag(bias));
+    for (int32_t r = 1; r <= degree; r++) {
+        n_of_degree = n_of_degree * (distinct ? s->d - r + 1 : s->d + r - 1) / r;
+        n_terms += n_of_degree;
+        NEED(n_terms <= s->m); /* which keeps the next product from overflowing */
+    }
+    return n_terms == s->m;
+}
+
+/* Models. */
+
+static bool kernel(tml_stage *s) {
+    int64_t m = s->m, n = size_at(s, 0), n_terms = size_at(s, 1);
+    int32_t function = size_at(s, 2), degree = size_at(s, 3), in_bytes = size_at(s, 4);
+    NEED(s->n_more == 5 && is_count(n) && function < 4);
+    NEED(degree <= MAX_DEGREE && is_flag(in_bytes));
+    return has_arrays(s, in_bytes ? "biHfff" : "fiHfff",
+                      (lengths){n * s->d, m + 1, n_terms, n_terms, m, 2});
+}
+
+static bool kernel8(tml_stage *s) {
+    int64_t m = s->m, n = size_at(s, 0), n_terms = size_at(s, 1), squared = size_at(s, 2);
+    NEED(s->n_more == 3 && is_count(n) && is_flag(squared) && s->d <= MAX_BYTE_INPUTS);
+    return has_arrays(s, "biHhiihf", (lengths){n * s->d, m + 1, n_terms, n_terms, m, 2, KNOTS, 1});
+}
+
+static bool network(tml_stage *s) {
+    int32_t activation = size_at(s, 0), n_hidden = s->n_more - 1;
+    int64_t n_inputs = s->d, n_weights = 0;
+    NEED(n_hidden >= 0 && n_hidden <= MAX_HIDDEN_LAYERS && activation < 4);
+    for (int32_t layer = 0; layer <= n_hidden; layer++) {
+        int64_t width = layer_width(s, 1, layer);
+        NEED(is_count(width));
+        n_weights += (n_inputs + 1) * width;
+        n_inputs = width;
+    }
+    return has_arrays(s, "f", (lengths){n_weights});
+}
+
+static bool network8(tml_stage *s) {
+    int32_t n_hidden = s->n_more;
+    int64_t n_inputs = s->d, n_weights = 0, n_units = 0;
+    NEED(n_hidden <= MAX_HIDDEN_LAYERS);
+    for (int32_t layer = 0; layer <= n_hidden; layer++) {
+        int64_t width = layer_width(s, 0, layer);
+        NEED(is_count(width) && n_inputs <= MAX_BYTE_INPUTS);
+        n_weights += n_inputs * width;
+        n_units += width;
+        n_inputs = width;
+    }
+    return has_arrays(s, "biihf", (lengths){n_weights, n_units, 2 * n_hidden, KNOTS * n_hidden, 1});
+}
+
+static bool index_is_sound(const tml_stage *s) {
+    enum { SCAN, KD_TREE, BY_PROJECTIONS, BY_COORDINATES };
+    enum { HAMMING = 3, COSINE = 5 };
+    int64_t n = size_at(s, 0), metric = size_at(s, 2);
+    int64_t index = size_at(s, 6), a = size_at(s, 7), b = size_at(s, 8);
+    if (index == SCAN) return true;
+    if (index == KD_TREE) return a >= 1 && metric != HAMMING && metric != COSINE;
+    NEED(index <= BY_COORDINATES && a >= 1 && a <= 64 && b >= 1 && b <= 32);
+    return a * (n > b * s->d ? n : b * s->d) < POWER(26);
+}
+
+static bool neighbours(tml_stage *s) {
+    int64_t n = size_at(s, 0), k = size_at(s, 1), metric = size_at(s, 2);
+    int32_t weighted = size_at(s, 3), regresses = size_at(s, 4), in_bytes = size_at(s, 5);
+    int64_t n_answers = regresses ? n * s->m : n;
+    const char *types = in_bytes ? (regresses ? "bff" : "bHf") : (regresses ? "fff" : "fHf");
+    NEED(n >= 1 && is_count(k) && is_flag(weighted) && is_flag(regresses));
+    if (s->kind == NEIGHBOURS8) {
+        NEED(s->n_more == 5 && k <= n && k <= 255 && metric < 4 && s->d <= MAX_BYTE_INPUTS);
+        return has_arrays(s, regresses ? "bhif" : "bHif", (lengths){n * s->d, n_answers, 1, 1});
+    }
+    NEED(s->n_more == 10 && metric < 6 && is_flag(in_bytes) && index_is_sound(s));
+    return has_arrays(s, types, (lengths){n * s->d, n_answers, 3});
+}
+
+static bool trees(tml_stage *s) {
+    int64_t n_trees = size_at(s, 0), n_nodes = size_at(s, 1), n_mixed = size_at(s, 2);
+    NEED(s->n_more == 3 && is_count(n_trees) && n_trees <= n_nodes);
+    return has_arrays(s, s->kind == TREES ? "iHfif" : "iHbiB",
+                      (lengths){n_trees, n_nodes, n_nodes, n_nodes, n_mixed * s->m});
+}
+
+static bool tree_sums(tml_stage *s) {
+    int64_t n_trees = size_at(s, 0), n_nodes = size_at(s, 1), n_leaves = size_at(s, 2);
+    int64_t width = size_at(s, 3), isolates = size_at(s, 4);
+    NEED(s->n_more == 5 && n_trees >= 1 && n_trees <= n_nodes && n_leaves >= 1);
+    NEED((width == 1 || width == s->m) && (s->kind == TREE_SUMS ? is_flag(isolates) : !isolates));
+    return has_arrays(s, s->kind == TREE_SUMS ? "iHfiff" : "iHbihif",
+                      (lengths){n_trees, n_nodes, n_nodes, n_nodes, n_leaves * width, s->m, 1});
+}
+
+static bool modes(tml_stage *s) {
+    int64_t n_modes = size_at(s, 0);
+    NEED(s->n_more == 1 && s->m == 1 && n_modes >= 1 && n_modes <= 255);
+    return has_arrays(s, "ff", (lengths){n_modes * s->d, n_modes * s->d});
+}
+
+/* One score for each class; but one or two classes need only a single score. */
+static int64_t n_scores(int64_t n_classes) { return n_classes > 2 ? n_classes : 1; }
+
+static bool gaussians(tml_stage *s) {
+    int64_t n_classes = size_at(s, 0);
+    NEED(s->n_more == 1 && n_classes >= 1 && s->m == n_scores(n_classes));
+    return has_arrays(s, "fff", (lengths){n_classes * s->d, n_classes * s->d, n_classes});
+}
+
+static bool head(tml_stage *s) {
+    int32_t m = s->m, rule = size_at(s, 0), link = size_at(s, 1);
+    NEED(s->n_more == 2 && rule < 3 && link < 3 && m <= 1024);
+    NEED(s->d == (rule == 0 ? n_scores(m) : rule == 1 ? m * (m - 1) / 2 : m));
+    return has_arrays(s, "f", (lengths){1});
+}
+
+int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, size_t bytes_left) {
+    int64_t d, m;
+    NEED(read_sizes(s, words, bytes));
+    s->bytes_left = bytes_left;
+    d = s->d, m = s->m;
+    switch (s->kind) {
+    case WINDOW:
+    case FEATURE_WINDOW: return window(s);
+    case EVENTS: return events(s);
+    case ENCODING: return s->n_more == 1 && has_arrays(s, "B", (lengths){size_at(s, 0)});
+    case SCALER: return scaler(s);
+    case POLYNOMIAL: return polynomial(s);
+    case ROUNDING: return !s->n_more && m == d && has_arrays(s, "ff", (lengths){d, d});
+    case PROJECTION: return !s->n_more && has_arrays(s, "ff", (lengths){d, m * d});
+    case LINEAR: return !s->n_more && has_arrays(s, "f", (lengths){m * (d + 1)});
+    case KERNEL: return kernel(s);
+    case KERNEL8: return kernel8(s);
+    case NETWORK: return network(s);
+    case NETWORK8: return network8(s);
+    case NEIGHBOURS:
+    case NEIGHBOURS8: return neighbours(s);
+    case TREES:
+    case TREES8: return trees(s);
+    case TREE_SUMS:
+    case TREE_SUMS8: return tree_sums(s);
+    case MODES: return modes(s);
+    case GAUSSIANS: return gaussians(s);
+    case HEAD: return head(s);
+    }
+    return false;
 }
 
 void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s) {
