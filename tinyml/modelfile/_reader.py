@@ -144,7 +144,17 @@ def _words(section: bytes) -> "list[str]":
     """Each ends in a zero byte."""
     words = str(section, "utf-8").split("\0")
     require(not words.pop(), "labels or names")
+    for at, byte in enumerate(section):
+        if byte >= 0xC0:
+            require(_starts_a_character(byte << 8 | section[at + 1]), "labels or names")
     return words
+
+
+def _starts_a_character(pair: int) -> bool:
+    """Of two bytes. MicroPython also decodes overlong forms, surrogates and codes past the last."""
+    if pair < 0xEE00:
+        return 0xC280 <= pair < 0xE000 or 0xE0A0 <= pair < 0xEDA0
+    return pair < 0xF000 or 0xF090 <= pair < 0xF490
 
 
 def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":
