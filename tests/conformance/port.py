@@ -167,8 +167,10 @@ def crc(data):
 @op
 def open_(data):
     stream = io.BytesIO(data)
-    model = opened(data)
-    load(stream)
+    try:
+        model = load(stream)
+    except ValueError:
+        raise ValueError("bad file")
     if stream.read(1):  # in a stream more may follow, but this is a whole file
         raise ValueError("bad file")
     return (
