@@ -9,6 +9,7 @@ import venv
 
 import pytest
 
+from tests.heaps import SCENARIOS
 from tests.public import DEVICE_MODULES, HOST_MODULES, offered
 from tests.runtimes import ROOT, absent, command, program
 
@@ -78,6 +79,12 @@ def test_every_public_name_is_in_the_manual():
 def test_the_watch_page_shows_what_the_example_prints(tmp_path):
     printed = subprocess.check_output([sys.executable, ROOT / "examples/watch.py"], cwd=tmp_path)
     assert printed.decode() in (ROOT / "docs/watch.md").read_text()
+
+
+def test_the_boards_page_has_the_heaps_that_are_tested():
+    page = (ROOT / "docs/boards.md").read_text()
+    for task, heap in SCENARIOS.items():
+        assert f"| {task} | {heap.flash_kb} | {heap.ram_kb or 'not tested'} |" in page
 
 
 def test_the_installed_command(clone, tmp_path):
