@@ -11,7 +11,7 @@ import pytest
 
 from tests.heaps import SCENARIOS
 from tests.public import DEVICE_MODULES, HOST_MODULES, offered
-from tests.runtimes import ROOT, absent, command, program
+from tests.runtimes import ROOT, absent, command, program, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 ELSEWHERE = ("pip install", "tests/run.sh", "tests.benchmark")  # tested below, or this very run
@@ -42,6 +42,13 @@ def test_a_snippet(source, clone):
     if "pydantic_monty" in source and sys.version_info < (3, 11):
         absent("Monty", "pip install pydantic-monty, on Python 3.11 or newer")
     subprocess.run([sys.executable, "-c", source], cwd=clone, check=True)
+
+
+@pytest.mark.parametrize("runtime", ["cpython", "single", "chip"])
+def test_the_readme_program_learns_on_a_chip(runtime, tmp_path):
+    source = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    promised = source.rsplit("# ", 1)[1]  # the comment on its last line
+    assert run(runtime, source, tmp_path).strip() == promised.strip()
 
 
 @pytest.mark.parametrize("script", [*blocks("sh")])
