@@ -59,11 +59,11 @@ class Events(BufferedStream):
     def _end(self, moves: bool, starts: bool, rest: int, full: bool) -> int:
         """The number of samples in the event, if this look ends it; and else 0."""
         held, trigger = self.samples.length, self.trigger
-        if moves and not starts:
+        if starts:  # the next event cuts its tail short
+            return held - trigger.hop
+        if moves:
             return held if full else 0
         with_tail = max(held - rest - trigger.span + trigger.tail, trigger.hop)
-        if starts:  # the next event cuts its tail short
-            return min(with_tail, held - trigger.hop)
         if full or (rest >= trigger.pause and with_tail <= held):
             return min(with_tail, held)
         return 0

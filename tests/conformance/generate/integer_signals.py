@@ -171,6 +171,8 @@ def add_stats(suite):
         recording(suite, f"stats-{name}", "I3", catches, samples, [Stats()])
     samples = [LOW, HIGH] * 16400
     recording(suite, "stats-long", "I3", "steps summed in a signed integer", samples, [Stats()])
+    samples = [HIGH] * 65600 + [0, 5]
+    recording(suite, "stats-longer", "I3", "a sum held in 32 bits", samples, [Stats()])
 
 
 def add_resampling(suite):
@@ -243,7 +245,7 @@ def add_spectra(suite):
         ("constant", "a division by a spread of 0", [LOW] * 9, Spectrum(8, 8, few)),
         ("many-frames", "sums added in 32 bits", [LOW, HIGH] * 150, Spectrum(8, 8, few)),
         ("clip", "a threshold rounded down", blocks(0, 100, 101, 1601, 101, 100), trimmed),
-        ("clip-noise", "a quarter rounded down", blocks(475, 476, 1601, 475, 470), trimmed),
+        ("clip-noise", "a quarter rounded down", blocks(477, 478, 1607, 477, 470), trimmed),
         (
             "clip-widths",
             "a taper kept from another channel",

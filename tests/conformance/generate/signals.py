@@ -145,6 +145,10 @@ def add_magnitudes(suite):
         features = [kernels, Spectrum(8, 6, [1, 3, 5])]
         catches = "a feature that does not see the magnitude"
         recording(suite, f"magnitude-{rule}-features", "W2", catches, samples, features, rule)
+    for place in (0, 200, 400):
+        sample = [1] * place + [4096] + [1] * (400 - place)
+        catches = "squares not added from the least up"
+        recording(suite, f"magnitude-order-{place}", "W2", catches, [sample], [Shape(1)], ONLY)
     huge, catches = [3e38, -3e38], "an infinite magnitude passed on"
     for op, name, cutter, samples in (
         ("summarise", "recording", Trigger(), [[0, 0], huge]),
@@ -166,6 +170,9 @@ def add_windows(suite):
     features = [Spectrum(8, 8, [1, 3, 5]), kernels, Stats()]
     catches = "sums that carry over from one window to the next"
     stream(suite, "features-afresh", "W3", catches, samples, Window(12, 6), features)
+    for name, feature in zip(("spectrum", "kernels", "stats"), features):
+        catches = "too little room for a feature's work"
+        stream(suite, f"{name}-alone", "W3", catches, samples[:12], Window(12, 6), [feature])
 
 
 def add_events(suite):
@@ -192,6 +199,8 @@ def add_events(suite):
     add("short-lead", "a look at samples that were dropped", [0] * 9 + [99] * 20, lead=1)
     add("long-lead", "a lead lost when the list is full", bursts(64, 39), lead=15)
     add("full-at-rest", "a look's samples lost when the list is full", [0] * 40 + [99] * 20)
+    slow = [0] * 36 + list(range(0, 80, 8)) + [80] * 20
+    add("full-short-lead", "less than a span kept when the list is full", slow, lead=1)
     add("full-moving", "the rest of a long event reported", bursts(90, *range(5, 60, 5), 75))
     add("full-resting", "an event lost when the list is full", bursts(60, 5, 12, 19), pause=30)
     for gap in (12, 14, 16):
@@ -210,6 +219,8 @@ def add_events(suite):
     kernels = touchy_kernels(np.c_[samples, samples][6:20], 9, [0, 0], [(1, 1, (1, 0, 0))])
     features = [kernels, Spectrum(8, 8, [1, 3, 5]), Shape(3)]
     add("features", "a level read from before the features' arrays", samples, features, ADD)
+    samples, features = integers(1, -99, 99, 40), [Spectrum(8, 8, [1, 3, 5]), Stats()]
+    add("brimful", "a full list spoiled by a feature's work", samples, features, length=20)
     for seed in range(12):
         chance = random.Random(seed)
         hop = 1 + seed % 3
@@ -238,7 +249,7 @@ def add_shapes(suite):
     recording(suite, "shape-example", "W6", "samples picked, not averaged", [0, 6, 12], [Shape(2)])
     for n, m, catches in (
         (1, 3, "a step before the first or after the last"),
-        (2, 7, "a place before the start rounded towards zero"),
+        (2, 7, "a first step that stops at the start"),
         (5, 8, "ends that are lined up, not boxes"),
         (6, 6, "a series changed where it fits"),
         (7, 1, "a single point that is not the mean"),
@@ -304,12 +315,15 @@ def add_clips(suite):
         ),
         ("remainder", "the last samples left out", blocks(0, 90, 0, extra=[0, 0, 70])),
         ("long-last-block", "a short last block", blocks(0, 90, 70, extra=[1, 0])),
+        ("one-heard", "a frame wider than what is kept", blocks(0, 1, 90, 2, 0)),
         ("one-block", "a series shorter than a block", [5, -9, 2]),
         ("constant", "a series with no block heard", [4] * 13),
         ("channels", "channels trimmed or levelled together", both),
     ):
         spectrum = Spectrum(8, 7 if name == "ends" else 8, [1, 2, 3, 5], 2, clip=1)
         recording(suite, f"clip-{name}", "W8", catches, samples, [spectrum])
+    samples, spectrum = [900] * 4 + blocks(90, 70), Spectrum(8, 8, [1, 2, 3, 5], 1, 6, clip=1)
+    recording(suite, "clip-floor", "W8", "a spread taken before the trimming", samples, [spectrum])
 
 
 def add_kernels(suite):
@@ -336,6 +350,7 @@ def add_kernels(suite):
     add("offset", "levels held before the first is taken off", integers(6, -9, 9, 9) + 10**6)
     wide = [5, 65539, 65540, 65541, -65529, -65530, -65531, 10**6, -(10**6)]
     add("held", "levels not held at 65,535", wide)
+    add("held-fraction", "a first level rounded towards zero", [-4.5, *wide[1:]])
     add("held-first", "levels held after they are averaged", integers(7, -99999, 99999, 20))
     add("large-areas", "areas summed in single precision", [0, *integers(8, 65000, 65535, 900)])
     for name, sign in (("above", 1), ("below", -1)):

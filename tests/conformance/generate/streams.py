@@ -163,7 +163,7 @@ class Trigger(NamedTuple):
             rest = min(rest + hop, MAX_REST)
             wanted = max(len(listed) - rest - span + tail, hop)
             table = [
-                (starts, min(wanted, len(listed) - hop)),
+                (starts, len(listed) - hop),
                 (not moves and full, min(wanted, len(listed))),
                 (not moves and rest >= pause and wanted <= len(listed), wanted),
                 (moves and full, len(listed)),

@@ -64,7 +64,7 @@ static tml_status look_for_event(const tml_model *model, tml_window *window, flo
     int32_t with_tail = greater(held - rest - span + tail, hop);
     tml_status status = TML_OK;
 
-    if (starts) end = lesser(with_tail, held - hop); /* the next event cuts its tail short */
+    if (starts) end = held - hop; /* the next event cuts its tail short */
     else if (moves) end = full ? held : 0;
     else if (full || (rest >= pause && with_tail <= held)) end = lesser(with_tail, held);
     if (in_event && end) {
