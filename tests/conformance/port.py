@@ -189,7 +189,7 @@ def rewrite(data):
 
 @op
 def stream(data, samples):
-    window = opened(data)._window
+    window = opened(data)._stream()
     return [window.push(sample) for sample in samples]
 
 
@@ -200,7 +200,7 @@ def summarise(data, samples):
 
 @op
 def stream16(data, raw):
-    window, values = opened(data)._window, array("h", raw)
+    window, values = opened(data)._stream(), array("h", raw)
     d = window.n_inputs
     return [window.push(values[at : at + d]) for at in range(0, len(values), d)]
 

@@ -88,6 +88,12 @@ def add_first_windows(suite):
         args = [tml(stage(1, [d, 6 * d, length, step])), rows_of(samples)]
         expect = expected_stream(Window(length, step), series, [Stats()])
         suite.add("stream", f"window-{name}", "P1", catches, SPEC, args, expect)
+    scaler, samples = stage(2, [6, 6, 0], "fff", [1] * 6, [2] * 6, [0, 0]), [[1], [4], [2], [5]]
+    args = [tml(stage(1, [1, 6, 4, 1]), scaler), samples]
+    expect = expected_stream(Window(4, 1), as_series(samples), [Stats()])
+    suite.add("stream", "window-scaler", "P1", "a later stage applied", SPEC, args, expect)
+    args = [tml(scaler), [[0] * 6]]
+    suite.add("stream", "no-window", "P1", "a row taken for a sample", SPEC, args, error("input"))
     file = tml(stage(1, [2, 12, 2, 4]))
     for name, samples in bad_samples().items():
         args = [file, samples]
