@@ -8,6 +8,7 @@ from math import sqrt
 
 from tinyml.core.checks import sequence
 from tinyml.core.params import check_integer
+from tinyml.core.spelling import SPACES, lower
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,8 +67,8 @@ def word_counts(text: str) -> "dict[str, int]":
     """How often each word occurs, in lower case. White space and punctuation part words."""
     if not isinstance(text, str):
         raise ValueError("a document must be a string, not %r" % (text,))
-    marks = '!"#$%&()*+,-./:;<=>?@[\\]^`{|}~\u2013\u2014\u201c\u201d\u2026\u00a0'
-    words = "".join([" " if letter in marks else letter for letter in text.lower()]).split()
+    marks = '!"#$%&()*+,-./:;<=>?@[\\]^`{|}~\u2013\u2014\u201c\u201d\u2026' + SPACES
+    words = "".join([" " if letter in marks else letter for letter in lower(text)]).split()
     return _count([word for word in [word.strip("'") for word in words] if word], {})
 
 

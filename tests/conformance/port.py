@@ -39,7 +39,6 @@ MODULES = (
     "cluster decomposition naive_bayes "
     "svm linear_model kernel_ridge neural_network neighbors tree ensemble preprocessing anomaly"
 )
-FLAGS = "fit_intercept nesterovs_momentum interaction_only include_bias clip probability".split()
 PROFILES = "core file predict 8-bit online batch".split()
 PROFILES += "signals integer-signals models-2 tables integer-training batch-2".split()
 OPS = {}
@@ -76,11 +75,19 @@ def op(function):
     OPS[function.__name__.rstrip("_")] = function
 
 
+def with_flags(settings, defaults):
+    """A flag comes as 0 or 1. It is known by its default, but for `dual`, which may be "auto"."""
+    for key, value in settings.items():
+        if (isinstance(defaults.get(key), bool) or key == "dual") and value in (0, 1):
+            settings[key] = bool(value)
+    return settings
+
+
 def estimator(name, params):
     for module in MODULES.split():
         module = __import__("tinyml." + module, None, None, ("__all__",))
         if name in module.__all__:
-            settings = {key: bool(value) if key in FLAGS else value for key, value in params}
+            settings = with_flags(dict(params), getattr(module, name)().get_params())
             if isinstance(settings.get("class_weight"), list):
                 settings["class_weight"] = dict(settings["class_weight"])
             return getattr(module, name)(**settings)
@@ -254,8 +261,7 @@ def gradient(widths, kind, loss, weights, row, target):
     return value, slopes
 
 
-@op
-def learn(name, params, classes, steps, rows):
+def taught(name, params, classes, steps):
     model = estimator(name, params)
     for at, (row, y) in enumerate(steps):
         if row is None:
@@ -264,7 +270,31 @@ def learn(name, params, classes, steps, rows):
             model.learn_one(row, y)
         else:
             model.partial_fit([row], [y], classes)
-    return said(model, rows)
+    return model
+
+
+@op
+def learn(name, params, classes, steps, rows):
+    return said(taught(name, params, classes, steps), rows)
+
+
+@op
+def batches(name, params, batches, rows):
+    model, refused = estimator(name, params), []
+    for number, (X, y, classes) in enumerate(batches):
+        try:
+            model.partial_fit(X, y, classes)
+        except ValueError as error:
+            if "diverged" in str(error):
+                raise
+            refused.append(number)
+    return refused, said(model, rows)
+
+
+@op
+def weights(params, classes, steps):
+    layers = taught("MLPClassifier", params, classes, steps)._fitted().network.layers
+    return [layer.weights[: layer.width * layer.n_units] for layer in layers]
 
 
 @op

@@ -1,5 +1,6 @@
 """A seeded sample of the mutants of the Python rules that learn a row at a time."""
 
+import ast
 import os
 import random
 import shutil
@@ -11,15 +12,68 @@ from tests.mutation.mutants import python_mutants
 from tests.mutation.trial import Trial
 from tests.runtimes import ROOT
 
-SOLVERS = "perceptron pegasos logistic_sgd kernel_pegasos backprop losses descent row_store"
+# The functions, classes and constants that carry out docs/spec/online.md and N2 to N8. The rest of
+# these files is for batch fits, counts of bytes, checks of parameters, and saved state.
+RULES = {
+    "core/activations": "multiply_by_slope",
+    "core/labels": "class_sizes outputs_for sign_for",
+    "core/progress": "MAX_STEPS",
+    "ops/layers": "Layer momentum_step adam_step",
+    "ops/byte_layers": "MAX_WEIGHT CERTAIN MAX_ERROR widen forward rectify output_errors backward "
+    "descend count_of place_of",
+    "solvers/perceptron": "perceptron_step",
+    "solvers/pegasos": "pegasos_step",
+    "solvers/logistic_sgd": "LogisticSGD",
+    "solvers/kernel_pegasos": "empty_model Budgeted",
+    "solvers/backprop": "randomise Backprop",
+    "solvers/losses": "LOG SIGMOID_SQUARED loss_and_slopes _log_loss",
+    "solvers/descent": "Descent",
+    "solvers/row_store": "__init__ add _oldest pick admission dismissal",
+    "solvers/reject_distance": "SAMPLE SHARE usual_reject_distance",
+    "solvers/byte_backprop": "SIGNAL_ONE BIAS_INPUT LOW_BITS ZERO N_POWERS FIRST_REACH FIRST_GAIN "
+    "MAX_RATE __init__ resize randomise set_rate apply step _forward _backward",
+    "solvers/byte_store": "ByteStore",
+    "base/online": "_forget _ready_for_classes _admit _check_room",
+    "base/gradient": "YOUNG OnlineModel _NEW_RATE _split _regularisation _learn _take_step "
+    "_admission _dismissal",
+    "base/kernel_machine": "kernel_for",
+    "svm/_kernel_pegasos": "_NEW_RATE _kernel _split",
+    "linear_model/_logistic_regression": "_split",
+    "neighbors/_neighbors": "LEAST_CAPACITY REJECT_INTERVAL _check_room _learn",
+    "neighbors/_store": "add put admission dismissal",
+    "neural_network/_network": "AUTO_BATCH _OnlineNetworkModel _step _learn_rows",
+    "neural_network/_mlp_classifier": "_split",
+    "neural_network/_integer": "RATE_ONE ONLINE_HALVINGS learn _rehearse admission dismissal "
+    "_class_rows _rewriting",
+}
 PORT = [sys.executable, ROOT / "tests/conformance/port.py"]
 SAMPLE_SIZE = 100
 
 
+def lines_of(path, names):
+    """The numbers of the lines that define these names."""
+    spans = {}
+    for scope in ast.walk(ast.parse(path.read_text())):
+        for node in scope.body if isinstance(scope, (ast.Module, ast.ClassDef)) else ():
+            if isinstance(node, ast.Assign):
+                name = ast.unparse(node).split()[0].strip(",")
+            else:
+                name = getattr(node, "name", None)
+            spans.setdefault(name, []).extend(range(node.lineno, node.end_lineno + 1))
+    return {line for name in names for line in spans[name]}
+
+
+def every_mutant():
+    for module, names in RULES.items():
+        path = ROOT / f"tinyml/{module}.py"
+        lines = lines_of(path, names.split())
+        for mutant in python_mutants(path):
+            if mutant.text.count("\n", 0, mutant.start) + 1 in lines:
+                yield mutant
+
+
 def mutants(seed=0):
-    paths = [ROOT / f"tinyml/solvers/{name}.py" for name in SOLVERS.split()]
-    every = [mutant for path in paths for mutant in python_mutants(path)]
-    return sorted(random.Random(seed).sample(every, SAMPLE_SIZE))
+    return sorted(random.Random(seed).sample(list(every_mutant()), SAMPLE_SIZE))
 
 
 def environment(root):
@@ -28,7 +82,7 @@ def environment(root):
 
 class Bench:
     def __init__(self, folder):
-        self.trial = Trial(PORT, folder, environment(ROOT), only=["online"])
+        self.trial = Trial(PORT, folder, environment(ROOT), only=["online", "integer-training"])
 
     def failure(self, mutant):
         with tempfile.TemporaryDirectory() as folder:

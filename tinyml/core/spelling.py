@@ -15,6 +15,11 @@ _MISSING = r"na n/a n.a. #n/a <na> nan -nan null \n ? #null! #div/0! #value! #nu
 MISSING = frozenset([""] + _MISSING.split())
 # These mean "missing" among numbers, but may be real values among words.
 MAYBE_MISSING = frozenset("none nil missing unknown - -- \u2013 \u2014 .".split())
+# What CPython takes for white space, besides what MicroPython does:
+SPACES = (
+    "\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008"
+    "\u2009\u200a\u2028\u2029\u202f\u205f\u3000"
+)
 
 
 def is_missing(cell: str) -> bool:

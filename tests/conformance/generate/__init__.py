@@ -17,7 +17,7 @@ PROFILES = {
     "file": "crc open",
     "predict": "stream transform outputs label proba",
     "8-bit": "levels sums",
-    "online": "gradient learn",
+    "online": "gradient learn batches",
     "batch": "dual fit neighbors scale width quantized search rewrite",
 }
 ANY = {"any": True}

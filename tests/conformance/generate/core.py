@@ -1,4 +1,4 @@
-"""The core profile."""
+"""The core profile's generator, distances, kernels and activations."""
 
 import math
 from fractions import Fraction
@@ -6,10 +6,9 @@ from fractions import Fraction
 import numpy as np
 from scipy import special
 from scipy.spatial import distance
-from sklearn import metrics, model_selection
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from tests.conformance.generate import HAND, SKLEARN, SPEC, eighths, integers, near
+from tests.conformance.generate import HAND, SKLEARN, SPEC, eighths, near, within
 
 METRICS = ("euclidean", "cityblock", "chebyshev", "hamming", "minkowski", "cosine")
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
@@ -31,6 +30,12 @@ def below(source, n):
             return value % n
 
 
+def shuffle(source, items):
+    for i in reversed(range(1, len(items))):
+        j = below(source, i + 1)
+        items[i], items[j] = items[j], items[i]
+
+
 def apart(metric, p, X, Z):
     found = distance.cdist(X, Z, METRICS[metric], **({"p": p} if metric == 4 else {}))
     return np.nan_to_num(found, nan=1.0)
@@ -47,38 +52,27 @@ def kernel(kind, gamma, coef0, degree, X, Z):
 
 
 def add_generator(add):
-    for seed in (0, 1, 42, 32362, 4294967295):
-        source = draws(seed)
+    for seed in (None, 0, 1, 42, 31656, 31726, 32362, 2**31, 2**32 - 1):
+        source = draws(seed or 0)
         expected = [next(source) for _ in range(12)]
-        add(
-            "draws", f"seed-{seed}", "G1", "a wrong constant or seeding", SPEC, [seed, 12], expected
-        )
-    for n in (1, 7, 20000, 32362, 32363, 600000000):
-        source = draws(3)
+        catches = "the constants and the seeding"
+        add("draws", f"seed-{seed}", "G1", catches, SPEC, [seed, 12], expected)
+
+    def case(name, catches, seed, n):
+        source = draws(seed)
         expected = [below(source, n) for _ in range(12)]
-        add(
-            "below",
-            f"bound-{n}",
-            "G2",
-            "a plain modulo, which is biased",
-            SPEC,
-            [3, n, 12],
-            expected,
-        )
-    for n in (1, 2, 5, 20):
-        source, items = draws(n), list(range(n))
-        for i in reversed(range(1, n)):
-            j = below(source, i + 1)
-            items[i], items[j] = items[j], items[i]
-        add(
-            "shuffle",
-            f"of-{n}",
-            "G3",
-            "a shuffle that never leaves an item in place",
-            SPEC,
-            [n, n],
-            items,
-        )
+        add("below", name, "G2", catches, SPEC, [seed, n, 12], expected)
+
+    for n in (1, 7, 20000, 32362, 32363, 600000000, 32362**2):
+        case(f"bound-{n}", "a plain modulo, which is biased", 3, n)
+    seed = next(seed for seed in range(100) if next(draws(seed)) > 32362 // 2)
+    case("first-refused", "the least draw that is thrown away", seed, next(draws(seed)))
+    case("last-taken", "the largest draw that is kept", seed, next(draws(seed)) + 1)
+
+    for n in (0, 1, 2, 5, 20):
+        items, catches = list(range(n)), "a shuffle that never leaves an item in place"
+        shuffle(draws(n), items)
+        add("shuffle", f"of-{n}", "G3", catches, SPEC, [n, n], items)
 
 
 def add_geometry(add):
@@ -137,103 +131,47 @@ def add_geometry(add):
     add("kernel", "cancellation", "K1", "expanding the square", HAND, args, expected)
 
 
-def add_objects(add):
-    path, pair, triangle = (
-        ["ABA", [[0, 1], [1, 2]]],
-        ["AB", [[0, 1]]],
-        ["AAA", [[0, 1], [1, 2], [0, 2]]],
-    )
-    edit, spectrum, graph = "edit_distance", "spectrum_kernel", "weisfeiler_lehman_kernel"
+def add_edges(add):
     for name, rule, catches, args, value in (
-        ("edit-kitten", "D3", "a missing operation", [edit, "kitten", "sitting", None], 3),
-        ("edit-empty", "D3", "a wrong first row", [edit, "", "abc", None], 3),
-        ("edit-swap", "D3", "counting a swap once", [edit, "ab", "ba", None], 2),
-        ("edit-accent", "D3", "counting bytes", [edit, "caf\xe9", "cafe", None], 1),
-        (
-            "words",
-            "D3",
-            "case or punctuation kept",
-            ["word_distance", "A a, b", "a c.", None],
-            near(1 - 2 / 10**0.5, 2, 17),
-        ),
-        ("spectrum", "K2", "counting a substring once", [spectrum, "abab", "bab", 2], 3),
-        ("spectrum-short", "K2", "a substring past the end", [spectrum, "ab", "ab", 3], 0),
-        ("graph-0", "K2", "leaving out the first labels", [graph, path, pair, 0], 3),
-        ("graph-2", "K2", "new labels that two graphs do not share", [graph, path, pair, 2], 5),
-        ("graph-self", "K2", "edges taken one way", [graph, triangle, triangle, 1], 18),
+        ("small-gaps", "D1", "a power that underflows", [4, 400.0, [2**-8, 0], [0, 0]], 2**-8),
+        ("p-1", "D1", "a power of a negative gap", [4, 1.0, [1, 5], [4, 1]], 7),
+        ("largest-below", "D1", "a largest gap that is negative", [2, 2.0, [1, 5], [8, 1]], 7),
+        ("zeros", "D1", "a gap between 0 and -0", [3, 2.0, [0.0, 1.0], [-0.0, 2.0]], 0.5),
+        ("tiny-gap", "D1", "a gap that is nearly 0", [3, 2.0, [2**-80, 1], [0, 1]], 0.5),
+        ("opposite", "D2", "a negative cosine", [5, 2.0, [3, 4], [-6, -8]], 2),
+        ("second-zero", "D2", "dividing by a length of 0", [5, 2.0, [1, 2], [0, 0]], 1),
+        ("both-zero", "D2", "dividing by a length of 0", [5, 2.0, [0, 0], [0, 0]], 1),
+        ("short-opposite", "D2", "a length that is nearly 0", [5, 2.0, [2**-28], [-(2**-28)]], 2),
     ):
-        add("objects", name, rule, catches, HAND, args, value)
+        add("distance", name, rule, catches, HAND, args, near(value, value, 17))
+    for d in (2, 3, 6):  # the square of each root rounds down in one precision or the other
+        args, catches = [5, 2.0, [1] * d, [1] * d], "a distance that rounding makes negative"
+        add("distance", f"parallel-{d}", "D2", catches, HAND, args, within(1e-6, 1e-6))
+    for name, catches, args, value in (
+        ("degree-0", "0 to the power of 0", [1, 1.0, 0.0, 0, [0], [1]], 1),
+        ("negative-base", "an odd power of a negative base", [1, 0.5, -1.0, 3, [2], [-1]], -8),
+        ("degree-64", "a power that overflows an integer", [1, 1.0, 1.0, 64, [1], [1]], 2.0**64),
+        ("far", "an exponential that underflows", [2, 1.0, 0.0, 3, [100], [0]], 0),
+        ("saturated", "a tanh that overflows", [3, 1.0, 0.0, 3, [100], [-100]], -1),
+    ):
+        add("kernel", name, "K1", catches, HAND, args, near(value, max(abs(value), 1), 17))
 
 
-def add_scores(add):
+def add_activations(add):
     functions = (lambda z: z, special.expit, np.tanh, lambda z: np.maximum(z, 0))
     for name, z, catches in (
         ("usual", eighths(0, 6), "a wrong formula"),
         ("extreme", np.array([-1e4, -100, 0, 100, 1e4]), "exp of a large number"),
+        ("negative", np.array([-2049.0, -2048.0]), "scores that are all far below 0"),
+        ("largest", np.array([-1, 1, 1]) * 2.0**127, "the largest finite values"),
     ):
         for kind, function in enumerate(functions):
             expected = near(function(z), np.maximum(abs(function(z)), 1), 17)
             add("activation", f"{kind}-{name}", "A1", catches, "SciPy", [kind, z], expected)
-        add(
-            "activation",
-            f"softmax-{name}",
-            "A1",
-            catches,
-            "SciPy",
-            [None, z],
-            near(special.softmax(z), 1, 17),
-        )
-    true, predicted = integers(1, 0, 2, 20), integers(2, 1, 3, 20)
-    for name, value in (
-        ("accuracy_score", metrics.accuracy_score(true, predicted)),
-        *(
-            (f"f1_{how}", metrics.f1_score(true, predicted, average=how))
-            for how in ("macro", "micro", "weighted")
-        ),
-    ):
-        add(
-            "score",
-            name,
-            "S1",
-            "an absent class mishandled",
-            SKLEARN,
-            [name, true, predicted],
-            near(value, 1, 17),
-        )
-    args, expected = (
-        ["confusion_matrix", true, predicted],
-        metrics.confusion_matrix(true, predicted),
-    )
-    add("score", "confusion", "S1", "rows and columns swapped", SKLEARN, args, expected)
-    true, predicted = eighths(3, 2, 9)
-    for name in ("mean_squared_error", "r2_score"):
-        value = getattr(metrics, name)(true, predicted)
-        add(
-            "score",
-            name,
-            "S1",
-            "a wrong divisor",
-            SKLEARN,
-            [name, true, predicted],
-            near(value, 2 + abs(value), 17),
-        )
-    for name in ("KFold", "StratifiedKFold"):
-        for count in (2, 5):
-            labels = integers(count, 0, 2, 23)
-            expected = [
-                test for _, test in getattr(model_selection, name)(count).split(labels, labels)
-            ]
-            add(
-                "folds",
-                f"{name}-{count}",
-                "S2",
-                "spare rows misdealt",
-                SKLEARN,
-                [name, count, labels],
-                expected,
-            )
+        expected = near(special.softmax(z), 1, 17)
+        add("activation", f"softmax-{name}", "A1", catches, "SciPy", [None, z], expected)
 
 
 def add_cases(suite):
-    for part in (add_generator, add_geometry, add_objects, add_scores):
+    for part in (add_generator, add_geometry, add_edges, add_activations):
         part(suite.add)

@@ -1,9 +1,9 @@
-"""The online profile."""
+"""The online profile's cases from other libraries, from finite differences, and by hand."""
 
 import itertools
 
 import numpy as np
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import expit
 from sklearn.linear_model import Perceptron
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
@@ -19,37 +19,19 @@ from tests.conformance.generate import (
     pairs,
     within,
 )
-from tests.conformance.generate.core import draws, kernel
-from tests.conformance.generate.predict import ACTIVATIONS
+from tests.conformance.generate.core import draws
+from tests.conformance.generate.online_reference import ACTIVATIONS, loss_of
 
 QUERIES = eighths(0, 3, 2)
-
-
-def signs(c, k):
-    return np.array([2.0 * c - 1]) if k < 3 else 2 * np.eye(k)[c] - 1
 
 
 def forward(widths, kind, weights, x):
     at = 0
     for a, b in itertools.pairwise(widths):
-        x = ACTIVATIONS[kind](x) if at else x
+        x = list(ACTIVATIONS.values())[kind](x) if at else x
         x = weights[at : at + (a + 1) * b].reshape(b, a + 1) @ np.r_[x, 1]
         at += (a + 1) * b
     return x
-
-
-def loss_of(loss, z, target):
-    if loss == 0:
-        return ((z - target) ** 2).sum() / 2
-    y = signs(target, len(z))
-    if loss == 1:
-        z = np.r_[0, z] if len(z) == 1 else z
-        return logsumexp(z) - z[target]
-    return (
-        ((expit(z) - (y > 0)) ** 2).sum() / 2
-        if loss == 2
-        else (np.maximum(0, 1 - y * z) ** 2).sum()
-    )
 
 
 def slopes(function, w):
@@ -87,34 +69,50 @@ def add_gradients(add):
         )
 
 
-def pegasos(X, y, k, alpha):
-    W = np.zeros((len(signs(0, k)), 3))
-    for t, (x, c) in enumerate(zip(np.c_[X, np.ones(len(X))], y), 1):
-        inside = signs(c, k) * (W @ x) < 1
-        W = W * (1 - 1 / t) + np.outer(inside * signs(c, k), x) / (alpha * t)
-        W /= np.maximum(1, np.sqrt(alpha * (W**2).sum(1)))[:, None]
-    return np.c_[QUERIES, np.ones(3)] @ W.T
+def add_gradient_edges(add):
+    for loss, m, target in itertools.product((1, 2, 3), (1, 3), (0, 2)):
+        w, x, target = eighths(loss, 3 * m) + 1 / 128, np.array([1.5, -0.75]), min(target, m)
 
+        def value(w, loss=loss, m=m, x=x, target=target):
+            return loss_of(loss, forward([2, m], 0, w, x), target)
 
-def logistic(X, y, k, C):
-    W, L = np.zeros((len(signs(0, k)), 3)), 0
-    for t, (x, c) in enumerate(zip(np.c_[X, np.ones(len(X))], y), 1):
-        L += (x @ x - L) / min(t, 100)
-        errors = (expit(W @ x) if k < 3 else softmax(W @ x)) - (signs(c, k) > 0)
-        gradient = np.outer(errors, x) + W * [1, 1, 0] / (C * t)
-        W -= gradient / (max(L, x @ x) * np.sqrt(1 + t / 50) / 4 + 1 / (C * t))
-    return np.c_[QUERIES, np.ones(3)] @ W.T
+        expected = [within(value(w), 1e-4), within(slopes(value, w).round(8), 1e-4)]
+        args, name = [[2, m], 0, loss, w, x, target], f"flat-{loss}-{m}-{target}"
+        add("gradient", name, "O5", "each class", "finite differences", args, expected)
 
-
-def kernel_pegasos(X, y, k, alpha):
-    coefs, K = np.zeros((len(X), len(signs(0, k)))), kernel(2, 0.5, 0, 3, X, X)[0]
-    for t, c in enumerate(y, 1):
-        scores, push = K[t - 1] @ coefs, signs(c, k)
-        if k > 2:
-            push = np.eye(k)[c] - np.eye(k)[np.argmax(np.where(push > 0, -np.inf, scores))]
-        coefs *= 1 - 1 / t
-        coefs[t - 1] = (push @ scores < 1) * push / (alpha * t)
-    return kernel(2, 0.5, 0, 3, QUERIES, X)[0] @ coefs
+    for name, catches, widths, kind, loss, weights, target, value, gradient in (
+        ("relu", "a unit that is on", [1, 1, 1], 3, 0, [2, 1, 3, 0], [8.0], 0.5, [3, 3, 3, 1]),
+        ("kink", "no slope at just 0", [1, 1, 1], 3, 0, [1, -1, 3, 2], [1.0], 0.5, [0, 0, 0, 1]),
+        ("far-wrong", "a large single output", [1, 1], 0, 1, [-1024, 0], 1, 1024, [-1, -1]),
+        ("far-right", "a large single output", [1, 1], 0, 1, [-1024, 0], 0, 0, [0, 0]),
+        ("far-above", "a large single output", [1, 1], 0, 1, [1024, 0], 0, 1024, [1, 1]),
+        (
+            "far-three",
+            "large outputs",
+            [1, 3],
+            0,
+            1,
+            [1024, 0, 0, 0, 0, 0],
+            2,
+            1024,
+            [1, 1, 0, 0, -1, -1],
+        ),
+        ("far-sigmoid", "a saturated sigmoid", [1, 1], 0, 2, [-1024, 0], 1, 0.5, [0, 0]),
+        (
+            "past-margin",
+            "outputs beyond the hinge",
+            [1, 3],
+            0,
+            3,
+            [2, 0, -2, 0, -1, 0],
+            0,
+            0,
+            [0] * 6,
+        ),
+    ):
+        args = [widths, kind, loss, [float(w) for w in weights], [1.0], target]
+        expected = [within(value, 1e-3), within(gradient, 1e-6)]
+        add("gradient", name, "O5", catches, HAND, args, expected)
 
 
 def network(X, y, m, kind, loss, solver):
@@ -157,35 +155,6 @@ def add_rules(add):
             X,
             y,
             outputs.reshape(3, -1),
-        )
-        outputs, params = pegasos(X, y, k, 0.046875), {"alpha": 0.046875}
-        case(f"pegasos-{k}", "O2", "no projection", SPEC, "Pegasos", params, X, y, outputs)
-        outputs = logistic(X, y, k, 2)
-        case(
-            f"logistic-{k}",
-            "O3",
-            "a penalty on the bias",
-            SPEC,
-            "LogisticRegression",
-            {"C": 2},
-            X,
-            y,
-            outputs,
-        )
-        outputs, params = (
-            kernel_pegasos(X, y, k, 0.125),
-            {"alpha": 0.125, "gamma": 0.5, "budget": 12},
-        )
-        case(
-            f"kernel-{k}",
-            "O4",
-            "the wrong rival class",
-            SPEC,
-            "KernelPegasos",
-            params,
-            X,
-            y,
-            outputs,
         )
     for solver, (kind, activation) in itertools.product(
         ("sgd", "adam"), ((1, "logistic"), (2, "tanh"))
@@ -287,5 +256,5 @@ def add_classes(add):
 
 
 def add_cases(suite):
-    for part in (add_gradients, add_rules, add_classes):
+    for part in (add_gradients, add_gradient_edges, add_rules, add_classes):
         part(suite.add)

@@ -2,7 +2,7 @@
 
 from tinyml.core.delay import delayed
 from tinyml.core.platform import IN_MONTY, ON_BOARD
-from tinyml.core.spelling import is_ascii
+from tinyml.core.spelling import SPACES, is_ascii
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +14,6 @@ if not ON_BOARD:
     import unicodedata
 
 USUAL_PATTERN = r"(?u)\b\w\w+\b"
-# What CPython takes for white space, besides what MicroPython does:
-SPACES = "\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
-    [chr(code) for code in range(0x2000, 0x200B)]
-)
 
 
 def words_of(text: str, pattern: str) -> "list[str]":
