@@ -44,11 +44,21 @@ PROFILES += "signals integer-signals models-2 tables integer-training batch-2".s
 OPS = {}
 
 
-def read(words):
-    word = words.pop()
+def words_of(line):
+    """One at a time, since all those of a long request would fill MicroPython's heap."""
+    data, start = line.strip().encode() + b" ", 0
+    while start < len(data):
+        end = data.find(b" ", start)
+        if end > start:
+            yield str(data[start:end], "utf-8")
+        start = end + 1
+
+
+def read(word, words):
+    """The value that starts with this word."""
     tag, rest = word[0], word[1:]
     if tag == "[":
-        return [read(words) for _ in range(int(rest))]
+        return [read(next(words), words) for _ in range(int(rest))]
     if tag == "s":
         first, parts = rest.split("%")[0], rest.split("%")[1:]
         raw = b"".join([first.encode()] + [unhexlify(p[:2]) + p[2:].encode() for p in parts])
@@ -345,10 +355,9 @@ def search(name, key, values, count, X, y):
 
 
 def answer(line):
-    words = line.split()[::-1]
-    function, args = OPS[words.pop()], []
-    while words:
-        args.append(read(words))
+    words = words_of(line)
+    function = OPS[next(words)]
+    args = [read(word, words) for word in words]
     try:
         return "ok " + spell(function(*args))
     except ValueError as error:
