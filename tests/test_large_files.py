@@ -1,4 +1,4 @@
-"""The limits of docs/format.md that only a file too large for the conformance suite can reach."""
+"""The limits of docs/format.md that take more bytes or memory than the conformance suite has."""
 
 import io
 import subprocess
@@ -37,6 +37,10 @@ LIMITS = {
     "8-bit hidden units": (lambda width: specimens.network8(1, 1, hidden=[width]), 8192),
     "8-bit vectors": (lambda n: specimens.kernel8(d=1, n=n), 65535),
     "8-bit leaves": (lambda size: summed(-size), 32767),
+    "channels of kernels": (
+        lambda c: specimens.kernels(32769, length=9).holding(channels=c),
+        32768,
+    ),
     "levels of kernels": (lambda d: specimens.kernels(d, length=128), 8192),
 }
 

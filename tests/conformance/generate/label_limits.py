@@ -1,7 +1,10 @@
 """Which labels a file may hold, and in which order."""
 
+import re
+from itertools import count
+
 from tests.conformance.generate.files import section
-from tests.conformance.generate.specimens import head, labels, linear
+from tests.conformance.generate.specimens import file_of, head, labels, linear
 from tests.conformance.generate.verdicts import Verdicts
 
 # Each list rises strictly. Reversed, or with its first label twice, it must be refused.
@@ -110,6 +113,15 @@ def with_labels(classes, unknown=None):
     return classifier(len(classes), b"".join(tagged(c) + b"\0" for c in [*classes, unknown]))
 
 
+def cut_before_text():
+    """It lacks its unknown label, and the checksum after it reads as a text with no end."""
+    for bias in count():
+        model, *rest = classifier(2, b"i0\0i1\0")
+        data = file_of(model.holding(-1, weights=bias), *rest)
+        if re.fullmatch(b"s[ -~]{3}", data[-4:]):
+            return data
+
+
 def add_cases(suite):
     cases = Verdicts(suite, "F5")
 
@@ -136,6 +148,7 @@ def add_cases(suite):
         cases.refuses(f"an integer label with {what}", *classifier(1, f"i{text}\0n\0".encode()))
     for what, text in BAD_SECTIONS.items():
         cases.refuses(what, *classifier(2, text))
+    cases.refuses_bytes("a last label that is the checksum", cut_before_text())
     cases.refuses("a head without labels", linear(), head())
     cases.refuses("labels without a head", linear(), labels(3))
     cases.refuses("an unknown label without a head", linear(), labels(0))

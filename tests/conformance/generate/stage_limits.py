@@ -159,9 +159,9 @@ def network8(suite):
     kind.item("biases", 0, [ROOM], [ROOM + 1], hidden=[])
 
     # Every unit has weights of its own, and both signs among them.
-    layers = [[[-128, 127], [3, -4]], [[-5, 6], [7, 8]], [[9, -10], [-128, -11]]]
-    stage = kind.build(m=2, hidden=[2, 2]).holding(weights=np.ravel(layers))
-    masses = 128 * np.abs(layers).sum(axis=2).ravel()
+    units = [[-128, 127], [3, -4], [-5, 6], [7, 8, -9], [10], [-128]]
+    stage = kind.build(m=2, hidden=[3, 1]).holding(weights=np.concatenate(units))
+    masses = [128 * np.abs(weights).sum() for weights in units]
     biases = (np.array([2**29] * 4 + [ROOM] * 2) - masses) * [1, -1, -1, 1, 1, -1]
     kind.judge("every sum at its limit", stage.holding(biases=biases), True)
     for unit, bias in enumerate(biases):
@@ -180,7 +180,7 @@ def kernel8(suite):
 
     coefs = np.array([[-3, 4], [5, -32000], [7, 8]])
     for at, peak in ((0, -32768), (256, 32767), (100, 1), (0, 0)):
-        stage = kind.build().holding(coefs=coefs.ravel()).holding(at, knots=peak)
+        stage = kind.build().holding(coefs=coefs.ravel(), unit=0.1).holding(at, knots=peak)
         biases = (ROOM - abs(peak) * np.abs(coefs).sum(axis=1)) * [1, -1, 1]
         knot = f"knots[{at}] {peak}"
         kind.judge(f"{knot} and every sum at its limit", stage.holding(biases=biases), True)

@@ -21,15 +21,15 @@ static int item_bytes(char type) {
     return type == 'h' || type == 'H' ? 2 : 4;
 }
 
-/* Lay out arrays of these types from `next_bytes` on, and move that past them. */
+/* Lay out further arrays of these types from `next_bytes` on, and move that past them. */
 static bool has_arrays(tml_stage *s, const char *types, const lengths counts) {
-    for (int a = 0; types[a]; a++) {
-        uint64_t size = (uint64_t)counts[a] * (uint64_t)item_bytes(types[a]);
+    for (int k = 0; types[k]; k++) {
+        uint64_t size = (uint64_t)counts[k] * (uint64_t)item_bytes(types[k]);
+        int a = s->n_arrays++;
         NEED(size <= s->bytes_left);
-        s->types[a] = types[a];
-        s->lengths[a] = (uint32_t)counts[a];
+        s->types[a] = types[k];
+        s->lengths[a] = (uint32_t)counts[k];
         s->arrays[a] = s->next_bytes;
-        s->n_arrays++;
         s->next_bytes += size;
         s->bytes_left -= (size_t)size;
     }
@@ -91,7 +91,7 @@ static bool has_features(tml_stage *stream) {
     int32_t rule = size_at(stream, rule_place(stream)), n_outputs = 0, kinds_seen = 0;
     int32_t n_channels = rule == ONLY_MAGNITUDE ? 1 : stream->d + (rule == ADD_MAGNITUDE);
     tml_stage s;
-    NEED(stream->n_more > rule_place(stream) && rule <= ONLY_MAGNITUDE);
+    NEED(rule <= ONLY_MAGNITUDE);
     s.bytes_left = stream->bytes_left;
     for (before_features(stream, &s); s.next_words < stream->next_words; n_outputs += s.m) {
         NEED(read_next_feature(stream, &s) && s.d == n_channels);
@@ -148,8 +148,8 @@ static bool kernel(tml_stage *s) {
     int32_t function = size_at(s, 2), degree = size_at(s, 3), in_bytes = size_at(s, 4);
     NEED(s->n_more == 5 && is_count(n) && function < 4);
     NEED(degree <= MAX_DEGREE && is_flag(in_bytes));
-    return has_arrays(s, in_bytes ? "biHfff" : "fiHfff",
-                      (lengths){n * s->d, m + 1, n_terms, n_terms, m, 2});
+    NEED(has_arrays(s, in_bytes ? "b" : "f", (lengths){n * s->d}));
+    return has_arrays(s, "iHfff", (lengths){m + 1, n_terms, n_terms, m, 2});
 }
 
 static bool kernel8(tml_stage *s) {
@@ -185,10 +185,9 @@ static bool network8(tml_stage *s) {
     return has_arrays(s, "biihf", (lengths){n_weights, n_units, 2 * n_hidden, KNOTS * n_hidden, 1});
 }
 
-static bool index_is_sound(const tml_stage *s) {
+static bool index_is_sound(const tml_stage *s, int64_t n, int64_t metric) {
     enum { SCAN, KD_TREE, BY_PROJECTIONS, BY_COORDINATES };
     enum { HAMMING = 3, COSINE = 5 };
-    int64_t n = size_at(s, 0), metric = size_at(s, 2);
     int64_t index = size_at(s, 6), a = size_at(s, 7), b = size_at(s, 8);
     if (index == SCAN) return true;
     if (index == KD_TREE) return a >= 1 && metric != HAMMING && metric != COSINE;
@@ -200,14 +199,14 @@ static bool neighbours(tml_stage *s) {
     int64_t n = size_at(s, 0), k = size_at(s, 1), metric = size_at(s, 2);
     int32_t weighted = size_at(s, 3), regresses = size_at(s, 4), in_bytes = size_at(s, 5);
     int64_t n_answers = regresses ? n * s->m : n;
-    const char *types = in_bytes ? (regresses ? "bff" : "bHf") : (regresses ? "fff" : "fHf");
     NEED(n >= 1 && is_count(k) && is_flag(weighted) && is_flag(regresses));
     if (s->kind == NEIGHBOURS8) {
         NEED(s->n_more == 5 && k <= n && k <= 255 && metric < 4 && s->d <= MAX_BYTE_INPUTS);
         return has_arrays(s, regresses ? "bhif" : "bHif", (lengths){n * s->d, n_answers, 1, 1});
     }
-    NEED(s->n_more == 10 && metric < 6 && is_flag(in_bytes) && index_is_sound(s));
-    return has_arrays(s, types, (lengths){n * s->d, n_answers, 3});
+    NEED(s->n_more == 10 && metric < 6 && is_flag(in_bytes) && index_is_sound(s, n, metric));
+    NEED(has_arrays(s, in_bytes ? "b" : "f", (lengths){n * s->d}));
+    return has_arrays(s, regresses ? "ff" : "Hf", (lengths){n_answers, 3});
 }
 
 static bool trees(tml_stage *s) {
