@@ -197,11 +197,15 @@ def open_(data):
     )
 
 
+def written(model):
+    stream = io.BytesIO()
+    save(model, stream)
+    return stream.getvalue()
+
+
 @op
 def rewrite(data):
-    stream = io.BytesIO()
-    save(opened(data), stream)
-    return stream.getvalue()
+    return written(opened(data))
 
 
 @op
@@ -343,8 +347,13 @@ def width(params, d):
 
 
 @op
-def quantized(name, params, X, y, rows):
-    return quantize(estimator(name, params).fit(X, y), X).predict(rows)
+def saved(name, params, X, y):
+    return written(estimator(name, params).fit(X, y))
+
+
+@op
+def quantized(name, params, X, y):
+    return written(quantize(estimator(name, params).fit(X, y), X))
 
 
 @op

@@ -18,7 +18,7 @@ PROFILES = {
     "predict": "stream transform outputs label proba",
     "8-bit": "levels sums",
     "online": "gradient learn batches",
-    "batch": "dual fit neighbors scale width quantized search rewrite",
+    "batch": "dual fit neighbors scale width saved quantized search rewrite",
 }
 ANY = {"any": True}
 NAN = {"real": "nan"}

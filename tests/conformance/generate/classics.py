@@ -1,45 +1,122 @@
-"""Cases for naive Bayes, lasso, k-means, principal components and plain neighbours."""
+"""Cases for naive Bayes, k-means, principal components, the robust scaler and plain neighbours."""
 
 import numpy as np
-from sklearn import cluster, decomposition, linear_model, naive_bayes, neighbors, preprocessing
+from sklearn import cluster, decomposition, naive_bayes, neighbors, preprocessing
 
-from tests.conformance.generate import ANY, SKLEARN, blobs, eighths, near, pairs, within
+from tests.conformance.generate import ANY, SKLEARN, blobs, eighths, error, near, within
+from tests.conformance.generate.fitting import QUERIES, Fits, answers, column, sent
+
+
+def add_bayes(fits):
+    gaussian, counting, rows = naive_bayes.GaussianNB, naive_bayes.MultinomialNB, QUERIES + 2
+    X, y = blobs(3, 15, 2, 1)
+    X = (X + 2) * [1, 2]
+    for make, name, catches, params in (
+        (gaussian, "smoothing", "sample variances, or no priors", {"var_smoothing": 0.125}),
+        (gaussian, "priors", "priors ignored", {"priors": [0.125, 0.875]}),
+        (counting, "alpha", "alpha left out of the total", {"alpha": 8}),
+        (counting, "uniform", "fit_prior ignored", {"fit_prior": False}),
+        (counting, "priors", "class_prior ignored", {"class_prior": [0.125, 0.875]}),
+    ):
+        learner = make.__name__
+        logs = make(**params).fit(X, y).predict_log_proba(rows)
+        expected = answers(np.diff(logs), 2e-3, [0, 1])
+        fits.fit(f"{learner}-{name}", catches, learner, params, X, y, rows, expected, SKLEARN)
+        if name in ("smoothing", "alpha"):
+            args = [learner, sent(params), None, [*zip(X, y)], rows]
+            fits.add("learn", learner, "online, another model", args, expected, SKLEARN)
+
+    args = "GaussianNB", {"priors": [0, 1]}, X, y, rows, [[1] * 4, ANY]
+    fits.fit("GaussianNB-impossible", "the logarithm of 0", *args)
+    # Each class is constant, so its variance is all smoothing: 1e-9 times the 1 of all the rows.
+    expected = answers([(1.125**2 - 0.875**2) / 2e-9], 1e5, [0, 1])
+    args = "GaussianNB", {}, column(-1, 1), [0, 1], [[0.125]], expected
+    fits.fit("GaussianNB-constant", "smoothing that is not scaled to all the rows", *args)
+    fits.refused("negative-count", "a count below 0", "MultinomialNB", {}, column(1, -1), [0, 1])
+
+    X, y = blobs(3, 14, 3, 1)
+    for make, kind in ((gaussian, 23), (counting, 16)):
+        proba = within(make().fit(X + 2, y).predict_proba(rows), 1e-4)
+        args = "a wrong default, or no softmax", make.__name__, {}, X + 2, y, SKLEARN
+        fits.file("saved", make.__name__, *args, kind=kind, rows=rows, proba=proba)
+
+
+def add_k_means(fits):
+    def case(name, catches, params, X, rows, labels):
+        fits.fit(f"KMeans-{name}", catches, "KMeans", params, X, None, rows, [labels, ANY])
+
+    X = eighths(1, 12, 4) + 1
+    params = {"n_clusters": 3, "init": X[:3]}
+    labels = cluster.KMeans(**params).fit(X).predict(X)
+    case("steps", "centres that never move", params, X, X, labels)
+
+    # B22's example, with a column of zeros. The first squared moves are 31.4, 12.6 and 7.3, and
+    # the columns' mean variance is 18.5.
+    X, rows = np.outer([0, 1, 2, 5, 7, 18], [1, 0]), np.outer(np.arange(0.25, 12, 0.5), [1, 0])
+    for name, own in (("one-step", {"max_iter": 1}), ("tol", {"tol": 1}), ("all-steps", {})):
+        params = {"n_clusters": 2, "init": X[:2], **own}
+        labels = cluster.KMeans(**params).fit(X).predict(rows)
+        case(name, "stopping at the wrong step", params, X, rows, labels)
+
+    params = {"n_clusters": 2, "init": column(0, 2)}  # which end at 0.5 and 2
+    case("tie", "a tie that goes to the higher centre", params, column(0, 1, 2), [[1]], [0])
+    params, X = {"n_clusters": 3, "init": column(1, 20, 100)}, column(0, 1, 5, 30)
+    case("empty", "a centre left without rows, or a lone row taken", params, X, X, [0, 0, 2, 1])
+
+    groups = np.repeat(np.arange(8), 3)
+    X = 4096 * np.c_[groups % 3, groups // 3] + eighths(2, 24, 2, reach=1)
+    case("start", "first centres that are not spread out", {}, X, X, {"groups": groups})
+    fits.refused("few-rows", "more clusters than rows", "KMeans", {"n_clusters": 3}, [[0]], None)
+
+
+def add_components(fits):
+    X, rows = eighths(1, 12, 4) + 1, eighths(3, 4, 4)
+    for name, catches, params, own, shift in (
+        ("count", "a sign, or no centring", {"n_components": 3}, X, 0),
+        ("all", "a wrong default", {}, X, 0),
+        ("share", "a share taken for a count", {"n_components": 0.75}, X, 0),
+        ("whiten", "n for n - 1", {"n_components": 2, "whiten": True}, X, 0),
+        ("wide", "fewer rows than columns", {"n_components": 2}, X[:3], 0),
+        ("far", "sums taken before centring", {"n_components": 2}, X[:8], 4096),
+    ):
+        positions = decomposition.PCA(svd_solver="full", **params).fit(own).transform(rows)
+        args = "PCA", params, own + shift, rows + shift, within(positions, 1e-3), SKLEARN
+        fits.scale(f"PCA-{name}", catches, *args)
+    X, expected = [[-1, 1], [1, -1]], within([[2**0.5]], 1e-4)
+    args = "PCA", {"n_components": 1}, X, [[2, 0]], expected
+    fits.scale("PCA-sign", "a tie that goes to the later entry", *args)
+    X, expected = [[-2, 3], [0, 3], [2, 3]], within([[0.5, 4]], 1e-4)
+    fits.scale("PCA-flat", "dividing by 0", "PCA", {"whiten": True}, X, [[1, 7]], expected)
+    args = "PCA", {"n_components": 3}, X, X, error("input")
+    fits.scale("PCA-many", "more components than columns", *args)
+
+
+def add_robust_scaler(fits):
+    X = np.c_[8 * eighths(1, 10, 2), [3] * 9 + [50]]
+    for name, catches, params in (
+        ("defaults", "quartiles not interpolated, or a range of 0", {}),
+        ("range", "a parameter ignored", {"quantile_range": (10, 60), "with_centering": False}),
+        ("median", "with_scaling ignored", {"with_scaling": False}),
+    ):
+        expected = near(preprocessing.RobustScaler(**params).fit(X).transform(X + 1), 60)
+        args = "RobustScaler", params, X, X + 1, expected, SKLEARN
+        fits.scale(f"RobustScaler-{name}", catches, *args)
+
+
+def add_neighbours(fits):
+    X, rows = eighths(1, 12, 4) + 1, eighths(3, 32, 4)
+    for name, params in (("defaults", {}), ("p", {"p": 1}), ("metric", {"metric": "cosine"})):
+        _, numbers = neighbors.NearestNeighbors(n_neighbors=1, **params).fit(X).kneighbors(rows)
+        args = "NearestNeighbors", params, X, None, rows, answers(numbers, 0), SKLEARN
+        fits.fit(f"NearestNeighbors-{name}", "another metric, or a mean of row numbers", *args)
 
 
 def add_cases(suite):
-    suite = suite.of("batch-2")
-
-    def case(name, rule, catches, params, X, y, rows, expected):
-        suite.add("fit", name, rule, catches, SKLEARN, [name, pairs(params), X, y, rows], expected)
-
-    (X, y), rows = blobs(3, 15, 2, 1), eighths(0, 4, 2)
-    for name, params, catches in (
-        ("GaussianNB", {"var_smoothing": 0.125}, "sample variances, or no priors"),
-        ("MultinomialNB", {"alpha": 2}, "alpha left out of the total"),
+    for rule, add in (
+        ("B20", add_bayes),
+        ("B22", add_k_means),
+        ("B23", add_components),
+        ("B24", add_robust_scaler),
+        ("B25", add_neighbours),
     ):
-        logs = getattr(naive_bayes, name)(**params).fit(X + 2, y).predict_log_proba(rows + 2)
-        case(name, "B20", catches, params, X + 2, y, rows + 2, [ANY, within(np.diff(logs), 2e-3)])
-
-    X, rows = eighths(1, 12, 4) + 1, eighths(3, 4, 4)
-    targets, params = X[:, 0] - 2 * X[:, 2] + eighths(2, 12) / 4, {"alpha": 0.25}
-    outputs = linear_model.Lasso(**params).fit(X, targets).predict(rows)
-    expected = [ANY, within(outputs[:, None], 5e-3)]
-    case("Lasso", "B21", "alpha not times the rows", params, X, targets, rows, expected)
-
-    params = {"n_clusters": 3, "init": X[:3]}
-    expected = [cluster.KMeans(**params).fit(X).predict(X), ANY]
-    case("KMeans", "B22", "centres that never move", params, X, [0] * 12, X, expected)
-
-    _, numbers = neighbors.NearestNeighbors(n_neighbors=1, p=1).fit(X).kneighbors(rows)
-    expected = [ANY, within(numbers, 0)]
-    case("NearestNeighbors", "B7", "p ignored", {"p": 1}, X, [0] * 12, rows, expected)
-
-    positions = decomposition.PCA(3).fit(X).transform(rows)
-    args = ["PCA", pairs({"n_components": 3}), X, rows]
-    suite.add("scale", "PCA", "B23", "a sign, or no centring", SKLEARN, args, near(positions, 20))
-
-    args, scaled = (
-        ["RobustScaler", [], X, rows],
-        preprocessing.RobustScaler().fit(X).transform(rows),
-    )
-    suite.add("scale", "RobustScaler", "B24", "the mean", SKLEARN, args, near(scaled, 20))
+        add(Fits(suite.of("batch-2"), rule))

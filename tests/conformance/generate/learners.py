@@ -1,37 +1,87 @@
-"""Cases for least squares and anomaly detector."""
+"""Cases for least squares, the lasso and the anomaly detector."""
+
+from functools import partial
 
 import numpy as np
 from sklearn import linear_model
 
-from tests.conformance.generate import ANY, HAND, SKLEARN, blobs, eighths, pairs, within
+from tests.conformance.generate import ANY, SKLEARN, blobs, eighths
+from tests.conformance.generate.fitting import QUERIES, Fits, answers
+
+
+def add_least_squares(fits):
+    ridge = partial(fits.like, linear_model.Ridge)
+    plain = partial(fits.like, linear_model.LinearRegression)
+    for n, d in ((9, 2), (4, 6)):
+        data = eighths(1, n, d) + 1, eighths(2, n, 2) + 3, eighths(3, 4, d)
+        plain(f"LinearRegression-{d}", "no bias, or not the shortest weights", {}, *data)
+        ridge(f"Ridge-{d}", "a penalty on the bias", {"alpha": 2}, *data)
+    X, y, origin = eighths(1, 9, 2) + 1, eighths(2, 9) + 3, {"fit_intercept": False}
+    plain("LinearRegression-origin", "a bias without fit_intercept", origin, X, y)
+    ridge("Ridge-origin", "a bias without fit_intercept, or a wrong default", origin, X, y)
+    twins = np.c_[X[:, 0], 2 * X[:, 0]]
+    plain("LinearRegression-twins", "not the shortest weights", {}, twins, y)
+    plain("LinearRegression-far", "sums taken before centring", {}, X + 1024, y, QUERIES + 1024)
+
+    for name, catches, k, params in (
+        ("3", "targets of 0 and 1", 3, {}),
+        ("2", "two outputs for two classes", 2, {"alpha": 8, **origin}),
+        ("weights", "class_weight ignored", 3, {"class_weight": {1: 4}}),
+    ):
+        X, y = blobs(3, 15, k, 1)
+        fits.like(linear_model.RidgeClassifier, f"RidgeClassifier-{name}", catches, params, X, y)
+
+    learner, Y = "RecursiveLeastSquares", eighths(4, 15, 2)
+    for name, catches, params in (
+        ("forgetting", "old rows weighed as new", {"forgetting": 0.75}),
+        ("defaults", "a wrong default", {}),
+        ("alpha", "alpha or fit_intercept ignored", {"forgetting": 1, "alpha": 4, **origin}),
+    ):
+        weights = params.get("forgetting", 0.99) ** np.arange(15)[::-1]
+        best = linear_model.Ridge(params.get("alpha", 0), fit_intercept="alpha" not in params)
+        expected = answers(best.fit(X, Y, weights).predict(QUERIES), 2e-3)
+        fits.fit(f"{learner}-{name}", catches, learner, params, X, Y, QUERIES, expected, SKLEARN)
+
+
+def add_lasso(fits):
+    X, rows = eighths(1, 12, 4) + 1, eighths(3, 4, 4)
+    y = X[:, 0] - 2 * X[:, 2] + eighths(2, 12) / 4 + 3
+    like = partial(fits.like, linear_model.Lasso, rows=rows, bound=0.03, tol=1e-10)
+    like("Lasso", "alpha not times the rows", {"alpha": 0.25}, X, y)
+    like("Lasso-targets", "one penalty for all targets", {}, X, np.c_[2 * y, 4 * X[:, 1]])
+    like("Lasso-origin", "a bias without fit_intercept", {"fit_intercept": False}, X, y)
+    like("Lasso-nothing", "weights that pass through 0", {"alpha": 64}, X, y)
+    like("Lasso-constant", "a constant column", {"alpha": 0.25}, np.c_[X[:, :3], [2] * 12], y)
+
+
+def bell_rows(seed, n):
+    """Two features, each a sum of four uniform numbers, and so nearly normal."""
+    return eighths(seed, n, 2, 4).sum(axis=2)
+
+
+def add_detector(fits):
+    def case(name, catches, params, X, rows, labels):
+        args = "AnomalyDetector", params, X, None, rows, [labels, ANY]
+        fits.fit(f"AnomalyDetector-{name}", catches, *args)
+
+    X = eighths(5, 60, 2, reach=1) + 40 * (np.arange(60) % 2)[:, None]
+    rows = [[0, 0], [40, 40], [20, 20], [0, 40]]
+    case("modes", "two modes taken for one", {}, X, rows, [1, 1, -1, -1])
+    case("one-mode", "max_modes ignored", {"max_modes": 1}, X, [[20, 20], [400, 0]], [1, -1])
+    rows = [[0, 0], [64, 0], [0, 1], [4096, 0]]
+    case("units", "one radius for all", {}, bell_rows(1, 60) * [64, 1 / 64], rows, [1, 1, -1, -1])
+    for name, params, low, high in (
+        ("rare", {}, 0, 10),
+        ("often", {"false_alarm_rate": 0.25}, 20, 80),
+    ):
+        alarms = {"count": -1, "of": 200, "from": low, "to": high}
+        case(name, "a rate that is not kept", params, bell_rows(2, 160), bell_rows(3, 200), alarms)
+    facts = {"kind": 21, "rows": [[40, 40], [0, 40]], "labels": [1, -1]}
+    fits.file("saved", "modes", "another kind of model", "AnomalyDetector", {}, X, None, **facts)
 
 
 def add_cases(suite):
     suite = suite.of("batch-2")
-
-    def case(name, rule, catches, source, learner, params, X, y, rows, expected):
-        args = [learner, pairs(params), X, y, rows]
-        suite.add("fit", name, rule, catches, source, args, expected)
-
-    for n, d in ((9, 2), (4, 6)):
-        X, Y, rows = eighths(1, n, d) + 1, eighths(2, n, 2) + 3, eighths(3, 4, d)
-        for name, params, catches in (
-            ("LinearRegression", {}, "no bias, or not the shortest weights"),
-            ("Ridge", {"alpha": 2}, "a penalty on the bias"),
-        ):
-            outputs = getattr(linear_model, name)(**params).fit(X, Y).predict(rows)
-            expected = [ANY, within(outputs, 2e-3)]
-            case(f"{name}-{d}", "B12", catches, SKLEARN, name, params, X, Y, rows, expected)
-
-    (X, y), rows, name = blobs(3, 15, 3, 1), eighths(0, 4, 2), "RidgeClassifier"
-    expected = [ANY, within(linear_model.RidgeClassifier().fit(X, y).decision_function(rows), 2e-3)]
-    case(name, "B12", "targets of 0 and 1", SKLEARN, name, {}, X, y, rows, expected)
-
-    Y, name, params = eighths(4, 15, 2), "RecursiveLeastSquares", {"forgetting": 0.75}
-    weighted = linear_model.LinearRegression().fit(X, Y, 0.75 ** np.arange(15)[::-1])
-    expected = [ANY, within(weighted.predict(rows), 2e-3)]
-    case(name, "B12", "old rows weighed as new", SKLEARN, name, params, X, Y, rows, expected)
-
-    X, name = eighths(5, 60, 2, reach=1) + 40 * (np.arange(60) % 2)[:, None], "AnomalyDetector"
-    rows, expected = [[0, 0], [40, 40], [20, 20], [0, 40]], [[1, 1, -1, -1], ANY]
-    case(name, "B13", "two modes taken for one", HAND, name, {}, X, [1] * 60, rows, expected)
+    add_least_squares(Fits(suite, "B12"))
+    add_detector(Fits(suite, "B13"))
+    add_lasso(Fits(suite, "B21"))

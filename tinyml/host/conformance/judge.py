@@ -7,19 +7,28 @@ Each function returns what is wrong, with both values, or else None. `got` is fr
 import math
 from typing import Any
 
+from tinyml.host.conformance.written_model import facts_of
+
 BOUND_SLACK = 1e-5  # how far a dual coefficient may be off its bounds, relative to their sum
 MAX_SHOWN = 300  # characters of a value
 
 
 def fault(got: object, wanted: Any, epsilon: float, where: str = "reply") -> str | None:
     """Judge a reply. `epsilon` is the error allowed for each unit of a case's scale."""
-    if isinstance(wanted, dict) and "error" not in wanted and not isinstance(got, dict):
+    is_refusal = isinstance(got, dict) and "error" in got
+    if isinstance(wanted, dict) and not (is_refusal or "error" in wanted or "bytes" in wanted):
         if "scale" in wanted:
             return _distance_fault(got, wanted["near"], wanted["scale"], epsilon, where)
         if "within" in wanted:
             return _distance_fault(got, wanted["near"], wanted["within"], 1.0, where)
         if "kkt" in wanted:
             return _kkt_fault(got, wanted["kkt"], where)
+        if "model" in wanted:
+            return _model_fault(got, wanted["model"], epsilon, where)
+        if "count" in wanted:
+            return _count_fault(got, wanted, where)
+        if "groups" in wanted:
+            return _groups_fault(got, wanted["groups"], where)
         if "any" in wanted:
             return None
         if any(fault(got, option, epsilon) is None for option in wanted.get("one_of", ())):
@@ -53,6 +62,40 @@ def _distance_fault(got: object, wanted: Any, bound: Any, factor: float, where: 
         if problem := _distance_fault(item, wanted_item, own_bound, factor, f"{where}[{k}]"):
             return problem
     return None
+
+
+def _model_fault(got: object, wanted: dict[str, Any], epsilon: float, where: str) -> str | None:
+    """It must be a model file, which has each of the facts that `wanted` gives beside its rows."""
+    if not isinstance(got, dict):
+        return f"{where}: expected a model file, got {repr(got)[:MAX_SHOWN]}"
+    names = [name for name in wanted if name != "rows"]
+    try:
+        facts = facts_of(bytes.fromhex(got["bytes"]), wanted.get("rows", []), names)
+    except ValueError as error:
+        return f"{where}: expected a model file that answers, but: {error}"
+    for name in names:
+        if problem := fault(facts[name], wanted[name], epsilon, f"the file's {name}"):
+            return problem
+    return None
+
+
+def _count_fault(got: object, wanted: dict[str, int], where: str) -> str | None:
+    """A list of labels, in which one label comes neither too seldom nor too often."""
+    label, low, high = wanted["count"], wanted["from"], wanted["to"]
+    if not isinstance(got, list) or len(got) != wanted["of"]:
+        return f"{where}: expected {wanted['of']} labels, got {repr(got)[:MAX_SHOWN]}"
+    if low <= got.count(label) <= high:
+        return None
+    return f"{where}: expected the label {label} from {low} to {high} times, got {got.count(label)}"
+
+
+def _groups_fault(got: object, groups: list[int], where: str) -> str | None:
+    """The same numbers as `groups`, but each may stand for another group."""
+    if isinstance(got, list) and all(type(label) is int for label in got):
+        is_alike = [got.index(own) for own in got] == [groups.index(own) for own in groups]
+        if is_alike and set(got) == set(groups):
+            return None
+    return f"{where}: expected the groups {groups} in any numbering, got {repr(got)[:MAX_SHOWN]}"
 
 
 def _kkt_fault(got: object, problem: dict[str, Any], where: str) -> str | None:

@@ -1,0 +1,30 @@
+"""What a model file that a port has written says. It is only read and run, never fitted."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+from tinyml.modelfile import load, to_dict
+
+HEAD = 32  # its kind of stage
+
+
+def facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, object]:
+    """The model's `kind`, `sizes` and `arrays`, and the rows' `labels`, `outputs` and `proba`.
+
+    It gives only those that `names` asks for. ValueError if the file is bad or cannot answer.
+    """
+    stream = io.BytesIO(content)
+    model = load(stream)
+    if stream.read(1):
+        raise ValueError("more follows its last checksum")
+    *_, stage = [own for own in to_dict(model)["stages"] if own["kind"] != HEAD]
+    finders: dict[str, Callable[[], object]] = {
+        "kind": lambda: stage["kind"],
+        "sizes": lambda: stage["sizes"],
+        "arrays": lambda: stage["arrays"],
+        "labels": lambda: model.predict(rows),
+        "outputs": lambda: model._each(rows, model._outputs),
+        "proba": lambda: model.predict_proba(rows),
+    }
+    return {name: finders[name]() for name in names}
