@@ -72,7 +72,7 @@ def test_a_step_gets_y_and_its_rows_go_on():
     model.partial_fit(X[:5], y[:5]), alone.partial_fit(doubled[:5], y[:5])
     assert model.predict_proba(X) == alone.predict_proba(doubled) and model[0].y == y
     for keep in (to_dict, lambda model: quantize(model, X)):
-        with pytest.raises(ValueError, match="the step 'double', a Double"):
+        with pytest.raises(ValueError, match="the step 'double', of class Double"):
             keep(model)
 
 

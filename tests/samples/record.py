@@ -26,14 +26,16 @@ UNPROMISED = ("file", "notes", "train_ram_bytes")
 
 
 def public_names(checkout):
-    """The modules and names in the table of docs/api.md."""
+    """The modules in the table of docs/api.md, with the names there and in their `__all__`."""
     modules = {}
     for line in (checkout / "docs/api.md").read_text(encoding="utf-8").splitlines():
         if line.startswith("| `tinyml."):
             _, left, right, _ = line.split("|")
             names = re.findall(r"`(\w+)", right)
             for module in re.findall(r"`([\w.]+)`", left):
-                modules[module] = [name for name in names if hasattr(import_module(module), name)]
+                found = import_module(module)
+                offered = dict.fromkeys([*names, *getattr(found, "__all__", ())])
+                modules[module] = [name for name in offered if hasattr(found, name)]
     return modules
 
 

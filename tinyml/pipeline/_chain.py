@@ -88,7 +88,7 @@ def chain_for(named: "Sequence[tuple[str, Estimator]]") -> "Chain | None":
     """None if the fitted steps are stages that one Predictor can run, and so a file can hold."""
     steps, after_numbers = [step for _, step in named], False
     for name, step in named:
-        what = "the step %r, a %s" % (name, type(bare(step)).__name__)
+        what = "the step %r, of class %s" % (name, type(bare(step)).__name__)
         if isinstance(step, OwnStep):
             return Chain(steps, what)
         first = step._predictor()._stages[0]
