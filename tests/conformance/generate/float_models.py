@@ -204,8 +204,8 @@ def add_trees(add):
     args = [tml(*stump(-0.0)), column(0.0, -0.0, 1e-30)]
     expected = ["at most", "at most", "over"]
     add("label", "tree-minus-zero", "P8", "-0 put before 0", HAND, args, expected)
-    args = [tml(*stump(0.5, SIGN_BIT + 1, SIGN_BIT)), [repeated(([0], SIGN_BIT), ([1], 1))]]
-    add("label", "tree-high-feature", "P8", "an H feature read as signed", HAND, args, ["over"])
+    args = [tml(*stump(0.5, 256, 255)), [repeated(([0], 255), ([1], 1))]]
+    add("label", "tree-high-feature", "P8", "feature 255 taken for a leaf", HAND, args, ["over"])
 
 
 def add_cases(suite):
