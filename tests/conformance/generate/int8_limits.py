@@ -166,6 +166,7 @@ def add_neighbours(add):
         ("perfect-square", "a root that is one short", 0, [[1, 1], [2, 0], [9, 9]], [128, 64, 0]),
         ("odd-root", "a root without its last bit", 0, [[3, 0], [5, 0], [9, 9]], [128, 76, 0]),
         ("exact", "0 divided by 0", 0, [[0, 0], [0, 1], [0, 0]], [128, 0, 128]),
+        ("exact-root", "a root of 0 that is not 0", 0, [[0, 2], [0, 0], [5, 5]], [0, 128, 0]),
         ("exact-alone", "a least weight of 1", 1, [[0, 1], [0, 0], [5, 5]], [0, 128, 0]),
         ("manhattan", "roots under every metric", 1, [[1, -1], [2, 1], [5, 5]], [128, 85, 0]),
         ("chebyshev", "gaps that keep their signs", 2, [[-7, 2], [1, 9], [-9, 10]], [128, 99, 0]),
@@ -275,6 +276,8 @@ def add_units(add):
     for op in ("outputs", "proba"):
         catches = "overflow judged before unit, or in double precision"
         add(op, "unit-overflows", "Q6", catches, HAND, [huge, [[-1]]], error("input"))
+    args, catches = [rounded(byte_linear([[100]], [0], 1e38)), [[1]]], "overflow judged before unit"
+    add("outputs", "unit-overflows-alone", "Q6", catches, HAND, args, error("input"))
     add("label", "unit-overflows", "Q6", "a label from reals", HAND, [huge, [[-1], [1]]], [0, 2])
 
 

@@ -117,6 +117,7 @@ def add_modes(add):
         ("no-gap", "no answer for a normal row", [[1, 2]], [1, 2], 0),
         ("limit-tie", "gaps without their limit", [[0, 1e31, 1e35]], [0, 0, 0], 1),
         ("limit-sum", "a sum of gaps without their limit", [[1e33, 1e32], [0, 1e36]], [0, 0], 1),
+        ("small-sums", "a tolerance in ties", [[2.0**-30, 0], [0, 2.0**-31]], [0, 0], 1),
         ("large-sums", "a limit on the sum", [[1e31] * 3, [0, 1e31, 1e31]], [0, 0, 0], 1),
     ):
         add("fault", name, "M3", catches, HAND, [tml2(modes(centres)), [row]], [feature])

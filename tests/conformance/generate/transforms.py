@@ -61,6 +61,8 @@ def add_rounding(add):
     transformed("rounded-between", "only the last transform rounded", stages, [2.0**-30], [0])
     stages = scaler([1], [2]), scaler([3], [4]), linear([5, 6]), *head(1, [0, 1])
     transformed("two-scalers", "stages out of order, or the model applied", stages, [9], [0.25])
+    stages = linear([5, 6]), *head(1, [7])
+    transformed("one-class", "a head of one class overlooked", stages, [0.5], [0.5])
     transformed("none", "a transform assumed", [linear([5, 6])], [0.5], [0.5])
     args = [tml(linear([2**30, -(2**30)])), [[1 + 2.0**-30]]]
     add("outputs", "input-rounded", "P0", "a model given doubles", HAND, args, near([[0]], 1))

@@ -82,7 +82,7 @@ static float squared_distance(const tml_stage *s, uint32_t at, const tml_word *x
 
 static float activate(int32_t kind, float z) {
     switch (kind) {
-    case LOGISTIC: return z < 0 ? expf(z) / (1 + expf(z)) : 1 / (1 + expf(-z));
+    case LOGISTIC: return expf(fminf(z, 0)) / (1 + expf(-fabsf(z))); /* neither can overflow */
     case TANH: return tanhf(z);
     case RELU: return z < 0 ? 0 : z;
     default: return z;

@@ -7,7 +7,7 @@ enum { NO_LINK, SOFTMAX, SIGMOIDS };
 
 typedef struct {
     const tml_word *values;
-    int integers;
+    bool integers;
     float unit;
 } outputs;
 
@@ -19,7 +19,7 @@ typedef struct {
 
 static const score ZERO = {0, 0};
 
-static int above(score a, score b) { return a.i > b.i || a.f > b.f; }
+static bool above(score a, score b) { return a.i > b.i || a.f > b.f; }
 
 static score output(const outputs *o, int32_t k) {
     score own = ZERO;
@@ -30,10 +30,10 @@ static score output(const outputs *o, int32_t k) {
 
 static float real_value(const outputs *o, score own) { return ((float)own.i + own.f) * o->unit; }
 
-static int all_finite(const tml_word *x, uint32_t count) {
+static bool all_finite(const tml_word *x, uint32_t count) {
     while (count--)
-        if (!isfinite(x[count].f)) return 0;
-    return 1;
+        if (!isfinite(x[count].f)) return false;
+    return true;
 }
 
 static tml_word *other_row(const tml_model *model, tml_word *work, const tml_word *x) {
@@ -66,11 +66,11 @@ static tml_word *transformed(const tml_model *model, const float *row, tml_word 
 }
 
 /* Run the model on a row of floats, or else on bytes. */
-static int run(const tml_model *model, const float *row, const int8_t *levels, tml_word *work,
-               outputs *o) {
+static bool run(const tml_model *model, const float *row, const int8_t *levels, tml_word *work,
+                outputs *o) {
     tml_word *x = row ? transformed(model, row, work) : work, *extra = work + 2 * model->widest;
     tml_stage s;
-    if (!x || !model->n_outputs) return 0;
+    if (!x || !model->n_outputs) return false;
     read_model(model, &s);
     o->integers = s.kind >= NETWORK8;
     o->unit = o->integers && s.kind != TREES8 ? real(&s, s.n_arrays - 1, 0) : 1;
@@ -80,14 +80,14 @@ static int run(const tml_model *model, const float *row, const int8_t *levels, t
     }
     for (int32_t j = 0; j < s.d; j++) x[j].i = row ? (int32_t)x[j].f : levels[j];
     o->values = tml_run_int8(&s, x, other_row(model, work, x), extra);
-    return 1;
+    return true;
 }
 
 /* Run the model for its real outputs. E1 holds for those, and so for an integer times its unit. */
-static int run_for_reals(const tml_model *model, const float *row, tml_word *work, outputs *o) {
+static bool run_for_reals(const tml_model *model, const float *row, tml_word *work, outputs *o) {
     NEED(run(model, row, NULL, work, o));
     for (uint32_t k = 0; k < model->n_outputs; k++) NEED(isfinite(real_value(o, output(o, k))));
-    return 1;
+    return true;
 }
 
 /* H2: the votes of class c of k, and its total. */
@@ -95,7 +95,7 @@ static int32_t votes_of(const outputs *o, int32_t c, int32_t k, score *total) {
     int32_t votes = 0;
     *total = ZERO;
     for (int32_t other = 0; other < k; other++) {
-        int is_second = other < c;
+        bool is_second = other < c;
         int32_t first = is_second ? other : c, second = is_second ? c : other;
         int32_t sign = is_second ? 1 : -1;
         score own;

@@ -6,7 +6,7 @@
 enum { N_TREES, N_NODES, N_LEAVES, WIDTH, ISOLATES };
 enum { ROOTS, FEATURES, THRESHOLDS, LINKS, VALUES, OUTPUT_BIASES, UNIT };
 
-static int nodes_are_sound(const tml_stage *s) {
+static bool nodes_are_sound(const tml_stage *s) {
     int32_t nodes = size_at(s, N_NODES);
     for (int32_t tree = 0; tree < size_at(s, N_TREES); tree++)
         NEED(whole(s, ROOTS, tree) >= 0 && whole(s, ROOTS, tree) < nodes);
@@ -15,10 +15,10 @@ static int nodes_are_sound(const tml_stage *s) {
         if (feature == LEAF) NEED(link >= 0 && link < size_at(s, N_LEAVES));
         else NEED(feature < s->d && link > node && link < nodes - 1);
     }
-    return 1;
+    return true;
 }
 
-static int sums_are_small(const tml_stage *s) {
+static bool sums_are_small(const tml_stage *s) {
     int32_t largest = ROOM / size_at(s, N_TREES);
     for (uint32_t k = 0; k < s->lengths[VALUES]; k++)
         NEED(whole(s, VALUES, k) >= -largest && whole(s, VALUES, k) <= largest);
