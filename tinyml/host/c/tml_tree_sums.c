@@ -6,10 +6,15 @@
 enum { N_TREES, N_NODES, N_LEAVES, WIDTH, ISOLATES };
 enum { ROOTS, FEATURES, THRESHOLDS, LINKS, VALUES, OUTPUT_BIASES, UNIT };
 
+static bool all_within(const tml_stage *s, int a, int32_t low, int32_t high) {
+    for (uint32_t k = 0; k < s->lengths[a]; k++)
+        NEED(whole(s, a, k) >= low && whole(s, a, k) <= high);
+    return true;
+}
+
 static bool nodes_are_sound(const tml_stage *s) {
     int32_t nodes = size_at(s, N_NODES);
-    for (int32_t tree = 0; tree < size_at(s, N_TREES); tree++)
-        NEED(whole(s, ROOTS, tree) >= 0 && whole(s, ROOTS, tree) < nodes);
+    NEED(all_within(s, ROOTS, 0, nodes - 1));
     for (int32_t node = 0; node < nodes; node++) {
         int32_t feature = whole(s, FEATURES, node), link = whole(s, LINKS, node);
         if (feature == LEAF) NEED(link >= 0 && link < size_at(s, N_LEAVES));
@@ -20,10 +25,7 @@ static bool nodes_are_sound(const tml_stage *s) {
 
 static bool sums_are_small(const tml_stage *s) {
     int32_t largest = ROOM / size_at(s, N_TREES);
-    for (uint32_t k = 0; k < s->lengths[VALUES]; k++)
-        NEED(whole(s, VALUES, k) >= -largest && whole(s, VALUES, k) <= largest);
-    for (int32_t o = 0; o < s->m; o++)
-        NEED(whole(s, OUTPUT_BIASES, o) >= -ROOM && whole(s, OUTPUT_BIASES, o) <= ROOM);
+    NEED(all_within(s, VALUES, -largest, largest) && all_within(s, OUTPUT_BIASES, -ROOM, ROOM));
     return real(s, UNIT, 0) > 0;
 }
 
