@@ -82,11 +82,18 @@ def environment(root):
 
 class Bench:
     def __init__(self, folder):
-        self.trial = Trial(PORT, folder, environment(ROOT), only=["online", "integer-training"])
+        self.trials = []
+        for profile in ("online", "integer-training"):
+            (folder / profile).mkdir()
+            self.trials.append(Trial(PORT, folder / profile, environment(ROOT), only=[profile]))
 
     def failure(self, mutant):
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, "tinyml")
             shutil.copytree(ROOT / "tinyml", copy, ignore=shutil.ignore_patterns("host"))
             Path(folder, mutant.path.relative_to(ROOT)).write_text(mutant.source())
-            return self.trial.failure(PORT, environment(folder))
+            in_integers = "byte" in mutant.path.name or "integer" in mutant.path.name
+            for trial in self.trials[::-1] if in_integers else self.trials:  # the likelier first
+                if failure := trial.failure(PORT, environment(folder)):
+                    return failure
+            return None

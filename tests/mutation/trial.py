@@ -1,6 +1,8 @@
 """Judging many runs of one port quickly: all the requests go in at once."""
 
+import signal
 import subprocess
+import threading
 
 from tests.runtimes import ROOT
 from tinyml.host.conformance import read_suite
@@ -24,24 +26,33 @@ class Trial:
         self.requests.write_text("".join(lines))
         self.replies = [b""] * len(self.cases)
         assert not (failure := self.failure(words, env)), f"the unchanged port fails {failure}"
-        self.replies = self._run(words, env).stdout.splitlines()
+        with self._start(words, env) as port:
+            self.replies = port.stdout.readlines()
 
     def failure(self, words, env=None):
         """The first case that this port fails, or None if it passes."""
-        try:
-            done = self._run(words, env)
-        except subprocess.TimeoutExpired:
-            return "by hanging"
-        replies = done.stdout.splitlines()
-        for case, reply, known_good in zip(self.cases, replies, self.replies):
+        with self._start(words, env) as port:
+            alarm = threading.Timer(PATIENCE, port.kill)
+            alarm.start()
+            try:
+                return self._first_failure(port)
+            finally:
+                alarm.cancel()
+                port.kill()
+
+    def _first_failure(self, port):
+        for case, known_good in zip(self.cases, self.replies):
+            reply = port.stdout.readline()
+            if not reply:
+                return "by hanging" if port.wait() == -signal.SIGKILL else "by crashing"
             if reply != known_good and self._is_wrong(case, reply):
                 return case["id"]
-        return "by crashing" if done.returncode or len(replies) != len(self.cases) else None
+        return "by crashing" if port.stdout.readline() or port.wait() else None
 
-    def _run(self, words, env):
+    def _start(self, words, env):
         with self.requests.open() as requests:
             pipes = {"stdin": requests, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-            return subprocess.run(words, env=env, timeout=PATIENCE, **pipes)
+            return subprocess.Popen(words, env=env, **pipes)
 
     def _is_wrong(self, case, reply):
         epsilon = epsilon_for(case["profile"], self.claims[case["profile"]])

@@ -1,5 +1,7 @@
 """The integer-training profile."""
 
+import itertools
+
 import numpy as np
 from sklearn import svm
 from sklearn.multiclass import OneVsRestClassifier
@@ -16,7 +18,7 @@ from tests.conformance.generate import (
     repeated,
     within,
 )
-from tests.conformance.generate.integer_network import FittedNetwork, IntegerNetwork
+from tests.conformance.generate.integer_network import TOP, FittedNetwork, IntegerNetwork, levels
 
 INTEGER = {"arithmetic": "integer"}
 FAST = 0.09375  # a learning_rate_init at which weights soon reach their limits
@@ -63,6 +65,14 @@ def add_weights(add):
         catches = "scores that are far apart"
         limits = {"must": ["most place"], "learning_rate_init": FAST}
         case(f"far-{k}", "N4", catches, [], script, known=known, d=16, **limits)
+    for known, hidden in (("ab", []), ("abc", []), ("ab", [3, 3])):
+        # A sum lands just beside a rounding's edge once in some hundreds of steps.
+        part = steps_of(known * 10, 0, 2, 128)
+        params = INTEGER | {"hidden_layer_sizes": hidden, "learning_rate_init": 2**-6}
+        network = IntegerNetwork(params).follow(None, part * 30)
+        name, expected = f"long-{len(known)}-{len(hidden)}", [W.ravel() for W in network.layers]
+        args = [pairs(params), None, repeated((part, 30))]
+        add("weights", name, "N4", "each rounding", SPEC, args, expected)
     catches = "small sums, which round to the nearest"
     case("small", "N3", catches, [8, 8], "abcabc" * 5, known="abc", reach=8)
 
@@ -109,6 +119,37 @@ def add_weights(add):
         ("one", "a class that has no stored row", 1, "abbcab"),
     ):
         case(f"replay-{name}", "N7", catches, [3], script, replay_size=size)
+
+
+def add_edges(add):
+    """Rows whose scores are just short of a step in the table of powers, or just reach it."""
+    params = INTEGER | {"hidden_layer_sizes": [], "learning_rate_init": 2**-6}
+    grid = np.c_[integers(3, -128, 127, 6000, 6), np.full(6000, 128)]
+    for known in ("ab", "abc"):
+        steps = steps_of(known * 2, 1, 6, 128)
+        network = IntegerNetwork(params).follow(None, steps)
+        for leader, remainder in itertools.product((0, len(known) - 1), (127, 128)):
+            sums = grid @ levels(network.layers[0]).T
+            scores = sums if len(known) > 2 else np.c_[0 * sums, sums]
+            spreads = np.ptp(scores, axis=1)
+            suits = (scores.argmax(axis=1) == leader) & (spreads % 256 == remainder)
+            steps.append([grid[suits][spreads[suits].argmin(), :-1], known[leader]])
+            network.follow(None, steps[-1:])
+        args, expected = [pairs(params), None, steps], [network.layers[0].ravel()]
+        add("weights", f"edge-{len(known)}", "N4", "a score's rounding", SPEC, args, expected)
+
+
+def add_widest_gaps(add):
+    """Class a is soon so unlikely that its last weight stays Z, while b's goes to a limit."""
+    params = INTEGER | {"hidden_layer_sizes": [], "learning_rate_init": 2**-5}
+    for name, last, limit in (("lowest", 16, 0), ("highest", -16, TOP)):
+        first, turn = [[[127] * 16 + [0], "b"]], [[127] * 16 + [last], "c"]
+        turns, end = [turn, [[127] * 16 + [-last], "b"]], [[None, "c"]]
+        network = IntegerNetwork(params).follow(list("abc"), first + turns * 40 + [turn] + end)
+        assert network.layers[0][0, 16] == limit and not {"least gap", "most gap"} & network.met
+        args = [pairs(params), list("abc"), repeated((first, 1), (turns, 40), ([turn] + end, 1))]
+        catches, expected = "a gap that just fits", [network.layers[0].ravel()]
+        add("weights", f"{name}-gap", "N8", catches, SPEC, args, expected)
 
 
 def add_answers(add):
@@ -244,5 +285,13 @@ def add_machines(add):
 
 
 def add_cases(suite):
-    for part in (add_weights, add_answers, add_fits, add_refusals, add_machines):
+    for part in (
+        add_weights,
+        add_edges,
+        add_widest_gaps,
+        add_answers,
+        add_fits,
+        add_refusals,
+        add_machines,
+    ):
         part(suite.of("integer-training").add)

@@ -227,6 +227,8 @@ def add_changes(streams):
             ("afresh", "starting afresh once every class is forgotten", "ababABcdc"),
         ):
             streams.script(f"{key}-{name}", "O7", catches, learner, params, script)
+        catches, own = "as many classes as there is room for", params | {"max_classes": 3}
+        streams.script(f"{key}-no-spare", "O7", catches, learner, own, "abcabcBdacd")
 
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
         mixed = labels[1::2] + labels[::2][::-1]
@@ -305,6 +307,11 @@ def add_batches(streams):
         ("auto", "gamma from the width", "KernelPegasos", {"alpha": 0.125, "gamma": "auto"}),
     ):
         streams.batches(name, catches, learner, params, growing)
+
+    def twos(seed):
+        return [[X, ["a", "b"], None] for X in eighths(seed, 3, 2, 2)]
+
+    streams.batches("two-rows", "two rows as one step", "MLPClassifier", sgd, twos)
 
     def long(seed):
         return [[integers(seed, -2, 2, 201, 2), integers(seed + 1, -4, 4, 201).tolist(), None]]
