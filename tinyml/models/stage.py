@@ -9,6 +9,8 @@ A kind of stage that can be saved has a module with three things, and a line in 
 docs/format.md gives each kind's sizes and arrays, and docs/spec.md what it computes.
 """
 
+from tinyml.core.buffers import FLOAT_MAX
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import MutableSequence, Sequence
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from tinyml.signal.series import Series
 
 MAX_WIDTH = 65535  # of any stage's inputs or outputs
-OVERFLOW = 3.4028236e38  # from here up, a number rounds to an infinite 32-bit float
 
 
 def require(holds: object, what: str) -> None:
@@ -29,7 +30,7 @@ def require(holds: object, what: str) -> None:
 
 def finite(score: float) -> float:
     """Refuse NaN, and what would overflow on a board, even where this platform could hold it."""
-    if not abs(score) < OVERFLOW:
+    if not abs(score) <= FLOAT_MAX:
         raise ValueError("a score overflowed: the row is too far out")
     return score
 
