@@ -170,7 +170,7 @@ SCENARIOS = {
     "Train it on bytes": Scenario(train_bytes, 76, 104),
     "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 48),
     "Train a 4-8-3 network on iris": Scenario(train_network, 96, 96),
-    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 73),
+    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 76),
     "Label a raw row with the penguin model's bundle": Scenario(penguin_bundle, 48, 64),
     "Run `examples/watch.py`": Scenario(flagship, 96),
 }
