@@ -83,8 +83,11 @@ def test_a_profile_can_be_chosen_and_must_then_be_claimed(tinyml):
 def test_a_failing_request_can_be_replayed(tinyml):
     port = altered_port("if line.startswith('crc'): reply = 'ok i7'")
     report = tinyml("conform", SUITE, "--only", "crc", *port, status=1)
-    requests = [line.split("request: ")[1] for line in report.splitlines() if "request: " in line]
-    assert requests == tinyml("conform", SUITE, "--only", "crc", "--requests").splitlines()
+    shown = [line.split("request: ")[1] for line in report.splitlines() if "request: " in line]
+    requests = tinyml("conform", SUITE, "--only", "crc", "--requests").splitlines()
+    assert shown[:-1] == requests[:-1]
+    advice = shown[-1].removeprefix("it is long; to print it, add ").split()
+    assert tinyml("conform", SUITE, *advice).splitlines() == requests[-1:]
     replies = subprocess.check_output([sys.executable, PORT], input=requests[0] + "\n", text=True)
     assert f"expected {replies.removeprefix('ok i').strip()}, got 7" in report
 

@@ -83,5 +83,5 @@ assert alone.fit([row[1:] for row in X], y).best_params_ == {"level": 5}
 try:
     to_dict(search)
 except ValueError as error:
-    assert "'inner__pick', a Pick" in str(error)
+    assert "'inner__pick', of class Pick" in str(error)
     print("done")
