@@ -5,6 +5,7 @@ from math import exp, log
 from tinyml.core.activations import softmax
 from tinyml.models.head import NO_LINK, PAIRS, SHARES, SIGMOIDS
 from tinyml.models.pairs import pair_scores
+from tinyml.models.stage import finite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def class_scores(head: "Head", outputs: "list[float]") -> "list[float]":
     """One score for each class. A single output s stands for the scores (0, s)."""
     k = len(head.classes)
     if head.rule == SHARES:
-        total = sum(outputs)
+        total = finite(sum(outputs))
         return [output / total for output in outputs] if total > 0 else outputs
     if k < 3:
         return ([0.0] + outputs)[-k:]
@@ -45,6 +46,7 @@ def of_classes(head: "Head", outputs: "list[float]") -> "list[float]":
     if head.link == SIGMOIDS and len(scores) > 2:
         # Each class's own sigmoid, normalised; in logarithms, since all of them may underflow.
         logits = [min(z, 0.0) - log(1.0 + exp(-abs(z))) for z in logits]
+    finite(max(logits))  # a low temperature can make a finite score overflow
     shares = softmax(logits)
     best = scores.index(max(scores))
     for c in range(len(shares)):  # rounding must not let another class catch up with the label

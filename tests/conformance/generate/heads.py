@@ -110,6 +110,13 @@ def add_probabilities(add):
     for rule in (SCORES, PAIRS):
         args = [passed_on(range(3), rule), [[1, 2, 3]]]
         add("proba", f"no-link-{rule}", "H4", "probabilities made up", SPEC, args, error("input"))
+    for name, file, expected in (
+        ("cold", passed_on(range(3), SCORES, link=1, temperature=0.25), [0.5, 0.5, 0]),
+        ("shares", passed_on(range(3), SHARES), [0.5, 0.5, 0]),
+    ):
+        args, catches = [file, [[3e38, 3e38, 0]]], "an overflow that gives no probabilities"
+        either = {"one_of": [near([expected], 4), error("input")]}
+        add("proba", f"overflow-{name}", "E1", catches, HAND, args, either)
 
 
 def add_cases(suite):

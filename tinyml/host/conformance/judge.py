@@ -16,7 +16,10 @@ MAX_SHOWN = 300  # characters of a value
 def fault(got: object, wanted: Any, epsilon: float, where: str = "reply") -> str | None:
     """Judge a reply. `epsilon` is the error allowed for each unit of a case's scale."""
     is_refusal = isinstance(got, dict) and "error" in got
-    if isinstance(wanted, dict) and not (is_refusal or "error" in wanted or "bytes" in wanted):
+    if isinstance(wanted, dict) and "one_of" in wanted:
+        if any(fault(got, option, epsilon) is None for option in wanted["one_of"]):
+            return None
+    elif isinstance(wanted, dict) and not (is_refusal or "error" in wanted or "bytes" in wanted):
         if "scale" in wanted:
             return _distance_fault(got, wanted["near"], wanted["scale"], epsilon, where)
         if "within" in wanted:
@@ -30,8 +33,6 @@ def fault(got: object, wanted: Any, epsilon: float, where: str = "reply") -> str
         if "groups" in wanted:
             return _groups_fault(got, wanted["groups"], where)
         if "any" in wanted:
-            return None
-        if any(fault(got, option, epsilon) is None for option in wanted.get("one_of", ())):
             return None
     elif isinstance(wanted, list) and isinstance(got, list) and len(got) == len(wanted):
         for k in range(len(wanted)):
