@@ -187,7 +187,7 @@ def test_the_generator_runs_without_the_package(tmp_path):
 
 @pytest.mark.parametrize("runtime", WITH_STDIN)
 def test_the_package_passes_every_profile(tinyml, monkeypatch, runtime):
-    words, env = command(runtime)
+    words, env = command(runtime, heap_kb=16384)  # some requests have many thousands of numbers
     for name, value in env.items():
         monkeypatch.setenv(name, value)
     table = tinyml("conform", SUITE, "--", *words, PORT)

@@ -37,11 +37,6 @@ LIMITS = {
     "8-bit hidden units": (lambda width: specimens.network8(1, 1, hidden=[width]), 8192),
     "8-bit vectors": (lambda n: specimens.kernel8(d=1, n=n), 65535),
     "8-bit leaves": (lambda size: summed(-size), 32767),
-    "channels of kernels": (
-        lambda c: specimens.kernels(32769, length=9).holding(channels=c),
-        32768,
-    ),
-    "levels of kernels": (lambda d: specimens.kernels(d, length=128), 8192),
 }
 
 

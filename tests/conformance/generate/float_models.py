@@ -7,7 +7,7 @@ from scipy.spatial.distance import minkowski
 
 from tests.conformance.generate import HAND, SPEC, eighths, integers, near, repeated
 from tests.conformance.generate.files import head, stage, tml
-from tests.conformance.generate.transforms import LEAF, column, linear, stump
+from tests.conformance.generate.transforms import LEAF, column, linear, polynomial, stump
 
 SIGN_BIT = 32768  # of an H
 
@@ -206,6 +206,10 @@ def add_trees(add):
     add("label", "tree-minus-zero", "P8", "-0 put before 0", HAND, args, expected)
     args = [tml(*stump(0.5, 256, 255)), [repeated(([0], 255), ([1], 1))]]
     add("label", "tree-high-feature", "P8", "feature 255 taken for a leaf", HAND, args, ["over"])
+    n_terms = 255 + 255 * 256 // 2  # of which the last is the square of the last input
+    file = tml(polynomial(255, 2), *stump(0.5, n_terms, n_terms - 1))
+    args = [file, [repeated(([0], 254), ([1], 1))]]
+    add("label", "tree-far-feature", "P8", "an H feature read as signed", HAND, args, ["over"])
 
 
 def add_cases(suite):

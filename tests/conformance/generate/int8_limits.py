@@ -196,6 +196,11 @@ def add_neighbours(add):
     ]
     add("label", "high-byte-class", "Q4", "a class read as a byte", HAND, args, [299, 200])
 
+    # The distances are 507,999 and 511,999, and the second row weighs just under 127.
+    rows = [[-128] * 1992 + [88] + [127] * 15, [-128] * 2007 + [-87]]
+    model, row = byte_voters(rows, [0, 1], 2, metric=1, weighted=1), repeated(([127], 2008))
+    check("weights-long", "a weight divided in single precision", model, [row], [[128, 126]])
+
     d = 4132  # enough for a distance whose root has 15 bits
     rows = np.full((3, d), -128)
     rows[:2, -1] = 126, 127

@@ -178,6 +178,9 @@ def add_tree_sums(add):
     add("label", "isolation-example", "M5", "an output of 0 called normal", HAND, args, [1, 1, -1])
     args = [tml2(tree_sums(1, ONE_SPLIT, column(0, 2000), [3], isolates=1)), column(0, 2)]
     add("outputs", "isolation-ends", "M5", "a power by shifting", HAND, args, near([[2], [3]], 3))
+    split_at_zero = [0], [0, LEAF, LEAF], [-0.0, 0, 0], [1, 0, 1]
+    args = [tml2(tree_sums(1, split_at_zero, column(2, 1), [0])), column(0.0, -0.0, 1e-30)]
+    add("outputs", "sums-minus-zero", "M5", "-0 put before 0", HAND, args, near(column(2, 2, 1), 2))
     args = [tml2(tree_sums(1, bare_leaves([0, 0]), [[3e38]], [0])), [[0]]]
     catches = "overflow judged in double precision"
     add("outputs", "sums-overflow", "M5", catches, HAND, args, error("input"))

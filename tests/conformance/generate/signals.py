@@ -137,6 +137,7 @@ def add_magnitudes(suite):
         ("alone", "the channels kept beside the magnitude", integers(2, -9, 9, 6, 5), ONLY),
         ("one-channel", "a magnitude that keeps its sign", [-3, 4, 0, -8], ADD),
         ("not-rounded", "the magnitude of floats rounded", [[1, 1, 1], [0, 0, 0]], ONLY),
+        ("single", "a root not rounded to single precision", [[4096, 0], [4096, 1]], ONLY),
         ("large", "squares taken in integers", [[50000, -70000], [2**31, 5]], ONLY),
     ):
         features = [Stats(), Shape(len(samples))]
@@ -359,6 +360,7 @@ def add_kernels(suite):
     add("held-fraction", "a first level rounded towards zero", [-4.5, *wide[1:]])
     add("held-first", "levels held after they are averaged", integers(7, -99999, 99999, 20))
     add("large-areas", "areas summed in single precision", [0, *integers(8, 65000, 65535, 900)])
+    add("long-areas", "areas summed in 32 bits", [0] + [65535] * 16399)
     for name, sign in (("above", 1), ("below", -1)):
         samples = sign * np.array([1, 2, 0.5, 1e30, 1, 0.75, 3, 1.5, -1e30])
         add(f"far-{name}", "products not held at 2^100", samples, exponents=[100])

@@ -63,7 +63,7 @@ def features_within(kind):
 
 def events(kind):
     stream(kind)
-    kind.size("hop", [1], [0, 2**29])
+    kind.size("hop", [1], [0, 400_000_000, 2**29])  # six such hops pass 31 bits
     kind.size("lead", [1], [0])
     kind.size("tail", [1, 2**24], [0, 2**24 + 1])
     kind.size("pause", [1, 2**24], [0, 2**24 + 1])
@@ -93,7 +93,8 @@ def kernel_banks(kind):
     kind.basics()
     kind.size("m", [1, 12, 24, 25])
     kind.size("length", [9, 255], [8, 256])
-    kind.size("d", outside=[8193], length=128)
+    kind.size("d", [8192], [8193], length=128)
+    kind.item("channels", 0, [32768], [32769], d=32769, length=9)
     kind.values("exponents", [-100, 100], [-101, 101])
     kind.values("dilations", [3], [0, 4, 255])
     kind.values("dilations", [2], [3], length=24)
