@@ -16,6 +16,7 @@ import pytest
 from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tests.data import EXAMPLES, split
 from tests.runtimes import ROOT
+from tinyml.host.cli import main
 from tinyml.host.training import MODELS
 from tinyml.modelfile import load, save
 from tinyml.svm import SVC
@@ -170,6 +171,18 @@ def test_pictures_are_labelled(tinyml, target, kind, expected):
     tinyml(*TRAIN, "--target", target, "--folds", 0)
     tinyml("plot", "m.tml", PENGUINS, *kind, "-o", "p.svg")
     assert expected <= set(ElementTree.parse("p.svg").getroot().itertext())
+
+
+def test_a_picture_by_another_name_is_said_to_be_svg(tinyml, capsys):
+    tinyml(*TRAIN, "--target", "species", "--model", "tree", "--folds", 0)
+    assert main(["plot", "m.tml", str(PENGUINS), "--kind", "confusion", "-o", "p.png"]) == 0
+    assert "the picture is SVG" in capsys.readouterr().err
+
+
+def test_a_classifier_of_prices_is_pointed_to_regression(tinyml):
+    write_csv("d.csv", [["size", "price"]] + [[i, 1000 + 7 * i] for i in range(30)])
+    words = "train", "d.csv", "--target", "price", "--model", "tree", "--folds", 0, "-o", "m.tml"
+    assert "choose a regression model" in tinyml(*words)
 
 
 def test_tune_saves_the_best_that_fits(tinyml):

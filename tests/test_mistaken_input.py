@@ -197,3 +197,9 @@ assert SVC().fit([[0], [1]], [False, True]).predict([[1], [0]]) == [True, False]
 print("fitted")
 """
     assert run("single", source, tmp_path) == "fitted\n"
+
+
+def test_a_loaded_model_says_how_to_go_on_learning():
+    loaded = from_dict(to_dict(SVC().fit([[0], [1]], [0, 1])))
+    with pytest.raises(AttributeError, match=r"load\(path, into=estimator\)"):
+        loaded.learn_one([0], 0)

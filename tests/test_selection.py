@@ -152,5 +152,5 @@ def test_pipeline_parameters_and_order():
     assert model.fit(X, y).named_steps["svc"].classes_ == model.classes_ == [0, 1, 2]
     with pytest.raises(ValueError, match="out of place"):
         make_pipeline(SVC(), StandardScaler()).fit(X, y)
-    with pytest.raises(ValueError, match="must be an instance with fit"):
+    with pytest.raises(ValueError, match=r"must be an instance with fit: write SVC\(\)"):
         make_pipeline(StandardScaler(), svm.SVC).fit(X, y)

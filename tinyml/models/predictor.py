@@ -223,6 +223,8 @@ class Predictor:
     def _attribute(self, name: str) -> object:
         if name == "feature_names_in_" and self._names:
             return list(self._names)
+        if name in ("learn_one", "partial_fit", "learn_latest"):
+            raise AttributeError("no %s: to go on learning, use load(path, into=estimator)" % name)
         raise AttributeError("%r object has no attribute %r" % (type(self).__name__, name))
 
 

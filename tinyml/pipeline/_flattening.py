@@ -19,7 +19,11 @@ def flattened(steps: "Iterable[tuple[str, object]]") -> "list[tuple[str, Estimat
         elif isinstance(step, Estimator) and "steps" in step._PARAMS:
             inner = step.get_params(False)["steps"]
             waiting = [("%s__%s" % (name, key), own) for key, own in inner] + waiting
-        elif hasattr(step, "fit") and not isinstance(step, type):
+        elif isinstance(step, type):
+            raise ValueError(
+                "the step %r must be an instance with fit: write %s()" % (name, step.__name__)
+            )
+        elif hasattr(step, "fit"):
             found.append((name, OwnStep(step)))
         elif step is not None and step != "passthrough":
             raise ValueError('the step %r must be an instance with fit, or "passthrough"' % name)

@@ -80,6 +80,7 @@ def _compile(compiler: str, path: Path, name: str, march: str | None) -> bytes:
         command = [compiler, *options, "-s", name, "-o", str(target), str(path)]
         if subprocess.run(command, capture_output=True).returncode:
             raise ValueError(
-                f"mpy-cross failed on {path.name}; is --march {march} one that it knows?"
+                f"mpy-cross failed on {path.name}; is --march {march} one that it knows? "
+                "A Pico is armv6m, a Pico 2 armv7emsp, and an ESP32 xtensawin"
             )
         return target.read_bytes()

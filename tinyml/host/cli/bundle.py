@@ -9,7 +9,7 @@ from tinyml.host.cli.report import print_notes
 from tinyml.host.files import model_path, open_model
 
 SUMMARY = "write a model and the code it needs, for a board"
-C_ADVICE = "Compile the .c files with your program, or put them all in an Arduino sketch's folder."
+C_ADVICE = "Compile the .c files with your program and -lm, or put them in an Arduino sketch."
 C_STREAM_ADVICE = "Pass each sample to tml_push, and each row that it completes to tml_predict."
 
 

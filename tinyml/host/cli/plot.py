@@ -47,6 +47,8 @@ def run(args: Namespace) -> None:
     else:
         name = data.recipe.target or "value"
         svg = predicted_against_true(data.y, predict_with_status(fitted, data), name=name)
+    if not args.output.lower().endswith(".svg"):
+        data.notes.append(f"the picture is SVG, which few programs will open as {args.output}")
     print_notes(data.notes)
     write_file(args.output, svg.encode())
     print(f"Saved {args.output}.")

@@ -80,7 +80,8 @@ def never_found(confusion: Confusion) -> str:
     missed = [c for c, size in sizes.items() if size >= FEWEST_MISSED and not confusion[c, c]]
     if not missed:
         return ""
-    return f"finds none of the {sum(sizes[c] for c in missed):,} cases of {listed(missed, 5)}"
+    names = listed(missed, 5) if isinstance(missed[0], str) else f"class {listed(missed, 5)}"
+    return f"finds none of the {sum(sizes[c] for c in missed):,} cases of {names}"
 
 
 def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:

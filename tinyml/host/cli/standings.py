@@ -39,12 +39,14 @@ def tables(agenda: Agenda, front: list[Result], best: Result) -> list[str]:
     """The models that no other beats, how far each rival got, and what was never tried."""
     data, metric = agenda.trials.data, agenda.trials.metric
     is_race = isinstance(agenda, Race)
+    features_tried = _features_tried(agenda.found, metric)
+    proviso = ", except narrowly with other features" if features_tried else ""
     lines = [
         f"Tried {len(agenda.found)} models on {data.describe()} ({validation_of(agenda)}). "
-        "No other beats these:",
+        f"No other beats these{proviso}:",
         _front_table(front, best, metric, with_rows=is_race),
         *(_families_tried(agenda.found, metric) if is_race else []),
-        *_features_tried(agenda.found, metric),
+        *features_tried,
     ]
     if left := untried(agenda):
         lines.append(f"Never tried, or not to the end: {'; '.join(left)}. More --seconds may help.")

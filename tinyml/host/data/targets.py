@@ -76,5 +76,10 @@ def is_regression(y: list[Label], role: int | None, name: str) -> bool:
 
 def note_rare_classes(table: Table, y: list[Label]) -> None:
     rare = [label for label, count in Counter(y).items() if count == 1]
-    if rare:
+    if 2 * len(rare) > len(y) and not isinstance(y[0], str):
+        table.notes.append(
+            f"{len(rare):,} of the classes have one row each; if the target is a quantity, choose "
+            "a regression model such as svr"
+        )
+    elif rare:
         table.notes.append(f"these classes have one row each, and may be typos: {listed(rare, 5)}")
