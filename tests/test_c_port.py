@@ -229,3 +229,8 @@ def test_a_c_bundle_builds_and_predicts(tinyml, tmp_path):
     (tmp_path / "out/main.c").write_text(page.split("```c\n")[1].split("```")[0])
     gcc(*(tmp_path / "out").glob("*.c"), "-o", "app")
     assert subprocess.check_output("./app", text=True) == '*/"\\\n'
+
+    save(LEARNERS["svc"]().fit([[-1, 0], [1, 0]], ["a", "b"]), "m.tml")
+    tinyml("bundle", "m.tml", "--c", "-o", "out")
+    gcc(*(tmp_path / "out").glob("*.c"), "-o", "app")
+    assert subprocess.run("./app", capture_output=True).stdout.startswith(b"row needs 2 values")

@@ -123,6 +123,13 @@ def test_the_tutorial(tinyml, monkeypatch):
                 return ""
             case ["mpremote", *words]:
                 return mpremote(*words)
+            case ["cd", folder, "&&", "micropython", script]:
+                source = Path(folder, script).read_text()
+                tinyml("bundle", "gestures.tml", "--source", "--force", "-o", folder)
+                put(f"{folder}/{script}", source)
+                return subprocess.check_output(
+                    [program("micropython"), script], cwd=folder, text=True
+                )
             case ["tinyml", *words]:
                 return tinyml(*words)
         raise AssertionError(line)
@@ -140,4 +147,4 @@ def test_the_tutorial(tinyml, monkeypatch):
             pattern = re.escape(text).replace("\\.\\.\\.\\\n", "(.*\n)*").replace(r"\.\.\.", ".*")
             assert re.fullmatch(pattern, printed), printed
             n_checked += 1
-    assert n_checked == 8
+    assert n_checked == 9
