@@ -223,6 +223,8 @@ def add_texts(cases):
         refused(name, encoding(2, [], [0], names))
     for name, place in (("late", 3), ("negative", -1), ("fractional", 0.5), ("text", "0")):
         refused(f"{name}-output", encoding(1, [[0, "one-hot", 2]], [place]))
+    for rule in (["fill", None, 0], numbered(["a"]), ["scale", 0, 1, 0, 0, False]):
+        refused(f"past-{rule[0]}", encoding(1, [[0, *rule]], [2]))
     for name, rule in (
         ("own-result", [1, "fill", None, 0]),
         ("negative-place", [-1, "fill", None, 0]),
