@@ -42,6 +42,7 @@ MODULES = (
 PROFILES = "core file predict 8-bit online batch".split()
 PROFILES += "signals integer-signals models-2 tables integer-training batch-2".split()
 OPS = {}
+CLASSES = {}  # kept, since each look-up has MicroPython measure its whole heap
 
 
 def words_of(line):
@@ -93,14 +94,19 @@ def with_flags(settings, defaults):
     return settings
 
 
-def estimator(name, params):
+def class_named(name):
     for module in MODULES.split():
         module = __import__("tinyml." + module, None, None, ("__all__",))
         if name in module.__all__:
-            settings = with_flags(dict(params), getattr(module, name)().get_params())
-            if isinstance(settings.get("class_weight"), list):
-                settings["class_weight"] = dict(settings["class_weight"])
-            return getattr(module, name)(**settings)
+            return getattr(module, name)
+
+
+def estimator(name, params):
+    make = CLASSES[name] = CLASSES.get(name) or class_named(name)
+    settings = with_flags(dict(params), make().get_params())
+    if isinstance(settings.get("class_weight"), list):
+        settings["class_weight"] = dict(settings["class_weight"])
+    return make(**settings)
 
 
 def opened(data):
