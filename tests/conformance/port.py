@@ -3,6 +3,7 @@
 python -m tinyml conform tests/conformance/v1 -- micropython tests/conformance/port.py
 """
 
+import gc
 import io
 import struct
 import sys
@@ -20,6 +21,13 @@ class Silence:
 
 
 sys.modules["warnings"] = Silence()
+
+from tinyml.core import buffers
+
+# The package collects garbage often, for a board's sake. On a large heap that takes half the time.
+if hasattr(gc, "threshold"):
+    gc.threshold(1 << 20)
+    buffers.tidy = lambda: None
 
 from tinyml.core import activations, distances
 from tinyml.core.buffers import packed, zeros
@@ -378,6 +386,10 @@ def answer(line):
     except ValueError as error:
         kinds = [kind for kind in ("bad file", "diverged") if kind in str(error)]
         return "error " + (kinds[0].split()[-1] if kinds else "input")
+    except RuntimeError as error:
+        if "is not fitted" not in str(error):
+            raise
+        return "error input"
 
 
 def main():

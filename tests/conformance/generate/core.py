@@ -68,6 +68,10 @@ def add_generator(add):
     seed = next(seed for seed in range(100) if next(draws(seed)) > 32362 // 2)
     case("first-refused", "the least draw that is thrown away", seed, next(draws(seed)))
     case("last-taken", "the largest draw that is kept", seed, next(draws(seed)) + 1)
+    source = draws(seed)
+    v = 32362 * next(source) + next(source)
+    case("first-refused-pair", "the least pair of draws that is thrown away", seed, v)
+    case("last-taken-pair", "the largest pair of draws that is kept", seed, v + 1)
 
     for n in (0, 1, 2, 5, 20):
         items, catches = list(range(n)), "a shuffle that never leaves an item in place"

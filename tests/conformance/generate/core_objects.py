@@ -89,6 +89,8 @@ def add_words(add):
             "__proto__",
             0.5**0.5,
         ),
+        ("combining", "words that are not normalised", "\xe9 \ufb01", "e\u0301 fi", 0),
+        ("numerals", "words that are not numbers", "1 10", "01 1e1", 0),
         ("blank", "a text with no word", " ... ", "a", 0),
         ("both-blank", "two texts with no word", "", "", 0),
         ("many", "squared counts that overflow 32 bits", "a " * 300 + "b " * 400, "a " * 200, 0.6),
@@ -105,6 +107,8 @@ def add_spectra(add):
         ("overlap", "substrings that overlap", "aaaa", "aaa", 2, 6),
         ("letters", "capitals and spaces", "aA a", "a ", 1, 3),
         ("emoji", "counting bytes or UTF-16 units", GRIN + "\xe9", BEAM + "\xe9", 1, 1),
+        ("combining", "texts that are not normalised", "\xe9", "e\u0301", 1, 0),
+        ("fields", "a substring that names an object's field", "__proto__", "__proto__", 9, 1),
     ):
         add("objects", f"spectrum-{name}", "K2", catches, HAND, ["spectrum_kernel", a, b, k], value)
 
@@ -117,6 +121,10 @@ def add_graphs(add):
         chance = random.Random(seed)
         edges = [[chance.randrange(14), chance.randrange(14)] for _ in range(11)]
         return [chance.choices([0, 1], k=14), edges]
+
+    def numbered(first, edges):
+        """Each label is the number that a port gives it, if that counts from `first`."""
+        return [list(range(first, 13)), [[a - first, b - first] for a, b in edges]]
 
     path, pair = [list("ABA"), [[0, 1], [1, 2]]], star(*"AB")
     triangle = [list("AAA"), [[0, 1], [1, 2], [0, 2]]]
@@ -131,6 +139,19 @@ def add_graphs(add):
         ("own", "a node's own label among its neighbours'", star(*"AB"), star(*"BA"), 1),
         ("glued", "labels run together", star("A", "B", "C"), star("A", "BC"), 1),
         ("commas", "labels joined by commas", star("A", "B", "C"), star("A", "B,C"), 1),
+        ("digits-0", "numbers run together", numbered(0, [[3, 1], [3, 2]]), star(3, 12), 1),
+        ("digits-1", "numbers run together", numbered(1, [[3, 1], [3, 2]]), star(3, 12), 1),
+        ("own-digits-0", "a node's number run into the next", numbered(0, [[1, 2]]), star(12), 1),
+        ("own-digits-1", "a node's number run into the next", numbered(1, [[1, 2]]), star(12), 1),
+        ("types", 'the label 1 taken for "1"', star(1, 0), star("1", "0"), 1),
+        ("long", "integers held as doubles", star(2**53), star(2**53 + 1), 0),
+        (
+            "fields",
+            "labels that name an object's fields",
+            star("__proto__", ""),
+            star("__proto__", ""),
+            1,
+        ),
         ("lone", "labels of different rounds", [[0, 1, 2], []], [[2, 3, 0, 4], []], 3),
         ("empty", "a graph with no node", [[], []], pair, 1),
         ("tangle", "many labels over several rounds", tangle(0), tangle(1), 3),

@@ -1,24 +1,23 @@
-"""The integer-training profile."""
+"""The integer-training profile's network."""
 
 import itertools
 
 import numpy as np
-from sklearn import svm
-from sklearn.multiclass import OneVsRestClassifier
 
 from tests.conformance.generate import (
-    ANY,
-    HAND,
-    LIBSVM,
     SPEC,
-    blobs,
-    error,
     integers,
     pairs,
     repeated,
-    within,
 )
-from tests.conformance.generate.integer_network import TOP, FittedNetwork, IntegerNetwork, levels
+from tests.conformance.generate.integer_network import (
+    POWERS,
+    TOP,
+    FittedNetwork,
+    IntegerNetwork,
+    levels,
+)
+from tests.conformance.generate.online_streams import LABEL_ORDERS
 
 INTEGER = {"arithmetic": "integer"}
 FAST = 0.09375  # a learning_rate_init at which weights soon reach their limits
@@ -42,13 +41,26 @@ def answers(network, rows):
 
 
 def add_weights(add):
-    def case(name, rule, catches, hidden, script, *, known="", d=3, reach=128, must=(), **params):
-        """It takes the first seed with which the network runs into all that it `must`."""
+    def case(
+        name,
+        rule,
+        catches,
+        hidden,
+        script,
+        *,
+        known="",
+        d=3,
+        reach=128,
+        must=(),
+        never=(),
+        **params,
+    ):
+        """It takes the first seed that meets each limit in `must`, and none in `never`."""
         for seed in range(100):
             own = INTEGER | {"hidden_layer_sizes": hidden, "random_state": seed} | params
             steps, classes = steps_of(script, seed, d, reach), list(known) or None
             network = IntegerNetwork(own).follow(classes, steps)
-            if network.met >= set(must):
+            if network.met >= set(must) and network.met.isdisjoint(never):
                 expected = [W.ravel() for W in network.layers]
                 args = [pairs(own), classes, steps]
                 return add("weights", name, rule, catches, SPEC, args, expected)
@@ -86,6 +98,8 @@ def add_weights(add):
     limit("full-rate", "a rate at its limit", [3], ["most rate"], "abcabc")
     wide = {"d": 310, "must": ["a push at the least rate"], "learning_rate_init": 21 / 2**21}
     case("least-rate", "N5", "a rate that would be 0", [2], "a", known="abc", **wide)
+    slow = {"d": 150, "learning_rate_init": 21 / 2**21}
+    case("rate-of-1", "N5", "a rate of 1, too low for any push", [], "b", known="ab", **slow)
     for name, rate in (("up", 2097.75), ("down", 2097.25), ("half", 2095.5)):
         catches = "the rate, rounded and then halved"
         case(f"rate-{name}", "N7", catches, [], "ab", learning_rate_init=rate / 2**21)
@@ -98,27 +112,36 @@ def add_weights(add):
         ("to-three", "forgetting one of four classes", "abcdabcdBacd"),
         ("to-two", "two classes that become a single output", "abcabcAbcb"),
         ("to-one", "a last class, whose weights are 0", "ababAb"),
+        ("back", "a class that comes back, with none of its old weights", "abcabcBacbab"),
         ("afresh", "starting afresh once every class is forgotten", "ababABcdc"),
     ):
         case(name, "N8", catches, [4], script)
     many = [f"{c:03}" for c in range(300)]
     catches = "a sum of weights that overflows 32 bits"
     case("many-classes", "N8", catches, [], ["000", "a"], known=many, d=1, max_classes=301)
-    for name, catches, must in (
-        ("low-gap", "a gap that is too far below 0", {"least gap"}),
-        ("high-gap", "a gap that is too far above 0", {"most gap"}),
-        ("half-gap", "a gap that is too large even when halved", {"most half gap"}),
+    for name, catches, d, must, never in (
+        ("low-gap", "a gap that is too far below 0", 1, ["least gap"], ["most gap"]),
+        ("high-gap", "a gap that is too far above 0", 1, ["most gap"], ["least gap"]),
+        ("half-gap", "a gap that is too large even when halved", 4, ["most half gap"], []),
     ):
-        d = 4 if name == "half-gap" else 1
-        case(name, "N8", catches, [], "abcabcabcB", d=d, must=must, learning_rate_init=FAST)
+        limits = {"must": must, "never": never, "learning_rate_init": FAST}
+        case(name, "N8", catches, [], "abcabcabcB", d=d, **limits)
 
     for name, catches, size, script in (
         ("roomy", "one stored row of each other class", 32, "aaabbbcccab"),
         ("full", "a random row of the largest class displaced", 6, "cccccccaaaabbbcabdd"),
         ("forget", "stored rows that follow their classes", 6, "bdbdbddacaDacbAbcb"),
         ("one", "a class that has no stored row", 1, "abbcab"),
+        ("lone-giver", "a draw for a giver of one row", 3, "abcabCBaaabab"),
+        ("afresh", "a fresh start, with no stored row or draw left", 4, "ababaABccdcdd"),
     ):
         case(f"replay-{name}", "N7", catches, [3], script, replay_size=size)
+
+    params = INTEGER | {"hidden_layer_sizes": [2]}
+    steps = [[[1], 5], [None, 5], [None, 6], *steps_of("abab", 0, 2, 128)]
+    expected = [W.ravel() for W in IntegerNetwork(params).follow([6], steps).layers]
+    catches = "a fresh start, with another width and type of label"
+    add("weights", "other-width", "N8", catches, SPEC, [pairs(params), [6], steps], expected)
 
 
 def add_edges(add):
@@ -137,6 +160,23 @@ def add_edges(add):
             network.follow(None, steps[-1:])
         args, expected = [pairs(params), None, steps], [network.layers[0].ravel()]
         add("weights", f"edge-{len(known)}", "N4", "a score's rounding", SPEC, args, expected)
+
+
+def add_shares(add):
+    """Rows with a share that is just short of a half, or just on one."""
+    params = INTEGER | {"hidden_layer_sizes": [], "learning_rate_init": 2**-7}
+    steps = steps_of("abcdef", 1, 4, 128)
+    network = IntegerNetwork(params).follow(None, steps)
+    grid = np.c_[integers(4, -128, 127, 40000, 4), np.full(40000, 128)]
+    for shortfall in (1, 0):
+        sums = grid @ levels(network.layers[0]).T
+        powers = POWERS[np.minimum((sums.max(axis=1)[:, None] - sums + 128) >> 8, 127)]
+        totals = powers.sum(axis=1)[:, None]
+        suits = (2 * (512 * powers % totals) == totals - shortfall).any(axis=1)
+        steps.append([grid[suits][0, :-1], "a"])
+        network.follow(None, steps[-1:])
+    args, expected = [pairs(params), None, steps], [network.layers[0].ravel()]
+    add("weights", "edge-shares", "N4", "a share's rounding", SPEC, args, expected)
 
 
 def add_widest_gaps(add):
@@ -163,6 +203,20 @@ def add_answers(add):
             {"hidden_layer_sizes": [], "learning_rate_init": 0.03125},
             [[0.5, -0.5, 300], [-1.5, 2.5, -300], [127.5, -128.5, 0.375]],
         ),
+        (
+            "far",
+            "N1",
+            "a row to predict that no integer type holds",
+            {"hidden_layer_sizes": [], "learning_rate_init": 0.03125},
+            [[3 * 2.0**30, -3 * 2.0**30, 65536], [2.0**127, -(2.0**127), -65536]],
+        ),
+        (
+            "spelt-out",
+            "N1",
+            "defaults that are sent, and the solver sgd",
+            {"hidden_layer_sizes": [2], "alpha": 0.0001, "momentum": 0.9, "solver": "sgd"},
+            usual,
+        ),
         ("idle", "N1", "options that have no effect", {"alpha": 0, "momentum": 0}, usual),
     ):
         expected = answers(IntegerNetwork(params).follow(None, steps), rows)
@@ -175,9 +229,10 @@ def add_answers(add):
     for own, y, named in batches:
         network.take(own, y, named or ())
     batches.insert(1, [[[1, 2, 3], [1, 2, 128]], ["b", "z"], None])
+    batches.insert(0, [[[1], [0.5]], [1, 2], [3]])
     args = ["MLPClassifier", pairs(INTEGER | params), batches, X]
-    catches = "batches, of which one is refused"
-    add("batches", "integer", "N7", catches, SPEC, args, [[1], answers(network, X)])
+    catches = "batches, of which two are refused"
+    add("batches", "integer", "N7", catches, SPEC, args, [[0, 2], answers(network, X)])
 
 
 def add_fits(add):
@@ -191,6 +246,8 @@ def add_fits(add):
         ("1-pass", "a single pass", 12, 4, {"max_iter": 1}),
         ("in-order", "rows that are not shuffled", 12, 3, {"max_iter": 7, "shuffle": False}),
         ("flat", "no hidden layer", 12, 3, {"max_iter": 7, "hidden_layer_sizes": []}),
+        ("classes", "more classes than max_classes", 17, 17, {"max_iter": 1}),
+        ("replay", "a replay_size, which no pass uses", 12, 3, {"max_iter": 2, "replay_size": 4}),
     ):
         X, y = integers(n, -128, 127, n, 2), [10 - 9 * (i % k) for i in range(n)]
         usual = {"hidden_layer_sizes": [3], "learning_rate_init": 2**-6, "random_state": n}
@@ -200,98 +257,28 @@ def add_fits(add):
         add("fit", f"integer-{name}", "N6", catches, SPEC, args, answers(network, X[:8]))
 
 
-def add_refusals(add):
-    def case(name, rule, catches, learner, params, X, y=(0, 1), expected=None):
-        args = [learner, pairs(INTEGER | params), X, list(y), X[:1]]
-        add(
-            "fit",
-            f"integer-{learner}-{name}",
-            rule,
-            catches,
-            SPEC,
-            args,
-            expected or error("input"),
-        )
-
-    X, flat = [[-128], [127]], {"hidden_layer_sizes": [], "max_iter": 1}
-    for learner, rule, params in (("MLPClassifier", "N6", flat), ("SVC", "N9", {})):
-        for value in (128, -129, 0.5):
-            case(f"value-{value}", "N1", "a value that is no byte", learner, params, [[0], [value]])
-        case("one-class", rule, "a fit on one class", learner, params, X, (1, 1))
-    for key, value in (
-        ("hidden_layer_sizes", [8193]),
-        ("activation", "tanh"),
-        ("loss", "squared_error"),
-        ("solver", "lbfgs"),
-        ("alpha", 0.5),
-        ("momentum", 0.5),
-    ):
-        case(key, "N1", "an option that it cannot honour", "MLPClassifier", {key: value}, X)
-    for name, rate, expected in (
-        ("too-slow", 20 / 2**21, None),
-        ("fastest", 0.099609375, [ANY, ANY]),
-        ("too-fast", 0.1015625, None),
-    ):
-        params = flat | {"learning_rate_init": rate}
-        case(name, "N6", "the range of the rate", "MLPClassifier", params, X, expected=expected)
-    case("tol", "N9", "a tolerance that is too fine", "SVC", {"tol": 2**-14}, X)
-    square = [[1, 0], [0, 1]]
-    case("precomputed", "N9", "another kernel", "SVC", {"kernel": "precomputed"}, square)
-    for d, expected in ((8192, [ANY]), (8193, error("input"))):
-        args = [pairs(INTEGER | flat), None, [[repeated(([1], d)), 0]]]
-        add("weights", f"width-{d}", "N1", "the widest row", SPEC, args, expected)
-    for value in (128, -129, 0.5):
-        args = ["MLPClassifier", pairs(INTEGER | flat), [0, 1], [[[0], 0], [[value], 1]], X]
-        catches = "a later row that is not of bytes"
-        add("learn", f"integer-value-{value}", "N1", catches, SPEC, args, error("input"))
-
-
-def add_machines(add):
-    def case(name, catches, params, X, y, rows):
-        settings = {key: value for key, value in params.items() if key != "multi_class"}
-        settings["class_weight"] = dict(params.get("class_weight", ()))
-        model = svm.SVC(tol=1e-8, decision_function_shape="ovo", **settings)
-        model = OneVsRestClassifier(model) if "multi_class" in params else model
-        outputs = model.fit(X, y).decision_function(rows).reshape(len(rows), -1)
-        if outputs.shape[1] > 1 and "multi_class" not in params:
-            outputs = -outputs  # to LIBSVM, a positive output means a pair's first class
-        args = ["SVC", pairs(INTEGER | params), X, y, rows]
-        add("fit", f"integer-SVC-{name}", "N9", catches, LIBSVM, args, [ANY, within(outputs, 0.05)])
-
-    X, y = blobs(5, 20, 2, 1)
-    X = (64 * X).astype(int) + [0, 20]
-    for name, catches, params in (
-        ("scale", "gamma from the variance of all the bytes", {}),
-        ("rbf", "a narrow kernel", {"gamma": 2**-9, "C": 4}),
-        ("linear", "a linear kernel", {"kernel": "linear", "C": 2**-10}),
-        ("poly", "a polynomial", {"kernel": "poly", "gamma": 2**-13, "coef0": 1, "degree": 2}),
-        ("sigmoid", "a sigmoid", {"kernel": "sigmoid", "gamma": 2**-15}),
-        ("weights", "a class's weight", {"C": 0.25, "class_weight": [[0, 4]]}),
-    ):
-        case(name, catches, params, X, y, X[:6])
-    X, y = blobs(6, 18, 3, 1.5)
-    X = (64 * X).astype(int)
-    case("pairs", "a problem for each pair", {}, X, y, X[:6])
-    case("rest", "each class against the rest", {"multi_class": "ovr"}, X, y, X[:6])
-    X, y = 255 * integers(7, 0, 1, 8, 200) - 128, np.arange(8) % 2
-    for kernel in ("linear", "rbf"):
-        case(f"extreme-{kernel}", "sums of the largest bytes", {"kernel": kernel}, X, y, X[:4])
-
-    # The margin runs from 0 to 2, so the output is the rounded row less 1.
-    params = pairs(INTEGER | {"kernel": "linear", "C": 8})
-    args = ["SVC", params, [[0], [2]], [0, 1], [[0.375], [1.5], [-0.5]]]
-    expected, catches = [[0, 1, 0], within([[-1], [1], [-1]], 0.05)], "a row that is rounded"
-    add("fit", "integer-SVC-rounded", "N1", catches, HAND, args, expected)
+def add_labels(add):
+    params = {"hidden_layer_sizes": [], "learning_rate_init": 2**-6, "max_iter": 2}
+    for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
+        X, y = 100 * np.eye(len(labels), dtype=int), labels[1::2] + labels[::2][::-1]
+        network = FittedNetwork(params)
+        network.take(X, y)
+        args = ["MLPClassifier", pairs(INTEGER | params), X, y, X]
+        add("fit", f"integer-order-{number}", "N6", catches, SPEC, args, answers(network, X))
+        steps = [list(step) for step in zip(X, y)]
+        expected = answers(IntegerNetwork(params).follow(None, steps), X)
+        args = ["MLPClassifier", pairs(INTEGER | params), None, steps, X]
+        add("learn", f"integer-order-{number}", "N8", catches, SPEC, args, expected)
 
 
 def add_cases(suite):
     for part in (
         add_weights,
         add_edges,
+        add_shares,
         add_widest_gaps,
         add_answers,
         add_fits,
-        add_refusals,
-        add_machines,
+        add_labels,
     ):
         part(suite.of("integer-training").add)

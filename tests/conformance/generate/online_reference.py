@@ -202,7 +202,7 @@ class KernelPegasos(FloatLearner):
     def start(self, X, m):
         self.W, self.vectors, self.gamma = np.zeros((m, 0)), [], self.params["gamma"]
         if self.gamma == "scale" and len(X) > 1:
-            self.gamma = 1 / (X.shape[1] * X.var()) if X.var() else 1
+            self.gamma = 1 / (X.shape[1] * X.var()) if X.var() > 1e-37 else 1
         elif self.gamma in ("scale", "auto"):
             self.gamma = 1 / X.shape[1]
 

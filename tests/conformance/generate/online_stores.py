@@ -1,29 +1,10 @@
-"""The online profile's stores of neighbours. A row here is one number, and no two are equal."""
+"""The online profile's stores of neighbours: which rows they keep, and how those answer."""
 
-import random
-
-import numpy as np
-
-from tests.conformance.generate import ANY, HAND, SPEC, error, pairs, within
-from tests.conformance.generate.core import draws
-from tests.conformance.generate.online_reference import Store
+from tests.conformance.generate import ANY, HAND, SPEC, eighths, error, pairs, within
+from tests.conformance.generate.online_streams import LABEL_ORDERS
+from tests.conformance.generate.store_reference import Neighbors
 
 CLASSIFIER, REGRESSOR = "KNeighborsClassifier", "KNeighborsRegressor"
-
-
-def stored(steps, params):
-    """The store and the classes, after a classifier's steps."""
-    source = draws(params.get("random_state", 0))
-    store = Store(params.get("capacity", 256), params.get("when_full", "oldest"), source)
-    classes = set()
-    for row, label in steps:
-        if row is None:
-            classes.remove(label)
-            store.forget(label)
-        else:
-            classes.add(label)
-            store.add(row[0], label, sorted(classes))
-    return store, sorted(classes)
 
 
 def add_displacement(add):
@@ -35,6 +16,10 @@ def add_displacement(add):
             ("ages", "ages that differ from the order of the slots", 5, "aaaaaaabbbaabbc"),
             ("forget", "rows that keep their order and ages", 6, "abcabcaaccBaaacdd"),
             ("emptied", "a class that has lost all its rows", 2, "abcda"),
+            ("old-ages", "ages that outlast forgetting", 3, "aabaBaa"),
+            ("lone-giver", "a draw for a giver of one row", 4, "abcdabcBCDaaaaaa"),
+            ("afresh", "a store and a generator that start afresh", 4, "aaaaaaaAbbbbbbb"),
+            ("newest", "a giver whose only row is the newest", 2, "abbb"),
             ("one-slot", "a store of one row", 1, "bab"),
             ("default", "256 slots by default", None, "a" * 258),
         ):
@@ -44,17 +29,18 @@ def add_displacement(add):
             ]
             params = {"n_neighbors": 1, "reject_distance": 0, "when_full": when_full}
             params |= {"capacity": capacity, "random_state": capacity} if capacity else {}
-            store, classes = stored(steps, params)
-            kept = {value: label for _, value, label in store.slots}
+            model = Neighbors(params).follow(None, steps)
+            kept = {row[0]: label for _, row, label in model.store.slots}
             asked = [i for i in range(len(script)) if i < 20 or i not in kept]
             labels = [kept.get(i) for i in asked]
-            shares = within([[label == own for own in classes] for label in labels], 1e-6)
+            shares = within([[label == own for own in model.classes] for label in labels], 1e-6)
             args = [CLASSIFIER, pairs(params), None, steps, [[i] for i in asked]]
             add("learn", f"store-{when_full}-{name}", "O8", catches, SPEC, args, [labels, shares])
 
         params = {"n_neighbors": 1, "capacity": 4, "when_full": when_full, "random_state": 9}
-        store, _ = stored([[[i], 0] for i in range(11)], params)
-        values = [value for _, value, _ in store.slots]
+        values = [
+            row[0] for row in Neighbors(params).follow(None, [[[i], 0] for i in range(11)]).rows()
+        ]
         nearest = [min(values, key=lambda value: abs(value - i)) for i in range(11)]  # lower slot
         steps = [[[i], [i, -2 * i]] for i in range(11)]
         args = [REGRESSOR, pairs(params), None, steps, [[i] for i in range(11)]]
@@ -93,40 +79,49 @@ def add_slots(add):
     batches.append([[[8], [9]], list("cc"), None])
     args = [CLASSIFIER, pairs(params), batches, [[1], [8]]]
     catches = "a batch that does not fit"
-    add("batches", "store-full", "O12", catches, HAND, args, [[1], [["a", "c"], ANY]])
+    expected = [[1], [["a", "c"], within([[1, 0], [0, 1]], 1e-6)]]
+    add("batches", "store-full", "O12", catches, HAND, args, expected)
+    batches = [[[[0]] * 4, list("bbbb"), None], [[[0], [8], [9]], list("acc"), None]]
+    args = [CLASSIFIER, pairs(params), batches, [[1], [8]]]
+    catches = "a first batch that does not fit, and one that just does"
+    add("batches", "store-full-first", "O12", catches, HAND, args, [[0], expected[1]])
 
 
-def reject_distance(values, k):
-    n, m = len(values), len(values) // k
-    r = max(1, min(m - 1, np.clip(m // 6, 3, 8)))
-    gaps = sorted(sorted(abs(values - value))[r] for value in values[:: 1 + n // 48])
-    return gaps[9 * len(gaps) // 10]
+def add_votes(add):
+    def case(name, catches, params, steps, rows, classes=None):
+        expected = Neighbors(params).follow(classes, steps).answers(rows)
+        args = [CLASSIFIER, pairs(params), classes, steps, rows]
+        add("learn", f"store-{name}", "O8", catches, SPEC, args, expected)
 
-
-def add_rejection(add):
-    params = {"n_neighbors": 1, "reject_distance": "auto"}
-    args = [CLASSIFIER, pairs(params), None, [[[0], 0]], [[4096]]]
-    add("learn", "reject-1", "O10", "nothing rejected by one row", HAND, args, [[0], ANY])
-    for n, k, capacity in (
-        *((n, 2, 256) for n in (2, 4, 6, 8, 15, 16, 31, 32, 48)),
-        (32, 1, 256),
-        (64, 1, 256),
-        (32, 1, 28),
-        (48, 1, 47),
-        (96, 3, 256),
-        (32, 2, 20),
+    steps, rows = [[row, "abc"[i % 3]] for i, row in enumerate(eighths(1, 7, 3))], eighths(2, 2, 3)
+    for name, params in (
+        ("default-metric", {}),
+        ("p-3", {"p": 3}),
+        ("euclidean", {"metric": "euclidean", "p": 3}),
+        *((name, {"metric": name}) for name in ("manhattan", "chebyshev", "hamming", "cosine")),
     ):
-        values = random.Random(n + capacity).sample(range(1, 4096), n - 1)
-        steps = [[[value], i % k] for i, value in enumerate([0, *values])]
-        own = params | {"capacity": capacity}
-        store, _ = stored(steps[: n if n < 16 else n - n % 16], own)
-        reach = reject_distance(np.array([value for _, value, _ in store.slots]), k)
-        lowest, label = min((value, y) for _, value, y in stored(steps, own)[0].slots)
-        rows = [[lowest - reach + 0.25], [lowest - reach - 0.25]]
-        args, catches = [CLASSIFIER, pairs(own), None, steps, rows], "the usual distance"
-        add("learn", f"reject-{n}-{k}-{capacity}", "O10", catches, SPEC, args, [[label, None], ANY])
+        params = params | {"weights": "distance"}
+        case(name, "each metric, and votes weighed by it", params, steps, rows)
+
+    steps = [[[0], "a"], [[1], "b"]]
+    for name, unknown in (("text", "?"), ("empty", ""), ("zero", 0)):
+        params = {"n_neighbors": 1, "reject_distance": 2, "unknown_label": unknown}
+        case(f"unknown-{name}", "the label for unknown", params, steps, [[3], [4]])
+    case("tie", "a tied vote, which goes to the first class", {}, steps[::-1], [[1]])
+    steps = [[[0], "a"], [None, "a"]]
+    case("no-rows", "a store that is empty", {}, steps, [[0]], ["a", "b", "c"])
+
+    for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
+        steps = [[[i], label] for i, label in enumerate(labels[1::2] + labels[::2][::-1])]
+        rows = [row for row, _ in steps]
+        case(f"order-{number}", catches, {"n_neighbors": 1}, steps, rows)
+
+    params = pairs({"n_neighbors": 2, "weights": "distance"})
+    args = [REGRESSOR, params, None, [[[0], 0.0], [[4], 8.0], [[9], 1.0]], [[1], [0]]]
+    expected = [within([2, 0], 1e-5), within([[2], [0]], 1e-5)]
+    add("learn", "store-weighed-targets", "O8", "a target of 0, weighed", HAND, args, expected)
 
 
 def add_cases(suite):
-    for part in (add_displacement, add_slots, add_rejection):
+    for part in (add_displacement, add_slots, add_votes):
         part(suite.add)

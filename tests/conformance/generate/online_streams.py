@@ -1,17 +1,12 @@
 """The online profile's gradient learners, on streams whose classes come and go."""
 
-import itertools
-
 import numpy as np
 
 from tests.conformance.generate import (
     ANY,
     HAND,
-    NAN,
     SPEC,
-    blobs,
     eighths,
-    error,
     integers,
     online_reference,
     pairs,
@@ -39,6 +34,9 @@ LABEL_ORDERS = {
     "UTF-16's order": ["z", "\uff5e", "\U0001f600"],
     "a difference that overflows 32 bits": [-2147483648, 1, 2147483647],
     "labels that name an object's own fields": ["__proto__", "constructor", "length"],
+    "integers held as doubles": [-(2**63), 0, 2**53, 2**53 + 1, 2**63 - 1],
+    "texts that are trimmed, folded or normalised": ["E", "e", "e ", "e\u0301", "\xe9"],
+    "texts read as numbers": ["01", "1", "1.0"],
 }
 
 
@@ -136,12 +134,20 @@ def add_options(streams):
         ("linear", {"kernel": "linear"}),
         ("cubic", {"kernel": "poly", "gamma": "auto"}),
         ("square", {"kernel": "poly", "gamma": 0.25, "degree": 2, "coef0": 1}),
+        ("gamma-0", {"gamma": 0}),
+        ("degree-0", {"kernel": "poly", "degree": 0}),
         ("sigmoid", {"kernel": "sigmoid", "gamma": 0.25, "coef0": -0.5}),
     ):
         case(f"kernel-{name}", "O4", "each kernel", "KernelPegasos", params | {"alpha": 0.375})
     for name, catches, params in (
         ("plain-momentum", "momentum that does not look ahead", {"nesterovs_momentum": False}),
         ("half-momentum", "the momentum", {"momentum": 0.5}),
+        ("no-momentum", "a momentum of 0, taken for the default", {"momentum": 0}),
+        (
+            "no-betas",
+            "decays of 0, taken for the defaults",
+            {"solver": "adam", "beta_1": 0, "beta_2": 0},
+        ),
         ("schedule", "a rate that stays constant online", {"learning_rate": "invscaling"}),
         ("betas", "Adam's decays", {"solver": "adam", "beta_1": 0.5, "beta_2": 0.75}),
         ("epsilon", "the place of Adam's epsilon", {"solver": "adam", "epsilon": 0.03125}),
@@ -191,27 +197,6 @@ def add_margins(add):
         add("learn", f"{name}-on-margin", rule, "no update at a margin of 1", HAND, args, expected)
 
 
-def add_budgets(add):
-    # So narrow a kernel lets a vector speak for one of these rows at most.
-    rows, params = [[0], [8], [16]], {"alpha": 0.125, "gamma": 4, "budget": 2}
-    args = ["KernelPegasos", pairs(params), [0, 1], [[row, 1] for row in rows], rows]
-    silent = [[within([0], 1e-3) if i == j else ANY for j in range(3)] for i in range(3)]
-    catches = "more vectors than the budget"
-    add("learn", "over-budget", "O4", catches, HAND, args, [ANY, {"one_of": silent}])
-
-    for name, k, budget, params in (
-        ("two", 2, 4, {"gamma": 0.125}),
-        ("four", 4, 8, {"gamma": 0.125}),
-        ("linear", 4, 8, {"kernel": "linear"}),
-    ):
-        X, y = blobs(k, 40 * k, k, 6)
-        order = sorted(range(len(y)), key=lambda i: i + 20 * k * (y[i] == 0))  # class 0 is late
-        params = pairs(params | {"alpha": 0.015625, "budget": budget})
-        args = ["KernelPegasos", params, None, [[X[i], y[i]] for i in order[: 34 * k]], X[: 3 * k]]
-        catches = "a class that comes once the budget is full"
-        add("learn", f"budget-{name}", "O4", catches, HAND, args, [y[: 3 * k], ANY])
-
-
 def add_changes(streams):
     for key, (learner, params) in CLASSIFIERS.items():
         for name, catches, script in (
@@ -229,7 +214,28 @@ def add_changes(streams):
             streams.script(f"{key}-{name}", "O7", catches, learner, params, script)
         catches, own = "as many classes as there is room for", params | {"max_classes": 3}
         streams.script(f"{key}-no-spare", "O7", catches, learner, own, "abcabcBdacd")
+    for key in ("logistic", "adam"):
+        catches = "a class that comes back, with none of its old weights"
+        streams.script(f"{key}-back", "O7", catches, *CLASSIFIERS[key], "abcabcBacbab")
 
+
+def add_restarts(streams):
+    """All the classes are forgotten, and the learner starts afresh."""
+
+    def narrow_at_first(seed):
+        forgotten = [[[1], 5], [[-1], 7], [None, 5], [None, 6], [None, 7]]
+        return [(forgotten + steps_of("abab", seed), 1)]
+
+    learners = {key: CLASSIFIERS[key] for key in ("perceptron", "logistic", "adam")}
+    learners["kernel"] = "KernelPegasos", {"alpha": 0.125}  # whose gamma is from the width
+    for key, (learner, params) in learners.items():
+        catches = "a fresh start, with another width and type of label"
+        streams.learn(f"{key}-other-width", "O7", catches, learner, params, [6], narrow_at_first)
+        catches, own = "a fresh start, with no stored row or draw left", params | {"replay_size": 4}
+        streams.script(f"{key}-afresh-replay", "O7", catches, learner, own, "ababaABccdcdd")
+
+
+def add_labels(streams):
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
         mixed = labels[1::2] + labels[::2][::-1]
 
@@ -240,9 +246,22 @@ def add_changes(streams):
             name = f"order-{number}-{name}"
             streams.learn(name, "O7", catches, "LogisticRegression", {}, classes, make)
 
+    for name, catches, labels in (
+        ("zero", "forgetting the label 0", [-1, 0, 1]),
+        ("empty", "forgetting the empty text", ["a", "", "b"]),
+        ("long", "forgetting an integer that no double holds", [2**53, 2**53 + 1, 0]),
+    ):
+
+        def without_second(seed, labels=labels):
+            steps = [[row, y] for row, y in zip(eighths(seed, 3, 2), labels)]
+            return [([*steps, [None, labels[1]]], 1)]
+
+        name = f"forget-{name}"
+        streams.learn(name, "O7", catches, "LogisticRegression", {}, None, without_second)
+
 
 def add_clocks(streams):
-    """Many steps, and then a change of classes. No 10 / alpha here is a whole number."""
+    """Many steps, and then a change of classes. No T that is reached here is a whole number."""
     adam = SMALL_NETWORK | {"learning_rate_init": 0.03125, "hidden_layer_sizes": [2]}
     kernel = {"gamma": 2, "budget": 64}
     for name, learner, params, n_steps, ending in (
@@ -254,6 +273,7 @@ def add_clocks(streams):
         ("kernel", "KernelPegasos", kernel | {"alpha": 2**-7 + 2**-11}, 160, "cacbc"),
         ("adam-floor", "MLPClassifier", adam | {"alpha": 0.1875}, 120, "cacbc"),
         ("adam", "MLPClassifier", adam | {"alpha": 0.078125 + 2**-8}, 160, "cacbc"),
+        ("adam-far-limit", "MLPClassifier", adam | {"alpha": 2**-32}, 120, "cacbc"),
         ("adam-no-limit", "MLPClassifier", adam | {"alpha": 0}, 120, "cacbc"),
     ):
 
@@ -263,14 +283,16 @@ def add_clocks(streams):
         catches = "the count of steps after a change of classes"
         streams.learn(f"clock-{name}", "O7", catches, learner, params, ["a", "b"], make)
 
-    # Nothing is learned from these rows: they only count. The bound allows for a T of 999.
+    # Nothing is learned from these rows: they only count.
     steps = [([[[0, 0], "a"], [[0, 0], "b"]], 600), ([[[0.5, 0.25], "c"]], 1)]
-    learner = online_reference.LogisticRegression({"fit_intercept": False})
-    learner.follow(None, [step for part, count in steps for step in part * count])
-    outputs = np.array([learner.outputs(x) for x in QUERIES])
-    args = ["LogisticRegression", pairs({"fit_intercept": False}), None, repeated(*steps), QUERIES]
-    expected = [ANY, within(outputs, 1e-3)]
-    streams.add("learn", "clock-logistic", "O7", catches, SPEC, args, expected)
+    params, allowed = {"fit_intercept": False}, []
+    for T in (999, 1000):
+        learner = online_reference.LogisticRegression(params)
+        learner.latest_step = lambda T=T: T
+        learner.follow(None, [step for part, count in steps for step in part * count])
+        allowed.append(within([learner.outputs(x) for x in QUERIES], 1e-5))
+    args = ["LogisticRegression", pairs(params), None, repeated(*steps), QUERIES]
+    streams.add("learn", "clock-logistic", "O7", catches, SPEC, args, [ANY, {"one_of": allowed}])
 
 
 def add_replay(streams):
@@ -285,6 +307,10 @@ def add_replay(streams):
     params, catches = {"replay_size": 1}, "a class that has no stored row"
     classes = ["a", "b", "c", "d"]
     streams.script("replay-one", "O9", catches, "LogisticRegression", params, "abbcab", classes)
+    params, catches = {"replay_size": 3}, "a draw for a giver of one row"
+    streams.script(
+        "replay-lone-giver", "O9", catches, "LogisticRegression", params, "abcabCBaaabab"
+    )
 
 
 def add_batches(streams):
@@ -320,6 +346,7 @@ def add_batches(streams):
     for name, catches, X in (
         ("scale-two-rows", "the variance of all the numbers together", [[0, 2], [4, 2]]),
         ("scale-constant", "a variance of 0", [[0.5, 0.5], [0.5, 0.5]]),
+        ("scale-tiny", "a variance under 1e-37", [[0, 0], [2.0**-61, 2.0**-61]]),
         ("scale-one-row", "a first batch of one row", [[0, 1]]),
     ):
 
@@ -328,56 +355,22 @@ def add_batches(streams):
 
         streams.batches(name, catches, "KernelPegasos", {"alpha": 0.125}, make)
 
-
-def add_refusals(add):
-    start, rows = [[[-1], "a"], [[1], "c"]], [[1]]
-    learners = ("Perceptron", "KernelPegasos", "MLPClassifier", "KNeighborsClassifier")
-    for learner, (name, catches, params, steps) in itertools.product(
-        learners,
-        (
-            ("wide", "a row of another width", {}, [[[1, 2], "a"]]),
-            ("nan", "a row with NaN", {}, [[[NAN], "a"]]),
-            ("huge", "a value that is finite only in double precision", {}, [[[1e39], "a"]]),
-            ("mixed", "an integer among texts", {}, [[[1], 7]]),
-            ("no-room", "more classes than max_classes", {"max_classes": 2}, [[[1], "b"]]),
-            ("stranger", "forgetting a label that is no class", {}, [[None, "b"]]),
-        ),
-    ):
-        args = [learner, pairs(params), None, start + steps, rows]
-        add("learn", f"refused-{learner}-{name}", "O12", catches, SPEC, args, error("input"))
-
-    for k, expected in ((16, [ANY, ANY]), (17, error("input"))):
-        met = ["Perceptron", [], None, [[[1], c] for c in range(k)], rows]
-        named = ["Perceptron", [], list(range(k)), [[[1], 0]], rows]
-        for name, args in (("met", met), ("named", named)):
-            catches = "room for 16 classes by default"
-            add("learn", f"classes-{k}-{name}", "O12", catches, SPEC, args, expected)
-
-    for name, target in (("nan", NAN), ("wide", [1, 2])):
-        args = ["MLPRegressor", [], None, [[[1], 1.5], [[1], target]], rows]
-        add("learn", f"refused-target-{name}", "O12", "a bad target", SPEC, args, error("input"))
-
-    # The first batch leaves w = (2, 0), and each later one would move it or add a class.
-    batches = [
-        [[[-1], [1]], ["a", "c"], None],
-        [[[5], [NAN]], ["a", "b"], None],
-        [[[5], [5]], ["a", 7], None],
-        [[[5], [5]], ["b", "d"], None],
-    ]
-    args = ["Perceptron", pairs({"max_classes": 3}), batches, [[1], [-2]]]
-    expected = [[1, 2, 3], [["c", "a"], within([[2], [-4]], 1e-6)]]
-    add("batches", "all-or-none", "O12", "a refused batch changes nothing", HAND, args, expected)
-
-    params = {"hidden_layer_sizes": [], "solver": "sgd", "learning_rate_init": 1024}
-    args = ["MLPRegressor", pairs(params), None, repeated(([[[1024], 1.5]], 64)), rows]
-    add("learn", "diverged", "O12", "weights that blow up", HAND, args, error("diverged"))
-    args = ["Perceptron", pairs({"eta0": 2.0**100}), [0, 1], [[[2.0**100], 1]], [[0]]]
-    catches = "a weight that is finite only in double precision"
-    add("learn", "diverged-single", "O12", catches, HAND, args, error("diverged"))
+    # gamma is 2 ** 120. Both rows get the coefficient 1/2, and the one asked about is midway.
+    batches = [[[[0], [2.0**-59]], [1, 1], [0]]]
+    args = ["KernelPegasos", pairs({"alpha": 1}), batches, [[2.0**-60]]]
+    expected, catches = [[], [[1], within([[np.exp(-1)]], 1e-5)]], "a variance just over 1e-37"
+    streams.add("batches", "scale-small", "O11", catches, HAND, args, expected)
 
 
 def add_cases(suite):
-    for part in (add_options, add_changes, add_clocks, add_replay, add_batches):
+    for part in (
+        add_options,
+        add_changes,
+        add_restarts,
+        add_labels,
+        add_clocks,
+        add_replay,
+        add_batches,
+    ):
         part(Streams(suite))
-    for part in (add_margins, add_budgets, add_refusals):
-        part(suite.add)
+    add_margins(suite.add)
