@@ -1,6 +1,6 @@
 """python -m tests.mutation c|python [FILE ...]
 
-It prints each mutant that passes the suite, unless equivalent/ says why no case could catch it.
+It prints each mutant that passes the suite, unless equivalent/ says why no case catches it.
 """
 
 import argparse
@@ -23,7 +23,6 @@ def parse():
     parser.add_argument("language", choices=["c", "python"])
     parser.add_argument("files", nargs="*", help="such as tml_float.c; by default, all")
     parser.add_argument("--again", action="store_true", help="skip those that earlier runs caught")
-    parser.add_argument("--seed", type=int, default=0, help="of the sample of Python's mutants")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     return parser.parse_args()
 
@@ -37,7 +36,7 @@ def key(mutant):
 def main():
     args = parse()
     subject = c_library if args.language == "c" else online_rules
-    every = subject.mutants() if args.language == "c" else subject.mutants(args.seed)
+    every = subject.mutants()
     every = [mutant for mutant in every if not args.files or mutant.path.name in args.files]
     excused = [mutant for mutant in every if mutant.name() in shown_equivalent(mutant.path)]
     caught = json.loads(CAUGHT.read_text()) if args.again and CAUGHT.exists() else {}
@@ -64,7 +63,7 @@ def main():
     print(
         f"{len(every)} mutants: {n_broken} do not compile, "
         f"{len(every) - len(alive) - n_broken} are caught, "
-        f"{len(alive) - n_survivors} are equivalent, and {n_survivors} survive"
+        f"{len(alive) - n_survivors} are explained, and {n_survivors} survive"
     )
     return 1 if n_survivors else 0
 

@@ -1,8 +1,7 @@
-"""A seeded sample of the mutants of the Python rules that learn a row at a time."""
+"""The mutants of the Python rules that learn a row at a time."""
 
 import ast
 import os
-import random
 import shutil
 import sys
 import tempfile
@@ -47,7 +46,6 @@ RULES = {
     "_class_rows _rewriting",
 }
 PORT = [sys.executable, ROOT / "tests/conformance/port.py"]
-SAMPLE_SIZE = 100
 
 
 def lines_of(path, names):
@@ -63,17 +61,13 @@ def lines_of(path, names):
     return {line for name in names for line in spans[name]}
 
 
-def every_mutant():
+def mutants():
     for module, names in RULES.items():
         path = ROOT / f"tinyml/{module}.py"
         lines = lines_of(path, names.split())
         for mutant in python_mutants(path):
             if mutant.text.count("\n", 0, mutant.start) + 1 in lines:
                 yield mutant
-
-
-def mutants(seed=0):
-    return sorted(random.Random(seed).sample(list(every_mutant()), SAMPLE_SIZE))
 
 
 def environment(root):
