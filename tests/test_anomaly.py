@@ -84,6 +84,14 @@ def test_a_column_that_comes_to_life_is_learned():
     assert alarm_share(AnomalyDetector().fit(X), normal(1000, seed=1)) < 0.03
 
 
+@pytest.mark.parametrize("steps", [[100] * 4, [100] * 8, [60, 60, 60, 60, 130, 60, 60, 60]])
+def test_many_modes_in_a_line(steps):
+    speeds, n_modes = np.cumsum(steps)[:, None], len(steps)
+    detector = AnomalyDetector().fit(normal(15 * n_modes, 1) + np.tile(speeds, (15, 1)))
+    assert detector.predict(speeds) == [1] * n_modes
+    assert detector.predict(speeds + 30) == [-1] * n_modes
+
+
 def test_more_modes_than_it_has_room_for_are_still_normal():
     X = normal(120) + 30 * (np.arange(120) % 3)[:, None]
     for max_modes in (1, 2):

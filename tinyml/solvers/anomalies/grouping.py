@@ -8,6 +8,9 @@ and s the mean and deviation of each side along that axis, a cut is clear if
 Halving a bell curve gives 1.33 in place of the bracket, and halving an even spread 1.73. A side too
 small to be a mode is cut off only if all of it lies STRAY deviations from the other. The clearest
 cut is made, and each side is tried again.
+
+To that test, several groups in a line can look like one even spread. So if no cut is clear, a
+column's widest gap is judged by the values next to it alone: see `_wide_gap`.
 """
 
 from math import sqrt
@@ -48,7 +51,9 @@ def groups_of(X: "Matrix", n: int, floors: "Values") -> "list[list[int]]":
     waiting, groups = [list(range(n))], []
     while waiting:
         members = waiting.pop()
-        sides = _clearest_cut(X, members, floors) if len(members) > SMALLEST_MODE else []
+        sides = []
+        if len(members) > SMALLEST_MODE:
+            sides = _clearest_cut(X, members, floors) or _cut_at_gap(X, members, floors)
         waiting += sides
         if not sides:
             groups.append(members)
@@ -126,6 +131,39 @@ def _clearest_place(values: "list[float]", floor: float, in_steps: bool) -> "tup
         if clarity > best:
             best, place = clarity, below
     return best, place
+
+
+def _cut_at_gap(X: "Matrix", members: "list[int]", floors: "Values") -> "list[list[int]]":
+    """The two sides of the first column that has a wide gap; or none."""
+    data, d = X.data, X.n_features
+    for j in range(d):
+        edge = _wide_gap(sorted({data[i * d + j] for i in members}), floors[j])
+        if edge is not None:
+            return [
+                [i for i in members if data[i * d + j] <= edge],
+                [i for i in members if data[i * d + j] > edge],
+            ]
+    return []
+
+
+def _wide_gap(values: "list[float]", floor: float) -> "float | None":
+    """The value below the widest gap among sorted, distinct values, if that gap parts two modes.
+
+    On each side, a run of values reaches to the next gap that is at least 1 / STRAY as wide. Each
+    run must be long enough for a mode, and the widest gap must be STRAY of its deviations.
+    """
+    if len(values) < 2 * SMALLEST_MODE:
+        return None
+    gaps = [high - low for low, high in zip(values, values[1:])]
+    widest = max(gaps)
+    place = gaps.index(widest) + 1
+    ends = [0] + [k for k, gap in enumerate(gaps, 1) if gap >= widest / STRAY] + [len(values)]
+    at = ends.index(place)
+    for run in (values[ends[at - 1] : place], values[place : ends[at + 1]]):
+        _, deviations = _running_moments(run, floor)
+        if len(run) < SMALLEST_MODE or widest < STRAY * deviations[-1]:
+            return None
+    return values[place - 1]
 
 
 def _running_moments(values: "list[float]", floor: float) -> "tuple[Values, Values]":
