@@ -115,8 +115,9 @@ def _best_copy(
     model: "Model", head: "Head | None", sample: Sample
 ) -> "tuple[Rounding, Model, str]":
     """The copy that agrees best, with levels for glitches or without; and a warning, or ""."""
-    converter, agreement = _CONVERTERS[model.kind], Agreement(model, head, sample)
-    rounding, copy = converter.convert(model, sample)
+    converter = _CONVERTERS[model.kind]
+    rounding, copy = converter.convert(model, sample)  # first, since it may refuse the model
+    agreement = Agreement(model, head, sample)
     rejects = getattr(model, "reject_distance", -1) >= 0
     detects = rejects or (model.kind == KERNEL and head and head.classes == [-1, 1])
     least, rows = agreement.error(rounding, copy), sample.rows
