@@ -68,8 +68,9 @@ def test_a_port_that_ignores_any_parameter_fails(port):
 
 
 def test_a_float_model_is_no_8_bit_copy(port):
-    copies = [case for case in CASES if case["op"] == "quantized"]
-    assert {case["expect"]["model"]["kind"] for case in copies} == {24, 25, 26, 27, 28}
+    copies = [case for case in CASES if case["op"] == "quantized" and "model" in case["expect"]]
+    kinds = [case["expect"]["model"]["kind"] for case in copies]
+    assert all(kind in kinds for kind in (24, 25, 26, 27, 28))
     for case in copies:
         assert "file's kind" in fault(port.ask("saved", case["args"]), case["expect"], EPSILON)
 
@@ -100,6 +101,8 @@ BYTES = tml(rounding(1), stage(24, [1, 1], "bif", [3], [1], [0.5]))
         (LINEAR, {"kind": 16, "sizes": [3, 3], "rows": [[0, 1, 0]], "labels": [5]}, None),
         (LINEAR, {"rows": [[0, 1, 0]], "labels": [4]}, "labels[0]: expected 4, got 5"),
         (LINEAR, {"rows": [[0]], "labels": [4]}, "row 0 has 1 columns"),
+        (LINEAR, {"link": 0, "temperature": {"near": 1, "within": 0}}, None),
+        (BYTES, {"link": 0}, "link: expected 0, got None"),
         (LINEAR + b"\0", {"kind": 16}, "more follows"),
         (LINEAR[:-1], {"kind": 16}, "cut short"),
         (BYTES, {"kind": 24, "rows": [[2]], "outputs": {"near": [[3.5]], "within": 0}}, None),

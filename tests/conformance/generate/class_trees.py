@@ -43,6 +43,9 @@ def add_trees(fits):
     params = {"max_depth": 2, "criterion": "entropy"}
     assert_no_ties(tree.DecisionTreeClassifier, params, X, y, X)
     fits.like(tree.DecisionTreeClassifier, "tree-entropy", "Gini's index", params, X, y, X, 1e-5)
+    params, X = {"max_depth": 1, "criterion": "entropy", "class_weight": {0: 4}}, column(*range(6))
+    args = "an entropy without the weights", params, X, [1, 1, 0, 2, 1, 0], X, 1e-5
+    fits.like(tree.DecisionTreeClassifier, "tree-entropy-weights", *args)
 
     def case(name, catches, params, X, y, rows, shares):
         expected = answers(shares, 1e-5, sorted(set(y)))
@@ -76,6 +79,26 @@ def add_trees(fits):
     X, y = column(*range(8)), [1, 0, 0, 0, 2, 2, 2, 3]
     shares, params = [[0, 1, 0, 0], [0, 0, 0.75, 0.25]], {"max_leaf_nodes": 3}
     case("tie-leaves", "a tie that goes to the later leaf", params, X, y, [[0], [7]], shares)
+    X, y = column(*range(9)), [0, 1, 1, 1, 0, 0, 0, 0, 1]
+    args = params, X, y, [[0], [8]], [[0.25, 0.75], second]
+    case("leaf-gain", "leaves that compete by their gain for each row", *args)
+    X, y = column(0, 1, 2, 3), [0, 1, 1, 0]
+    args = stump | params, X, y, [[3]], [[1 / 3, 2 / 3]]
+    case("both-limits", "max_depth ignored under max_leaf_nodes", *args)
+    X, params = column(0, 1), {"min_samples_split": 3, "class_weight": {0: 3}}
+    args = params, X, [0, 1], X, [[0.75, 0.25]] * 2
+    case("node-counts", "a node's size taken from its weight", *args)
+    args = {"class_weight": "balanced"}, column(0, 0, 1, 1), [0, 1, 1, 1], [[0]], [[0.75, 0.25]]
+    case("balanced", "class_weight ignored", *args)
+    X = column(0, 2.0**-100)
+    case("close", "values that are close taken for equal", {}, X, [0, 1], X, sides)
+    X = column(-0.0, 0.0)
+    case("zeros", "a split between -0 and 0", {}, X, [0, 1], X, [halves] * 2)
+    X = column(*range(68))  # from which each split takes one row
+    case("deep", "a cap on the depth", {}, X, [0, 1] * 34, X[-2:], sides)
+    # The higher threshold gains more by 0.001, and the rows weigh 3.
+    X, params = column(0, 1, 2), {**stump, "class_weight": {2: 1 + 2**-9}}
+    case("near-tie", "too wide a margin for ties", params, X, [0, 1, 2], [[0]], [[0.5, 0.5, 0]])
     either = {"one_of": [[0, 1], [1, 0]]}
     args = TREE, {}, [[0, 0], [1, 1]], [0, 1], [[0, 1], [1, 0]], [either, ANY]
     fits.fit("tree-tie-features", "a tie between features left unsplit", *args)
@@ -83,9 +106,9 @@ def add_trees(fits):
 
 def add_forests(fits, later):
     def case(name, catches, params, X, y, rows, shares):
-        """A share of 200 trees has a deviation of at most 0.036, and is allowed four of those."""
-        expected = [ANY, within(200 * np.array(shares), 200 * 0.145)]
-        params, own = {"n_estimators": 200, **params}, later if "max_samples" in params else fits
+        """A share of 320 trees has a deviation of at most 0.028, and is allowed five of those."""
+        expected = [ANY, within(320 * np.array(shares), 45)]
+        params, own = {"n_estimators": 320, **params}, later if "max_samples" in params else fits
         own.fit(f"forest-{name}", catches, FOREST, params, X, y, rows, expected)
 
     # A tree gives the last row its class if and only if it has drawn that row.
@@ -101,6 +124,18 @@ def add_forests(fits, later):
     sevenths = [{"one_of": [within(count / 7, 1e-5) for count in range(8)]}] * 7
     args = FOREST, {"n_estimators": 1}, [[0]] * 7, [*range(7)], [[0]], [ANY, [sevenths]]
     fits.fit("forest-repeats", "a row that is drawn twice weighed once", *args)
+    args = FOREST, {"n_estimators": 1, "class_weight": "balanced"}, *args[2:]
+    fits.fit("forest-balanced", "weights from a tree's own draws", *args)
+    params = {"n_estimators": 2, "bootstrap": False, "class_weight": {1: 3}}
+    args = FOREST, params, [[0], [0]], [0, 1], [[0]], answers([[0.5, 1.5]], 1e-5, [0, 1])
+    fits.fit("forest-weights", "class_weight ignored", *args)
+
+    # A tree can split only if it draws all four rows, as 24 of 256 do. It then gives the first row
+    # its class, and otherwise does so by half, on average.
+    X, y, share = column(0, 1, 2, 3), [0, 0, 1, 1], 0.5 + 0.5 * 24 / 256
+    for name, params in (("node", {"min_samples_split": 4}), ("leaf", {"min_samples_leaf": 2})):
+        args = params, X, y, [[0]], [[share, 1 - share]]
+        case(f"{name}-counts", "a row that is drawn twice counted twice", *args)
 
     # Feature 0 parts the classes. Each of the others is nearly as good, and misleads on the row.
     X, y = np.c_[[0, 0, 0, 1, 1, 1], np.tile([[0], [0], [1], [1], [1], [1]], 8)], [0, 0, 0, 1, 1, 1]
@@ -109,22 +144,32 @@ def add_forests(fits, later):
         args = params, X, y, [[1] + [0] * 8], [[1 - share, share]]
         case(f"features-{name}", "the wrong number of features tried", *args)
 
+    # Of eight features a tree tries two. The 640 trees' deviation is 11.
+    params = {"n_estimators": 640, "bootstrap": False, "max_depth": 1}
+    args = FOREST, params, X[:, :8], y, [[1] + [0] * 7], [ANY, within([[480, 160]], 55)]
+    fits.fit("forest-features-floor", "a root that is rounded up, or a logarithm", *args)
+
     params, X = {"n_estimators": 6, "bootstrap": False, "max_features": 1}, np.outer([0, 1], X[0])
     X[1, 4] = 1
     args = FOREST, params, X, [0, 1], X, answers([[6, 0], [0, 6]], 1e-5, [0, 1])
     fits.fit("forest-constant-features", "a constant feature counted as a try", *args)
 
     X, y = where_criteria_differ()
-    params = {"criterion": "entropy", "max_depth": 2}
-    assert_no_ties(tree.DecisionTreeClassifier, params, X, y, X)
-    shares = tree.DecisionTreeClassifier(**params).fit(X, y).predict_proba(X)
-    params |= {"n_estimators": 3, "bootstrap": False, "max_features": None}
-    args = FOREST, params, X, y, X, answers(3 * shares, 1e-5, range(3))
-    fits.fit("forest-copies", "votes in place of shares", *args)
+    for name, own in (("copies", {"criterion": "entropy"}), ("gini", {})):
+        params = {**own, "max_depth": 2}
+        assert_no_ties(tree.DecisionTreeClassifier, params, X, y, X)
+        shares = tree.DecisionTreeClassifier(**params).fit(X, y).predict_proba(X)
+        params |= {"n_estimators": 3, "bootstrap": False, "max_features": None}
+        args = FOREST, params, X, y, X, answers(3 * shares, 1e-5, range(3))
+        fits.fit(f"forest-{name}", "votes in place of shares, or another criterion", *args)
 
     params = {"n_estimators": 2, "bootstrap": False, "min_samples_leaf": 2}
     args = FOREST, params, column(0, 1, 2, 3), [0, 1, 1, 1], [[0]], [[0], within([[1, 1]], 1e-5)]
     fits.fit("forest-leaf-size", "a tree's limit ignored", *args)
+    params = {"n_estimators": 1, "bootstrap": False, "max_leaf_nodes": 2}
+    expected = answers([[1 / 3, 2 / 3]], 1e-5, [0, 1])
+    args = FOREST, params, column(0, 1, 2, 3), [0, 1, 1, 0], [[3]], expected
+    fits.fit("forest-leaves", "a tree's limit ignored", *args)
 
     X, y = [[8 * a + c, 8 * b] for a, b, c in product((0, 1), repeat=3)], [0, 0, 1, 1, 1, 1, 0, 0]
     facts = {"kind": 20, "sizes": [2, 2, 100, ANY, ANY], "rows": X, "labels": y}

@@ -32,6 +32,19 @@ def add_bayes(fits):
     expected = answers([(1.125**2 - 0.875**2) / 2e-9], 1e5, [0, 1])
     args = "GaussianNB", {}, column(-1, 1), [0, 1], [[0.125]], expected
     fits.fit("GaussianNB-constant", "smoothing that is not scaled to all the rows", *args)
+    # All the rows are equal, so v is 1 and the variances are `var_smoothing`.
+    args = "smoothing by a variance of 0", "GaussianNB", {"var_smoothing": 0.25}, [[1], [1]], [0, 1]
+    fits.file("saved", "GaussianNB-equal", *args, arrays=[ANY, within([0.5, 0.5], 1e-6), ANY])
+    X, expected = column(0, 2, 4, 6), answers([(3**2 - 1**2) / 2], 2e-3, [0, 1])
+    args = "GaussianNB", {}, np.add(X, 2**14), [0, 0, 1, 1], [[2**14 + 4]], expected
+    fits.fit("GaussianNB-far", "a variance from sums of squares", *args)
+    both = {"class_prior": [0.75, 0.25], "fit_prior": False}
+    for name, catches, params, output, bound in (
+        ("impossible", "another logarithm of 0", {"class_prior": [0, 1]}, 1e30, 1e25),
+        ("both", "fit_prior put first", both, -np.log(3), 1e-4),
+    ):
+        args = params, [[3, 1], [1, 3]], [0, 1], [[1, 1]], answers([output], bound, [0, 1])
+        fits.fit(f"MultinomialNB-{name}", catches, "MultinomialNB", *args)
     fits.refused("negative-count", "a count below 0", "MultinomialNB", {}, column(1, -1), [0, 1])
 
     X, y = blobs(3, 14, 3, 1)
@@ -63,9 +76,31 @@ def add_k_means(fits):
     params, X = {"n_clusters": 3, "init": column(1, 20, 100)}, column(0, 1, 5, 30)
     case("empty", "a centre left without rows, or a lone row taken", params, X, X, [0, 0, 2, 1])
 
+    def centres(name, catches, first, x, last, **own):
+        params = {"n_clusters": len(first), "init": column(*first), **own}
+        facts = {"sizes": [1, len(first), len(first), 1, *[ANY] * 8]}
+        facts["arrays"] = [within(last, 1e-4), [*range(len(first))], ANY]
+        fits.file("saved", f"KMeans-{name}", catches, "KMeans", params, column(*x), None, **facts)
+
+    centres("unused", "a row taken from right on its centre", [0, 5], [0, 0], [0, 5])
+    centres("farthest", "a tie that goes to the later row", [0, 50], [-1, 1], [1, -1])
+    args = [0, 50, 60], [0, 1, 4, 8], [0.5, 8, 4]
+    centres("two-empty", "one row for two empty centres", *args, max_iter=1)
+    # The example again, beside a far row that sets the variance. The third step's squared move is
+    # 7.25, which is 1.8e-4 of the variance with that row at 576, and 0.9e-4 with it at 800.
+    x = [0, 1, 2, 5, 7, 18]
+    # Without that row, the second step's moves are 1 and 11.56, and the variance is 36.9.
+    centres("tol-sum", "the largest move, or a sample's variance", [0, 1], x, [2, 12.5], tol=0.33)
+    centres("tol-below", "a wrong default for tol", [0, 1, 576], [*x, 576], [3, 18, 576])
+    centres("tol-above", "a wrong default for tol", [0, 1, 800], [*x, 800], [2, 12.5, 800])
+    centres("tol-zero", "0 taken for nothing", [0, 1, 800], [*x, 800], [3, 18, 800], tol=0)
+
     groups = np.repeat(np.arange(8), 3)
     X = 4096 * np.c_[groups % 3, groups // 3] + eighths(2, 24, 2, reach=1)
     case("start", "first centres that are not spread out", {}, X, X, {"groups": groups})
+    X, groups = column(*np.arange(32) / 8, *2**16 * np.arange(1, 6)), [0] * 32 + [1, 2, 3, 4, 5]
+    params = {"n_clusters": 6, "max_iter": 1}
+    case("lone-rows", "first centres drawn evenly", params, X, X, {"groups": groups})
     fits.refused("few-rows", "more clusters than rows", "KMeans", {"n_clusters": 3}, [[0]], None)
 
 
@@ -89,6 +124,24 @@ def add_components(fits):
     fits.scale("PCA-flat", "dividing by 0", "PCA", {"whiten": True}, X, [[1, 7]], expected)
     args = "PCA", {"n_components": 3}, X, X, error("input")
     fits.scale("PCA-many", "more components than columns", *args)
+    X = [[0, 0, 0], [1, 2, 3]]
+    args = "PCA", {"n_components": 3}, X, X, error("input")
+    fits.scale("PCA-few-rows", "more components than rows", *args)
+    args = "PCA", {}, X, [[0.5, 1, 1.5]], within([[0, 0]], 1e-4)
+    fits.scale("PCA-all-rows", "d components from fewer rows", *args)
+    for name, excess, sign in (("near", 2**-18, 1), ("clear", 2**-15, -1)):
+        X, expected = [[-1, 1 + excess], [1, -1 - excess]], within([[sign * 2**0.5]], 1e-3)
+        args = "PCA", {"n_components": 1}, X, [[2, 0]], expected
+        fits.scale(f"PCA-sign-{name}", "another allowance for a tie", *args)
+    X = [[2, 0], [-2, 0], [0, 1], [0, -1]]  # whose first vector has 0.8 of the squares
+    for share, expected in ((0.75, [[1]]), (0.875, [[1, 3]])):
+        args = "PCA", {"n_components": share}, X, [[1, 3]], within(expected, 1e-4)
+        fits.scale(f"PCA-share-{share}", "singular values that are not squared", *args)
+    # The second column spreads by one rounding of its values, and then by sixteen.
+    for name, gap, output in (("noise", 2**-13, 2**-13), ("signal", 2**-9, 1.5**0.5)):
+        X = [[4, -1536], [-4, -1536], [0, -1536 + gap], [0, -1536 - gap]]
+        args = "PCA", {"whiten": True}, X, X[2:3], within([[0, output]], 1e-3)
+        fits.scale(f"PCA-whiten-{name}", "another floor for a deviation", *args)
 
 
 def add_robust_scaler(fits):
@@ -100,6 +153,16 @@ def add_robust_scaler(fits):
     ):
         expected = near(preprocessing.RobustScaler(**params).fit(X).transform(X + 1), 60)
         args = "RobustScaler", params, X, X + 1, expected, SKLEARN
+        fits.scale(f"RobustScaler-{name}", catches, *args)
+    for name, catches, low, gap, row, expected in (
+        ("noise", "noise magnified", -1536, 2**-13, 1, 1),
+        ("signal", "a signal taken for noise", 1536, 2**-12, 2**-11, 2),
+        ("far", "a distance over 1 kept, as in B9", 2**30, 128, 256, 256),
+        ("floor", "a distance under 1e-37 kept", 0, 2.0**-123, 1, 1),
+        ("least", "a small unit taken for 0", 0, 2.0**-120, 2.0**-119, 2),
+    ):
+        params, X = {"quantile_range": (0, 100)}, column(low, low, low + gap)
+        args = "RobustScaler", params, X, [[low + row]], within([[expected]], 1e-3)
         fits.scale(f"RobustScaler-{name}", catches, *args)
 
 

@@ -4,13 +4,11 @@ import itertools
 from functools import partial
 
 import numpy as np
-from scipy import optimize, special
 from sklearn import kernel_ridge, linear_model, svm
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 
-from tests.conformance.generate import ANY, LIBSVM, NAN, SPEC, blobs, eighths, within
-from tests.conformance.generate.core import below, draws
+from tests.conformance.generate import ANY, LIBSVM, SKLEARN, SPEC, blobs, eighths, within
 from tests.conformance.generate.fitting import QUERIES, Fits, answers, column
 
 RING = [[2, 0], [0, 2], [-2, 0], [0, -2], [0.5, 0], [0, 0.5], [-0.5, 0], [0, -0.5]]
@@ -22,6 +20,9 @@ def add_classes(fits):
     for name, catches, classes in (
         ("integers", "classes sorted as strings", [-10, -9, 2, 10, 100]),
         ("long", "labels cut to 32 bits", [-(2**40), 1, 2**31, 2**32 + 1, 2**53 - 1]),
+        ("longest", "labels held as doubles", [-(2**63), -1, 2**53, 2**53 + 1, 2**63 - 1]),
+        ("marks", "a byte order mark dropped", [" a", "a", "a ", "\ufeff", "\ufeffa"]),
+        ("words", "labels as an object's keys", ["1", "__proto__", "constructor", "n", "null"]),
         ("digits", "text sorted by its value", ["", "-1", "10", "2", "9"]),
         ("letters", "classes in a locale's order", ["B", "Z", "a", "b", "\xe9"]),
         ("astral", "classes in UTF-16 order", ["z", "\xe9", "\uff5e", "\U0001f427", "\U0001f600"]),
@@ -36,38 +37,31 @@ def add_classes(fits):
     X, expected = column(2**24, 2**24 + 1), answers([[0.5, 0.5]] * 2, 1e-5, [0, 1])
     catches = "training rows not rounded to single precision"
     fits.fit("rounded-rows", catches, "DecisionTreeClassifier", {}, X, [0, 1], X, expected)
+    X, expected = column(0, 1), [[2, 1], ANY]
+    catches = "a whole number refused for being a real"
+    fits.fit("classes-reals", catches, "DecisionTreeClassifier", {}, X, [2.0, 1.0], X, expected)
 
 
-def add_refusals(fits):
-    two = column(0, 1)
-    for name, catches, learner, X, y in (
-        ("one-class", "a fit on one class", "SVC", two, [7, 7]),
-        ("one-class-tree", "a fit on one class", "DecisionTreeClassifier", two, ["a", "a"]),
-        ("nan", "NaN accepted", "SVC", column(0.5, NAN, 2), [0, 1, 0]),
-        ("huge", "a value past single precision", "DecisionTreeClassifier", [[0], [1e39]], [0, 1]),
-        ("nan-target", "targets unchecked", "KernelRidge", two, [0.5, NAN]),
-        ("ragged", "ragged rows", "SVC", [[0], [1, 2]], [0, 1]),
-        ("no-rows", "a fit on nothing", "KernelRidge", [], []),
-        ("long-y", "spare labels ignored", "SVC", two, [0, 1, 0]),
-        ("mixed-labels", "text among integer labels", "SVC", two, [0, "1"]),
-        ("fraction-label", "a real taken for a label", "SVC", two, [0, 1.5]),
-        ("two-targets", "a second target ignored", "SVR", two, [[0, 1], [1, 0]]),
+def add_files(fits):
+    """The table at the top of the page: each estimator's kind of model, and its link."""
+    network = {"hidden_layer_sizes": [1], "max_iter": 1}
+    for learner, params, kind, link in (
+        ("SVC", {}, 17, 0),
+        ("OneClassSVM", {}, 17, 0),
+        ("SVR", {}, 17, None),
+        ("KernelRidge", {"kernel": "rbf"}, 17, None),
+        ("KernelPegasos", {"budget": 16}, 17, 0),
+        ("LogisticRegression", {}, 16, 1),
+        ("LinearSVC", {}, 16, 0),
+        ("Perceptron", {}, 16, 0),
+        ("Pegasos", {}, 16, 0),
+        ("MLPClassifier", network, 18, 1),
+        ("MLPRegressor", network, 18, None),
     ):
-        fits.refused(name, catches, learner, {}, X, y)
-    for name, learner, params in (
-        ("negative-C", "SVC", {"C": -1}),
-        ("zero-C", "LogisticRegression", {"C": 0}),
-        ("negative-gamma", "SVC", {"gamma": -0.5}),
-        ("unknown-kernel", "SVC", {"kernel": "cubic"}),
-        ("stray-weight", "SVC", {"class_weight": {2: 3}}),
-        ("negative-epsilon", "SVR", {"epsilon": -0.5}),
-        ("zero-nu", "OneClassSVM", {"nu": 0}),
-        ("large-nu", "OneClassSVM", {"nu": 1.125}),
-        ("negative-alpha", "KernelRidge", {"alpha": -0.5}),
-        ("zero-depth", "DecisionTreeClassifier", {"max_depth": 0}),
-        ("many-neighbours", "KNeighborsClassifier", {"n_neighbors": 3}),
-    ):
-        fits.refused(name, "an unchecked parameter", learner, params, two, [0, 1])
+        fits.head(learner, params, None if learner == "OneClassSVM" else [0, 1], kind, link)
+    X, y = column(0, 1, 2), ["\ufeffa", "a", "\U0001f427"]
+    args = "labels that change on the way to a file", "DecisionTreeClassifier", {}, X, y
+    fits.file("saved", "labels", *args, kind=20, rows=X, labels=y)
 
 
 def add_machines(fits):
@@ -99,6 +93,39 @@ def add_machines(fits):
     fits.fit("constant-rows", "gamma from a variance of 0", *args)
 
 
+def add_machine_limits(fits):
+    # The two rows are all but equal, so the output at 1 is 2 exp(-gamma), as for constant rows.
+    for name, catches, gap, output in (
+        ("noise", "gamma from a variance under 1e-37", 2.0**-62, 2 * np.exp(-1)),
+        ("tiny", "a small variance taken for 0", 2.0**-59, 0),
+    ):
+        params, expected = {"kernel": "rbf", "gamma": "scale"}, answers([output], 2e-3)
+        args = "KernelRidge", params, column(0, gap), [3, 3], [[1]], expected
+        fits.fit(f"gamma-{name}", catches, *args)
+    like = partial(fits.like, svm.SVC, X=column(2**14, 2**14 + 1), y=[0, 1], bound=0.02)
+    like("gamma-far", "a variance from sums of squares", {}, rows=[[2**14]])
+    like("gamma-zero", "a gamma of 0 taken for nothing", {"gamma": 0, "C": 64}, rows=[[2**14]])
+
+    # At the start, top - bottom is the second target.
+    for name, params, target, bound in (
+        ("default", {}, 2**-8, 1e-3),
+        ("own", {"tol": 1e-6}, 2**-11, 1e-5),
+    ):
+        X, expected = column(0, 1), answers([0, target], bound)
+        args = "SVR", {"epsilon": 0, **params}, X, [0, target], X, expected
+        fits.fit(f"tol-{name}", "stopping too soon, or an epsilon of 0 taken for nothing", *args)
+    X, y = [[2, -2], [4, 2], [-1, -4], [5, 2], [1, -1], [5, 5]], [0, 1, 1, 1, 0, 0]
+    params = {"kernel": "linear", "C": 512}
+    fits.like(svm.SVC, "many-steps", "a cap on the steps", params, X, y, X, 0.1, tol=1e-8)
+
+    X = np.array(column(0, 1, 3))
+    sums = np.exp(-((X - X.T) ** 2) / 4).sum(axis=1)
+    args = {"nu": 1, "gamma": 0.25}, X, None, X, answers(sums - sums.max(), 2e-3, [-1, 1])
+    fits.fit("OneClassSVM-every-row", "a bias from a top that does not exist", "OneClassSVM", *args)
+    args = "a file without a vector", "SVR", {"epsilon": 8}, X, [0, 1, 3]
+    fits.file("saved", "no-vector", *args, rows=[[9]], outputs=within([[1.5]], 2e-3))
+
+
 def add_many_classes(fits):
     for k, params in ((3, {"gamma": 0.5}), (4, {"gamma": 0.5}), (3, {"class_weight": {1: 0.125}})):
         X, y = blobs(k, 20, k, 2)
@@ -113,6 +140,20 @@ def add_many_classes(fits):
         scores = OneVsRestClassifier(svm.SVC(tol=1e-8)).fit(X, y).decision_function(QUERIES)
         args = "SVC", {"multi_class": "ovr"}, X, y, QUERIES, answers(scores, 0.02, range(k))
         fits.fit(f"ovr-{k}", "pairs in place of each class against the rest", *args, LIBSVM)
+    X, y = np.array(column(0, 1, 2, 10)), np.array([0, 1, 1, 2])
+    for name, catches, params in (
+        ("gamma", "a gamma for each pair", {"C": 64}),
+        ("balanced", "balanced weights for each pair", {"class_weight": "balanced", "gamma": 1}),
+    ):
+        model = svm.SVC(tol=1e-8, decision_function_shape="ovo", **params).fit(X, y)
+        expected = [ANY, within(-model.decision_function(X), 0.02)]
+        fits.fit(f"ovo-{name}", catches, "SVC", params, X, y, X, expected, LIBSVM)
+    weights = np.where(y == 0, 0.125, 1)
+    machines = [svm.SVC(tol=1e-8).fit(X, y == c, weights) for c in range(3)]
+    scores = np.transpose([machine.decision_function(X) for machine in machines])
+    params = {"multi_class": "ovr", "class_weight": {0: 0.125}}
+    expected = answers(scores, 0.02, range(3))
+    fits.fit("ovr-weights", "one weight for all the rest", "SVC", params, X, y, X, expected, LIBSVM)
     X, y = blobs(0, 24, 3, 6)
     names = np.array(["pear", "fig", "apple"])[y]
     args = "SVC", {}, X, names, X[:6] + 0.125, [names[:6], ANY]
@@ -128,6 +169,13 @@ def add_kernel_ridge(fits):
     like("ridge-defaults", "the defaults of SVC", {}, X, Y[:, 0] + 3)
     params = {"kernel": "poly", "degree": 2, "gamma": 0.25, "coef0": 2}
     like("ridge-kernel", "a kernel's parameter ignored", params, X, Y[:, 0])
+    X, y = np.array(column(1, 2)), [1, 2]
+    K = np.tanh(X @ X.T + 1)
+    expected = answers(K @ np.linalg.solve(K + np.eye(2) / 256, y), 2e-3)
+    args = "KernelRidge", {"kernel": "sigmoid", "alpha": 1 / 256}, X, y, X, expected, SPEC
+    fits.fit("ridge-indefinite", "a matrix taken to be positive definite", *args)
+    params = {"kernel": "rbf", "alpha": 0}
+    like("ridge-no-penalty", "an alpha of 0 taken for nothing", params, X, y, X)
 
 
 def add_linear(fits):
@@ -158,123 +206,41 @@ def add_linear(fits):
     hinged("squared-hinge-scaling", "intercept_scaling ignored", params, X, y, **exact)
 
 
-def perceptron_in_order(X, y, patience=5, tol=1e-3):
-    """B6 for two classes, without shuffling. All its sums are exact."""
-    w, best, idle = np.zeros(3), np.inf, 0
-    while idle < patience:
-        loss = 0
-        for x, sign in zip(np.c_[X, np.ones(len(X))], 2 * y - 1):
-            margin = sign * w @ x
-            if margin <= 0:
-                w, loss = w + sign * x, loss - margin / len(X)
-        idle, best = idle + 1 if loss > best - tol else 0, min(best, loss)
-    return np.c_[QUERIES, np.ones(len(QUERIES))] @ w
+def add_linear_parameters(fits):
+    def case(name, catches, learner, params, x, y):
+        """scikit-learn gets a weight for each row: of a class's, it would spare "the rest"."""
+        X, exact = column(*x), {"class_weight": None, "tol": 1e-8, "max_iter": 10**6}
+        weights = compute_sample_weight(params.get("class_weight"), y)
+        model = learner(random_state=0, **params | exact).fit(X, y, weights)
+        expected = answers(model.decision_function(X), 0.03, range(max(y) + 1))
+        fits.fit(name, catches, learner.__name__, params, X, y, X, expected, SKLEARN)
 
-
-def add_perceptrons(fits):
-    for k, own in ((2, {"eta0": 0.5}), (3, {"fit_intercept": False})):
-        X, y = blobs(k, 15, k, 0.5)
-        params = {"shuffle": False, "max_iter": 3, "tol": None, **own}
-        args = "a pass too many, or a parameter ignored", params, X, y
-        fits.like(linear_model.Perceptron, f"perceptron-passes-{k}", *args, bound=1e-4)
-    X, y = blobs(1, 15, 2, 0.5)
-    for name, params, stop in (
-        ("default", {}, {}),
-        ("patience", {"n_iter_no_change": 2}, {"patience": 2}),
-        ("tol", {"tol": 8}, {"tol": 8}),
+    joint, hinge = {"multi_class": "crammer_singer"}, {"loss": "hinge"}
+    for name, params, x in (
+        ("joint-weights", {**joint, "class_weight": {0: 0.125}}, [0, 1]),
+        ("joint-scaling", {**joint, "intercept_scaling": 4}, [1, 3]),
+        ("joint-origin", {**joint, "fit_intercept": False}, [0, 2]),
+        ("hinge-scaling", {**hinge, "intercept_scaling": 4}, [1, 3]),
     ):
-        expected = answers(perceptron_in_order(X, y, **stop), 1e-4, [0, 1])
-        args = "Perceptron", {"shuffle": False, **params}, X, y, QUERIES, expected, SPEC
-        fits.fit(f"perceptron-stop-{name}", "stopping at the wrong pass", *args)
-
-    # The classes' means lie far to either side of the only lines that part them.
-    X = [[-4, 1], [0, 1], [4, 1], [4, 2], [4, 3], [4, -1], [0, -1], [-4, -1], [-4, -2], [-4, -3]]
-    y = ["up"] * 5 + ["down"] * 5
-    args = "Perceptron", {"tol": None}, X, y, X, [y, ANY]
-    fits.fit("perceptron-separates", "stopping while rows are wrong", *args)
-
-
-def add_pegasos(fits):
-    for k in (2, 3):
-        X, y = blobs(k, 12, k, 1)
-        X, rows, alpha = X + 0.5, QUERIES / 2, 0.25
-        best = svm.LinearSVC(loss="hinge", C=1 / (12 * alpha), tol=1e-9, max_iter=10**6).fit(X, y)
-        expected = answers(best.decision_function(rows), 0.08, range(k))
-        args = "Pegasos", {"alpha": alpha, "max_iter": 60}, X, y, rows, expected, "LIBLINEAR"
-        fits.fit(f"pegasos-optimum-{k}", "another objective", *args)
-
-    # With no bias, the dual has bounds alone: maximise sum a - a.Qa / 2, for a from 0 to C.
-    (X, y), alpha = blobs(5, 8, 2, 1), 0.125
-    X, signs, bounds = X / 4, 2 * y - 1, [(0, 1 / (8 * alpha))] * 8
-    for name, own, gamma in (("gamma", {"gamma": 32}, 32), ("scale", {}, 1 / (2 * X.var()))):
-        Q = rbf_kernel(X, gamma=gamma) * np.outer(signs, signs)
-        best = optimize.minimize(
-            lambda a, Q: a @ Q @ a / 2 - a.sum(), np.zeros(8), (Q,), bounds=bounds, tol=1e-12
-        )
-        rows = X + 0.03125
-        expected = answers(rbf_kernel(rows, X, gamma=gamma) @ (best.x * signs), 0.12, [0, 1])
-        params = {"alpha": alpha, "max_iter": 30, "budget": 240, **own}
-        args = "KernelPegasos", params, X, y, rows, expected, "SciPy"
-        fits.fit(f"kernel-pegasos-{name}", "another objective, or another gamma", *args)
-
-    # Three classes, of which the first has two clusters, at opposite corners.
-    X, corner = blobs(0, 32, 4, 8)
-    y = np.array(["pear", "fig", "apple", "pear"])[corner]
-    params = {"alpha": 0.03125, "gamma": 0.0625, "budget": 8}
-    sizes = [2, 3, {"one_of": [*range(1, 9)]}, ANY, 2, ANY, ANY]
-    facts = {"kind": 17, "sizes": sizes, "rows": X[:8], "labels": y[:8]}
-    args = "KernelPegasos", params, X, y
-    fits.file("saved", "kernel-pegasos-budget", "more vectors than the budget", *args, **facts)
-
-
-def calibrated(X, y, seed):
-    """B14: the probabilities of QUERIES, for two classes or for each against the rest."""
-    n, k, sizes = len(y), max(y) + 1, np.bincount(y)
-
-    def scores(taught, rows):
-        model = OneVsRestClassifier(svm.SVC(gamma=1 / (2 * X.var()), tol=1e-8))
-        found = model.fit(X[taught], y[taught]).decision_function(rows)
-        return found if k > 2 else np.c_[np.zeros(len(rows)), found]
-
-    order, source = list(range(n)), draws(seed)
-    for i in range(n - 1, 0, -1):
-        j = below(source, i + 1)
-        order[i], order[j] = order[j], order[i]
-    held = scores(order, X)
-    for fold in range(5 if min(sizes) >= 5 else 0):
-        out = [i for c in range(k) for i in [i for i in order if y[i] == c][fold::5]]
-        held[out] = scores([i for i in range(n) if i not in out], X[out])
-    doubt = 1 / (sizes[y, None] + 2)
-    wanted = np.where(np.eye(k)[y], 1 - doubt, doubt / (k - 1))
-    best = optimize.minimize_scalar(
-        lambda t: -np.sum(wanted * special.log_softmax(held / np.exp(t), axis=1)), bounds=(-9, 9)
-    )
-    return special.softmax(scores(order, QUERIES) / np.exp(best.x), axis=1)
-
-
-def add_probabilities(fits):
-    for name, catches, n, k, params in (
-        ("few-rows", "targets of 0 and 1, or folds for too few rows", 9, 2, {}),
-        ("folds", "a temperature from the training scores", 10, 2, {}),
-        ("seed", "folds that ignore the seed", 18, 2, {"random_state": 4}),
-        ("three", "a doubt that is not shared out", 12, 3, {"multi_class": "ovr"}),
+        case(name, "a parameter ignored", svm.LinearSVC, params, x, [0, 1])
+    for name, learner, params in (
+        ("logistic", linear_model.LogisticRegression, {}),
+        ("squared-hinge", svm.LinearSVC, {}),
+        ("hinge", svm.LinearSVC, hinge),
     ):
-        X, y = blobs(n, n, k, 1.5)
-        proba = within(calibrated(X, y, params.get("random_state", 0)), 5e-3)
-        args = "SVC", {"probability": True, **params}, X, y, LIBSVM
-        fits.file("saved", f"probability-{name}", catches, *args, rows=QUERIES, proba=proba)
+        args = learner, {"class_weight": "balanced", **params}, [-2, -1, 0, 1, 2], [0, 0, 0, 1, 2]
+        case(f"{name}-balanced-3", "weights for two classes, or for one side alone", *args)
 
 
 def add_cases(suite):
     for rule, add in (
         ("B0", add_classes),
-        ("B0", add_refusals),
+        ("B0", add_files),
         ("B1", add_machines),
+        ("B1", add_machine_limits),
         ("B3", add_many_classes),
         ("B4", add_kernel_ridge),
         ("B5", add_linear),
-        ("B6", add_perceptrons),
-        ("B6", add_pegasos),
-        ("B14", add_probabilities),
+        ("B5", add_linear_parameters),
     ):
         add(Fits(suite, rule))

@@ -59,6 +59,14 @@ class Fits:
         """The reply is a model file, of which the judge checks these facts."""
         self.add(op, name, catches, [learner, sent(params), X, y], {"model": facts}, source)
 
+    def head(self, learner, params, y, kind, link):
+        """The file of a fit on two rows has this kind of model, and this link or no head."""
+        facts = {"kind": kind, "link": link}
+        if link:
+            facts["temperature"] = within(1, 0)
+        args = "another kind of model, or another link", learner, params, column(0, 1), y
+        self.file("saved", f"head-{learner}", *args, **facts)
+
     def refused(self, name, catches, learner, params, X, y):
         self.fit(name, catches, learner, params, X, y, [[0]], error("input"))
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn import linear_model
 
 from tests.conformance.generate import ANY, SKLEARN, blobs, eighths
-from tests.conformance.generate.fitting import QUERIES, Fits, answers
+from tests.conformance.generate.fitting import QUERIES, Fits, answers, column
 
 
 def add_least_squares(fits):
@@ -22,6 +22,16 @@ def add_least_squares(fits):
     twins = np.c_[X[:, 0], 2 * X[:, 0]]
     plain("LinearRegression-twins", "not the shortest weights", {}, twins, y)
     plain("LinearRegression-far", "sums taken before centring", {}, X + 1024, y, QUERIES + 1024)
+    X = [[0, 0], [2**14, 0], [0, 2**-10]]
+    args = "LinearRegression", {}, X, [0, 0, 1], X[2:], answers([1], 2e-3)
+    fits.fit("LinearRegression-units", "a column in a small unit taken for rounding", *args)
+    args = "LinearRegression", {}, column(0, 1), [2**24, 2**24 + 1], [[2**20]], answers([2**24], 64)
+    fits.fit("rounded-targets", "targets not rounded to single precision", *args)
+    X, y = np.eye(3, 2), [0, 1, 2]
+    ridge("Ridge-no-penalty", "an alpha of 0 taken for nothing", {"alpha": 0}, X, y)
+    fits.head("RidgeClassifier", {}, [0, 1], 16, 0)
+    for learner in ("LinearRegression", "Lasso", "RecursiveLeastSquares"):
+        fits.head(learner, {}, [0, 1], 16, None)
 
     for name, catches, k, params in (
         ("3", "targets of 0 and 1", 3, {}),
@@ -41,6 +51,13 @@ def add_least_squares(fits):
         best = linear_model.Ridge(params.get("alpha", 0), fit_intercept="alpha" not in params)
         expected = answers(best.fit(X, Y, weights).predict(QUERIES), 2e-3)
         fits.fit(f"{learner}-{name}", catches, learner, params, X, Y, QUERIES, expected, SKLEARN)
+    # The rows' squares sum to 2 ** -13, which is about the default alpha.
+    X, expected = column(-(2**-7), 2**-7), answers([2**-13 / (2**-13 + 1e-4)], 2e-3)
+    args = learner, {"forgetting": 1}, X, [-1, 1], X[1:], expected
+    fits.fit(f"{learner}-penalty", "a wrong default for alpha", *args)
+    X, y = column(0, 1, 2, 3), [0, 0, 1, 2]
+    args = "balanced weights ignored", {"class_weight": "balanced"}, X, y
+    fits.like(linear_model.RidgeClassifier, "RidgeClassifier-balanced", *args, column(0, 3))
 
 
 def add_lasso(fits):
@@ -52,6 +69,8 @@ def add_lasso(fits):
     like("Lasso-origin", "a bias without fit_intercept", {"fit_intercept": False}, X, y)
     like("Lasso-nothing", "weights that pass through 0", {"alpha": 64}, X, y)
     like("Lasso-constant", "a constant column", {"alpha": 0.25}, np.c_[X[:, :3], [2] * 12], y)
+    X = [[0, 0], [2, 3], [4, 4], [6, 7]]  # columns so alike that each sweep gains little
+    like("Lasso-alike", "a cap on the sweeps", {"alpha": 2**-8}, X, [0, 1, 0, 1], rows=X)
 
 
 def bell_rows(seed, n):
@@ -78,6 +97,16 @@ def add_detector(fits):
         case(name, "a rate that is not kept", params, bell_rows(2, 160), bell_rows(3, 200), alarms)
     facts = {"kind": 21, "rows": [[40, 40], [0, 40]], "labels": [1, -1]}
     fits.file("saved", "modes", "another kind of model", "AnomalyDetector", {}, X, None, **facts)
+
+    spread = np.arange(16) * 7 % 16 / 16  # from 0 to 1, in no order
+    X, rows = column(*spread / 8, *8 * spread + 1024), column(1 / 16, 2, 1026, 1030)
+    case("radii", "one size for all the boxes", {}, X, rows, [1, -1, 1, 1])
+    X, rows = np.add.outer(spread, 128 * np.arange(9)), column(*64 * np.arange(15) + 0.5)
+    catches = "fewer boxes by default, or groups at even steps taken for one"
+    case("eight", catches, {}, column(*X[:, :8].flat), rows, [1, -1] * 7 + [1])
+    facts = {"sizes": [1, 1, {"one_of": [*range(1, 9)]}], "rows": rows[::2] + [[1024.5]]}
+    args = "more boxes by default, or a group left out", "AnomalyDetector", {}, column(*X.flat)
+    fits.file("saved", "nine-modes", *args, None, **facts, labels=[1] * 9)
 
 
 def add_cases(suite):

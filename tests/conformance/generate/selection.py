@@ -1,23 +1,11 @@
-"""The batch profile's neighbours, scalers and grid searches."""
-
-from functools import partial
+"""The batch profile's neighbours and grid searches."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn import kernel_ridge, model_selection, neighbors, preprocessing, svm
 from sklearn.pipeline import make_pipeline
 
-from tests.conformance.generate import (
-    ANY,
-    SKLEARN,
-    blobs,
-    eighths,
-    error,
-    integers,
-    near,
-    pairs,
-    within,
-)
+from tests.conformance.generate import ANY, SKLEARN, blobs, eighths, integers, near, pairs, within
 from tests.conformance.generate.fitting import Fits, answers, column
 
 CLASSIFIER = "KNeighborsClassifier"
@@ -58,6 +46,9 @@ def add_neighbours(fits):
         args = "a parameter that never reaches the model", params, X
         fits.like(neighbors.KNeighborsClassifier, f"neighbours-{name}", *args, y)
         fits.like(neighbors.KNeighborsRegressor, f"targets-{name}", *args, eighths(5, 15, 2))
+    for name, own in (("p", {"p": 1}), ("metric", {"metric": "manhattan"})):
+        args = "another metric", {"n_neighbors": 1, **own}, [[3, 3], [5, 0]], [1, 2], [[0, 0]]
+        fits.like(neighbors.KNeighborsRegressor, f"targets-{name}", *args)
     params = {"n_neighbors": 1, "reject_distance": 2, "unknown_label": "?"}
     args = CLASSIFIER, params, column(0, 9), ["a", "b"], column(2, 2.5), [["a", "?"], ANY]
     fits.fit("neighbours-reject", "a far row answered", *args)
@@ -83,6 +74,7 @@ def add_neighbours(fits):
         ("lsh", lsh, [2, 16, 2, 0]),
         ("lsh-tables", {**lsh, "n_tables": 9, "random_state": 5}, [2, 9, 2, 5]),
         ("lsh-coordinates", {**lsh, "hashing": "coordinates"}, [3, 16, 2, 0]),
+        ("lsh-seed", {**lsh, "n_tables": 2, "random_state": 2**30 - 1}, [2, 2, 2, 2**30 - 1]),
     ):
         sizes = [2, 3, 24, 5, 0, 0, 0, ANY, *index]
         facts = {"kind": 19, "sizes": sizes, "rows": X[:6], "labels": y[:6]}
@@ -97,59 +89,36 @@ def add_neighbours(fits):
     fits.fit("lsh", "buckets that miss a cluster", *args, answers(np.eye(3)[y[:6]], 0.34, range(3)))
 
 
-def add_scalers(fits, later):
-    X = np.c_[eighths(0, 7, 1), 4096 + eighths(1, 7, 1), np.full(7, 3.0)]
-    rows = np.r_[X[:3] + 0.5, X[:1] - 8]
-    for name, params, catches in (
-        ("StandardScaler", {}, "the sample deviation"),
-        ("StandardScaler", {"with_mean": False}, "a deviation about 0"),
-        ("StandardScaler", {"with_mean": True, "with_std": False}, "with_std ignored"),
-        ("MinMaxScaler", {}, "dividing by a range of 0"),
-        ("MinMaxScaler", {"feature_range": (2, 6)}, "a constant column left unstretched"),
-        ("MinMaxScaler", {"feature_range": (-1, 1), "clip": True}, "feature_range ignored"),
-        ("PolynomialFeatures", {}, "a wrong default"),
-        ("PolynomialFeatures", {"interaction_only": True}, "squares kept"),
-        ("PolynomialFeatures", {"degree": 3, "include_bias": False}, "a constant kept"),
-    ):
-        values = getattr(preprocessing, name)(**params).fit(X).transform(rows)
-        args = name, params, X, rows, near(values, abs(values) + 200), SKLEARN
-        fits.scale(f"{name}-{len(params)}", catches, *args)
+def add_neighbour_corners(fits):
+    def case(name, catches, params, X, rows, labels, learner=CLASSIFIER):
+        own = {"n_neighbors": 1} if learner == CLASSIFIER else {}
+        fits.fit(name, catches, learner, own | params, X, [1, 2], rows, [labels, ANY])
 
-    standard, ranged, tiny, far = "StandardScaler", "MinMaxScaler", 2.0**-40, 2**30
-    for name, catches, scaler, X, rows, expected in (
-        ("constant", "dividing by rounding noise", standard, [0.1] * 10, [0.1, 0.2], [0, 0.1]),
-        ("far", "a clock taken for a constant", standard, [far, far + 256], [far], [-1]),
-        ("far-range", "a clock left unscaled", ranged, [far, far + 128], [far + 256], [2]),
-        ("tiny", "a small unit taken for noise", standard, [tiny, 3 * tiny], [4 * tiny], [2]),
-        ("tiny-range", "a small unit taken for noise", ranged, [tiny, 3 * tiny], [0], [-0.5]),
-        ("noise", "noise magnified", standard, [-1536, -1536 - 2**-12], [-1535], [1]),
-        ("signal", "a signal taken for noise", standard, [1536, 1536 + 2**-11], [1536], [-1]),
-        ("noise-range", "noise magnified", ranged, [-1536, -1536 + 2**-13], [-1535], [1]),
-        ("signal-range", "a signal lost", ranged, [1536, 1536 + 2**-12], [1536 + 2**-11], [2]),
-    ):
-        expected = within(column(*expected), 1e-3)
-        own = later if name.startswith("far") else fits
-        own.scale(name, catches, scaler, {}, column(*X), column(*rows), expected)
-    args = ranged, {"feature_range": (1, 1)}, column(0, 1), [[0]], error("input")
-    fits.scale("empty-range", "an unchecked parameter", *args)
+    args = {"metric": "edit"}, ["a\U0001f427", "ab"], ["a"], [1]
+    case("edit-astral", "UTF-16 units or bytes for characters", *args)
+    args = {"metric": "words"}, ["x", "\xe9"], ["\xc9"], [2]
+    case("words-accents", "lower case for ASCII alone", *args)
+    X, rows = column(0, 2), column(2, 0.5)
+    for name, unknown in (("none", None), ("zero", 0), ("empty", "")):
+        params = {"reject_distance": 0, "unknown_label": unknown}
+        args = params, X, rows, [2, unknown]
+        case(f"reject-{name}", "0 or an empty text taken for nothing", *args)
+    args = {"unknown_label": 0}, X, column(-0.0, 2.0**-100, 2 + 2**-30), [1, 0, 2], "LookupTable"
+    case("lookup-equal", "rows compared by their bits, or within a margin", *args)
 
-    quantizer = partial(fits.scale, transform="Quantizer", params={})
-    X, rows = [[-254, 5], [254, 5]], [[-254, 5], [20, 7], [25000, 5], [-25000, -200]]
-    expected = [[-127, 0], [10, 2], [127, 0], [-128, -128]]
-    quantizer("Quantizer", "a byte that wraps, or reals", X=X, rows=rows, expected=expected)
-    X, rows = column(0, 508), column(255, 257, 253, 251, 252.5)
-    expected = column(1, 2, 0, -1, -1)
-    quantizer("Quantizer-halves", "halves rounded to even", X=X, rows=rows, expected=expected)
-    X, params = [[0, 0], [508, 64]], {"per_column": False}
-    expected = [[-127, -16], [127, 16]]
-    fits.scale("Quantizer-shared", "a step for each column", "Quantizer", params, X, X, expected)
+    def saved(name, params, sizes, numbers, learner=CLASSIFIER):
+        """`sizes` start at `k`, and `numbers` are `p`, `reject` and `bin_width`."""
+        args = "a parameter that the file lacks", learner, params, X, [1, 2]
+        sizes = [1, 2, 2, *sizes, *[ANY] * (9 - len(sizes))]
+        fits.file("saved", name, *args, kind=19, sizes=sizes, arrays=[ANY, [0, 1], numbers])
 
-    for name, params, d, count in (
-        ("witness", {"include_bias": False}, 100, 100 + 5050),
-        ("distinct", {"degree": 3, "interaction_only": True}, 30, 1 + 30 + 435 + 4060),
-        ("steep", {"degree": 25}, 3, 28 * 27 * 26 // 6),
-    ):
-        fits.add("width", name, "miscounted terms", [pairs(params), d], count)
+    params = {"n_neighbors": 2, "p": 3, "weights": "distance", "reject_distance": 0.5}
+    saved("neighbours-fields", params, [2, 4, 1, 0], [within(3, 0), within(0.5, 0), ANY])
+    saved("lookup-fields", {}, [1], [ANY, within(0, 0), ANY], "LookupTable")
+    saved("cosine-scan", {"n_neighbors": 1, "metric": "cosine"}, [1, 5, 0, 0, ANY, 0], ANY)
+    lsh = {"n_neighbors": 1, "metric": "hamming", "algorithm": "lsh", "n_tables": 1}
+    for hashing, index in (("auto", 3), ("projections", 2)):
+        saved(f"hamming-{hashing}", {**lsh, "hashing": hashing}, [1, 3, 0, 0, ANY, index], ANY)
 
 
 def add_grids(fits):
@@ -174,9 +143,20 @@ def add_grids(fits):
         expected = [int(search.best_index_), within(means, 1e-4)]
         fits.add("search", name, catches, args, expected, SKLEARN)
 
+    classifier, regressor = neighbors.KNeighborsClassifier, neighbors.KNeighborsRegressor
+    X = column(8, 7, -2, 9.5, 3, 1)
+    for name, catches, make, y in (
+        ("order", "folds that take the classes in sorted order", classifier, [1, 0, 1, 0, 1, 0]),
+        ("constant", "a wrong score for a constant fold", regressor, [1] * 6),
+        ("targets", "a score for one target alone", regressor, np.c_[X, [0, 1, 1, 0, 4, 2]]),
+    ):
+        mean = model_selection.cross_val_score(make(n_neighbors=1), X, y, cv=2).mean()
+        args = [make.__name__, "n_neighbors", [1], 2, X, y]
+        fits.add("search", name, catches, args, [0, within([mean], 1e-4)], SKLEARN)
+
 
 def add_cases(suite):
     add_searches(Fits(suite, "B7"))
     add_neighbours(Fits(suite, "B7"))
-    add_scalers(Fits(suite, "B9"), Fits(suite.of("batch-2"), "B9"))
+    add_neighbour_corners(Fits(suite, "B7"))
     add_grids(Fits(suite, "B10"))

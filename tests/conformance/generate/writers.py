@@ -1,11 +1,10 @@
-"""The batch profiles' files: those written again, and 8-bit copies."""
+"""The batch profiles' files that are read and written again."""
 
 import numpy as np
-from sklearn import ensemble, kernel_ridge, linear_model, neighbors, svm, tree
 
-from tests.conformance.generate import ANY, SKLEARN, SPEC, blobs, eighths, error, within
+from tests.conformance.generate import SPEC, error
 from tests.conformance.generate.files import head, rounding, section, stage, tml
-from tests.conformance.generate.fitting import Fits, outputs_of
+from tests.conformance.generate.fitting import Fits
 
 LINE = stage(16, [2, 1], "f", [-0.0, 2.0**-140, 0.1])
 LEAF = 65535
@@ -18,6 +17,9 @@ FIRST_KINDS = {
         stage(3, [6, 21, 2, 1, 0]),
     ],
     "linear": [LINE, *head(1, [-10, 9], link=2, temperature=0.75, unknown=-1)],
+    "marks": [LINE, *head(1, ["a", "\ufeffa"], unknown="\ufeff")],
+    "zero-unknown": [LINE, *head(1, [1, 2**53 + 1], unknown=0)],
+    "empty-unknown": [LINE, *head(1, ["a", "b"], unknown="")],
     "kernel": [
         stage(17, [1, 1, 2, 2, 1, 4, 1], "biHfff", [-3, 7], [0, 2], [1, 0], [1, -2], [3], [2, 5])
     ],
@@ -73,65 +75,8 @@ def add_sections(fits):
         fits.add("rewrite", name, catches, [data], expected, SPEC)
 
 
-def add_copy(fits, make, name, params, kind, X, y, rows):
-    """B15: the labels of the float model, and its outputs within a tenth of their largest size."""
-    model = make(**params).fit(X, y)
-    outputs = np.reshape(outputs_of(model, rows), (len(rows), -1))
-    facts = {"kind": kind, "rows": rows}
-    if hasattr(model, "classes_"):
-        facts["labels"] = model.predict(rows)
-    if kind == 27 or (kind == 26 and "labels" in facts):
-        facts["proba"] = within(outputs, 0.05)
-    else:
-        if make is svm.SVC and len(model.classes_) > 2:
-            outputs = -model.set_params(decision_function_shape="ovo").decision_function(rows)
-        facts["outputs"] = within(outputs, round(0.1 * abs(outputs).max(), 4))
-    catches = "no 8-bit model, or a scale or centre dropped"
-    fits.file("quantized", name, catches, make.__name__, params, X, y, SKLEARN, **facts)
-
-
-def add_copies(fits, later):
-    # A step of 1 would merge the classes of `fine`, and saturate those of `coarse`.
-    X, corner = blobs(0, 24, 4, 6)
-    rows = X[:8] * 0.875
-    fine, coarse = [(X / 64 + 5, rows / 64 + 5), (X * [64, 256] + 4096, rows * [64, 256] + 4096)]
-    three = np.array(["pear", "fig", "apple", "pear"])[corner]
-    levels = np.array([100.5, -300, 40, 700])[corner] + eighths(1, 24)
-    mixed = np.where(np.arange(24) == 11, 0, corner // 2)  # one row is on the wrong side
-    for name, make, params, kind, y, (X_own, rows_own) in (
-        ("SVC", svm.SVC, {}, 25, three, fine),
-        ("SVR", svm.SVR, {"C": 1000}, 25, levels, coarse),
-        ("KernelRidge", kernel_ridge.KernelRidge, {"kernel": "rbf"}, 25, levels, (X / 4, rows / 4)),
-        ("neighbours", neighbors.KNeighborsClassifier, {}, 26, three, fine),
-        ("neighbours-targets", neighbors.KNeighborsRegressor, {}, 26, levels, coarse),
-        ("tree", tree.DecisionTreeClassifier, {}, 27, corner, fine),
-        ("tree-shares", tree.DecisionTreeClassifier, {"max_depth": 1}, 27, mixed, coarse),
-    ):
-        add_copy(fits, make, name, params, kind, X_own, y, rows_own)
-    uneven, rows_uneven = X * [0.0625, 4] + [1, 0], rows * [0.0625, 4] + [1, 0]
-    logistic = linear_model.LogisticRegression
-    add_copy(fits, logistic, "linear-2", {"C": 16}, 24, uneven, corner % 2, rows_uneven)
-    add_copy(fits, logistic, "linear-4", {}, 24, X / 8 + 1, corner, rows / 8 + 1)
-    add_copy(later, linear_model.Ridge, "Ridge", {}, 24, coarse[0], levels, coarse[1])
-    for make, params in (
-        (tree.DecisionTreeRegressor, {"max_depth": 2}),
-        (ensemble.GradientBoostingRegressor, {"max_depth": 2, "n_estimators": 4}),
-    ):
-        add_copy(later, make, make.__name__, params, 28, fine[0], levels, fine[1])
-
-    network = {"hidden_layer_sizes": [8], "activation": "tanh", "learning_rate_init": 0.125}
-    for learner, params, kind, sizes in (
-        ("MLPClassifier", {**network, "max_iter": 40}, 24, [2, 3, 8]),
-        ("RandomForestClassifier", {"n_estimators": 15}, 27, [2, 3, 15, ANY, ANY]),
-    ):
-        facts = {"kind": kind, "sizes": sizes, "rows": rows / 8, "labels": three[:8]}
-        args = learner, params, X / 8, three
-        fits.file("quantized", learner, "a part of the model left out", *args, **facts)
-
-
 def add_cases(suite):
     later = suite.of("batch-2")
     add_rewrites(Fits(suite, "B11"), FIRST_KINDS, 1)
     add_rewrites(Fits(later, "B11"), LATER_KINDS, 2)
     add_sections(Fits(suite, "B11"))
-    add_copies(Fits(suite, "B15"), Fits(later, "B15"))

@@ -10,19 +10,23 @@ HEAD = 32  # its kind of stage
 
 
 def facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, object]:
-    """The model's `kind`, `sizes` and `arrays`, and the rows' `labels`, `outputs` and `proba`.
+    """The facts that `names` asks for. ValueError if the file is bad or cannot answer.
 
-    It gives only those that `names` asks for. ValueError if the file is bad or cannot answer.
+    They are the model's `kind`, `sizes` and `arrays`; the head's `link` and `temperature`, which
+    are None without a head; and the rows' `labels`, `outputs` and `proba`.
     """
     stream = io.BytesIO(content)
     model = load(stream)
     if stream.read(1):
         raise ValueError("more follows its last checksum")
     *_, stage = [own for own in to_dict(model)["stages"] if own["kind"] != HEAD]
+    head = model._head
     finders: dict[str, Callable[[], object]] = {
         "kind": lambda: stage["kind"],
         "sizes": lambda: stage["sizes"],
         "arrays": lambda: stage["arrays"],
+        "link": lambda: head.link if head else None,
+        "temperature": lambda: head.temperature if head else None,
         "labels": lambda: model.predict(rows),
         "outputs": lambda: model._each(rows, model._outputs),
         "proba": lambda: model.predict_proba(rows),
