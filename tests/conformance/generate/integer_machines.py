@@ -43,6 +43,8 @@ def add_outputs(add):
     X, y = blobs(6, 18, 3, 1.5)
     X = (64 * X).astype(int)
     case("pairs", "a problem for each pair", {}, X, y, X[:6])
+    weighed = {"C": 0.25, "class_weight": [[1, 4], [2, 0.5]]}
+    case("pairs-weights", "each class's weight, in each of its pairs", weighed, X, y, X[:6])
     case("rest", "each class against the rest", {"multi_class": "ovr"}, X, y, X[:6])
     X, y = 255 * integers(7, 0, 1, 8, 200) - 128, np.arange(8) % 2
     for kernel in ("linear", "rbf"):

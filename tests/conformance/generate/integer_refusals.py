@@ -42,6 +42,7 @@ def add_fits(add):
         case(name, "N1", "the range of the rate", "MLPClassifier", params, X, expected=expected)
     case("tol", "N9", "a tolerance that is too fine", "SVC", {"tol": 2**-14}, X)
     case("least-tol", "N9", "the finest tolerance", "SVC", {"tol": 0.0001}, X, expected=TAKEN)
+    case("wide", "N1", "rows that are too wide", "SVC", {}, [repeated(([v], 8193)) for v in (0, 1)])
     square = [[1, 0], [0, 1]]
     case("precomputed", "N9", "another kernel", "SVC", {"kernel": "precomputed"}, square)
 

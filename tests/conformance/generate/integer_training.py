@@ -69,6 +69,7 @@ def add_weights(add):
     for d, hidden in ((2, [2]), (15, [16]), (16, [15, 2]), (24, [2]), (25, [2]), (3, [])):
         catches = "the reach of each layer's first weights"
         case(f"start-{d}", "N2", catches, hidden, "b", known="abc", d=d)
+    case("seed", "N2", "the largest seed", [2], "b", random_state=2**32 - 1)
     for known in ("ab", "abc", "abcde"):
         k, script = len(known), (known + known[::-1]) * 6
         case(f"flat-{k}", "N4", "the softmax, and its rounding", [], script, known=known)

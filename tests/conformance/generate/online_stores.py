@@ -49,6 +49,18 @@ def add_displacement(add):
         add("learn", f"store-{when_full}-targets", "O8", catches, SPEC, args, expected)
 
 
+def add_batches(add):
+    """One generator goes on through all the batches."""
+    params = {"n_neighbors": 1, "reject_distance": 0, "capacity": 5, "when_full": "random"}
+    params["random_state"] = 2**30 - 1
+    rows = [[i] for i in range(16)]
+    batches = [[rows[at : at + 4], ["a"] * 4, None] for at in range(0, 16, 4)]
+    model = Neighbors(params)
+    model.take(rows, ["a"] * 16)
+    args, expected = [CLASSIFIER, pairs(params), batches, rows], [[], model.answers(rows)]
+    add("batches", "store-random", "O8", "a generator seeded for each batch", SPEC, args, expected)
+
+
 def add_slots(add):
     def case(name, catches, params, steps, rows, expected):
         args = [CLASSIFIER, pairs(params), None, steps, rows]
@@ -94,11 +106,12 @@ def add_votes(add):
         add("learn", f"store-{name}", "O8", catches, SPEC, args, expected)
 
     steps, rows = [[row, "abc"[i % 3]] for i, row in enumerate(eighths(1, 7, 3))], eighths(2, 2, 3)
+    metrics = ("manhattan", "cityblock", "chebyshev", "hamming", "cosine")
     for name, params in (
         ("default-metric", {}),
         ("p-3", {"p": 3}),
         ("euclidean", {"metric": "euclidean", "p": 3}),
-        *((name, {"metric": name}) for name in ("manhattan", "chebyshev", "hamming", "cosine")),
+        *((metric, {"metric": metric}) for metric in metrics),
     ):
         params = params | {"weights": "distance"}
         case(name, "each metric, and votes weighed by it", params, steps, rows)
@@ -116,6 +129,14 @@ def add_votes(add):
         rows = [row for row, _ in steps]
         case(f"order-{number}", catches, {"n_neighbors": 1}, steps, rows)
 
+
+def add_targets(add):
+    steps = [[[i], float(i)] for i in range(7)]
+    args, expected = [REGRESSOR, [], None, steps, [[0]]], [within([2], 1e-5), within([[2]], 1e-5)]
+    add("learn", "store-five-targets", "O8", "five neighbours by default", HAND, args, expected)
+    args = [REGRESSOR, pairs({"capacity": 6, "when_full": "error"}), None, steps, [[0]]]
+    add("learn", "store-refuses-targets", "O8", "a full store", HAND, args, error("input"))
+
     params = pairs({"n_neighbors": 2, "weights": "distance"})
     args = [REGRESSOR, params, None, [[[0], 0.0], [[4], 8.0], [[9], 1.0]], [[1], [0]]]
     expected = [within([2, 0], 1e-5), within([[2], [0]], 1e-5)]
@@ -123,5 +144,5 @@ def add_votes(add):
 
 
 def add_cases(suite):
-    for part in (add_displacement, add_slots, add_votes):
+    for part in (add_displacement, add_batches, add_slots, add_votes, add_targets):
         part(suite.add)

@@ -134,15 +134,17 @@ def add_options(streams):
         ("linear", {"kernel": "linear"}),
         ("cubic", {"kernel": "poly", "gamma": "auto"}),
         ("square", {"kernel": "poly", "gamma": 0.25, "degree": 2, "coef0": 1}),
-        ("gamma-0", {"gamma": 0}),
-        ("degree-0", {"kernel": "poly", "degree": 0}),
         ("sigmoid", {"kernel": "sigmoid", "gamma": 0.25, "coef0": -0.5}),
     ):
         case(f"kernel-{name}", "O4", "each kernel", "KernelPegasos", params | {"alpha": 0.375})
+    for name, params in (("gamma", {"gamma": 0}), ("degree", {"kernel": "poly", "degree": 0})):
+        catches, own = f"a {name} of 0, taken for the default", params | {"alpha": 0.375}
+        streams.script(f"kernel-{name}-0", "O4", catches, "KernelPegasos", own, "babba", ["a"])
     for name, catches, params in (
         ("plain-momentum", "momentum that does not look ahead", {"nesterovs_momentum": False}),
         ("half-momentum", "the momentum", {"momentum": 0.5}),
-        ("no-momentum", "a momentum of 0, taken for the default", {"momentum": 0}),
+        ("no-momentum", "a momentum of 0", {"momentum": 0, "nesterovs_momentum": False}),
+        ("seed", "the largest seed", {"random_state": 2**32 - 1}),
         (
             "no-betas",
             "decays of 0, taken for the defaults",
@@ -269,6 +271,7 @@ def add_clocks(streams):
         ("pegasos", "Pegasos", {"alpha": 0.078125 + 2**-8}, 160, "cacbc"),
         ("pegasos-young", "Pegasos", {"alpha": 0.046875}, 160, "cacbc"),
         ("pegasos-forget", "Pegasos", {"alpha": 0.375}, 120, "Abbb"),
+        ("pegasos-replay", "Pegasos", {"alpha": 0.375, "replay_size": 4}, 60, "cacbc"),
         ("kernel-floor", "KernelPegasos", kernel | {"alpha": 0.09375}, 120, "cacbc"),
         ("kernel", "KernelPegasos", kernel | {"alpha": 2**-7 + 2**-11}, 160, "cacbc"),
         ("adam-floor", "MLPClassifier", adam | {"alpha": 0.1875}, 120, "cacbc"),
