@@ -266,3 +266,17 @@ def test_the_command_trains_in_integers_and_so_does_its_bundle(tinyml, model, op
     program["train"](X, y)
     retrained = load("board/model.tml")
     assert retrained.score(X, y) > 0.9 and hasattr(retrained, "predict_quantized")
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "sigmoid"])
+def test_rows_a_few_levels_apart_get_a_warning_whose_advice_works(kernel):
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1]
+    params = {"kernel": kernel, "C": 10, "coef0": 0.5}
+    with pytest.warns(RuntimeWarning, match="too few levels apart"):
+        integer_svc(**params).fit(X, y)
+    spread, _ = in_bytes(X, y)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        found = integer_svc(**params).fit(spread, y).decision_function(spread)
+    expected = svm.SVC(**params).fit(spread, y).decision_function(spread)
+    assert found == pytest.approx(expected, abs=0.05)

@@ -10,6 +10,7 @@ from math import isfinite
 from tinyml.core.buffers import copy, packed, tidy, zeros
 from tinyml.core.delay import delayed
 from tinyml.core.kernels import LINEAR, RBF
+from tinyml.core.platform import warn
 from tinyml.matrix import Matrix
 from tinyml.ops.fixed_scans import FixedScans, as_integers
 from tinyml.models.int8.limits import N_KNOTS, room_under
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 else:
     collapse = delayed("tinyml.solvers.collapse")
     network = delayed("tinyml.solvers.quantizing.network")
+
+MAX_SAG = 0.005  # how far a curve may stray from its kernel, as a share of its height
 
 
 def byte_gram_bytes(n: int, linear: bool) -> int:
@@ -64,8 +67,22 @@ class ByteGram:
         self.peak, self.unit = PEAK, max((max(values) - least) / PEAK, 1e-30)
         if not isfinite(self.unit):
             raise OverflowError("kernel values overflowed; lower gamma or degree")
+        if curve.shift == 0 and self._sag(curve, values) > MAX_SAG * PEAK * self.unit:
+            warn(
+                "the rows are too few levels apart for this kernel in integers, so the model may "
+                "be far off. Spread them over the bytes with a Quantizer, or lower gamma"
+            )
         knots = packed("h", [round((value - least) / self.unit) for value in values])
         self.columns.use_curve(self.kernel.kind == RBF, knots, curve.low, curve.shift)
+
+    def _sag(self, curve: Curve, values: "list[float]") -> float:
+        """The most that the kernel differs from the line between two knots, halfway along it.
+
+        Knots are never under 16 sums apart, however few sums the curve has to cover.
+        """
+        halfway = knot_values(self.kernel, Curve(curve.low + 8, self.high), self.high, 1.0)
+        used = [k for k in range(N_KNOTS - 1) if curve.sums[k] <= self.high]
+        return max([abs(halfway[k] - (values[k] + values[k + 1]) / 2) for k in used])
 
     def scans(self) -> FixedScans:
         """The buffers with which SMO works on these values."""
