@@ -154,6 +154,13 @@ def add_forests(fits, later):
     args = FOREST, params, X, [0, 1], X, answers([[6, 0], [0, 6]], 1e-5, [0, 1])
     fits.fit("forest-constant-features", "a constant feature counted as a try", *args)
 
+    # Class 1 is the middle of a grid. The corner shares a leaf of four rows with it if a tree's two
+    # splits are on different features, as half are, and otherwise does not.
+    X, y = [*product(range(3), repeat=2)], [0, 0, 0, 0, 1, 0, 0, 0, 0]
+    params = {"n_estimators": 24, "bootstrap": False, "max_depth": 2}
+    args = FOREST, params, X, y, [[2, 2]], [[0], within([[21, 3]], 2.9)]
+    fits.fit("forest-new-order", "one order of features for a whole tree", *args)
+
     X, y = where_criteria_differ()
     for name, own in (("copies", {"criterion": "entropy"}), ("gini", {})):
         params = {**own, "max_depth": 2}
