@@ -29,9 +29,7 @@ def blocks(language):
 def clone(tmp_path):
     """A copy of the project to run things in."""
     for name in ("tinyml", "examples", "tests/conformance"):
-        shutil.copytree(
-            ROOT / name, tmp_path / "clone" / name, ignore=shutil.ignore_patterns("__py*")
-        )
+        shutil.copytree(ROOT / name, tmp_path / "clone" / name)
     for name in ("README.md", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path / "clone")
     return tmp_path / "clone"
