@@ -4,7 +4,6 @@ The sweeps are samples. With TINYML_SWEEP=full they stop at every line, and at m
 """
 
 import io
-import os
 
 import pytest
 
@@ -12,6 +11,7 @@ from tests import runtimes
 from tests.device import updates
 from tests.device.updates import CENTRES, LABELS, X, answers, saved
 from tests.estimators import EVERY, ONLINE
+from tests.sweep import FULL
 from tinyml.linear_model import LogisticRegression
 from tinyml.model_selection import GridSearchCV
 from tinyml.modelfile import load
@@ -21,7 +21,6 @@ from tinyml.preprocessing import StandardScaler
 from tinyml.sensors import WindowFeatures
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*did not converge")
-FULL = os.environ.get("TINYML_SWEEP") == "full"
 SCRIPT = (runtimes.ROOT / "tests/device/updates.py").read_text()
 PACKAGES = "ensemble kernel_ridge linear_model model_selection neighbors neural_network pipeline"
 PACKAGES += " cluster decomposition naive_bayes preprocessing svm tree"

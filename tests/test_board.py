@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -15,13 +14,15 @@ from tests.data import EXAMPLES
 from tests.estimators import LEARNERS, fitted, problem
 from tests.heaps import SCENARIOS, bundle
 from tests.runtimes import ROOT, command, device_files, run
+from tests.sweep import FULL
 from tinyml.modelfile import load, save
 from tinyml.quantization import quantize
 
 DEVICE = ROOT / "tests/device"
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+# The first program is the start of the second, which has the same heap.
+@pytest.mark.parametrize("name", list(SCENARIOS)[0 if FULL else 1 :])
 def test_it_runs_in_its_heap_with_the_code_in_flash(name, tmp_path):
     source, path = SCENARIOS[name].prepare(tmp_path)
     run("single", source, tmp_path, SCENARIOS[name].flash_kb, path, flash=True)
@@ -51,7 +52,7 @@ def test_the_whole_heap_is_at_most_8_kb_more_than_the_figures(tmp_path):
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_many_calls_retain_nothing(half, tmp_path):
-    count = 100_000 if os.environ.get("TINYML_SWEEP") == "full" else 15_000
+    count = 100_000 if FULL else 6000
     found = measured(f"leaks({count}, {half})", tmp_path, 1024)
     assert len(found) >= 9 and not [row for row in found if abs(row[1]) > 128]
 

@@ -1,5 +1,6 @@
 """The suite is complete, every interpreter passes it, and it can fail."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from tests.estimators import EVERY
 from tests.runtimes import ROOT, WITH_STDIN, command
+from tests.sweep import FULL
 from tinyml.host.conformance import read_suite
 
 SUITE, PORT = ROOT / "tests/conformance", ROOT / "tests/conformance/port.py"
@@ -185,12 +187,22 @@ def test_the_generator_runs_without_the_package(tmp_path):
     assert [case["id"] for case in read_suite(tmp_path)] == list(CASES)
 
 
+def every_fourth_case(folder):
+    """A thinner suite, which still has each operation of each profile."""
+    for path in SUITE.glob("v*/*.json"):
+        content = json.loads(path.read_text())
+        (folder / path.name).write_text(json.dumps({**content, "cases": content["cases"][::4]}))
+    return folder
+
+
 @pytest.mark.parametrize("runtime", WITH_STDIN)
-def test_the_package_passes_every_profile(tinyml, monkeypatch, runtime):
+def test_the_package_passes_every_profile(tinyml, monkeypatch, tmp_path_factory, runtime):
+    is_too_slow = runtime == "wasm" and not FULL
+    suite = every_fourth_case(tmp_path_factory.mktemp("suite")) if is_too_slow else SUITE
     words, env = command(runtime, heap_kb=16384)  # some requests have many thousands of numbers
     for name, value in env.items():
         monkeypatch.setenv(name, value)
-    table = tinyml("conform", SUITE, "--", *words, PORT)
+    table = tinyml("conform", suite, "--", *words, PORT)
     precision = "single" if runtime == "single" else "double"
     assert (
         table.count(" ok\n")
@@ -202,9 +214,10 @@ def test_the_package_passes_every_profile(tinyml, monkeypatch, runtime):
 @pytest.mark.parametrize("bug, case, module, right, wrong", FAULTS, ids=[f[0] for f in FAULTS])
 def test_a_planted_fault_is_caught(tinyml, tmp_path, monkeypatch, bug, case, module, right, wrong):
     shutil.copytree(ROOT / "tinyml", tmp_path / "tinyml", ignore=shutil.ignore_patterns("host"))
+    shutil.copy(SUITE / "v1" / f"{CASES[case]['op']}.json", tmp_path)  # quicker to read than all
     path = tmp_path / "tinyml" / f"{module}.py"
     assert path.read_text().count(right) == 1
     path.write_text(path.read_text().replace(right, wrong))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    report = tinyml("conform", SUITE, "--only", case, "--", sys.executable, PORT, status=1)
+    report = tinyml("conform", tmp_path, "--only", case, "--", sys.executable, PORT, status=1)
     assert f"FAIL {case} (rule {CASES[case]['rule']})" in report and f"catching: {bug}" in report

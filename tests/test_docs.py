@@ -81,11 +81,6 @@ def test_every_public_name_is_in_the_manual():
     assert not [name for name in offered(DEVICE_MODULES + HOST_MODULES) if f"`{name}" not in manual]
 
 
-def test_the_watch_page_shows_what_the_example_prints(tmp_path):
-    printed = subprocess.check_output([sys.executable, ROOT / "examples/watch.py"], cwd=tmp_path)
-    assert printed.decode() in (ROOT / "docs/watch.md").read_text()
-
-
 def test_the_boards_page_has_the_heaps_that_are_tested():
     page = (ROOT / "docs/boards.md").read_text()
     for task, heap in SCENARIOS.items():

@@ -7,6 +7,7 @@ import pytest
 
 from tests import runtimes
 from tests.estimators import fitted
+from tests.sweep import FULL
 from tinyml.modelfile import load, save
 from tinyml.modelfile._disk import replace_file
 
@@ -16,7 +17,7 @@ SWEEP = (runtimes.ROOT / "tests/device/power_cuts.py").read_text()
 # A FAT sector has 16 entries. Beside 13 other files, a rename spans two sectors.
 @pytest.mark.parametrize("system", ["VfsLfs2", "VfsFat"])
 def test_two_power_cuts_running_leave_the_old_model_or_the_new(system, tmp_path):
-    crowds = list(range(17)) if os.environ.get("TINYML_SWEEP") == "full" else [13]
+    crowds = list(range(17)) if FULL else [13]
     calls = f"print(sum(sweep(vfs.{system}, n, first) for n in {crowds} for first in (0, 1)))"
     n_cuts = int(runtimes.run("single", SWEEP + calls, tmp_path, heap_kb=1024))
     print(n_cuts, "pairs of cuts")

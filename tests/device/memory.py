@@ -48,6 +48,14 @@ def used():
     )
 
 
+def stop_tracing():
+    """On CPython, until `used` is next called. Tracing makes a fit several times slower."""
+    if not hasattr(gc, "mem_alloc"):
+        import tracemalloc
+
+        tracemalloc.stop()
+
+
 def data(n, d):
     X, y = Matrix(n, d), bytearray(n)
     for i in range(n):
@@ -127,7 +135,8 @@ def figures():
     ):
         model, stream = make(), io.BytesIO()
         name, k = type(model).__name__, 1 if model._ROLE == REGRESSOR else 3
-        peak_of(make(), X, y)
+        stop_tracing()
+        make().fit(X, y, lambda count: count >= 12)
         found.append([name + " fit", peak_of(model, X, y), model.memory_needed(N, D, k)])
         save(model, stream)
         size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]
