@@ -4,6 +4,7 @@ The chip has software floats in single precision, no `time` and no disk to write
 fresh boot. A script can count instructions with `from instructions import count`.
 """
 
+import signal
 import struct
 import subprocess
 import tempfile
@@ -110,6 +111,9 @@ def converse(words, commands, timeout):
             alarm = threading.Timer(timeout, qemu.kill)
             alarm.start()
             try:
+                # QEMU would take a second to notice that the booted chip's serial port now listens.
+                qemu.stdout.peek(1)
+                qemu.send_signal(signal.SIGCONT)
                 return [read_reply(qemu.stdout) for _ in commands]
             finally:
                 alarm.cancel()
