@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Set up the development tools in .venv, if they are not there, and run the checks.
-# Any arguments go to pytest.
+# Any arguments go to pytest. PYTHON may name the interpreter from which .venv is made.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 unset PYTHONDONTWRITEBYTECODE # or each of the tests' many processes compiles the package again
 
 if ! cmp -s pyproject.toml .venv/installed.toml; then
-    python3 -m venv .venv
+    "${PYTHON:-python3}" -m venv .venv
     .venv/bin/python -m pip install --quiet --no-compile --editable '.[dev]'
     cp pyproject.toml .venv/installed.toml
 fi

@@ -30,7 +30,7 @@ def clone(tmp_path):
     """A copy of the project to run things in."""
     for name in ("tinyml", "examples", "tests/conformance"):
         shutil.copytree(ROOT / name, tmp_path / "clone" / name)
-    for name in ("README.md", "pyproject.toml"):
+    for name in ("README.md", "pyproject.toml", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path / "clone")
     return tmp_path / "clone"
 
