@@ -21,8 +21,7 @@ from tinyml.quantization import quantize
 DEVICE = ROOT / "tests/device"
 
 
-# The first program is the start of the second, which has the same heap.
-@pytest.mark.parametrize("name", list(SCENARIOS)[0 if FULL else 1 :])
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_it_runs_in_its_heap_with_the_code_in_flash(name, tmp_path):
     source, path = SCENARIOS[name].prepare(tmp_path)
     run("single", source, tmp_path, SCENARIOS[name].flash_kb, path, flash=True)

@@ -70,7 +70,9 @@ def test_a_port_that_ignores_any_parameter_fails(port):
 def test_a_float_model_is_no_8_bit_copy(port):
     copies = [case for case in CASES if case["op"] == "quantized" and "model" in case["expect"]]
     kinds = [case["expect"]["model"]["kind"] for case in copies]
-    assert all(kind in kinds for kind in (24, 25, 26, 27, 28))
+    allowed = [kind["one_of"] if isinstance(kind, dict) else [kind] for kind in kinds]
+    assert set().union(*allowed) == {24, 25, 26, 27, 28}
+    assert all([kind] in allowed for kind in (24, 25, 26, 27, 28))
     for case in copies:
         assert "file's kind" in fault(port.ask("saved", case["args"]), case["expect"], EPSILON)
 
