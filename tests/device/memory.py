@@ -30,6 +30,7 @@ from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
 from tinyml.tree import DecisionTreeClassifier
 
 N, D = 180, 30
+LAST_CALL = 12  # of `progress`, at which a fit is stopped
 
 
 def used():
@@ -69,9 +70,9 @@ def peak_of(model, X, y):
     marks = [0, 0]
 
     def progress(count):
-        if count < 3 or count == 12:
+        if count < 3 or count == LAST_CALL:
             marks[1] = max(marks[1], used())
-        return count >= 12
+        return count >= LAST_CALL
 
     marks[0] = used()
     model.fit(X, y, progress)
@@ -136,7 +137,7 @@ def figures():
         model, stream = make(), io.BytesIO()
         name, k = type(model).__name__, 1 if model._ROLE == REGRESSOR else 3
         stop_tracing()
-        make().fit(X, y, lambda count: count >= 12)
+        make().fit(X, y, lambda count: count >= LAST_CALL)
         found.append([name + " fit", peak_of(model, X, y), model.memory_needed(N, D, k)])
         save(model, stream)
         size = held_by(lambda stream=stream: stream.seek(0) or load(stream))[0]

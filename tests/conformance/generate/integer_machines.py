@@ -6,7 +6,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from tests.conformance.generate import ANY, HAND, LIBSVM, blobs, integers, pairs, within
 from tests.conformance.generate.integer_training import INTEGER
-from tests.conformance.generate.online_streams import LABEL_ORDERS
+from tests.conformance.generate.online_streams import LABEL_ORDERS, jumbled
 
 
 def add_outputs(add):
@@ -68,7 +68,7 @@ def add_labels(add):
     # Each row is its own class. So its output against the rest is 1, and the others are -1.
     params = pairs(INTEGER | {"kernel": "linear", "multi_class": "ovr"})
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
-        X, y = 100 * np.eye(len(labels), dtype=int), labels[1::2] + labels[::2][::-1]
+        X, y = 100 * np.eye(len(labels), dtype=int), jumbled(labels)
         outputs = [[1 if own == label else -1 for own in labels] for label in y]
         args, expected = ["SVC", params, X, y, X], [y, within(outputs, 0.05)]
         add("fit", f"integer-SVC-order-{number}", "N9", catches, HAND, args, expected)

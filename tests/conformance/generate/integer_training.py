@@ -17,7 +17,7 @@ from tests.conformance.generate.integer_network import (
     IntegerNetwork,
     levels,
 )
-from tests.conformance.generate.online_streams import LABEL_ORDERS
+from tests.conformance.generate.online_streams import LABEL_ORDERS, jumbled
 
 INTEGER = {"arithmetic": "integer"}
 FAST = 0.09375  # a learning_rate_init at which weights soon reach their limits
@@ -261,7 +261,7 @@ def add_fits(add):
 def add_labels(add):
     params = {"hidden_layer_sizes": [], "learning_rate_init": 2**-6, "max_iter": 2}
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
-        X, y = 100 * np.eye(len(labels), dtype=int), labels[1::2] + labels[::2][::-1]
+        X, y = 100 * np.eye(len(labels), dtype=int), jumbled(labels)
         network = FittedNetwork(params)
         network.take(X, y)
         args = ["MLPClassifier", pairs(INTEGER | params), X, y, X]

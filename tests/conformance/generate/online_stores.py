@@ -1,7 +1,7 @@
 """The online profile's stores of neighbours: which rows they keep, and how those answer."""
 
 from tests.conformance.generate import ANY, HAND, SPEC, eighths, error, pairs, within
-from tests.conformance.generate.online_streams import LABEL_ORDERS
+from tests.conformance.generate.online_streams import LABEL_ORDERS, jumbled
 from tests.conformance.generate.store_reference import Neighbors
 
 CLASSIFIER, REGRESSOR = "KNeighborsClassifier", "KNeighborsRegressor"
@@ -125,7 +125,7 @@ def add_votes(add):
     case("no-rows", "a store that is empty", {}, steps, [[0]], ["a", "b", "c"])
 
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
-        steps = [[[i], label] for i, label in enumerate(labels[1::2] + labels[::2][::-1])]
+        steps = [[[i], label] for i, label in enumerate(jumbled(labels))]
         rows = [row for row, _ in steps]
         case(f"order-{number}", catches, {"n_neighbors": 1}, steps, rows)
 

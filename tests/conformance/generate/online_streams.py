@@ -40,6 +40,11 @@ LABEL_ORDERS = {
 }
 
 
+def jumbled(labels):
+    """Sorted labels, in an order that neither rises nor falls."""
+    return labels[1::2] + labels[::2][::-1]
+
+
 def steps_of(script, seed):
     """A step for each letter. A small one is a row of that class, and a capital forgets it."""
     rows = eighths(seed, len(script), 2)
@@ -239,7 +244,7 @@ def add_restarts(streams):
 
 def add_labels(streams):
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
-        mixed = labels[1::2] + labels[::2][::-1]
+        mixed = jumbled(labels)
 
         def make(seed, mixed=mixed):
             return [([[row, y] for row, y in zip(eighths(seed, 99, 2), 2 * mixed)], 1)]

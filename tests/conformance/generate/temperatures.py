@@ -7,7 +7,7 @@ from scipy import optimize, special
 from sklearn import svm
 
 from tests.conformance.generate import LIBSVM, blobs, within
-from tests.conformance.generate.core import below, draws
+from tests.conformance.generate.core import draws, shuffle
 from tests.conformance.generate.fitting import QUERIES, Fits, column
 
 
@@ -42,10 +42,8 @@ def calibrated(X, y, params):
     def scores(taught, rows):
         return class_scores(machine, by_pairs, X[taught], y[taught], weights[taught], rows)
 
-    order, source = list(range(n)), draws(params.get("random_state", 0))
-    for i in range(n - 1, 0, -1):
-        j = below(source, i + 1)
-        order[i], order[j] = order[j], order[i]
+    order = list(range(n))
+    shuffle(draws(params.get("random_state", 0)), order)
     held = scores(order, X)
     for fold in range(5 if min(sizes) >= 5 else 0):
         out = [i for c in range(k) for i in [i for i in order if y[i] == c][fold::5]]
