@@ -124,9 +124,7 @@ def test_the_tutorial(tinyml, monkeypatch):
             case ["mpremote", *words]:
                 return mpremote(*words)
             case ["cd", folder, "&&", "micropython", script]:
-                source = Path(folder, script).read_text()
-                tinyml("bundle", "gestures.tml", "--source", "--force", "-o", folder)
-                put(f"{folder}/{script}", source)
+                tinyml("bundle", "gestures.tml", "--source", "-o", folder)
                 return subprocess.check_output(
                     [program("micropython"), script], cwd=folder, text=True
                 )
