@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.estimators import EVERY
+from tests.estimators.catalog import EVERY
 from tests.runtimes import ROOT, WITH_STDIN, command
 from tests.sweep import FULL
 from tinyml.host.conformance import read_suite

@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.benchmark import heading, line
 from tests.data import watch
-from tests.normal_rows import D, alarm_share, rates_of
+from tests.estimators.normal_rows import D, alarm_share, rates_of
 from tinyml.anomaly import AnomalyDetector
 from tinyml.sensors import WindowFeatures
 

@@ -8,8 +8,8 @@ import m2cgen
 from sklearn import svm
 
 from tests.benchmark import figure, heading, line, ms, race
+from tests.boards.heaps import SCENARIOS
 from tests.data import GAMMA, split, write_rows
-from tests.heaps import SCENARIOS
 from tests.runtimes import compile_mpy, run, smallest_heap
 from tinyml.modelfile import save
 from tinyml.neighbors import KNeighborsClassifier

@@ -17,7 +17,7 @@ from tinyml.core.generator import Generator
 from tinyml.core.progress import Progress
 from tinyml.models.features.shape import Shape
 from tinyml.signal.series import Series
-from tinyml.solvers.minirocket import fit_kernels
+from tinyml.solvers.sensors.minirocket import fit_kernels
 
 chance = Generator(1)
 

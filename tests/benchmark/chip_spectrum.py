@@ -5,7 +5,7 @@ from tests.runtimes import chip
 SCRIPT = """
 from array import array
 from instructions import count
-from tinyml.solvers.spectrum_design import design
+from tinyml.solvers.sensors.spectrum_design import design
 from tinyml.signal.series import Series
 
 for typecode, length, rate, n_bands in %r:

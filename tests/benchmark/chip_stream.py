@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.data import watch
 from tests.runtimes import chip
-from tests.streams import words
+from tests.sensors.streams import words
 from tinyml.linear_model import LogisticRegression
 from tinyml.modelfile import save
 from tinyml.pipeline import make_pipeline

@@ -35,7 +35,7 @@ from tinyml.core.generator import Generator
 from tinyml.core.kernels import Kernel
 from tinyml.ops.twins import rows_of
 from tinyml.signal.integer_bands import IntegerBands
-from tinyml.solvers.backprop import Backprop
+from tinyml.solvers.network.backprop import Backprop
 from tinyml import metrics, model_selection, structured
 from tinyml.anomaly import worst_feature
 from tinyml.modelfile import load, save

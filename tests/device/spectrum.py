@@ -4,7 +4,7 @@ from tinyml.core.buffers import packed
 from tinyml.core.generator import Generator
 from tinyml.signal.integer_bands import IntegerBands, ops
 from tinyml.signal.series import Series
-from tinyml.solvers.spectrum_design import design
+from tinyml.solvers.sensors.spectrum_design import design
 
 LOW, HIGH = -32768, 32767
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Column, Label, Row, Table, Values
     from tinyml.models.stage import Stage
-    from tinyml.solvers.row_store import RowStore
+    from tinyml.solvers.neighbors.row_store import RowStore
     from tinyml.base.inputs import Examples
     from tinyml.base.state import Buffers
 

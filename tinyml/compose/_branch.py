@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Column, Table
     from tinyml.models.stage import Stage
-    from tinyml.base.tables import RawTable
+    from tinyml.base.families.tables import RawTable
 
 
 class Branch:

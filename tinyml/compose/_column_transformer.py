@@ -4,9 +4,9 @@ from tinyml.core.params import check_flag, check_real, check_that
 from tinyml.core.platform import ON_BOARD
 from tinyml.models.cells import shown
 from tinyml.base._clone import is_estimator
+from tinyml.base.families.tables import Plan, RawTable, TableTransformer, check_size
 from tinyml.base.nesting import check_names, names_for, set_on, settings_for, with_parts
 from tinyml.base.state import State
-from tinyml.base.tables import Plan, RawTable, TableTransformer, check_size
 from tinyml.base.unsaved import Unsaved
 from tinyml.compose._branch import Branch
 from tinyml.compose._columns import places_of

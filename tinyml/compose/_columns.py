@@ -7,7 +7,7 @@ from tinyml.models.cells import shown
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Table
-    from tinyml.base.tables import RawTable
+    from tinyml.base.families.tables import RawTable
 
 
 def places_of(given: object, table: "RawTable", X: "Table") -> "tuple[list[int], bool]":

@@ -3,8 +3,8 @@
 from tinyml.core.params import check_choice
 from tinyml.solvers.trees.regression_losses import Huber, Pinball, SquaredError
 from tinyml.base.estimator import REGRESSOR
+from tinyml.base.families.trees import tree_targets
 from tinyml.base.inputs import as_matrix
-from tinyml.base.trees import tree_targets
 from tinyml.ensemble._gradient_boosting import GradientBoosting, check_share
 
 TYPE_CHECKING = False

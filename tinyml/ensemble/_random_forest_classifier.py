@@ -1,6 +1,6 @@
 """The random forest."""
 
-from tinyml.base.class_trees import ClassTrees
+from tinyml.base.families.class_trees import ClassTrees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from tinyml.ops.sorting import sort_rows
 from tinyml.models.cells import Code, Fill, as_cell
 from tinyml.models.encoding import Encoding, as_number
 from tinyml.models.raw_rows import NAN
-from tinyml.base.tables import Plan, RawTable, TableTransformer
+from tinyml.base.families.tables import Plan, RawTable, TableTransformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,11 +1,11 @@
 """Kernel ridge regression."""
 
 from tinyml.core.params import check_choice, check_nonnegative
-from tinyml.solvers.dual import support_of
-from tinyml.solvers.kernel_ridge import kernel_ridge, kernel_ridge_bytes
+from tinyml.solvers.svm.dual import support_of
+from tinyml.solvers.svm.kernel_ridge import kernel_ridge, kernel_ridge_bytes
 from tinyml.base.estimator import REGRESSOR
+from tinyml.base.families.kernels import KernelMachine, KernelState
 from tinyml.base.inputs import as_targets
-from tinyml.base.kernel_machine import KernelMachine, KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from tinyml.core.params import (
 )
 from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.lasso import CoordinateDescent, lasso_bytes
+from tinyml.solvers.linear.lasso import CoordinateDescent, lasso_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.state import State

@@ -10,7 +10,7 @@ from tinyml.core.params import (
 )
 from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.least_squares import Problem, least_squares, least_squares_bytes
+from tinyml.solvers.linear.least_squares import Problem, least_squares, least_squares_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.state import State

@@ -16,10 +16,10 @@ from tinyml.core.params import (
 )
 from tinyml.models.head import SOFTMAX
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.logistic_sgd import LogisticSGD, logistic_sgd_bytes
+from tinyml.solvers.linear.logistic_sgd import LogisticSGD, logistic_sgd_bytes
 from tinyml.solvers.losses import LOG
-from tinyml.solvers.smooth import fit_linear, smooth_bytes
-from tinyml.base.gradient import OnlineModel
+from tinyml.solvers.network.smooth import fit_linear, smooth_bytes
+from tinyml.base.families.gradient import OnlineModel
 from tinyml.base.inputs import as_matrix
 from tinyml.linear_model._online_linear import OnlineLinearClassifier, with_room
 

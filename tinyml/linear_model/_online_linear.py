@@ -3,8 +3,8 @@
 from tinyml.core.buffers import copy, zeros
 from tinyml.matrix import Matrix
 from tinyml.models.linear import LinearModel
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
-from tinyml.base.linear import linear_attribute
+from tinyml.base.families.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.families.linear import linear_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from tinyml.core.generator import Generator
 from tinyml.core.labels import encode, outputs_for
 from tinyml.core.params import check_integer, check_positive
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.pegasos import pegasos, pegasos_step
+from tinyml.solvers.linear.pegasos import pegasos, pegasos_step
 from tinyml.base.inputs import as_matrix
 from tinyml.linear_model._online_linear import OnlineLinearClassifier
 
@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Row, Table
     from tinyml.core.progress import Progress
-    from tinyml.base.gradient import OnlineModel
+    from tinyml.base.families.gradient import OnlineModel
     from tinyml.base.state import State
 
 

@@ -13,7 +13,7 @@ from tinyml.core.params import (
     check_real,
 )
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.perceptron import perceptron, perceptron_step
+from tinyml.solvers.linear.perceptron import perceptron, perceptron_step
 from tinyml.base.inputs import as_matrix
 from tinyml.linear_model._online_linear import OnlineLinearClassifier
 
@@ -21,7 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Row, Table
     from tinyml.core.progress import Progress
-    from tinyml.base.gradient import OnlineModel
+    from tinyml.base.families.gradient import OnlineModel
     from tinyml.base.state import State
 
 ADVICE = "no plane may separate the classes; set tol, or raise max_iter"

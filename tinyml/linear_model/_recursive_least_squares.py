@@ -6,7 +6,7 @@ from tinyml.core.params import check_flag, check_positive, check_real
 from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.models.stage import require
-from tinyml.solvers.recursive_least_squares import Recursion, recursion_bytes
+from tinyml.solvers.linear.recursive_least_squares import Recursion, recursion_bytes
 from tinyml.base.estimator import REGRESSOR
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.online import OnlineLearner, OnlineState

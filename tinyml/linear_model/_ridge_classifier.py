@@ -4,9 +4,9 @@ from tinyml.core.labels import class_weights, encode, outputs_for, sign_for
 from tinyml.core.params import check_class_weight
 from tinyml.models.head import Head
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.least_squares import Problem, least_squares, least_squares_bytes
+from tinyml.solvers.linear.least_squares import Problem, least_squares, least_squares_bytes
+from tinyml.base.families.linear import linear_attribute
 from tinyml.base.inputs import as_matrix
-from tinyml.base.linear import linear_attribute
 from tinyml.base.state import State
 from tinyml.linear_model._least_squares import LeastSquares, check_ridge
 

@@ -7,8 +7,8 @@ from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
 from tinyml.base._clone import clone, is_estimator
 from tinyml.base.estimator import CLASSIFIER, Estimator
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.inputs import as_matrix
-from tinyml.base.stream import StreamFeatures
 from tinyml.model_selection._rows import indexable, listed, take
 from tinyml.model_selection._splitters import GroupKFold, GroupsOfEachClass, KFold, StratifiedKFold
 

@@ -6,7 +6,7 @@ from tinyml.core.buffers import copy, zeros
 from tinyml.core.params import check_real, check_that
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.stage import require
-from tinyml.solvers import gaussian_bayes
+from tinyml.solvers.bayes import gaussian as gaussian_bayes
 from tinyml.naive_bayes._naive_bayes import NaiveBayes
 from tinyml.naive_bayes._tallies import TallyState
 

@@ -22,8 +22,8 @@ from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix, checked_bytes
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NO_REJECT, NeighborsModel
-from tinyml.solvers.reject_distance import usual_reject_distance
-from tinyml.solvers.row_store import RowStore, row_store_bytes
+from tinyml.solvers.neighbors.reject_distance import usual_reject_distance
+from tinyml.solvers.neighbors.row_store import RowStore, row_store_bytes
 from tinyml.base.estimator import CLASSIFIER
 from tinyml.base.inputs import as_matrix, as_objects, as_targets
 from tinyml.base.online import OnlineLearner

@@ -4,7 +4,7 @@ from tinyml.core.buffers import rounded
 from tinyml.core.progress import Progress, commit
 from tinyml.ops.twins import search_of
 from tinyml.models.neighbors import NeighborsModel
-from tinyml.solvers.reject_distance import usual_reject_distance
+from tinyml.solvers.neighbors.reject_distance import usual_reject_distance
 from tinyml.neighbors._indexing import Choice, recipe_for
 
 TYPE_CHECKING = False

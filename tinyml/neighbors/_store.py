@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Row
     from tinyml.models.stage import Stage
-    from tinyml.solvers.row_store import RowStore
+    from tinyml.solvers.neighbors.row_store import RowStore
     from tinyml.base.online import Change, Target
     from tinyml.base.state import State
 

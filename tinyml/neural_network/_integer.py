@@ -12,10 +12,10 @@ from tinyml.models.head import SCORES, SOFTMAX, Head
 from tinyml.models.int8.limits import MAX_INPUTS, SummingModel
 from tinyml.models.int8.network import ByteNetworkModel
 from tinyml.models.stage import require
-from tinyml.solvers import byte_backprop
-from tinyml.solvers.byte_backprop import MAX_WEIGHT, WEIGHT_ONE, ZERO, LearningNetwork
-from tinyml.base.gradient import SHAPE_CHANGED
-from tinyml.base.integer import as_byte_matrix, unit_rounding
+from tinyml.solvers.network import byte_backprop
+from tinyml.solvers.network.byte_backprop import MAX_WEIGHT, WEIGHT_ONE, ZERO, LearningNetwork
+from tinyml.base.families.gradient import SHAPE_CHANGED
+from tinyml.base.families.integer import as_byte_matrix, unit_rounding
 from tinyml.base.online import OnlineState
 from tinyml.base.state import State
 
@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.stage import Stage
-    from tinyml.solvers import byte_store
+    from tinyml.solvers.neighbors import byte_store
     from tinyml.base.online import Change
     from tinyml.base.state import Buffers
     from tinyml.neural_network._network import Network
 else:
-    byte_store = delayed("tinyml.solvers.byte_store")
+    byte_store = delayed("tinyml.solvers.neighbors.byte_store")
 
 # The options that it has no use for. Each may have its default, or a value that says what it does.
 FIXED = (

@@ -5,7 +5,7 @@ from tinyml.core.params import check_choice
 from tinyml.models.head import SIGMOIDS, SOFTMAX
 from tinyml.models.stage import Model
 from tinyml.solvers.losses import LOG, SIGMOID_SQUARED
-from tinyml.base.gradient import SHAPE_CHANGED, GradientState
+from tinyml.base.families.gradient import SHAPE_CHANGED, GradientState
 from tinyml.neural_network._network import Network
 
 TYPE_CHECKING = False

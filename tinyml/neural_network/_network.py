@@ -19,11 +19,11 @@ from tinyml.core.progress import Progress
 from tinyml.matrix import Matrix
 from tinyml.ops.vectors import scratch
 from tinyml.models.network import MAX_HIDDEN_LAYERS, NetworkModel, n_weights
-from tinyml.solvers.backprop import Backprop, Examples, backprop_bytes, randomise
-from tinyml.solvers.descent import Descent, Rates, descent_bytes
-from tinyml.solvers.epochs import SCHEDULES, Plan, epoch, epochs_bytes, train
+from tinyml.solvers.network.backprop import Backprop, Examples, backprop_bytes, randomise
+from tinyml.solvers.network.descent import Descent, Rates, descent_bytes
+from tinyml.solvers.network.epochs import SCHEDULES, Plan, epoch, epochs_bytes, train
 from tinyml.base.estimator import CLASSIFIER
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, GradientState, OnlineModel
+from tinyml.base.families.gradient import SHAPE_CHANGED, GradientLearner, GradientState, OnlineModel
 from tinyml.base.inputs import as_matrix, as_targets
 
 TYPE_CHECKING = False
@@ -33,12 +33,12 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Column, Label, Row, Table
     from tinyml.models.stage import Model
-    from tinyml.solvers import smooth
+    from tinyml.solvers.network import smooth
     from tinyml.base import inputs
     from tinyml.base.online import OnlineState, Target
     from tinyml.base.state import State
 else:
-    smooth = delayed("tinyml.solvers.smooth")
+    smooth = delayed("tinyml.solvers.network.smooth")
 
 MAX_WEIGHTS = 1 << 24
 AUTO_BATCH = 200

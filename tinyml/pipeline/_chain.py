@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Scores, T, Table, Values
     from tinyml.base.estimator import Estimator
-    from tinyml.base.stream import StreamFeatures
+    from tinyml.base.families.streams import StreamFeatures
 
 
 def fit(

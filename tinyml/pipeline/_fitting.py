@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models import recordings
     from tinyml.base.estimator import Estimator
+    from tinyml.base.families.streams import StreamFeatures
     from tinyml.base.online import OnlineLearner
-    from tinyml.base.stream import StreamFeatures
 else:
     recordings = delayed("tinyml.models.recordings")
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, TypeAlias
 
-    from tinyml.base.stream import StreamFeatures
+    from tinyml.base.families.streams import StreamFeatures
 
     Steps: TypeAlias = Sequence[tuple[str, Any]]  # each a name and an estimator of any class
 

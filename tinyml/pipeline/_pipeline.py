@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.stage import Stream
     from tinyml.base import nesting
+    from tinyml.base.families.streams import StreamFeatures
     from tinyml.base.online import OnlineLearner
-    from tinyml.base.stream import StreamFeatures
     from tinyml.pipeline import _chain, _fitting, _flattening, _named_steps
 else:  # a pipeline that resumes from a file and learns on needs none of these
     nesting = delayed("tinyml.base.nesting")

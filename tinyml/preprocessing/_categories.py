@@ -7,7 +7,7 @@ from tinyml.core.params import check_limit, check_that, is_integer, is_number
 from tinyml.models.cells import as_cell, shown
 from tinyml.models.encoding import checked_cells
 from tinyml.models.raw_rows import NAN
-from tinyml.base.tables import Plan, RawTable, TableTransformer
+from tinyml.base.families.tables import Plan, RawTable, TableTransformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from tinyml.core.checks import plain
 from tinyml.core.params import check_choice, check_flag, check_that
 from tinyml.models.cells import NOWHERE, Code, OneHot, as_cell
-from tinyml.base.tables import Plan, in_place_of_sparse, title
+from tinyml.base.families.tables import Plan, in_place_of_sparse, title
 from tinyml.preprocessing._categories import INFREQUENT, Encoder, typed
 
 TYPE_CHECKING = False

@@ -3,7 +3,7 @@
 from tinyml.core.params import LARGEST, check_choice, check_that, is_integer, is_number
 from tinyml.models.cells import Code, as_cell
 from tinyml.models.raw_rows import NAN
-from tinyml.base.tables import Plan, title
+from tinyml.base.families.tables import Plan, title
 from tinyml.preprocessing._categories import INFREQUENT, Encoder, typed
 
 TYPE_CHECKING = False

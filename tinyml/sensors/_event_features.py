@@ -6,8 +6,8 @@ from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_nonnegative
 from tinyml.models.buffered import MAX_VALUES
 from tinyml.models.events import MAX_REST, Events
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.state import State
-from tinyml.base.stream import StreamFeatures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from tinyml.core.progress import Progress
     from tinyml.models import examples
     from tinyml.models.stage import Stage
-    from tinyml.solvers import trigger as solver
+    from tinyml.solvers.sensors import trigger as solver
     from tinyml.sensors import _summaries
 else:  # one that is resumed from a file is not fitted again
     _summaries = delayed("tinyml.sensors._summaries")
     examples = delayed("tinyml.models.examples")
-    solver = delayed("tinyml.solvers.trigger")
+    solver = delayed("tinyml.solvers.sensors.trigger")
 
 
 class EventFeatures(StreamFeatures):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tinyml.signal.series import Series
     from tinyml.models.features import shape, stats
     from tinyml.models.features.feature import Feature
-    from tinyml.solvers import minirocket, spectrum_design
+    from tinyml.solvers.sensors import minirocket, spectrum_design
 
     class Settings(Protocol):
         n_channels: int
@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 else:
     shape = delayed("tinyml.models.features.shape")
     stats = delayed("tinyml.models.features.stats")
-    minirocket = delayed("tinyml.solvers.minirocket")
-    spectrum_design = delayed("tinyml.solvers.spectrum_design")
+    minirocket = delayed("tinyml.solvers.sensors.minirocket")
+    spectrum_design = delayed("tinyml.solvers.sensors.spectrum_design")
 
 RULES = {None: WITHOUT, "add": ADD, "only": ONLY}
 MAX_BANDS = MAX_FRAMES = 256

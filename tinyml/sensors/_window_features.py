@@ -4,8 +4,8 @@ from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
 from tinyml.models.buffered import MAX_VALUES
 from tinyml.models.window import Window
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.state import State
-from tinyml.base.stream import StreamFeatures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,16 +7,16 @@ from tinyml.core.delay import delayed
 from tinyml.models.head import PAIRS
 from tinyml.models.linear import LinearModel
 from tinyml.models.pairs import pair_number
+from tinyml.base.families.kernels import KernelState
 from tinyml.base.inputs import as_matrix
-from tinyml.base.kernel_machine import KernelState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.solvers import collapse
-    from tinyml.solvers.dual import Support
+    from tinyml.solvers.svm import collapse
+    from tinyml.solvers.svm.dual import Support
     from tinyml.base.state import State
 else:
-    collapse = delayed("tinyml.solvers.collapse")
+    collapse = delayed("tinyml.solvers.svm.collapse")
 
 BYTE_LINEAR = 24  # the kind, as models/kinds.py numbers them
 

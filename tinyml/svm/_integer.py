@@ -6,10 +6,10 @@ from tinyml.core.kernels import KERNELS
 from tinyml.core.params import check_that
 from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.byte_columns import ByteColumns
-from tinyml.solvers.byte_gram import ByteGram, byte_gram_bytes
-from tinyml.solvers.cache import column_cache_bytes
-from tinyml.base.integer import as_byte_matrix
-from tinyml.base.kernel_machine import kernel_for
+from tinyml.solvers.svm.byte_gram import ByteGram, byte_gram_bytes
+from tinyml.solvers.svm.cache import column_cache_bytes
+from tinyml.base.families.integer import as_byte_matrix
+from tinyml.base.families.kernels import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,16 +13,16 @@ from tinyml.core.params import (
 )
 from tinyml.matrix import Matrix
 from tinyml.models.kernel import KernelModel
-from tinyml.solvers.kernel_pegasos import (
+from tinyml.solvers.svm.kernel_pegasos import (
     Budgeted,
     budgeted_bytes,
     empty_model,
     empty_model_bytes,
     kernel_pegasos,
 )
-from tinyml.base.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.families.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.families.kernels import kernel_for
 from tinyml.base.inputs import as_matrix
-from tinyml.base.kernel_machine import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

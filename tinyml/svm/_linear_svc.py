@@ -16,8 +16,8 @@ from tinyml.core.params import (
 from tinyml.models.head import Head
 from tinyml.models.linear import LinearModel
 from tinyml.base.estimator import Learner
+from tinyml.base.families.linear import linear_attribute
 from tinyml.base.inputs import as_matrix
-from tinyml.base.linear import linear_attribute
 from tinyml.base.state import State
 
 TYPE_CHECKING = False
@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from tinyml.core.hints import ClassWeight, Column, Ints, Label, Scores, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
-    from tinyml.solvers import dual_descent, losses, smooth
+    from tinyml.solvers import losses
+    from tinyml.solvers.linear import dual_descent
+    from tinyml.solvers.network import smooth
     from tinyml.solvers.primal import PrimalSolution
 else:  # a fit needs only one of the two solvers
-    dual_descent = delayed("tinyml.solvers.dual_descent")
+    dual_descent = delayed("tinyml.solvers.linear.dual_descent")
     losses = delayed("tinyml.solvers.losses")
-    smooth = delayed("tinyml.solvers.smooth")
+    smooth = delayed("tinyml.solvers.network.smooth")
 
 
 class LinearSVC(Learner):

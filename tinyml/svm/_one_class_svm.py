@@ -3,18 +3,18 @@
 from tinyml.core.buffers import FLOAT_TINY
 from tinyml.core.params import check_real
 from tinyml.models.head import Head
-from tinyml.solvers.dual import support_of
-from tinyml.solvers.svm_one_class import enclose
+from tinyml.solvers.svm.dual import support_of
+from tinyml.solvers.svm.one_class import enclose
 from tinyml.base.estimator import DETECTOR
-from tinyml.base.kernel_machine import KernelState
+from tinyml.base.families.kernels import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
-    from tinyml.solvers.dual import DualSolution
-    from tinyml.solvers.gram import Gram
+    from tinyml.solvers.svm.dual import DualSolution
+    from tinyml.solvers.svm.gram import Gram
     from tinyml.base.state import State
 
 

@@ -2,15 +2,15 @@
 
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_positive
-from tinyml.solvers.smo import SMO, smo_bytes
-from tinyml.base.kernel_machine import KernelMachine
+from tinyml.solvers.svm.smo import SMO, smo_bytes
+from tinyml.base.families.kernels import KernelMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Table
     from tinyml.core.progress import Progress
     from tinyml.ops.scans import Scans
-    from tinyml.solvers.gram import Gram
+    from tinyml.solvers.svm.gram import Gram
     from tinyml.base.state import State
     from tinyml.svm import _attributes
 else:

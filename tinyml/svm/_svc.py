@@ -12,22 +12,22 @@ from tinyml.core.params import (
     check_that,
 )
 from tinyml.models.head import PAIRS, SCORES, SOFTMAX, Head
-from tinyml.solvers.dual import support_of
-from tinyml.solvers.svm_classification import classification_bytes, classify
-from tinyml.base.kernel_machine import KernelState
+from tinyml.solvers.svm.classification import classification_bytes, classify
+from tinyml.solvers.svm.dual import support_of
+from tinyml.base.families.kernels import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table
     from tinyml.core.progress import Progress
-    from tinyml.solvers import calibration
-    from tinyml.solvers.dual import DualSolution
+    from tinyml.solvers.svm import calibration
+    from tinyml.solvers.svm.dual import DualSolution
     from tinyml.base.state import State
     from tinyml.svm import _integer
 else:
     _integer = delayed("tinyml.svm._integer")
-    calibration = delayed("tinyml.solvers.calibration")
+    calibration = delayed("tinyml.solvers.svm.calibration")
 
 
 class SVC(SMOMachine):

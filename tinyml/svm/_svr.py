@@ -1,19 +1,19 @@
 """Support vector regression."""
 
 from tinyml.core.params import check_nonnegative, check_positive
-from tinyml.solvers.dual import support_of
-from tinyml.solvers.svm_regression import REPEATS, regress
+from tinyml.solvers.svm.dual import support_of
+from tinyml.solvers.svm.regression import REPEATS, regress
 from tinyml.base.estimator import REGRESSOR
+from tinyml.base.families.kernels import KernelState
 from tinyml.base.inputs import as_targets
-from tinyml.base.kernel_machine import KernelState
 from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Pairwise, Table, Values
     from tinyml.core.progress import Progress
-    from tinyml.solvers.dual import DualSolution
-    from tinyml.solvers.gram import Gram
+    from tinyml.solvers.svm.dual import DualSolution
+    from tinyml.solvers.svm.gram import Gram
     from tinyml.base.state import State
 
 

@@ -1,7 +1,7 @@
 """The decision tree."""
 
 from tinyml.models.trees import TreesModel
-from tinyml.base.class_trees import ClassTrees
+from tinyml.base.families.class_trees import ClassTrees
 from tinyml.tree._export_text import walk
 
 TYPE_CHECKING = False

@@ -1,6 +1,6 @@
 """Every check on a transform, a model or a head: a file just inside it, and one just outside.
 
-A few limits take a file too large for the suite. tests/test_large_files.py has those.
+A few limits take a file too large for the suite. tests/files/test_large_files.py has those.
 """
 
 import numpy as np

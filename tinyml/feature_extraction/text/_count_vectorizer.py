@@ -14,8 +14,8 @@ from tinyml.core.params import (
 from tinyml.core.platform import ON_BOARD
 from tinyml.core.spelling import lower
 from tinyml.models.stage import MAX_WIDTH
+from tinyml.base.families.tables import TableTransformer, check_size, in_place_of_sparse
 from tinyml.base.state import State
-from tinyml.base.tables import TableTransformer, check_size, in_place_of_sparse
 from tinyml.base.unsaved import Unsaved
 from tinyml.feature_extraction.text._tokens import (
     USUAL_PATTERN,

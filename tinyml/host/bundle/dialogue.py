@@ -7,7 +7,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import latest_worst_feature, worst_feature
 from tinyml.host.data import feature_names, recipe_of
-from tinyml.host.data.feature_sets import is_sound
+from tinyml.host.data.recordings.feature_sets import is_sound
 
 MAX_FEATURES_LISTED = 64
 

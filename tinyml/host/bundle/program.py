@@ -11,7 +11,7 @@ from tinyml.base.target_scaling import fit_standardized
 from tinyml.host.bundle.dialogue import Dialogue, dialogue_for
 from tinyml.host.bundle.steps import front_of, plan_of, resumable_steps
 from tinyml.host.data import recipe_of
-from tinyml.host.data.extraction import shape_of
+from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.modelfile import load, save
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize

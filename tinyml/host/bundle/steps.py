@@ -18,12 +18,12 @@ from tinyml.models.stage import Stream
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
-from tinyml.base.stream import StreamFeatures
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.decomposition import PCA
 from tinyml.host.data import recipe_of
-from tinyml.host.data.extraction import shape_of
-from tinyml.host.data.feature_names import feature_set_of, summary_of
-from tinyml.host.data.fronts import front_for
+from tinyml.host.data.recordings.extraction import shape_of
+from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
+from tinyml.host.data.recordings.sensor_steps import front_for
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.training import MODELS, Plan, estimator_for, split_params
 from tinyml.modelfile._reader import Source, _read

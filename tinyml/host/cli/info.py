@@ -14,8 +14,8 @@ from tinyml.host.cli import options
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.stages import describe, describe_trigger, kind_name, trigger_fields
 from tinyml.host.data import Recipe, feature_names, recipe_of
-from tinyml.host.data.encoding import Column, TextColumn
-from tinyml.host.data.feature_names import feature_set_of, summary_of
+from tinyml.host.data.columns.encoding import Column, TextColumn
+from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.files import model_path, open_model
 from tinyml.host.text import grid, printable, to_single
 from tinyml.host.training import operations

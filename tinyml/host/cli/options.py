@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from tinyml.models.features.kinds import FEATURES
 from tinyml.host.data import ColumnChoices, DataFile
-from tinyml.host.data.feature_sets import MAGNITUDES
-from tinyml.host.data.folders import find_files
+from tinyml.host.data.recordings.feature_sets import MAGNITUDES
+from tinyml.host.data.recordings.folders import find_files
 from tinyml.host.training import SCALERS
 from tinyml.host.training.metric import FOR_CLASSES, FOR_QUANTITIES, metric_name
 

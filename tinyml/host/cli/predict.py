@@ -16,8 +16,8 @@ from tinyml.host.cli.report import print_notes
 from tinyml.host.cli.stages import level_text
 from tinyml.host.cli.status import Status, each_with_status, predict_with_status
 from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
-from tinyml.host.data.extraction import events_in
-from tinyml.host.data.file_labels import OUTLIER
+from tinyml.host.data.recordings.extraction import events_in
+from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.text import listed, number_text
 from tinyml.host.training import without_stream

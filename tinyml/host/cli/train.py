@@ -13,8 +13,8 @@ from tinyml.host.cli.stages import describe_trigger, trigger_fields
 from tinyml.host.cli.status import Status
 from tinyml.host.cli.waiting import announce_long_wait
 from tinyml.host.data import Dataset, read_for_training
-from tinyml.host.data.feature_sets import STATS, is_sound
-from tinyml.host.data.file_labels import OUTLIER
+from tinyml.host.data.recordings.feature_sets import STATS, is_sound
+from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.text import printable

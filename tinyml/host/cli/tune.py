@@ -9,7 +9,7 @@ from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import answers_of, baseline_of
 from tinyml.host.cli.status import Status
 from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
-from tinyml.host.data.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
+from tinyml.host.data.recordings.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import listed

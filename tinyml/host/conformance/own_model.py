@@ -17,7 +17,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.host.conformance.suite import Case
 from tinyml.host.data import Dataset
-from tinyml.host.data.samples import Cuts
+from tinyml.host.data.recordings.samples import Cuts
 from tinyml.modelfile import save
 
 ROWS_A_CASE = 20

@@ -8,12 +8,12 @@ windows or events, and the dataset then has a row of features for each.
 
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.dataset import Dataset
-from tinyml.host.data.feature_sets import FeatureSet
-from tinyml.host.data.fronts import with_features
+from tinyml.host.data.formats.reading import DataFile, read_table, read_text
 from tinyml.host.data.model_rows import Targets, read_for_model, rows_for_model
-from tinyml.host.data.reading import DataFile, read_table, read_text
 from tinyml.host.data.recipe import Recipe, feature_names, recipe_of
-from tinyml.host.data.samples import Cuts
+from tinyml.host.data.recordings.feature_sets import FeatureSet
+from tinyml.host.data.recordings.samples import Cuts
+from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import Table
 from tinyml.host.data.training_rows import read_for_training, rows_for_training
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tinyml.host.data.samples import WindowShape
+from tinyml.host.data.recordings.samples import WindowShape
 
 
 @dataclass(frozen=True)

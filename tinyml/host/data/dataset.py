@@ -11,12 +11,12 @@ from tinyml.core.hints import Callback, Floats, Label
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import Estimator
-from tinyml.host.data.columns import Key
-from tinyml.host.data.extraction import features_of, row_of
-from tinyml.host.data.feature_names import names_after
-from tinyml.host.data.feature_sets import FeatureSet
+from tinyml.host.data.columns.values import Key
 from tinyml.host.data.recipe import Recipe
-from tinyml.host.data.samples import Cuts
+from tinyml.host.data.recordings.extraction import features_of, row_of
+from tinyml.host.data.recordings.feature_names import names_after
+from tinyml.host.data.recordings.feature_sets import FeatureSet
+from tinyml.host.data.recordings.samples import Cuts
 
 
 class Gaps(NamedTuple):

@@ -6,20 +6,26 @@ from tinyml.core.hints import Callback, Label
 from tinyml.core.spelling import folded, name_key
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
-from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_numbers, read_words
-from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.columns.decorations import find_decoration, note_decorations, strip_decoration
+from tinyml.host.data.columns.encoding import NumericColumn
+from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
+from tinyml.host.data.columns.values import (
+    has_percents,
+    read_keys,
+    read_labels,
+    read_numbers,
+    read_words,
+)
 from tinyml.host.data.dataset import Dataset
-from tinyml.host.data.decorations import find_decoration, note_decorations, strip_decoration
-from tinyml.host.data.encoding import NumericColumn
-from tinyml.host.data.extraction import shape_of
-from tinyml.host.data.file_labels import labels_for_model
-from tinyml.host.data.inputs import Expected, Sounds, read_input
-from tinyml.host.data.placeholders import blank_declared, note_suspects
-from tinyml.host.data.reading import DataFile
+from tinyml.host.data.formats.reading import DataFile
+from tinyml.host.data.formats.sparse import LABEL_COLUMN
 from tinyml.host.data.recipe import Recipe, recipe_of
-from tinyml.host.data.recordings import note_blank_lines, recordings_of
-from tinyml.host.data.samples import count_channels
-from tinyml.host.data.sparse import LABEL_COLUMN
+from tinyml.host.data.recordings.boundaries import note_blank_lines, recordings_of
+from tinyml.host.data.recordings.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.recordings.extraction import shape_of
+from tinyml.host.data.recordings.file_labels import labels_for_model
+from tinyml.host.data.recordings.inputs import Expected, Sounds, read_input
+from tinyml.host.data.recordings.samples import count_channels
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 

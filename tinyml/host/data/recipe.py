@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
-from tinyml.host.data.decorations import Decoration
-from tinyml.host.data.encoding import Column, NumericColumn, TextColumn
-from tinyml.host.data.feature_names import names_after
+from tinyml.host.data.columns.decorations import Decoration
+from tinyml.host.data.columns.encoding import Column, NumericColumn, TextColumn
 from tinyml.host.data.limits import check_size
+from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.settings import Settings, settings_from_json
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed

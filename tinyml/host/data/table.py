@@ -7,7 +7,7 @@ from itertools import chain, compress
 from typing import NamedTuple
 
 from tinyml.core.spelling import name_key
-from tinyml.host.data.numerals import NumberReader
+from tinyml.host.data.columns.numerals import NumberReader
 from tinyml.host.text import listed
 
 

@@ -7,38 +7,38 @@ from tinyml.core.hints import Label
 from tinyml.core.spelling import is_missing, name_key
 from tinyml.base.estimator import DETECTOR, REGRESSOR
 from tinyml.host.data.choices import ColumnChoices
-from tinyml.host.data.columns import has_percents, read_keys, read_labels, read_words
-from tinyml.host.data.cutting import cut_rows, cut_sounds, require_spans
-from tinyml.host.data.dataset import Dataset, Gaps
-from tinyml.host.data.decorations import (
+from tinyml.host.data.columns.decorations import (
     Decoration,
     find_decoration,
     note_decorations,
     strip_decoration,
 )
-from tinyml.host.data.encoding import Column, NumericColumn, TextColumn, learn_column
-from tinyml.host.data.feature_sets import STATS, FeatureSet
-from tinyml.host.data.file_labels import compile_pattern
-from tinyml.host.data.fronts import with_features
-from tinyml.host.data.input_columns import MIN_RUN, choose_inputs, copies_of_label
-from tinyml.host.data.inputs import Expected, Sounds, read_input
-from tinyml.host.data.placeholders import blank_declared, note_suspects
-from tinyml.host.data.reading import DataFile
-from tinyml.host.data.recipe import Layout, Recipe
-from tinyml.host.data.recordings import (
-    check_events,
-    note_blank_lines,
-    note_transposed,
-    recordings_of,
-)
-from tinyml.host.data.table import Table
-from tinyml.host.data.targets import (
+from tinyml.host.data.columns.encoding import Column, NumericColumn, TextColumn, learn_column
+from tinyml.host.data.columns.input_columns import MIN_RUN, choose_inputs, copies_of_label
+from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
+from tinyml.host.data.columns.targets import (
     find_target,
     is_regression,
     labels_of_files,
     may_be_quantity,
     note_rare_classes,
 )
+from tinyml.host.data.columns.values import has_percents, read_keys, read_labels, read_words
+from tinyml.host.data.dataset import Dataset, Gaps
+from tinyml.host.data.formats.reading import DataFile
+from tinyml.host.data.recipe import Layout, Recipe
+from tinyml.host.data.recordings.boundaries import (
+    check_events,
+    note_blank_lines,
+    note_transposed,
+    recordings_of,
+)
+from tinyml.host.data.recordings.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
+from tinyml.host.data.recordings.file_labels import compile_pattern
+from tinyml.host.data.recordings.inputs import Expected, Sounds, read_input
+from tinyml.host.data.recordings.sensor_steps import with_features
+from tinyml.host.data.table import Table
 
 
 def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:

@@ -5,8 +5,8 @@ from tinyml.core.platform import warn
 from tinyml.models.head import PAIRS
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
+from tinyml.host.data.formats.sparse import parse_pairs
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.sparse import parse_pairs
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
 from tinyml.host.interop.libsvm_check import ExactKernel, Source, complaint

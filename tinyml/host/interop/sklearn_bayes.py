@@ -7,7 +7,7 @@ from tinyml.core.buffers import packed, zeros
 from tinyml.core.labels import outputs_for
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.linear import LinearModel
-from tinyml.solvers.multinomial_bayes import write_weights
+from tinyml.solvers.bayes.multinomial import write_weights
 from tinyml.naive_bayes._multinomial_nb import SMALL_ALPHA
 from tinyml.naive_bayes._naive_bayes import NEVER, log_prior
 

@@ -10,7 +10,7 @@ from tinyml.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from tinyml.host.data.fronts import FRONT_PARAMS
+from tinyml.host.data.recordings.sensor_steps import FRONT_PARAMS
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
     LinearRegression,

@@ -23,7 +23,7 @@ from tinyml.models.projection import Projection
 from tinyml.models.stage import Stage, Stream
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import LEAF, TreesModel
-from tinyml.host.data.feature_names import summary_of
+from tinyml.host.data.recordings.feature_names import summary_of
 
 KERNEL_OPERATIONS = 4  # at each position: three taps to add, and a comparison
 

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from tinyml.core.hints import Callback
 from tinyml.base.estimator import DETECTOR
 from tinyml.host.data import Dataset, FeatureSet, with_features
-from tinyml.host.data.feature_sets import FOR_GESTURES, FOR_VIBRATION, SPECTRUM, STATS, is_sound
+from tinyml.host.data.recordings.feature_sets import (
+    FOR_GESTURES,
+    FOR_VIBRATION,
+    SPECTRUM,
+    STATS,
+    is_sound,
+)
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import folds_for

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tinyml.core.labels import outputs_for
 from tinyml.base.estimator import REGRESSOR, Learner
-from tinyml.base.trees import Trees
+from tinyml.base.families.trees import Trees
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.host.data import Dataset
 from tinyml.host.training.folds import Folds

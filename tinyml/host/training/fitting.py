@@ -6,8 +6,8 @@ from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
 from tinyml.base.estimator import REGRESSOR, Estimator, Learner
+from tinyml.base.families.trees import Trees
 from tinyml.base.target_scaling import fit_standardized
-from tinyml.base.trees import Trees
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge

@@ -10,7 +10,7 @@ from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
 from tinyml.host.data import Dataset
-from tinyml.host.data.file_labels import OUTLIER
+from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.training.fitting import Plan
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.metric import Answer, Metric

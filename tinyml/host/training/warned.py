@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tinyml.host.data import Dataset
-from tinyml.host.data.feature_names import is_level
+from tinyml.host.data.recordings.feature_names import is_level
 
 COLUMNS = re.compile(
     r"\b(column|feature|channel)(s?) (\d+(?:(?:, | and |, and )\d+)*)\b( of [Xy]\b)?"

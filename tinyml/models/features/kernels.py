@@ -3,7 +3,7 @@
 Each channel is resampled to `bank.length` whole levels, on a scale of its own. Small kernels slide
 along sums of the channels, and a feature is the share of the positions at which one kernel's result
 exceeds its bias. A kernel's weights add up to 0, so it sees patterns and not a channel's level.
-solvers/minirocket.py chooses the scales, the kernels and the biases.
+solvers/sensors/minirocket.py chooses the scales, the kernels and the biases.
 """
 
 from tinyml.core.buffers import zeros

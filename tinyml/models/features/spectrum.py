@@ -11,7 +11,7 @@ constant to the outputs, and integers and floats agree where a band is all but e
 
 A `clip` is a sound that is known by its course, as a word is. The silence at its ends is left out,
 and the mean of a channel's outputs is taken from each, so that its loudness does not count.
-solvers/spectrum_design.py chooses the sizes and the bands.
+solvers/sensors/spectrum_design.py chooses the sizes and the bands.
 """
 
 from math import log

@@ -1,4 +1,4 @@
-"""CPython's short cut for solvers/least_squares.py: the normal equations, by Cholesky's method.
+"""CPython's short cut to least squares: the normal equations, by Cholesky's method.
 
 With A the equations' left sides, it solves the smaller of these two systems:
 

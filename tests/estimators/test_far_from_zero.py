@@ -1,0 +1,215 @@
+"""Features far from 0, and glitches: every estimator is right, or says which column is wrong."""
+
+import functools
+import json
+import re
+import warnings
+
+import numpy as np
+import pytest
+from sklearn import datasets, svm
+
+from tinyml.base.inputs import as_matrix
+from tests.data import SETS, blobs
+from tests.estimators.catalog import EVERY, LEARNERS, REGRESSORS, TRANSFORMERS, problem
+from tests.runtimes import ROOT, run
+from tinyml.linear_model import Perceptron
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import MinMaxScaler, StandardScaler
+from tinyml.quantization import quantize
+from tinyml.sensors import WindowFeatures
+from tinyml.svm import SVC, SVR
+
+OFFSETS = (1000, 100_000)
+NAMES_COLUMN = re.compile(r"column \d")
+
+
+def caught(function, *args):
+    """Its result, and the text of its warnings."""
+    with warnings.catch_warnings(record=True) as seen:
+        warnings.simplefilter("always")
+        result = function(*args)
+    return result, " ".join(str(each.message) for each in seen)
+
+
+def made(name, scaled):
+    model = EVERY[name]()
+    return make_pipeline(StandardScaler(), *model._steps()) if scaled else model
+
+
+def hurry(name, scaled):
+    """Unscaled, a solver that multiplies may spend its whole budget, and warns in any case."""
+    hopeless = not scaled and multiplies(name)
+    return (lambda n: n > 50) if hopeless else None
+
+
+@functools.cache
+def multiplies(name):
+    return EVERY[name]().fit(*problem(name))._predictor()._stages[0].multiplies
+
+
+def assert_alike(name, got, wanted):
+    if name in REGRESSORS:
+        assert np.median(np.abs(np.subtract(got, wanted))) < 0.05  # the targets span 2
+    else:  # a third of the one-class SVM's rows lie on its boundary, or very near
+        assert np.mean(np.equal(got, wanted)) >= (0.9 if name == "one-class" else 0.95)
+
+
+@pytest.fixture(scope="module")
+def on_32_bits(tmp_path_factory):
+    """For each name, offset and whether scaled: the answers, and the warnings before them."""
+    source = (ROOT / "tests/estimators/catalog.py").read_text().split("\nLEARNERS = ")[0]
+    names = ", ".join(kind.__name__ for kind in TRANSFORMERS.values())
+    X, y = blobs(30)
+    script = f"""{source.replace("from tests.data import blobs", "import json")}
+LEARNERS = dict(CLASSIFIERS, **REGRESSORS)
+LEARNERS.update(DETECTORS)
+LEARNERS["anomaly"] = AnomalyDetector
+LEARNERS["k-means"], LEARNERS["nearest"] = lambda: KMeans(3), NearestNeighbors
+EVERY = dict(LEARNERS, **dict(zip({list(TRANSFORMERS)}, [{names}])))
+hopeless = {[name for name in EVERY if multiplies(name)]}
+for name in EVERY:
+    for offset in {OFFSETS}:
+        for scaled in (False, True):
+            X = [[x + offset for x in row] for row in {rounded_rows(X)}]
+            model = EVERY[name]()
+            if scaled:
+                model = make_pipeline(StandardScaler(), *model._steps())
+            y = {problem("svr")[1][:30]} if name in REGRESSORS else {y}
+            model.fit(X, y, (lambda n: n > 50) if name in hopeless and not scaled else None)
+            said = model.predict(X) if name in LEARNERS else model._predictor().transform(X)
+            print(json.dumps([name, offset, scaled, said]))
+"""
+    results, warned = {}, ""
+    for line in run("single", script, tmp_path_factory.mktemp("far")).splitlines():
+        if line.startswith("["):
+            *case, said = json.loads(line)
+            results[tuple(case)], warned = (said, warned), ""
+        else:
+            warned += line
+    return results
+
+
+def rounded_rows(X):
+    """In 128ths, which 32-bit floats still hold at 100,000. So both interpreters get the same."""
+    return (np.round(np.multiply(X, 128)) / 128).tolist()
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_host_and_board_agree_or_warn(name, on_32_bits):
+    X, y = (part[:30] for part in problem(name))
+    for offset in OFFSETS:
+        for scaled in (False, True):
+            rows, model = np.add(rounded_rows(X), offset).tolist(), made(name, scaled)
+            _, warned = caught(model.fit, rows, y, hurry(name, scaled))
+            said, board_warned = on_32_bits[name, offset, scaled]
+            if NAMES_COLUMN.search(warned):
+                assert not scaled and NAMES_COLUMN.search(board_warned)
+            elif name not in TRANSFORMERS:
+                assert_alike(name, said, model.predict(rows))
+            else:
+                wanted = np.array(model._predictor().transform(rows))
+                assert said == pytest.approx(wanted, abs=1 if name == "quantizer" else 0.03)
+
+
+@pytest.mark.parametrize("glitch", [0, 9999])
+@pytest.mark.parametrize("name", LEARNERS)
+def test_bytes_agree_or_warn(name, glitch):
+    X, y = (part[:30] for part in problem(name))
+    for offset in OFFSETS:
+        for scaled in (False, True):
+            rows, model = np.add(X, offset), made(name, scaled)
+            rows[7, 1] += glitch
+            caught(model.fit, rows, y, hurry(name, scaled))
+            small, warned = caught(quantize, model, rows)
+            if NAMES_COLUMN.search(warned):
+                assert glitch or hurry(name, scaled) or name == "one-class"
+            else:
+                assert_alike(name, small.predict(rows), model.predict(rows))
+
+
+@pytest.mark.parametrize("scaler", [StandardScaler, MinMaxScaler])
+def test_a_clock_beside_a_useful_column(scaler):
+    y = np.arange(300) % 2
+    X = np.c_[1.7e9 + 2 * np.arange(300), np.random.default_rng(0).normal(4 * y)]
+    with pytest.warns(RuntimeWarning, match="column 0 of X loses digits"):
+        model = make_pipeline(scaler(), SVC()).fit(X, y)
+    assert model.score(X, y) >= 0.96  # the best possible is Phi(2) = 0.977
+
+
+@pytest.mark.parametrize("make", [StandardScaler, MinMaxScaler])
+def test_a_clock_in_a_stream(make):
+    scaler = make()
+    with pytest.warns(RuntimeWarning, match="column 1 of X loses digits") as seen:
+        for i in range(300):
+            scaler.learn_one([i % 7, 1.7e9 + 2 * i])
+    assert len(seen) == 1
+
+
+def test_targets_that_lose_digits():
+    with pytest.warns(RuntimeWarning, match="column 0 of y loses digits"):
+        SVR().fit([[i] for i in range(30)], [1.7e9 + 20 * i for i in range(30)])
+
+
+@pytest.mark.parametrize("name", [*SETS, "diabetes"])
+def test_ordinary_data_gives_no_warning(name):
+    options = {"scaled": False} if name == "diabetes" else {}
+    X, y = getattr(datasets, "load_" + name)(return_X_y=True, **options)
+    assert caught(Perceptron().fit, X, y > y.mean(), lambda _: True)[1] == ""
+
+
+def test_a_scaler_on_32_bits_keeps_learning(tmp_path):
+    script = """
+from tinyml.preprocessing import StandardScaler
+scaler = StandardScaler()
+for value in (101300, 101320):
+    for _ in range(6000):
+        scaler.learn_one([value])
+print(scaler.mean_[0] - 101310, scaler.scale_[0])
+"""
+    assert [*map(float, run("single", script, tmp_path).split())] == pytest.approx(
+        [0, 10], abs=0.01
+    )
+
+
+def test_targets_far_from_zero_on_32_bits(tmp_path):
+    X = [[i % 7 * 0.3, i % 5 * 0.4] for i in range(30)]
+    y = [100_000 + row[0] for row in X]
+    script = f"""
+from tinyml.svm import SVR
+print([value - 100_000 for value in SVR().fit({X}, {y}).predict({X})])
+"""
+    wanted = svm.SVR().fit(X, y).predict(X) - 100_000
+    assert json.loads(run("single", script, tmp_path)) == pytest.approx(wanted, abs=0.03)
+
+
+def test_mean_crossings_far_from_zero(tmp_path):
+    # The mean is 3/4 of a step above the low samples, so in 32 bits it rounds onto the high ones.
+    samples = [[100_000 + step / 128] for step in (1, 0, 1, 1)]
+    script = f"""
+from tinyml.sensors import WindowFeatures
+window = WindowFeatures(1, 4, 4)
+print([window.push(sample) for sample in {samples}][-1][5])
+"""
+    assert float(run("single", script, tmp_path)) == 2
+    assert WindowFeatures(1, 4, 4).transform(samples)[0][5] == 2
+
+
+def test_the_first_batch_of_an_online_learner_is_checked_too():
+    X, y = blobs()
+    far = [[a, b + 1000, c] for a, b, c in X]
+    assert "column 1 of X is too far" in caught(Perceptron().partial_fit, far, y)[1]
+    assert caught(Perceptron().partial_fit, X, y)[1] == ""
+
+
+@pytest.mark.parametrize("n, k", [(300, 3), (40, 2), (1000, 10)])
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, as_matrix])
+def test_classes_in_rotation_are_not_taken_for_a_far_column(n, k, form):
+    """Every row that is sampled is of class 0, whose standardised values lie close together."""
+    y = np.arange(n) % k
+    X = np.random.default_rng(0).normal(y == 0, 0.001)[:, None]
+    X = (X - X.mean()) / X.std()
+    assert caught(Perceptron().fit, form(X), y, lambda _: True)[1] == ""
+    X += 1000
+    X[[3, 7][: n // 40]] = -9999  # glitches
+    assert "column 0 of X" in caught(Perceptron().fit, form(X), y, lambda _: True)[1]

@@ -1,0 +1,112 @@
+"""Which columns a model learns from, and notes on those that it does not."""
+
+from collections.abc import Container
+
+from tinyml.core.hints import Label
+from tinyml.host.data.choices import ColumnChoices
+from tinyml.host.data.columns.clocks import is_clock, is_named_for_time, is_sorted
+from tinyml.host.data.columns.decorations import (
+    split_cell,
+)
+from tinyml.host.data.columns.screening import why_useless
+from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.table import Table
+from tinyml.host.text import listed
+
+CLOCK = "a clock or counter"
+MIN_RUN = 5  # rows of one label in a row, on average, where classes were recorded in turn
+
+
+def choose_inputs(
+    table: Table,
+    choices: ColumnChoices,
+    reserved: set[int | None],
+    categorical: set[int],
+    in_runs: bool,
+    starts: Container[int],
+) -> list[int]:
+    """The columns that become features. `in_runs` says that each label fills a stretch of rows."""
+    kept = categorical | {table.place(name) for name in choices.keep}
+    are_channels = choices.are_samples()
+    inputs = []
+    left_out: dict[int, str] = {}
+    for j, name in enumerate(table.names):
+        if j in reserved:
+            continue
+        table.find(name)  # refuses a name that two columns share
+        why = None if j in kept or table.sparse else why_useless(table, j)
+        if not why and are_channels and not is_numeric(table.column(j)):
+            why = "text, which is no sensor channel"
+        if why:
+            left_out[j] = why
+        else:
+            inputs.append(j)
+    doubtful = [j for j in inputs if j not in kept and is_numeric(table.column(j))]
+    clocks = [] if table.sparse else _clocks(table, doubtful, are_channels, in_runs, starts)
+    if are_channels or len(clocks) < len(inputs):  # else it is the x of a curve
+        left_out |= dict.fromkeys(clocks, CLOCK)
+        inputs = [j for j in inputs if j not in clocks]
+    _note_left_out(table, left_out)
+    if not (are_channels or table.sparse):
+        _note_order(table, [j for j in doubtful if j in inputs and is_sorted(table, j)])
+        if clocks and in_runs and not (choices.group or table.several):
+            table.notes.append(
+                "the rows seem to be a recording, in which neighbours are alike, so shuffled folds "
+                "give an optimistic score; --window or --group keeps neighbours together"
+            )
+    if not inputs:
+        raise ValueError("; ".join([f"{table.source} has no column to learn from", *table.notes]))
+    return inputs
+
+
+def _clocks(
+    table: Table, places: list[int], are_channels: bool, in_runs: bool, starts: Container[int]
+) -> list[int]:
+    """In a table, even steps may be an experiment's settings. It takes a name or runs to tell."""
+    return [
+        j
+        for j in places
+        if (are_channels or in_runs or is_named_for_time(table, j))
+        and is_clock(table, j, are_channels, starts)
+    ]
+
+
+def _note_left_out(table: Table, left_out: dict[int, str]) -> None:
+    if left_out:
+        told = [f"{table.names[j]!r} ({why})" for j, why in sorted(left_out.items())]
+        table.notes.append(f"left out {', '.join(told)}; --keep COLUMN overrides this")
+    for j, why in left_out.items():
+        cells = table.column(j)
+        example = cells[len(cells) // 2]
+        has_digits = split_cell(example) or sum(map(str.isdigit, example)) * 3 > len(example)
+        if why != "dates" and has_digits and not is_numeric(cells):
+            table.notes.append(
+                f"{table.names[j]!r} has cells such as {example[:40]!r}, which are not read as "
+                "numbers; if they are readings, remove the text around them"
+            )
+
+
+def _note_order(table: Table, places: list[int]) -> None:
+    if places:
+        table.notes.append(
+            f"the rows are in the order of {listed([table.names[j] for j in places], 5)}; "
+            "if that is a clock, the score is optimistic, so pass it to --ignore"
+        )
+
+
+def copies_of_label(table: Table, label_of: dict[str, Label], exempt: set[int | None]) -> set[int]:
+    """The columns that have one value for each label of the files, and would give it away."""
+    labels = [label_of[table.path_of(i)] for i in range(len(table.rows))]
+    n_labels, copies = len(set(labels)), set()
+    for j in range(len(table.names)) if len(labels) > MIN_RUN * n_labels else ():
+        cells = table.column(j)
+        if j not in exempt and len(set(cells)) == n_labels == len(set(zip(cells, labels))):
+            copies.add(j)
+    if len(copies) == len(set(range(len(table.names))) - exempt):  # there is nothing else
+        return set()
+    if copies:
+        table.notes.append(
+            f"left out {listed([table.names[j] for j in sorted(copies)], 5)}, which only repeats "
+            "the files' labels; --keep COLUMN overrides this"
+        )
+    return copies

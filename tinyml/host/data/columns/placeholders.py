@@ -1,0 +1,89 @@
+"""Values such as -200 that stand for "no reading": those declared, and those suspected."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from tinyml.core.spelling import folded, name_key
+from tinyml.host.data.columns.values import read_numbers
+from tinyml.host.data.table import Table
+from tinyml.host.text import listed
+
+# What loggers, sensors and surveys often write when they have nothing:
+USUAL = frozenset(
+    [-1, -9, -99, -99.9, -99.99, -100, -127, -200, -999, -999.9, -999.25, -9999, -32768, -99999]
+    + [99, 99.9, 255, 999, 999.9, 9999, 9999.9, 32767, 65535, 99999, 999999]
+)
+MIN_OTHER_VALUES = 10  # with fewer, nothing can be called far from them
+FAR = 3  # spreads between a repeated value and the nearest other; a usual one needs only 1
+
+
+def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]) -> None:
+    """Empty the cells that `--missing` names, as VALUE or COLUMN=VALUE, in these named columns."""
+    for j, column in places.items() if declared else ():
+        words = _declared_for(column, declared)
+        numbers = {_python_number(word) for word in words} - {None}
+        gaps = [
+            cell
+            for cell in set(table.column(j))
+            if folded(cell) in words or (numbers and _file_number(table, cell) in numbers)
+        ]
+        for row in table.rows if gaps else ():
+            if row[j] in gaps:
+                row[j] = ""
+
+
+def is_declared(cell: str, column: str, declared: Sequence[str]) -> bool:
+    """Whether `--missing` names this very word."""
+    return folded(cell) in _declared_for(column, declared)
+
+
+def _declared_for(column: str, declared: Sequence[str]) -> set[str]:
+    entries = [entry.rpartition("=") for entry in declared]
+    return {folded(value) for name, _, value in entries if name_key(name) in ("", name_key(column))}
+
+
+def _python_number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _file_number(table: Table, cell: str) -> float | None:
+    try:
+        return table.number_reader.read(cell)
+    except ValueError:  # which is reported, with its line, when the column is read
+        return None
+
+
+def note_suspects(table: Table, places: Iterable[int]) -> None:
+    """Name each value of these numeric columns that looks more like a code than a reading."""
+    columns: dict[float, list[str]] = {}
+    for j in () if table.sparse else places:
+        for value in _suspects(read_numbers(table, j)):
+            columns.setdefault(value, []).append(table.names[j])
+    for value, names in columns.items():
+        table.notes.append(
+            f"{value:.10g} lies far from the other values of {listed(names, 5)}; if it stands for "
+            f"no reading, it distorts the model and its score, so pass --missing={value:.10g}"
+        )
+
+
+def _suspects(values: list[float | None]) -> list[float]:
+    counts = Counter(value for value in values if value is not None)
+    ordered = sorted(counts)
+    if len(ordered) <= MIN_OTHER_VALUES:
+        return []
+    quarter = len(ordered) // 4
+    spread = ordered[-1 - quarter] - ordered[quarter]
+    found = []
+    for value, nearest in (ordered[:2], (ordered[-1], ordered[-2])):
+        gap, repeats = abs(nearest - value), counts[value] > 1
+        is_only_negative = value < 0 <= nearest
+        if value in USUAL and repeats:
+            is_suspect = gap > spread or (is_only_negative and counts[value] > counts[nearest] + 1)
+        else:
+            is_suspect = gap > FAR * spread and (repeats or value in USUAL)
+        if is_suspect:
+            found.append(value)
+    return found

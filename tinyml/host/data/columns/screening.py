@@ -1,0 +1,99 @@
+"""Spotting the columns that cannot help a model: identifiers, dates and free text."""
+
+import re
+
+from tinyml.core.spelling import MISSING, folded
+from tinyml.host.data.columns.cells import is_date
+from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.table import Table
+
+MAX_CATEGORIES = 100
+DATE_SAMPLE = 500  # how many cells are tested for being dates
+WORDS_IN_FREE_TEXT = 4  # in a cell, on average
+# The last word of a name that suggests a column of identifiers, or of dates:
+ID_WORDS = {"id", "uuid", "key", "index", "idx", "number", "no", "nr", "num", "row", "rowid", "#"}
+DATE_WORDS = {"timestamp", "datetime"}
+# With one of these in its name, a column holds dates if its numbers are all in one of the ranges:
+DAY_WORDS = {"date", "day", "time", "when", "at", "created", "datum", "tag", "fecha", "jour"}
+DATE_RANGES = (
+    (32_874, 54_789),  # a spreadsheet's count of days, from 1990 to 2050
+    (19_000_101, 21_000_101),  # YYYYMMDD
+    (1e9, 2.5e9),  # Unix time
+    (1e12, 2.5e12),  # the same in milliseconds
+)
+UNNAMED_FIRST_COLUMN = {"column 1", "Unnamed: 0"}  # as we call it, and as pandas does
+# Fewer rows than these prove nothing: by being all different, by counting up, or by being varied.
+MIN_UNIQUE_WORDS = 5
+MIN_ROW_NUMBERS = 20
+MIN_VARIED_VALUES = 21
+
+
+def why_useless(table: Table, j: int) -> str | None:
+    """What a column holds, if that cannot help a model."""
+    cells = [cell for cell in table.column(j) if cell.lower() not in MISSING]
+    if not cells:
+        return "empty"
+    sample = cells[:DATE_SAMPLE]
+    if 2 * sum(map(is_date, sample)) > len(sample):
+        return "dates"
+    if is_numeric(cells):
+        return _why_numbers_are_useless(table, j, cells)
+    return _why_words_are_useless(cells)
+
+
+def _why_numbers_are_useless(table: Table, j: int, cells: list[str]) -> str | None:
+    distinct = set(cells)
+    words = words_of_name(table.names[j])
+    if words[-1] in DATE_WORDS:
+        return "dates"
+    if DAY_WORDS.intersection(words) and _are_day_numbers(distinct):
+        return "dates"
+    if not all(cell.isdecimal() for cell in distinct):
+        return None
+    if "date" in words:
+        return "dates"
+    if words[-1] in ID_WORDS or table.names[j] in UNNAMED_FIRST_COLUMN:
+        unique = len(distinct) == len(cells)
+        varied = len(distinct) >= MIN_VARIED_VALUES and 4 * len(distinct) > len(cells)
+        if unique or varied or words[-1] == "id":
+            return "identifiers"
+    if j == 0 and len(table.names) > 2 and _counts_rows(cells):
+        return "row numbers"
+    return None
+
+
+def _why_words_are_useless(cells: list[str]) -> str | None:
+    n_distinct = len({folded(cell) for cell in set(cells)})
+    if n_distinct == 1:
+        return "a single value"
+    wordy = sum(len(cell.split()) for cell in cells) >= WORDS_IN_FREE_TEXT * len(cells)
+    if wordy and 10 * n_distinct > len(cells):
+        return "free text"
+    unique = n_distinct >= MIN_UNIQUE_WORDS and n_distinct == len(cells)
+    varied = n_distinct >= MIN_VARIED_VALUES and 2 * n_distinct > len(cells)
+    if unique or varied:
+        return "identifiers"
+    if n_distinct > MAX_CATEGORIES:
+        return f"over {MAX_CATEGORIES} different words"
+    return None
+
+
+def _are_day_numbers(cells: set[str]) -> bool:
+    wholes = [re.split("[.,]", cell)[0] for cell in cells]
+    if not all(whole.isdecimal() for whole in wholes):
+        return False
+    least, most = min(map(float, wholes)), max(map(float, wholes))
+    return any(low <= least and most <= high for low, high in DATE_RANGES)
+
+
+def words_of_name(name: str) -> list[str]:
+    """Both "sampleId" and "Sample_ID" give "sample" and "id". There is always one word."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return re.findall(r"[^\W_]+|#", spaced) or [""]
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    """Whether the cells count up from 0 or 1."""
+    if len(cells) < MIN_ROW_NUMBERS or cells[0] not in ("0", "1"):
+        return False
+    return all(cell == str(number) for number, cell in enumerate(cells, int(cells[0])))

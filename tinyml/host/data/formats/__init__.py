@@ -1,0 +1,1 @@
+"""A reader for each format of data file. Each gives a `Table` of text, or sound."""

@@ -1,0 +1,232 @@
+"""CSV and its kin, however a spreadsheet or a person saved them."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from tinyml.core.spelling import is_missing, name_key
+from tinyml.host.data.columns.decorations import split_cell
+from tinyml.host.data.columns.numerals import is_number
+from tinyml.host.data.limits import check_size
+from tinyml.host.data.table import Origin, Table
+
+SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
+REMARK_MARKS = ("#", "```")
+# The layout is guessed from this much of the file:
+SAMPLE_ROWS = 200
+SAMPLE_CHARACTERS = 1 << 16
+
+
+class Line(NamedTuple):
+    """A row that is not blank, and the number of the line on which it starts."""
+
+    number: int
+    cells: list[str]
+    n_blanks: int  # the blank lines above it, from the top of the file
+
+    def width(self) -> int:
+        """How many cells it has, without the empty ones at the end."""
+        return max(j + 1 for j, cell in enumerate(self.cells) if cell)
+
+
+def parse_delimited(source: str, text: str, header: bool | None, known: Sequence[str]) -> Table:
+    """With `header` None, guess whether there is one. `known` are names that mark a row as it."""
+    separator = _guess_separator(source, text)
+    lines: list[Line] = []
+    for line in _split(source, text, separator):
+        check_size(source, len(lines), len(line.cells))
+        lines.append(line)
+    if not lines:
+        raise ValueError(f"{source} is empty")
+
+    start = _title_length(lines)
+    has_row_names = header is not False and _has_row_names(source, text, lines, start, known)
+    if has_row_names:
+        start, header = max(start - 1, 0), True
+        lines[start + 1 :] = [
+            line if line.cells == lines[start].cells else line._replace(cells=line.cells[1:])
+            for line in lines[start + 1 :]
+        ]
+        lines = [line for line in lines if any(line.cells)]
+    first, *body = lines[start:]
+    if header is None:
+        header = _is_header(source, first, body, known)
+    width = max(line.width() for line in [first, *body])
+    names = _column_names(first, header)[:width]
+    table = Table(source, names, has_header=header, separator=separator)
+    if start:
+        table.notes.append(f"skipped the title on line {lines[0].number}")
+    if has_row_names:
+        table.notes.append("left out the first column, which has no heading and names the rows")
+
+    blanks = []
+    for line in body if header else [first, *body]:
+        is_header_again = header and line.cells == first.cells  # as in joined files
+        is_remark = line.cells[0].startswith(REMARK_MARKS) and line.width() == 1 < len(names)
+        if not (is_header_again or is_remark):
+            _add_row(table, line)
+            blanks.append(line.n_blanks)
+    table.origins = _origins(source, blanks)
+    return table
+
+
+def _origins(source: str, blanks: list[int]) -> list[Origin]:
+    """Some files have a blank line after every row. It then takes more to end a block."""
+    gaps = [later - earlier for earlier, later in pairwise(blanks)]
+    usual = min(gaps, default=0)
+    origins = [Origin(source, 0)] if blanks else []
+    for gap in gaps:
+        last = origins[-1]
+        origins.append(Origin(source, last.block + 1) if gap > usual else last)
+    return origins
+
+
+def _split(source: str, text: str, separator: str) -> Iterator[Line]:
+    stripped = (line.strip(" \n") + "\n" for line in io.StringIO(text))
+    reader = csv.reader(stripped, delimiter=separator, skipinitialspace=True)
+    start, n_blanks = 1, 0
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield Line(start, cells, n_blanks)
+            else:
+                n_blanks += 1
+            start = reader.line_num + 1
+    except csv.Error:
+        raise ValueError(f"{source}, line {start}: a quote is never closed, or a cell is too long")
+
+
+def _guess_separator(source: str, text: str) -> str:
+    """The one that gives the most rows of one width, if those are over a third of the rows."""
+    sample_end = text.find("\n", SAMPLE_CHARACTERS)
+    sample = text if sample_end < 0 else text[: sample_end + 1]
+    best, most = "\t", 0
+    for separator in SEPARATORS:
+        try:
+            rows = [line.cells for line in islice(_split(source, sample, separator), SAMPLE_ROWS)]
+        except ValueError:
+            continue
+        if separator == " ":  # a last resort, and only among numbers, since text has spaces
+            ends_in_numbers = bool(rows) and any(map(is_number, rows[-1]))
+            if most or not ends_in_numbers:
+                continue
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        count = max(widths.values(), default=0)
+        if count > most and 3 * count > len(rows):
+            best, most = separator, count
+    return best
+
+
+def _title_length(lines: list[Line]) -> int:
+    """How many rows of title or remarks stand above the table."""
+    sample = lines[:SAMPLE_ROWS]
+    widths = Counter(line.width() for line in sample)
+    usual_width = max(widths, key=lambda width: (widths[width], width))
+    for at, line in enumerate(sample):
+        cells = line.cells
+        n_used = sum(map(bool, cells))
+        if not cells[0]:  # a column of row numbers often has no name
+            n_used += 1
+        mostly_numbers = 2 * sum(map(is_number, cells)) > n_used
+        fills_the_table = len(cells) >= usual_width and 2 * n_used > usual_width
+        following = sample[min(at + 1, len(sample) - 1)]
+        is_remark = cells[0].startswith("#") and not any(map(is_number, following.cells))
+        if (mostly_numbers or fills_the_table) and not is_remark:
+            return at
+    return 0
+
+
+def _has_row_names(
+    source: str, text: str, lines: list[Line], start: int, known: Sequence[str]
+) -> bool:
+    """Whether the header is one name short, because each row starts with its own, as R writes.
+
+    `start` is where the table seemed to start: such a header may have been taken for a title.
+    """
+    heading, *body = lines[max(start - 1, 0) :]
+    if not body or not all(heading.cells) or any(map(is_number, heading.cells)):
+        return False
+    width = len(heading.cells)
+    if max(line.width() for line in body) != width + 1 or len(body[0].cells) <= width:
+        return False
+    is_known = _has_known_name(heading, known)
+    if not is_known and (width == 1 or heading.cells[0].startswith(REMARK_MARKS)):
+        return False
+    if _has_known_name(body[0], known) or (
+        not is_known and _is_header(source, body[0], body[1:], ())
+    ):
+        return False
+    names = [line.cells[0] for line in body if line.cells != heading.cells]
+    is_quoted = text.split("\n", body[0].number)[body[0].number - 1].lstrip().startswith('"')
+    if all(name.isdecimal() for name in names):
+        are_names = is_quoted or all(float(a) < float(b) for a, b in pairwise(names))
+    else:
+        are_names = not any(map(is_number, names))
+    if are_names and len(set(names)) == len(names):
+        return True
+    if is_known and start:
+        raise ValueError(
+            f"{source}, line {heading.number}: the header has {width} names, "
+            f"but the rows have {width + 1} cells"
+        )
+    return False
+
+
+def _has_known_name(line: Line, known: Sequence[str]) -> bool:
+    keys = {name_key(name) for name in known if not is_number(name)}
+    return any(name_key(cell) in keys for cell in line.cells if cell)
+
+
+def _is_header(source: str, first: Line, body: list[Line], known: Sequence[str]) -> bool:
+    """Whether the first row has a known name, or else words above the columns of numbers."""
+    if _has_known_name(first, known):
+        return True
+
+    rows = [line.cells for line in body[:SAMPLE_ROWS] if len(line.cells) >= len(first.cells)]
+    columns = [[cell for cell in column if not is_missing(cell)] for column in zip(*rows)]
+    for cell, column in zip(first.cells, columns):
+        own, below = split_cell(cell), split_cell(column[0]) if column else None
+        if own and below and own[0] == below[0]:  # as "39.1 mm" above "39.5 mm"
+            return False
+    above_numbers = [
+        cell
+        for cell, column in zip(first.cells, columns)
+        if 2 * sum(map(is_number, column)) > len(column) and not is_missing(cell)
+    ]
+    if not above_numbers:
+        recurs_below = any(cell in column for cell, column in zip(first.cells, columns))
+        return not recurs_below and not any(map(is_number, first.cells))
+
+    words = [cell for cell in above_numbers if not is_number(cell)]
+    numbers = [cell for cell in above_numbers if is_number(cell)]
+    counts_from_zero = numbers == [str(j) for j in range(len(numbers))]  # as pandas names columns
+    if counts_from_zero and len(numbers) > (1 if words else 3):
+        return True
+    if words and len(words) < len(numbers):
+        raise ValueError(
+            f"{source}, line {first.number}: {words[0]!r} is not a number; "
+            "if this line is the header, pass --header"
+        )
+    return bool(words)
+
+
+def _column_names(first: Line, is_header: bool) -> list[str]:
+    if not is_header:
+        return [str(j + 1) for j in range(len(first.cells))]
+    names = [first.cells[0].removeprefix("# "), *first.cells[1:]]
+    return [name or f"column {j + 1}" for j, name in enumerate(names)]
+
+
+def _add_row(table: Table, line: Line) -> None:
+    cells, width = line.cells, len(table.names)
+    if len(cells) < width or any(cells[width:]):
+        cause = "; is a quote left open?" if any("\n" in cell for cell in cells) else ""
+        raise ValueError(
+            f"{table.source}, line {line.number}: {len(cells)} cells, expected {width}{cause}"
+        )
+    table.rows.append(cells[:width])
+    table.lines.append(line.number)

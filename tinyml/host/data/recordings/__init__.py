@@ -1,0 +1,1 @@
+"""Files and folders of a sensor's samples, and the windows or events that are cut from them."""

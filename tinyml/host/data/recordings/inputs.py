@@ -1,0 +1,137 @@
+"""Reading what a command was given: one file, several, or folders."""
+
+import os
+from array import array
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tinyml.host.data.columns.values import is_numeric, read_numbers
+from tinyml.host.data.formats.reading import DataFile, read_file
+from tinyml.host.data.formats.wav import Sound
+from tinyml.host.data.limits import MAX_BYTES, check_size
+from tinyml.host.data.recordings.folders import find_files
+from tinyml.host.data.recordings.merging import garbled_files, merge, require_alike, without_prose
+from tinyml.host.data.recordings.samples import Recording, Samples, count_channels
+from tinyml.host.data.table import Table
+
+MAX_FAULTS_TOLD = 3  # in an error; a note tells them all
+
+
+class Sounds(NamedTuple):
+    """WAV files, end to end."""
+
+    source: str
+    samples: Samples
+    recordings: list[Recording]
+    notes: list[str]
+    several: bool = False  # as in a Table
+
+    def paths(self) -> list[str]:
+        """The files, in the order of the recordings."""
+        return [recording.path for recording in self.recordings]
+
+
+class Expected(NamedTuple):
+    """What a command knows of the columns before it reads any."""
+
+    known: Sequence[str]  # names that mark a row as the header
+    is_spare: Callable[[str], bool]  # whether a column is unused, so that a file may lack it
+    may_be_text: Sequence[str] = ()  # columns in which a word among numbers is no damage
+    missing: Sequence[str] = ()  # as --missing gives them
+    usual_mark: str = ""
+
+
+def read_input(file: DataFile, expected: Expected) -> Table | Sounds:
+    """One table, or one run of sounds. Among several files, a damaged one is only noted."""
+    if not file.is_several():
+        content = read_file(file, expected.known, expected.usual_mark)
+        return content if isinstance(content, Table) else _joined(content.source, [content], [])
+
+    paths, notes = find_files(file.named())
+    source = file.path if not file.more else f"{file.path} (with the others)"
+    faults: list[str] = []
+    contents = _read_each(source, paths, file, expected, faults)
+    sounds = [content for content in contents if isinstance(content, Sound)]
+    tables = without_prose([content for content in contents if isinstance(content, Table)], faults)
+    result: Table | Sounds
+    if sounds:
+        result = _joined(source, sounds, _as_sounds(tables, faults))._replace(several=True)
+    elif tables:
+        result = _merged(source, tables, expected, faults)
+    else:
+        raise ValueError(
+            "no file can be read: " + "; ".join(list(dict.fromkeys(faults))[:MAX_FAULTS_TOLD])
+        )
+    result.notes[:0] = notes + [f"skipped a file: {fault}" for fault in faults]
+    return result
+
+
+def _read_each(
+    source: str, paths: list[str], file: DataFile, expected: Expected, faults: list[str]
+) -> list[Table | Sound]:
+    contents: list[Table | Sound] = []
+    n_rows = n_bytes = 0
+    for path in paths:
+        try:
+            content = read_file(file._replace(path=path), expected.known, expected.usual_mark)
+        except OSError as error:
+            if path in file.named() and not os.path.exists(path):  # a slip of the user's
+                raise
+            faults.append(f"{path}: {error.strerror}")
+        except ValueError as error:
+            faults.append(str(error))
+        else:
+            if isinstance(content, Sound):
+                n_bytes += len(content.values) * content.values.itemsize
+            elif content.rows:
+                n_rows += len(content.rows)
+                check_size(source, n_rows, len(content.names))
+            else:
+                faults.append(f"{path} has no rows")
+                continue
+            contents.append(content)
+        if n_bytes > MAX_BYTES:
+            raise ValueError(f"{source} is past the limit of {MAX_BYTES >> 20} MB of sound")
+    return contents
+
+
+def _merged(source: str, tables: list[Table], expected: Expected, faults: list[str]) -> Table:
+    whole = merge(source, tables, expected.is_spare)
+    exempt = {whole.place(name) for name in expected.may_be_text if whole.has(name)}
+    used = [j for j, name in enumerate(whole.names) if not (j in exempt or expected.is_spare(name))]
+    garbled = garbled_files(whole, used, expected.missing)
+    if not 0 < len(garbled) < len(tables):  # what every file has is no damage
+        return whole
+    faults += garbled.values()
+    return merge(source, [t for t in tables if t.source not in garbled], expected.is_spare)
+
+
+def _as_sounds(tables: list[Table], faults: list[str]) -> list[tuple[str, Samples]]:
+    """Beside WAV files, a table of numbers is one more recording. Any other describes them."""
+    found = []
+    for table in tables:
+        places = range(len(table.names))
+        try:
+            if not all(is_numeric(table.column(j)) for j in places):
+                raise ValueError(f"{table.source} is a table with text, among WAV files")
+            rows = list(zip(*(read_numbers(table, j) for j in places)))
+            values = array("f", [value for row in rows for value in row if value is not None])
+            if len(values) < len(rows) * len(places):
+                raise ValueError(f"{table.source} is a table with gaps, among WAV files")
+            found.append((table.source, Samples(values, len(places))))
+        except ValueError as error:
+            faults.append(str(error))
+    return found
+
+
+def _joined(source: str, sounds: list[Sound], others: list[tuple[str, Samples]]) -> Sounds:
+    require_alike("sample rates", [(sound.source, f"{sound.rate} Hz") for sound in sounds])
+    parts = [(sound.source, Samples(sound.values, sound.n_channels)) for sound in sounds] + others
+    require_alike("channels", [(path, count_channels(part.n_channels)) for path, part in parts])
+    values: array[float] = array("f" if others else "h")
+    recordings, start = [], 0
+    for path, part in parts:
+        values.extend(iter(part.values) if others else part.values)  # an iterator converts
+        recordings.append(Recording(start, start + len(part), path, start))
+        start += len(part)
+    return Sounds(source, Samples(values, sounds[0].n_channels, sounds[0].rate), recordings, [])

@@ -1,0 +1,144 @@
+"""Joining the tables of several files into one, which remembers where each row came from."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from tinyml.core.spelling import is_missing, name_key
+from tinyml.host.data.columns.numerals import is_number
+from tinyml.host.data.columns.placeholders import is_declared
+from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.limits import check_size
+from tinyml.host.data.table import Origin, Table
+from tinyml.host.text import listed
+
+MAX_NOTES = 5  # on single files
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+SURELY_NUMERIC = 0.9  # with this share of numbers in a column, any other cell is damage
+
+
+def require_alike(what: str, files: Iterable[tuple[str, Hashable]]) -> None:
+    """Raise a ValueError that names the files, unless each has the same description."""
+    kinds: dict[Hashable, list[str]] = {}
+    for path, description in files:
+        kinds.setdefault(description, []).append(path)
+    if len(kinds) > 1:
+        ranked = sorted(kinds.items(), key=lambda kind: -len(kind[1]))
+        told = [
+            f"{kind} in {listed(paths, 2 if at == 0 else 8)}"
+            for at, (kind, paths) in enumerate(ranked)
+        ]
+        raise ValueError(f"the files have mixed {what}: " + "; ".join(told[:MAX_NOTES]))
+
+
+def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool]) -> Table:
+    """Columns are matched by name, or without a header by position.
+
+    All files must have the same ones, except those that `is_spare` says are not used.
+    """
+    names = _shared_names(tables, is_spare)
+    check_size(source, sum(len(table.rows) for table in tables), len(names))
+    [(separator, _)] = Counter(table.separator for table in tables).most_common(1)
+    whole = Table(
+        source,
+        names,
+        has_header=any(table.has_header for table in tables),
+        separator=separator,
+        sparse=all(table.sparse for table in tables),
+        usual_mark=tables[0].usual_mark,
+        several=True,
+    )
+    absent = "0" if whole.sparse else ""
+    for table in tables:
+        places: Sequence[int | None] = range(len(names))
+        if table.has_header and table.names != names:
+            places = [table.find(name) for name in names]
+        places = [None if j is None or j >= len(table.names) else j for j in places]
+        whole.rows += [[absent if j is None else row[j] for j in places] for row in table.rows]
+        whole.lines += table.lines
+        whole.origins += table.origins or [Origin(table.source, 0)] * len(table.rows)
+        whole.nominal |= {at for at, j in enumerate(places) if j in table.nominal}
+    notes = [f"{table.source}: {note}" for table in tables for note in table.notes]
+    notes[:0] = _doubtful_points(tables)
+    whole.notes = notes[:MAX_NOTES]
+    if len(notes) > MAX_NOTES:
+        whole.notes.append(f"{len(notes) - MAX_NOTES:,} more notes on single files are not shown")
+    return whole
+
+
+def _doubtful_points(tables: Sequence[Table]) -> list[str]:
+    """Among files of whole numbers, one whose every point has three digits after it is suspect."""
+    pointed, examples = 0, {}
+    for table in tables:
+        cells = (cell for row in table.rows for cell in row if "." in cell and is_number(cell))
+        if first := next(cells, None):
+            pointed += 1
+            if THOUSANDS.fullmatch(first) and all(map(THOUSANDS.fullmatch, cells)):
+                examples[table.source] = first
+    if 2 * pointed >= len(tables):
+        return []
+    return [
+        f"{path}: {cell!r} is read as a decimal, but most files have whole numbers; if the point "
+        "marks thousands, remove it"
+        for path, cell in examples.items()
+    ]
+
+
+def _shared_names(tables: Sequence[Table], is_spare: Callable[[str], bool]) -> list[str]:
+    """The commonest header's names, and then any that only other files have."""
+    headed = [table for table in tables if table.has_header]
+    if all(table.sparse for table in tables):
+        label, *_ = tables[0].names
+        return [label, *sorted({name for table in tables for name in table.names[1:]}, key=int)]
+    if not headed:
+        require_alike("channels", [(table.source, _count(table)) for table in tables])
+        return tables[0].names
+
+    def needed(table: Table) -> frozenset[str]:
+        return frozenset(name_key(name) for name in table.names if not is_spare(name))
+
+    spelled = {needed(table): f"the columns {listed(table.names, 8)}" for table in reversed(headed)}
+    require_alike("channels", [(table.source, spelled[needed(table)]) for table in headed])
+    orders = Counter(tuple(table.names) for table in headed)
+    [(usual, _)] = orders.most_common(1)
+    if bare := [table for table in tables if not table.has_header]:
+        require_alike("channels", [(table.source, _count(table)) for table in tables])
+        if len({tuple(map(name_key, order)) for order in orders}) > 1:
+            raise ValueError(
+                f"there is no header in {listed([table.source for table in bare], 5)}, and the "
+                "other files do not agree on the order of the columns; add one"
+            )
+    others = {name_key(name): name for order in orders for name in order}
+    for name in usual:
+        others.pop(name_key(name), None)
+    return [*usual, *others.values()]
+
+
+def _count(table: Table) -> str:
+    return f"{len(table.names)} column{'s' * (len(table.names) != 1)}"
+
+
+def without_prose(tables: list[Table], faults: list[str]) -> list[Table]:
+    """Leave out each file that has no column of numbers, if most files have one."""
+    has_numbers = [any(map(is_numeric, map(list, zip(*table.rows[:50])))) for table in tables]
+    if 2 * sum(has_numbers) < len(tables):
+        return tables
+    faults += [f"{t.source} holds no numbers" for t, has in zip(tables, has_numbers) if not has]
+    return [table for table, has in zip(tables, has_numbers) if has]
+
+
+def garbled_files(table: Table, places: Iterable[int], missing: Sequence[str]) -> dict[str, str]:
+    """Each file that has other text in one of these columns of numbers, and where."""
+    faults: dict[str, str] = {}
+    for j in places:
+        cells = table.column(j)
+        counts = Counter(cells)
+        gaps = {c for c in counts if is_missing(c) or is_declared(c, table.names[j], missing)}
+        words = {cell for cell in counts.keys() - gaps if not is_number(cell)}
+        n_present = sum(counts[cell] for cell in counts.keys() - gaps)
+        if words and sum(counts[cell] for cell in words) <= (1 - SURELY_NUMERIC) * n_present:
+            for i, cell in enumerate(cells):
+                if cell in words and table.origins[i].path not in faults:
+                    fault = table.fault(i, j, f"{cell[:40]!r} is not a number")
+                    faults[table.origins[i].path] = str(fault)
+    return faults

@@ -1,0 +1,1 @@
+"""Naive Bayes, whose fit is a running summary of each class."""

@@ -1,0 +1,1 @@
+"""Which rows to keep, and how far from all of them a row may be."""

@@ -1,0 +1,1 @@
+"""Back-propagation, and the ways to follow its gradient."""

@@ -1,0 +1,1 @@
+"""What a sensor's features and its trigger learn from recordings."""
