@@ -11,16 +11,6 @@ X = [[round(cos(radians(angle)), 6), round(sin(radians(angle)), 6)] for angle in
 y = ["out" if angle % 90 else "in" for angle in ANGLES]
 query = [cos(radians(67.5)), sin(radians(67.5))]
 
-# The index is private, and is read here only in order to show it.
-tree = KNeighborsClassifier(3, algorithm="kd_tree", leaf_size=2).fit(X, y)._predictor()._model.index
-print("The 2-d tree:")
-for depth, node in ((0, 1), (1, 2), (2, 4), (2, 5), (1, 3), (2, 6), (2, 7)):
-    start, stop = tree.span(node)
-    if depth < 2:
-        print("  " * (depth + 1) + "split at %s = %.2f" % ("xy"[tree.axes[node]], tree.cuts[node]))
-    else:
-        print("  " * (depth + 1) + "angles", [ANGLES[i] for i in tree.order[start:stop]])
-
 for metric in ("manhattan", "chebyshev", "euclidean"):
     model = KNeighborsClassifier(3, metric=metric).fit(X, y)
     (distances,), (rows,) = model.kneighbors([query], 4)

@@ -60,7 +60,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     source = fitted._predictor()
     if isinstance(source, QuantizedPredictor):
         return source
-    model, head, window = source._model, source._head, source._window
+    model, head, window = source.model, source.head, source.stream
     if model and model.kind == MODES:
         raise ValueError(
             "an AnomalyDetector has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
@@ -70,7 +70,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
             "a GaussianNB has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
         )
     if not model:
-        source._stages[0].record()  # which refuses, by name, a step that no file can hold
+        source.stages[0].record()  # which refuses, by name, a step that no file can hold
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows")
     if model.n_inputs > MAX_INPUTS:
@@ -78,15 +78,15 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     source._check_names(X)
     if window:
         X, _, _ = cut(window, source._samples(X))
-    given, count = sequence(raw_rows.rows_of(X, source._names) if source._takes_cells else X)
+    given, count = sequence(raw_rows.rows_of(X, source.column_names) if source.takes_cells else X)
     if not count:
         raise ValueError("X has no rows to calibrate on")
     rows = Matrix(count, model.n_inputs)
     for i, row in enumerate(given):
-        rows.append(source._features(row, i))
+        rows.append(source.features_of(row, i))
 
     stages: list[Stage] = [window.fresh()] if window else []
-    stages += source._transforms
+    stages += source.transforms
     last = stages[-1] if stages else None
     sample = Sample(rows, model.in_bytes or isinstance(last, Rounding), room_under(head))
     rounding, integer_model, doubt = _best_copy(model, head, sample)
@@ -105,7 +105,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
             Head(list(head.classes), head.rule, head.link, head.temperature, head.unknown)
         )
     result = QuantizedPredictor(stages)
-    result._columns, result._names = source._columns, source._names
+    result.recipe_json, result.column_names = source.recipe_json, source.column_names
     if doubt:
         warn(doubt)
     return result

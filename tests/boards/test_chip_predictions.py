@@ -47,10 +47,10 @@ def test_the_walk_of_trees_gives_the_same_votes_everywhere(runtime, tmp_path):
     source = f"""
 from array import array
 from tinyml.modelfile import load
-model = load("m.tml")._model
+model = load("m.tml").model
 print([list(model.apply(array("b", row))) for row in {rows}])
 """
-    expected = [list(TreesModel.apply(small._model, row)) for row in rows]  # the float model's walk
+    expected = [list(TreesModel.apply(small.model, row)) for row in rows]  # the float model's walk
     assert run(runtime, source, tmp_path) == f"{expected}\n"
 
 

@@ -249,7 +249,7 @@ def test_a_stored_pattern_that_could_take_for_ever_is_not_tried(tinyml):
     swings()
     train(tinyml)
     model = load("m.tml")
-    model._columns = model._columns[:-1] + b',"pattern":"(a+)+$"}'
+    model.recipe_json = model.recipe_json[:-1] + b',"pattern":"(a+)+$"}'
     save(model, "m.tml")
     os.rename("data/fast/0.csv", f"data/fast/{'a' * 60}.csv")
     assert tinyml("evaluate", "m.tml", "data", "--json")["score"] == 1

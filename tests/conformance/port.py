@@ -126,7 +126,7 @@ def opened(data):
 
 def said(model, rows):
     fitted = model._predictor()
-    return fitted.predict(rows), fitted._each(rows, fitted._outputs)
+    return fitted.predict(rows), fitted.for_each_row(rows, fitted.outputs_of)
 
 
 @op
@@ -206,8 +206,8 @@ def open_(data):
         raise ValueError("bad file")
     return (
         model.n_features_in_,
-        model.classes_ if model._head else [],
-        model._head and model._head.unknown,
+        model.classes_ if model.head else [],
+        model.head and model.head.unknown,
     )
 
 
@@ -224,7 +224,7 @@ def rewrite(data):
 
 @op
 def stream(data, samples):
-    window = opened(data)._stream()
+    window = opened(data).required_stream()
     return [window.push(sample) for sample in samples]
 
 
@@ -235,7 +235,7 @@ def summarise(data, samples):
 
 @op
 def stream16(data, raw):
-    window, values = opened(data)._stream(), array("h", raw)
+    window, values = opened(data).required_stream(), array("h", raw)
     d = window.n_inputs
     return [window.push(values[at : at + d]) for at in range(0, len(values), d)]
 
@@ -269,12 +269,12 @@ OPS["fault"] = lambda data, rows: worst_feature(opened(data), rows)
 def sums(data, rows):
     fitted, found = opened(data), []
     for row in rows:
-        label, model = fitted.predict_quantized(packed("b", row)), fitted._model
+        label, model = fitted.predict_quantized(packed("b", row)), fitted.model
         state = model.apply(packed("b", row))
         found.append(
             [
                 [model.output(state, m) for m in range(model.n_outputs)],
-                label if fitted._head else None,
+                label if fitted.head else None,
             ]
         )
     return found

@@ -82,7 +82,7 @@ def test_it_agrees_on_trained_models(adapter):
         assert port.ask("outputs", args) == pytest.approx(np.array(outputs), rel=1e-4, abs=1e-4), (
             name
         )
-        assert not model._head or port.ask("label", args) == labels, name
+        assert not model.head or port.ask("label", args) == labels, name
     assert port.close() == 0
 
 

@@ -29,9 +29,9 @@ def saved(model):
 
 def answers(model):
     predictor = model._predictor()
-    if not predictor._model:
+    if not predictor.model:
         return predictor.transform(CENTRES)
-    return [predictor._each(CENTRES, predictor._outputs), predictor.predict(CENTRES)]
+    return [predictor.for_each_row(CENTRES, predictor.outputs_of), predictor.predict(CENTRES)]
 
 
 def close(rows, others):

@@ -119,4 +119,7 @@ def answers(estimator, X):
     """All that it says about these rows."""
     if not hasattr(estimator, "predict"):
         return list(estimator.transform(X))
-    return [estimator._predictor()._each(X, estimator._predictor()._outputs), estimator.predict(X)]
+    return [
+        estimator._predictor().for_each_row(X, estimator._predictor().outputs_of),
+        estimator.predict(X),
+    ]

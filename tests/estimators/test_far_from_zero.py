@@ -45,7 +45,7 @@ def hurry(name, scaled):
 
 @functools.cache
 def multiplies(name):
-    return EVERY[name]().fit(*problem(name))._predictor()._stages[0].multiplies
+    return EVERY[name]().fit(*problem(name))._predictor().stages[0].multiplies
 
 
 def assert_alike(name, got, wanted):

@@ -124,7 +124,7 @@ def test_no_sum_overflows(kernel, C, width, monkeypatch):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it need not converge
         svc = integer_svc(kernel=kernel, C=C, max_iter=8).fit(X, y)
-    assert abs(svc._predictor()._model.largest_output()) < 2**30
+    assert abs(svc._predictor().model.largest_output()) < 2**30
 
 
 def loop_cases():

@@ -123,11 +123,12 @@ def test_other_interpreters_grow_the_same_trees(runtime, tmp_path):
         script += f"from {module.__name__} import {', '.join(module.__all__)}\n"
         names.update(vars(module))
     for fit in FITS:
-        script += (
-            f"model = {fit}\nsaid = model._predictor()._each(X, model._predictor()._outputs)\n"
-        )
+        script += f"model = {fit}\nfitted = model._predictor()\n"
+        script += "said = fitted.for_each_row(X, fitted.outputs_of)\n"
         script += "print(json.dumps([said, quantize(model, X).predict(X[:9])]))\n"
     for fit, line in zip(FITS, run(runtime, script, tmp_path).splitlines(), strict=True):
         (outputs, from_bytes), model = json.loads(line), eval(fit, names)._predictor()
-        assert outputs == pytest.approx(np.array(model._each(X, model._outputs)), abs=1e-4), fit
+        assert outputs == pytest.approx(
+            np.array(model.for_each_row(X, model.outputs_of)), abs=1e-4
+        ), fit
         assert from_bytes == pytest.approx(np.array(quantize(model, X).predict(X[:9])), abs=1e-2)

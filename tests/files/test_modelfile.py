@@ -145,8 +145,8 @@ def test_files_of_version_1_still_open():
     rows, kinds = [[3, 0, 0], [0, 3, 0], [0, 0, 3]], set()
     for path in SAMPLES.glob("*.tml"):
         model = load(path)
-        kinds |= {stage.kind for stage in model._stages}
-        samples = [row for row in rows for _ in range(4 if model._window else 1)]
+        kinds |= {stage.kind for stage in model.stages}
+        samples = [row for row in rows for _ in range(4 if model.stream else 1)]
         assert model.predict(samples) == ["a", "b", "c"], path.name
     assert kinds == {1, 2, 3, 4, 16, 17, 18, 19, 20, 24, 25, 26, 27, 32}
     learner = make_pipeline(WindowFeatures(1, 2, 1), StandardScaler(), KNeighborsClassifier())
@@ -162,10 +162,8 @@ def test_other_interpreters_give_the_same_labels_and_integers(runtime, tmp_path)
         small = quantize(model, problem(name)[0])
         save(model, tmp_path / f"{name}.tml"), save(small, tmp_path / f"{name}-8.tml")
         levels = [small.quantize_row(row) for row in rows]
-        outputs = range(small._model.n_outputs)
-        sums = [
-            [small._model.output(small._model.apply(row), m) for m in outputs] for row in levels
-        ]
+        outputs = range(small.model.n_outputs)
+        sums = [[small.model.output(small.model.apply(row), m) for m in outputs] for row in levels]
         expected.append([pytest.approx(answers(model, rows)[1], abs=1e-4), sums])
     # In single precision MicroPython can misread a decimal's last bit, which a lookup table sees.
     exact_rows = [struct.pack("<3d", *row) for row in rows]
@@ -175,7 +173,7 @@ from tinyml.modelfile import load
 rows, found = [struct.unpack("<3d", row) for row in {exact_rows}], []
 for name in {list(LEARNERS)}:
     small = load(name + "-8.tml")
-    model, levels = small._model, [small.quantize_row(row) for row in rows]
+    model, levels = small.model, [small.quantize_row(row) for row in rows]
     sums = [[model.output(model.apply(row), m) for m in range(model.n_outputs)] for row in levels]
     found.append([load(name + ".tml").predict(rows), sums])
 print(json.dumps(found))

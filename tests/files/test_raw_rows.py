@@ -50,12 +50,12 @@ def test_a_released_file_answers_as_the_released_command_did(name):
     for rows in (dicts(RELEASE / then["table"]), pd.read_csv(RELEASE / then["table"])):
         rows = rows if isinstance(rows, list) else rows.to_dict("records")
         for own in (model, from_dict(json.loads(json.dumps(to_dict(model))))):
-            if own._window:
+            if own.stream:
                 take = [row for row in rows if row["take"] == rows[0]["take"]]
                 pushed = [label for label in map(own.push, take) if label]
                 assert own.predict(take) == pushed == wanted[: len(pushed)] != []
                 own.reset()
-            elif own._head:
+            elif own.head:
                 assert own.predict(rows) == wanted == [own.predict_one(row) for row in rows]
             else:
                 assert own.predict(rows) == pytest.approx(list(map(float, wanted)), rel=1e-5)

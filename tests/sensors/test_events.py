@@ -28,7 +28,7 @@ def written(length, hop, lead, tail, pause, level):
     """A model that gives the statistics of one channel's events, from its stored form."""
     sizes = [1, 6, length, hop, lead, tail, pause, 0, 48, 2, 1, 6]
     stage = {"kind": 6, "sizes": sizes, "arrays": [[level]]}
-    return from_dict({"version": 2, "stages": [stage], "labels": []})._window
+    return from_dict({"version": 2, "stages": [stage], "labels": []}).stream
 
 
 def events_by_the_specification(stream, length, hop, lead, tail, pause, level):

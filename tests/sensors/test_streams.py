@@ -234,7 +234,7 @@ def test_a_changed_size_is_refused_or_makes_a_model_that_works():
                     assert "invalid model" in str(error)
                     refused += 1
                 else:
-                    rows = model._window.push_block(stream[:300])
+                    rows = model.stream.push_block(stream[:300])
                     assert all(len(row) == sizes[1] and np.isfinite(row).all() for row in rows)
     assert refused > 150
 
@@ -251,7 +251,7 @@ def test_stored_windows_and_events_still_open():
     for name in ("feature-window", "feature-window-8", "events", "events-8"):
         path = SAMPLES / f"v2/{name}.tml"
         model = load(path)
-        kinds |= {part.kind for part in (model._window, *model._window.summary.features)}
+        kinds |= {part.kind for part in (model.stream, *model.stream.summary.features)}
         gap = rest if "events" in name else []
         samples = [row for axis in range(3) for row in gap + burst(axis) + gap]
         assert model.push_block(flat(samples)) == model.push_block(samples) == ("a", "b", "c")
@@ -263,11 +263,11 @@ def test_stored_windows_and_events_still_open():
 
 
 def test_a_file_of_version_1_takes_integers():
-    models = [model for model in map(load, SAMPLES.glob("v1/*.tml")) if model._window]
+    models = [model for model in map(load, SAMPLES.glob("v1/*.tml")) if model.stream]
     assert models
     for model in models:
         block = array("h", [3, 0, 0] * 4 + [0, 3, 0] * 4 + [0, 0, 3] * 4)
-        assert model.push_block(block) == ("a", "b", "c") and model._window.samples.integer
+        assert model.push_block(block) == ("a", "b", "c") and model.stream.samples.integer
 
 
 @pytest.mark.parametrize("runtime", ["cpython", "single", "monty"])

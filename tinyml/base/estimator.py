@@ -125,7 +125,7 @@ class Estimator(Parameters):
 
     def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
         """A warning about a column that 32-bit floats serve badly, or ""."""
-        first = state.predictor._stages[0]
+        first = state.predictor.stages[0]
         if not first.n_inputs or sequence(X)[1] < 2:
             return ""
         return precision.check_columns(X, y if self._ROLE == REGRESSOR else None, first.multiplies)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def _names_in(fitted: "Predictor", given: "Iterable[str] | None") -> "list[str]":
     """Those of its inputs: as given, or else as in the fit, or else x0, x1 and so on."""
-    known, d = list(fitted._names), fitted.n_features_in_
+    known, d = list(fitted.column_names), fitted.n_features_in_
     if given is None or not d:
         return known or ["x%d" % j for j in range(d)]
     names = [str(name) for name in plain(given)]
@@ -31,4 +31,4 @@ def names_out(step: object, fitted: "Predictor", given: "Iterable[str] | None") 
         return list(step._names_out(names))
     if getattr(step, "_KEEPS_SHAPE", False) or getattr(step, "_TYPECODE", "") == "b":
         return names
-    return ["%s%d" % (type(step).__name__.lower(), m) for m in range(fitted._stages[-1].n_outputs)]
+    return ["%s%d" % (type(step).__name__.lower(), m) for m in range(fitted.stages[-1].n_outputs)]

@@ -196,8 +196,8 @@ class OnlineLearner(Learner):
         opened = self._reopen(state, False)
         opened.attributes, opened.curves = state.attributes, state.curves
         opened.n_steps = state.n_steps
-        opened.predictor._columns = state.predictor._columns
-        opened.predictor._names = state.predictor._names
+        opened.predictor.recipe_json = state.predictor.recipe_json
+        opened.predictor.column_names = state.predictor.column_names
         return opened
 
     def _admit(self, state: OnlineState, labels: "list[Label]") -> None:

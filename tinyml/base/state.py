@@ -45,7 +45,7 @@ class State:
 
     def stage(self, kind: "type[T]") -> "T":
         """Its stage of this class."""
-        for stage in self.predictor._stages:
+        for stage in self.predictor.stages:
             if isinstance(stage, kind):
                 return stage
         raise ValueError("invalid model: the state does not match the estimator")

@@ -30,7 +30,7 @@ class Transformer(Estimator):
 
     def transform_one(self, row: "Iterable[float]") -> "list[float]":
         """`transform` for a single row."""
-        return list(self._predictor()._features(row, 0))
+        return list(self._predictor().features_of(row, 0))
 
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Any":
         """`fit`, and then `transform` the same rows."""
@@ -45,11 +45,11 @@ class Transformer(Estimator):
         if in_place and self._KEEPS_SHAPE and X.typecode != "b":
             target = X
             for i in range(X.n_rows):  # a row that fails must find X unchanged
-                predictor._features(X._row(i), i)
+                predictor.features_of(X._row(i), i)
         else:
             target = Matrix(X.n_rows, self._fitted().stage(Transform).n_outputs, self._TYPECODE)
         for i in range(X.n_rows):
-            target._store(i, predictor._features(X._row(i), i))
+            target._store(i, predictor.features_of(X._row(i), i))
         target.n_rows = X.n_rows
         return target
 

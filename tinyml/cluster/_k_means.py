@@ -105,7 +105,7 @@ class KMeans(Learner):
 
     def transform(self, X: "Table") -> "list[list[float]]":
         """For each row, its distance from each centre."""
-        return self._predictor()._each(X, self._distances)
+        return self._predictor().for_each_row(X, self._distances)
 
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
         """`fit`, and then `transform` the same rows."""
@@ -113,7 +113,7 @@ class KMeans(Learner):
 
     def score(self, X: "Table", y: "Column | None" = None) -> float:
         """Minus the sum of the rows' squared distances from their nearest centres."""
-        least = self._predictor()._each(X, lambda row: min(self._distances(row)))
+        least = self._predictor().for_each_row(X, lambda row: min(self._distances(row)))
         return -sum([distance * distance for distance in least])
 
     def _distances(self, row: "Row") -> "list[float]":

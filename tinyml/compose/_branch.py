@@ -83,7 +83,7 @@ class Branch:
             return []
         what = "a " + type(self.transformer).__name__
         if isinstance(self.transformer, Estimator) and not self.is_alone:
-            stages = self.transformer._predictor()._stages
+            stages = self.transformer._predictor().stages
             if all(isinstance(stage, (Affine, Encoding)) for stage in stages):
                 return stages
             what = stages[0].what if isinstance(stages[0], Unsaved) else what

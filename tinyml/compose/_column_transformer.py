@@ -71,7 +71,7 @@ class ColumnTransformer(TableTransformer):
 
     def transform(self, X: "Table") -> "list[list[Label]]":
         """A list of rows. Named columns may come in any order, and dropped ones may be absent."""
-        if not isinstance(self._predictor()._stages[0], Unsaved):
+        if not isinstance(self._predictor().stages[0], Unsaved):
             return TableTransformer.transform(self, X)
         table, used = RawTable(X), [branch for branch in self._branches() if branch.is_used]
         check_size(len(table.rows), sum([branch.width for branch in used]), "keep fewer columns")
@@ -142,7 +142,7 @@ class ColumnTransformer(TableTransformer):
                     plan.outputs += plan.through(branch.places, stages)
             progress.tick()
         state = State(unsaved[:1] or [plan.stage()], branches=branches)
-        state.predictor._names = table.names
+        state.predictor.column_names = table.names
         return state
 
     def _branches(self) -> "list[Branch]":
@@ -152,7 +152,7 @@ class ColumnTransformer(TableTransformer):
 
     def _places(self, branch: Branch, table: RawTable) -> "list[int]":
         """Where a branch's columns are in a new table."""
-        names, width = self._predictor()._names, self._predictor().n_features_in_
+        names, width = self._predictor().column_names, self._predictor().n_features_in_
         if names and table.names:
             absent = [names[j] for j in branch.places if names[j] not in table.names]
             if absent:

@@ -86,7 +86,7 @@ class GradientBoosting(Trees):
                 model.add_trees(sums, row, number * k, (number + 1) * k)
                 answers.append(answer([model.output(sums, m) for m in range(k)]))
 
-        self._predictor()._each(X, follow)
+        self._predictor().for_each_row(X, follow)
         return stages
 
 

@@ -11,7 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tinyml.models.predictor import Predictor
+from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.modelfile import load, save
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def model_path(path: str) -> str:
 
 def model_bytes(model: "Fitted", recipe: bytes, resumable: bool = False) -> bytes:
     """The content of a model's file, with the recipe that turns a table into its rows."""
-    model._predictor()._columns = recipe
+    as_predictor(model).recipe_json = recipe
     stream = io.BytesIO()
     save(model, stream, resumable)
     return stream.getvalue()
@@ -106,6 +106,6 @@ def open_model(path: str, must_predict: bool = True) -> Predictor:
         fitted = load(path)
     except ValueError as error:
         raise ValueError(f"{path}: {error}")
-    if must_predict and not fitted._model:
+    if must_predict and not fitted.model:
         raise ValueError(f"{path} holds only transforms, and no model")
     return fitted

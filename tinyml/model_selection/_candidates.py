@@ -105,7 +105,7 @@ def _try_by_k(
     X, y = folds.part(test, train)
     neighbors = fitted._steps()[-1]
     assert hasattr(neighbors, "_answers_by_k")
-    answers = fitted._predictor()._each(X, lambda row: neighbors._answers_by_k(row, ks))
+    answers = fitted._predictor().for_each_row(X, lambda row: neighbors._answers_by_k(row, ks))
     times = {"fit_time": fit_time, "score_time": seconds_since(start)}
     usual = get_scorer("accuracy" if folds.classifies else "r2")
     for candidate, own in zip(kin, zip(*answers)):

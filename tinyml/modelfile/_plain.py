@@ -32,10 +32,10 @@ def to_dict(fitted: "Fitted") -> "dict[str, Any]":
         ]
         stages.append({"kind": record.kind, "sizes": record.sizes, "arrays": arrays})
     plain = {"version": version_of(records), "stages": stages, "labels": records[-1].labels}
-    if fitted._predictor()._names:
-        plain["names"] = list(fitted._predictor()._names)
-    if fitted._predictor()._columns:
-        plain["columns"] = str(fitted._predictor()._columns, "utf-8")
+    if fitted._predictor().column_names:
+        plain["names"] = list(fitted._predictor().column_names)
+    if fitted._predictor().recipe_json:
+        plain["columns"] = str(fitted._predictor().recipe_json, "utf-8")
     return plain
 
 
@@ -53,7 +53,7 @@ def from_dict(plain: "dict[str, Any]") -> "Predictor":
     bytes_in(records)
     require(all(isinstance(name, str) for name in names), "names")
     predictor = predictor_from(records, labels)
-    predictor._names, predictor._columns = names, columns
+    predictor.column_names, predictor.recipe_json = names, columns
     return predictor
 
 

@@ -135,8 +135,8 @@ def _read(
                 source.read(min(128, size - at))
     source.end_part()
     predictor = predictor_from(records, [_label(word) for word in _words(labels)])
-    predictor._columns = columns
-    predictor._names = _words(names)
+    predictor.recipe_json = columns
+    predictor.column_names = _words(names)
     return predictor, state
 
 

@@ -50,7 +50,7 @@ def version_of(records: "list[Record]") -> int:
 def records_of(fitted: "Fitted") -> "list[Record]":
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot save a %s: it is not a tinyml model" % type(fitted).__name__)
-    stages = fitted._predictor()._stages
+    stages = fitted._predictor().stages
     records = [stage.record() for stage in stages]
     bytes_in(records)
     _check(records, stages)

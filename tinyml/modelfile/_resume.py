@@ -155,7 +155,7 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
         raise ValueError("cannot load into a %s: it is no estimator" % type(into).__name__)
     if hasattr(into, "refit"):
         raise ValueError("cannot load into a search: load into an estimator like its best one")
-    stages, rebuilt = list(saved._stages), []
+    stages, rebuilt = list(saved.stages), []
     for step in steps:
         if not arrays:
             raise ValueError("the file holds fewer steps than the estimator to load into")
@@ -166,7 +166,7 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
     if arrays:
         raise ValueError("the file holds more steps than the estimator to load into")
 
-    rebuilt[0]._state.predictor._names = saved._names
+    rebuilt[0]._state.predictor.column_names = saved.column_names
     changes = [(step, fresh, fresh.get_params()) for step, fresh in zip(steps, rebuilt)]
 
     def change() -> None:
@@ -174,7 +174,7 @@ def restore(into: "Resumable", saved: "Predictor", arrays: "list[Buffer]") -> No
             step.set_params(**params)
             step._state = fresh._state
             step._publish()
-        into._predictor()._columns = saved._columns
+        into._predictor().recipe_json = saved.recipe_json
 
     commit(change, 2048)  # for the arguments, and a pipeline's joined predictor
 

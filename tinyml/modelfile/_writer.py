@@ -57,12 +57,12 @@ def _parts(fitted: "Fitted", resumable: bool) -> "list[list[Piece]]":
         for (typecode, length), array in zip(layout_of(record), record.arrays):
             payload.append((typecode, length, array))
     labels = b"".join([_label(label) for label in records[-1].labels])
-    names = fitted._predictor()._names
+    names = fitted._predictor().column_names
     if any("\0" in name for name in names):
         raise ValueError("cannot save a column whose name holds a NUL")
     sections: list[tuple[int, list[_resume.Buffer]]] = [
         (LABELS, [("B", labels)]),
-        (COLUMNS, [("B", fitted._predictor()._columns)]),
+        (COLUMNS, [("B", fitted._predictor().recipe_json)]),
         (STATE, _resume.state_arrays(fitted) if resumable else []),
         (NAMES, [("B", name.encode() + b"\0") for name in names]),
     ]

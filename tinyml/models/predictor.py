@@ -37,11 +37,15 @@ class Predictor:
     Its stages, in order and each optional, are a window or events, transforms, a model and a head.
     The first transforms may be encodings, which take a table's rows. A model that has the names of
     its columns also takes a row as a dict.
+
+    Users get the methods from `predict_one` to `nbytes`. The package's own tools, such as the
+    command line, also read `stages` and its parts (`stream`, `transforms`, `model`, `head`), and
+    follow a row through `features_of`, `outputs_of` and `answer_for`.
     """
 
-    _columns = b""  # the command line's recipe for turning a table into rows
+    recipe_json = b""  # the command line's recipe for turning a table into rows
     _recipe: "recipe.Recipe | None" = None  # that, once a dict has needed it
-    _names: "Sequence[str]" = ()  # those of the columns, if it was fitted on a data frame
+    column_names: "Sequence[str]" = ()  # those of the columns, if it was fitted on a data frame
     classes_: "list[Label]"
     feature_names_in_: "list[str]"
     # Only an 8-bit model has these two, but any file may hold one.
@@ -49,35 +53,35 @@ class Predictor:
     predict_quantized: "Callable[[Sequence[int]], Label]"
 
     def __init__(self, stages: "Sequence[Stage]") -> None:
-        self._stages = stages
-        self._window: Stream | None = None
-        self._transforms: list[Transform] = []
-        self._model: Model | None = None
-        self._head: Head | None = None
+        self.stages = stages
+        self.stream: Stream | None = None
+        self.transforms: list[Transform] = []
+        self.model: Model | None = None
+        self.head: Head | None = None
         for stage in stages:
             if isinstance(stage, Stream):
-                self._window = stage
+                self.stream = stage
             elif isinstance(stage, Transform):
-                self._transforms.append(stage)
+                self.transforms.append(stage)
             elif isinstance(stage, Model):
-                self._model = stage
+                self.model = stage
             elif isinstance(stage, Head):
-                self._head = stage
+                self.head = stage
                 self.classes_ = stage.classes
-        self._takes_cells = stages[0].takes_cells
+        self.takes_cells = stages[0].takes_cells
         # Behind a window, a row is the window's features.
-        self.n_features_in_ = self._window.n_outputs if self._window else stages[0].n_inputs
+        self.n_features_in_ = self.stream.n_outputs if self.stream else stages[0].n_inputs
 
     def predict_one(self, row: object) -> "Label":
         """The label of one row. A regressor gives a number, or a list for several targets."""
-        return self._answer(self._features(self._row(row), 0) if self.n_features_in_ else row)
+        return self.answer_for(self.features_of(self._row(row), 0) if self.n_features_in_ else row)
 
     def predict(self, X: "Table") -> "list[Label]":
         """`predict_one` for each row; behind a window, for each window of the samples X.
 
         Behind events, each row is a recording.
         """
-        return self._each(X, self._answer)
+        return self.for_each_row(X, self.answer_for)
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
@@ -86,39 +90,41 @@ class Predictor:
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         """For each row, the probability of each of `classes_`."""
         head = self._classifier_head()
-        return self._each(X, lambda row: probabilities.of_classes(head, self._outputs(row)))
+        return self.for_each_row(
+            X, lambda row: probabilities.of_classes(head, self.outputs_of(row))
+        )
 
     def score(self, X: "Table", y: "Column") -> float:
         """A classifier's accuracy, or a regressor's R^2."""
         self._check_names(X)
-        if self._window:
-            X, y, _ = recordings.cut(self._window, self._samples(X), y, self._head is not None)
-        measure = scoring.accuracy_score if self._head else scoring.r2_score
-        return measure(y, self._each(X, self._answer, True))
+        if self.stream:
+            X, y, _ = recordings.cut(self.stream, self._samples(X), y, self.head is not None)
+        measure = scoring.accuracy_score if self.head else scoring.r2_score
+        return measure(y, self.for_each_row(X, self.answer_for, True))
 
     def transform(self, X: "Table") -> "list[list[float]]":
         """The rows as the model sees them."""
-        return self._each(X, list)
+        return self.for_each_row(X, list)
 
     def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
-        if self._names:
+        if self.column_names:
             self._check_names(sample)
         if isinstance(sample, dict):
             (sample,) = self._samples([sample])
-        stream = self._window  # compared with None, which is quicker than asking for its truth
-        row = (self._stream() if stream is None else stream).push(sample)
+        stream = self.stream  # compared with None, which is quicker than asking for its truth
+        row = (self.required_stream() if stream is None else stream).push(sample)
         return None if row is None else self._label(row)
 
     def push_block(self, samples: "Table") -> "tuple[Label, ...]":
         """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
         self._check_names(samples)
-        rows = self._stream().push_block(self._samples(samples))
+        rows = self.required_stream().push_block(self._samples(samples))
         return tuple(map(self._label, rows)) if rows else ()
 
     def latest_features(self) -> "list[float] | None":
         """The features of the last window or event that was pushed, or None before the first."""
-        row = self._stream().latest
+        row = self.required_stream().latest
         return None if row is None else list(row)
 
     def latest_scores(self) -> "float | list[float] | None":
@@ -128,29 +134,30 @@ class Predictor:
     def latest_proba(self) -> "list[float] | None":
         """What `predict_proba` gives for the last window or event, or None before the first."""
         head, row = self._classifier_head(), self.latest_features()
-        return row and probabilities.of_classes(head, self._outputs(self._features(row, 0)))
+        return row and probabilities.of_classes(head, self.outputs_of(self.features_of(row, 0)))
 
     def reset(self) -> None:
         """Forget the samples pushed so far, as between two recordings."""
-        if self._window:
-            self._window.reset()
+        if self.stream:
+            self.stream.reset()
 
     def nbytes(self) -> int:
         """The bytes of the buffers that a board holds in order to predict."""
-        return sum([stage.nbytes() for stage in self._stages])
+        return sum([stage.nbytes() for stage in self.stages])
 
     def _predictor(self) -> "Predictor":
         return self
 
-    def _stream(self) -> Stream:
-        if self._window is None:
+    def required_stream(self) -> Stream:
+        """Its `stream`, for a caller that cannot do without one."""
+        if self.stream is None:
             raise ValueError("push needs a model that starts with a window or events")
-        return self._window
+        return self.stream
 
     def _row(self, given: object) -> object:
         """Behind events, the features of a recording. Anything else is a row already."""
-        if self._window and self._window.takes_recordings:
-            (given,), _, _ = recordings.cut(self._window, [self._samples(given)])
+        if self.stream and self.stream.takes_recordings:
+            (given,), _, _ = recordings.cut(self.stream, [self._samples(given)])
         return given
 
     def _samples(self, X: "T") -> "T | Table":
@@ -162,46 +169,51 @@ class Predictor:
     def _take_names(self, X: object) -> None:
         """Remember the columns of a data frame, or of one of its rows."""
         if hasattr(X, "columns") or hasattr(X, "iloc"):
-            self._names = frames.names_of(X)
+            self.column_names = frames.names_of(X)
 
     def _check_names(self, X: object) -> None:
-        if self._names and not self._takes_cells:  # an encoding finds its columns by name
-            frames.check_names(self._names, X)
+        if self.column_names and not self.takes_cells:  # an encoding finds its columns by name
+            frames.check_names(self.column_names, X)
 
-    def _each(self, X: "Table", function: "Callable[[Any], T]", is_cut: bool = False) -> "list[T]":
+    def for_each_row(
+        self, X: "Table", function: "Callable[[Any], T]", is_cut: bool = False
+    ) -> "list[T]":
         """The function of each row as the model sees it: its features, or else an object."""
         self._check_names(X)
-        if self._window and not is_cut:
-            X, _, _ = recordings.cut(self._window, self._samples(X))
-        rows, _ = sequence(raw_rows.rows_of(X, self._names) if self._takes_cells else X)
+        if self.stream and not is_cut:
+            X, _, _ = recordings.cut(self.stream, self._samples(X))
+        rows, _ = sequence(raw_rows.rows_of(X, self.column_names) if self.takes_cells else X)
         if not self.n_features_in_:
             return [function(row) for row in rows]
-        return [function(self._features(row, i)) for i, row in enumerate(rows)]
+        return [function(self.features_of(row, i)) for i, row in enumerate(rows)]
 
-    def _features(self, row: object, number: int) -> "Values":
-        if self._takes_cells:
+    def features_of(self, row: object, number: int) -> "Values":
+        """Row `number`, checked and transformed: what the model takes."""
+        if self.takes_cells:
             return raw_rows.features(self, row, number)
         if isinstance(row, dict):
             row = raw_rows.from_names(self, row, number)
-        elif self._names:
+        elif self.column_names:
             self._check_names(row)
         values: Values = checked_row(row, self.n_features_in_, number)
-        for transform in self._transforms:
+        for transform in self.transforms:
             values = transform.apply(values)
         return values
 
     def _label(self, row: "Values") -> "Label":
         """That of a row from its stream."""
-        return self._answer(self._features(row, 0))
+        return self.answer_for(self.features_of(row, 0))
 
-    def _answer(self, features: object) -> "Label":
-        if self._head and self._model:
-            return self._head.label(self._model, self._model.apply(features))
-        outputs = self._outputs(features)
+    def answer_for(self, features: object) -> "Label":
+        """The label, or a regressor's numbers."""
+        if self.head and self.model:
+            return self.head.label(self.model, self.model.apply(features))
+        outputs = self.outputs_of(features)
         return outputs[0] if len(outputs) == 1 else outputs
 
-    def _outputs(self, features: object) -> "list[float]":
-        model = self._model
+    def outputs_of(self, features: object) -> "list[float]":
+        """The model's outputs, before any head turns them into a label."""
+        model = self.model
         if not model:
             raise ValueError("this model can only transform")
         shared = model.apply(features)
@@ -209,20 +221,24 @@ class Predictor:
 
     def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
         head = self._classifier_head()
-        return self._each(X, lambda row: probabilities.decision(head, self._outputs(row), by_pair))
+        return self.for_each_row(
+            X, lambda row: probabilities.decision(head, self.outputs_of(row), by_pair)
+        )
 
     def _latest_scores(self, by_pair: bool) -> "float | list[float] | None":
         head, row = self._classifier_head(), self.latest_features()
-        return row and probabilities.decision(head, self._outputs(self._features(row, 0)), by_pair)
+        return row and probabilities.decision(
+            head, self.outputs_of(self.features_of(row, 0)), by_pair
+        )
 
     def _classifier_head(self) -> Head:
-        if not self._head:
+        if not self.head:
             raise ValueError("only a classifier has scores and probabilities")
-        return self._head
+        return self.head
 
     def _attribute(self, name: str) -> object:
-        if name == "feature_names_in_" and self._names:
-            return list(self._names)
+        if name == "feature_names_in_" and self.column_names:
+            return list(self.column_names)
         if name in ("learn_one", "partial_fit", "learn_latest"):
             raise AttributeError("no %s: to go on learning, use load(path, into=estimator)" % name)
         raise AttributeError("%r object has no attribute %r" % (type(self).__name__, name))
@@ -230,3 +246,8 @@ class Predictor:
 
 if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that the class declares
     Predictor.__getattr__ = Predictor._attribute
+
+
+def as_predictor(fitted: "Fitted") -> Predictor:
+    """The predictor inside a fitted estimator, pipeline or search. A loaded model is its own."""
+    return fitted._predictor()

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     class Owner(Protocol):
         """What this file needs of a Predictor."""
 
-        _columns: bytes
-        _names: Sequence[str]
+        recipe_json: bytes
+        column_names: Sequence[str]
         _recipe: recipe.Recipe | None
-        _stages: Sequence[Stage]
-        _transforms: list[Transform]
+        stages: Sequence[Stage]
+        transforms: list[Transform]
 
 else:
     frames = delayed("tinyml.core.frames")
@@ -32,11 +32,11 @@ NAN = float("nan")
 
 def from_names(owner: "Owner", row: "dict[str, object]", number: int) -> "Sequence[object]":
     """A dict as the row of numbers that the first stage takes."""
-    if owner._columns:
-        owner._recipe = owner._recipe or recipe.Recipe(owner._columns)
+    if owner.recipe_json:
+        owner._recipe = owner._recipe or recipe.Recipe(owner.recipe_json)
         return owner._recipe.encode(row, number)
-    if owner._names:
-        return recipe.by_name(owner._names, row, number)
+    if owner.column_names:
+        return recipe.by_name(owner.column_names, row, number)
     raise ValueError(
         "row %d must be a sequence of numbers, not a dict: this model has no column names, or "
         "too many for a board" % number
@@ -50,16 +50,16 @@ def samples(owner: "Owner", X: "Table") -> "Table":
 
 def features(owner: "Owner", row: object, number: int) -> "Values":
     """The row after all transforms, of which the first are encodings. Those may leave text."""
-    encodings = [stage for stage in owner._transforms if isinstance(stage, encoding.Encoding)]
+    encodings = [stage for stage in owner.transforms if isinstance(stage, encoding.Encoding)]
     for stage in encodings[:-1]:
         row = stage.encode(row, number, False)
-    is_last = encodings[-1] is owner._stages[-1]
+    is_last = encodings[-1] is owner.stages[-1]
     cells = encodings[-1].encode(row, number, not is_last)
     if is_last:
         table_row: Scores = [NAN if cell is None else cell for cell in cells]
         return table_row
     values: Values = checked_row(cells, len(cells), number)
-    for transform in owner._transforms[len(encodings) :]:
+    for transform in owner.transforms[len(encodings) :]:
         values = transform.apply(values)
     return values
 

@@ -29,7 +29,7 @@ class Neighborhoods:
             for i in range(self.model.n_rows):
                 self._add(self.model.search.row(i))
         else:
-            state.predictor._each(X, self._add)
+            state.predictor.for_each_row(X, self._add)
 
     def _add(self, row: "Row") -> None:
         nearest = self.model.find(row, self.nearest)
@@ -42,7 +42,7 @@ class Neighborhoods:
 
 def answers_by_k(state: "State", features: "Row", ks: "list[int]") -> "list[Label]":
     """The answer for each of these smaller n_neighbors, from a single search."""
-    model, head = state.stage(NeighborsModel), state.predictor._head
+    model, head = state.stage(NeighborsModel), state.predictor.head
     nearest, answers = model.find(features, model.nearest), []
     for k in ks:
         totals = model.vote(min(k, nearest.count), nearest)

@@ -36,7 +36,7 @@ class Surroundings:
             for i in range(self.model.n_rows):
                 self._add(self.model.search.row(i))
         else:
-            state.predictor._each(X, self._add)
+            state.predictor.for_each_row(X, self._add)
 
     def _add(self, row: "Row") -> None:
         within, itself = _Within(), len(self.numbers) if self.own else -1

@@ -30,7 +30,7 @@ def take_on(
     state: "State", new: NeighborsModel, auto_reject: bool, unknown: "Label", settings: object
 ) -> None:
     """Have the State's model answer as `new` does, which has the same rows."""
-    model, head = state.stage(NeighborsModel), state.predictor._head
+    model, head = state.stage(NeighborsModel), state.predictor.head
     reject_distance = usual_reject_distance(new, Progress()) if auto_reject else new.reject_distance
 
     def change() -> None:

@@ -165,7 +165,7 @@ def learn_known(state: "State | None", row: object, label: "Label", rate: float)
     if not (isinstance(state, IntegerState) and isinstance(label, LABEL_TYPES)):
         return False
     predictor = state.predictor
-    if predictor._names or label not in predictor.classes_:
+    if predictor.column_names or label not in predictor.classes_:
         return False
     state.learn(row, predictor.classes_.index(label), rate)
     return True

@@ -91,7 +91,7 @@ def chain_for(named: "Sequence[tuple[str, Estimator]]") -> "Chain | None":
         what = "the step %r, of class %s" % (name, type(bare(step)).__name__)
         if isinstance(step, OwnStep):
             return Chain(steps, what)
-        first = step._predictor()._stages[0]
+        first = step._predictor().stages[0]
         if isinstance(first, Unsaved):
             return Chain(steps, "the step %r, which is %s" % (name, first.what))
         is_learner = step._ROLE not in (TRANSFORMER, WINDOW)
@@ -108,10 +108,10 @@ class Chain(Predictor):
         Predictor.__init__(self, [Unsaved(what)])
         self.steps = steps
         self.n_features_in_ = getattr(bare(self.steps[0]), "n_features_in_", 0)
-        self._names = self.steps[0]._predictor()._names if self.steps[0]._state else ()
+        self.column_names = self.steps[0]._predictor().column_names if self.steps[0]._state else ()
         self.rest = self.steps  # those after a window
         if self.steps[0]._ROLE == WINDOW:
-            self._window, self.rest = self.steps[0]._predictor()._stream(), self.steps[1:]
+            self.stream, self.rest = self.steps[0]._predictor().required_stream(), self.steps[1:]
 
     def predict_one(self, row: object) -> "Label":
         return self._label(self._row(row))
@@ -123,8 +123,8 @@ class Chain(Predictor):
         return call(self.steps, "predict_proba", X)
 
     def score(self, X: "Table", y: "Column") -> float:
-        if self._window:
-            X, y, _ = cut(self._window, X, y, self.steps[-1]._ROLE == CLASSIFIER)
+        if self.stream:
+            X, y, _ = cut(self.stream, X, y, self.steps[-1]._ROLE == CLASSIFIER)
         return score(self.rest, X, y)
 
     def transform(self, X: "Table") -> "list[list[float]]":
@@ -140,7 +140,7 @@ class Chain(Predictor):
     def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
         return call(self.steps, "decision_function", X)
 
-    def _each(
+    def for_each_row(
         self, X: "Table", function: "Callable[[Values], T]", is_cut: bool = False
     ) -> "list[T]":
-        return self.steps[-1]._predictor()._each(through(self.steps[:-1], X), function)
+        return self.steps[-1]._predictor().for_each_row(through(self.steps[:-1], X), function)

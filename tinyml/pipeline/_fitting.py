@@ -84,7 +84,7 @@ def fit(
         if final._ROLE != WINDOW:  # which has had its fit
             finish(X, y)
         if not keeps_names:
-            first._predictor()._names = ()
+            first._predictor().column_names = ()
             first._predictor()._take_names(given)
 
 
@@ -98,7 +98,7 @@ def cut_and_fit(
 ) -> "tuple[Table, list[Label]]":
     """The features and labels of X's windows or events, once the first step is fitted on them."""
     if not first._learns() or (partly and first._state):
-        stream = first._fitted().predictor._stream()
+        stream = first._fitted().predictor.required_stream()
         stream.reset()
         rows, labels, _ = recordings.cut(stream, X, y, labelled)
         return rows, labels
@@ -115,14 +115,14 @@ def learn_along(steps: "list[Estimator]", final: "OnlineLearner", row: object, y
     given, starts = row, steps[0]._state is None
     if not starts:
         steps[0]._predictor()._check_names(row)
-    names = () if starts else steps[0]._predictor()._names
+    names = () if starts else steps[0]._predictor().column_names
     with Undo(steps):
         for step in steps:
             if isinstance(step, Transformer):
                 if step._state is None or step._state.adapts:
                     step._learn_along(sequence(row, "row 0")[0])
-                row = step._predictor()._features(row, 0)
+                row = step._predictor().features_of(row, 0)
         final.learn_one(row, y)
-        steps[0]._predictor()._names = names
+        steps[0]._predictor().column_names = names
         if starts:
             steps[0]._predictor()._take_names(given)

@@ -89,7 +89,7 @@ class Pipeline(Learner):
         learned depends on it. One that was never fitted learns along.
         """
         final, window = self._online_final(), self._window()
-        if isinstance(row, dict) and self._whole and self._whole._columns:
+        if isinstance(row, dict) and self._whole and self._whole.recipe_json:
             (row,) = self._whole._samples([row])
         if window and window.takes_recordings:
             is_flat = isinstance(row, list) and row and isinstance(row[0], float)
@@ -117,7 +117,7 @@ class Pipeline(Learner):
         transforms = self._steps()[1 if self._source() else 0 : -1]
         if all(step._IS_NUMERIC and step._state and not step._state.adapts for step in transforms):
             for step in transforms:
-                row = step._predictor()._features(row, 0)
+                row = step._predictor().features_of(row, 0)
             final.learn_one(row, y)
         elif not all(step._IS_NUMERIC for step in transforms):
             final.learn_one(next(iter(_chain.through(transforms, [row]))), y)
@@ -290,7 +290,7 @@ class Pipeline(Learner):
         _, step = self.steps[0]
         first: Predictor = step._predictor()
         first._check_names(samples)
-        return first._stream()
+        return first.required_stream()
 
     def _fit_steps(
         self,
@@ -324,21 +324,21 @@ class Pipeline(Learner):
                 return chain
             parts = [step._predictor() for step in steps]
             for part, after in zip(parts, parts[1:]):
-                if after.n_features_in_ not in (0, part._stages[-1].n_outputs):
+                if after.n_features_in_ not in (0, part.stages[-1].n_outputs):
                     raise ValueError("a step has changed its width since the fit: fit it again")
-            whole = predictor_of([stage for part in parts for stage in part._stages])
-            whole._columns = self._whole._columns if self._whole else b""
+            whole = predictor_of([stage for part in parts for stage in part.stages])
+            whole.recipe_json = self._whole.recipe_json if self._whole else b""
             self._parts = ()  # so that, cut short, this is done again
             self._whole = whole
             if (
                 self._named() is not self.steps
             ):  # then `_is_joined` could not tell, so it is joined every time
-                whole._names = parts[0]._names
+                whole.column_names = parts[0].column_names
                 return whole
             self._parts = parts
-        elif self._whole._head:  # a learner's classes change within its own predictor
-            self._whole.classes_ = self._whole._head.classes
-        self._whole._names = self._parts[0]._names  # the first step keeps them
+        elif self._whole.head:  # a learner's classes change within its own predictor
+            self._whole.classes_ = self._whole.head.classes
+        self._whole.column_names = self._parts[0].column_names  # the first step keeps them
         return self._whole
 
     def _attribute(self, name: str) -> object:

@@ -132,7 +132,7 @@ class Encoder(TableTransformer):
 
     def _encoded_rows(self, X: "Table") -> "list[list[Cell]]":
         """The rows for `inverse_transform`, checked."""
-        width, (rows, _) = self._predictor()._stages[0].n_outputs, sequence(X)
+        width, (rows, _) = self._predictor().stages[0].n_outputs, sequence(X)
         return [list(map(as_cell, checked_cells(row, width, i))) for i, row in enumerate(rows)]
 
 

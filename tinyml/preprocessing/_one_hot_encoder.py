@@ -65,7 +65,7 @@ class OneHotEncoder(Encoder):
     def transform(self, X: "Table") -> "list[list[Label]]":
         """A list of rows."""
         rows = typed(Encoder.transform(self, X), self.dtype)
-        width = self._predictor()._stages[0].n_outputs
+        width = self._predictor().stages[0].n_outputs
         return in_place_of_sparse(rows, width) if self.sparse_output else rows
 
     def inverse_transform(self, X: "Table") -> "list[list[Label]]":

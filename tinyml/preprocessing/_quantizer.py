@@ -36,7 +36,7 @@ class Quantizer(RangeScaler):
         predictor._check_names(X)
         levels = Matrix(count, predictor.n_features_in_, "b")
         for i, row in enumerate(rows):
-            levels.append(predictor._features(row, i))
+            levels.append(predictor.features_of(row, i))
         return levels
 
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> Matrix:

@@ -119,7 +119,7 @@ class Scaler(Transformer):
             carries = old.carries[:] if old.carries else zeros("f", 2 * len(firsts))
         new = self._summary((firsts[:], seconds[:], carries), old.n_steps, data, n)
         new.attributes, new.adapts = old.attributes, old.adapts
-        new.predictor._names = old.predictor._names
+        new.predictor.column_names = old.predictor.column_names
         doubt = ""
         if old.n_steps < N_TO_JUDGE <= new.n_steps:
             doubt = precision.check_columns(self._usual_ends(new), None, False)

@@ -23,7 +23,7 @@ BYTE_LINEAR = 24  # the kind, as models/kinds.py numbers them
 
 def derive(state: "State", name: str) -> object:
     assert isinstance(state, KernelState)
-    support, head = state.support, state.predictor._head
+    support, head = state.support, state.predictor.head
     by_pairs = head is not None and head.rule == PAIRS
     sign = -1.0 if by_pairs else 1.0  # among several classes scikit-learn favours a pair's first
     if name == "support_":

@@ -43,7 +43,7 @@ def export_text(
     check_limit("max_depth", max_depth, 0)
     check_integer("spacing", spacing, 1, 100)
     predictor = decision_tree._predictor()
-    tree, head = predictor._model, predictor._head
+    tree, head = predictor.model, predictor.head
     if not isinstance(tree, (TreesModel, TreeSumsModel)) or len(tree.roots) != 1:
         raise ValueError("export_text needs a single decision tree")
     if head and isinstance(tree, TreeSumsModel):

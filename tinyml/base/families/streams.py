@@ -57,7 +57,7 @@ class StreamFeatures(Estimator):
         return self.transform(X)
 
     def _stream(self) -> Stream:
-        return self._predictor()._stream()
+        return self._predictor().required_stream()
 
     def _learns(self) -> bool:
         """Whether it must be fitted."""

@@ -115,7 +115,7 @@ class Plan:
 
     def state(self, **attributes: object) -> State:
         state = State([self.stage()], "", **attributes)
-        state.predictor._names = self.names
+        state.predictor.column_names = self.names
         return state
 
 
@@ -127,7 +127,7 @@ class TableTransformer(Transformer):
     def transform(self, X: "Table") -> "list[list[Label]]":
         """A list of rows."""
         predictor = self._predictor()
-        check_size(sequence(X)[1], predictor._stages[0].n_outputs, "encode fewer categories")
+        check_size(sequence(X)[1], predictor.stages[0].n_outputs, "encode fewer categories")
         return predictor.transform(X)
 
     def transform_one(self, row: object) -> "list[Label]":

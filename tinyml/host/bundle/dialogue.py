@@ -108,9 +108,9 @@ class Dialogue:
 
 def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
     """If it `teaches`, the model is a pipeline that can learn."""
-    recipe, stream = recipe_of(fitted), fitted._window
+    recipe, stream = recipe_of(fitted), fitted.stream
     dialogue = Dialogue(constants=_listing("FEATURES", recipe.features()))
-    answering, is_detector = PUSH if stream else PREDICT, isinstance(fitted._model, ModesModel)
+    answering, is_detector = PUSH if stream else PREDICT, isinstance(fitted.model, ModesModel)
     in_blocks = bool(stream) and is_sound(recipe.rate)
     if in_blocks:
         answering = PUSH_BLOCK_TO_DETECTOR if is_detector else PUSH_BLOCK
@@ -122,11 +122,11 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
         dialogue.functions += SAMPLES
     elif stream:
         dialogue.about = '\nA sample in an array("h") goes through `model.push` far more quickly.'
-    elif fitted._takes_cells:
+    elif fitted.takes_cells:
         answering = PREDICT_FROM_CELLS
         dialogue.about = "\nA line is a row in JSON: text has quotation marks, and a gap is null."
         dialogue.standard_imports.insert(0, "import json")
-    elif fitted._columns:
+    elif fitted.recipe_json:
         answering = PREDICT_BY_NAME
         dialogue.about = "\nA line may also be a JSON object, with a table's cells by column name."
         dialogue.standard_imports.insert(0, "import json")
@@ -138,14 +138,14 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
 
 
 def _add_teaching(dialogue: Dialogue, fitted: Predictor, in_blocks: bool) -> None:
-    stream, word = fitted._window, "LABEL"
+    stream, word = fitted.stream, "LABEL"
     are_events = bool(stream and stream.takes_recordings)
     dialogue.handling += SAVE
-    if isinstance(fitted._model, ModesModel):
+    if isinstance(fitted.model, ModesModel):
         label, word = "1", "normal"
         dialogue.handling += ONLY_NORMAL
     else:
-        label = f"{type(fitted.classes_[0]).__name__ if fitted._head else 'float'}(label.strip())"
+        label = f"{type(fitted.classes_[0]).__name__ if fitted.head else 'float'}(label.strip())"
     if stream:
         dialogue.handling += TEACH_LATEST.format(label=label)
         thing = "event" if are_events else "window"
@@ -158,7 +158,7 @@ def _add_teaching(dialogue: Dialogue, fitted: Predictor, in_blocks: bool) -> Non
 
 def _with_fault(dialogue: Dialogue, fitted: Predictor) -> str:
     """The expression that prints a detector's answer. What it needs is added to the dialogue."""
-    if not fitted._window:
+    if not fitted.stream:
         dialogue.used.append(worst_feature)
         dialogue.functions += FAULT.format(names="FEATURES")
         return "with_fault(answer, worst_feature(model, [row])[0])"
@@ -184,6 +184,6 @@ def _listing(constant: str, names: list[str]) -> str:
 
 def _has_many_digits(fitted: Predictor) -> bool:
     """Whether an answer can be a float that seven digits do not give."""
-    return not fitted._head or any(
+    return not fitted.head or any(
         isinstance(label, float) and float(f"{label:.7g}") != label for label in fitted.classes_
     )

@@ -32,7 +32,7 @@ def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[P
     unused = set() if learn else _unused_in_predicting(fitted)
     shared = FOR_ESTIMATORS if learn else FOR_MODELS  # imported before any public name
     summary = _summary_of(fitted)
-    stages = [*fitted._stages, *(summary.features if summary else ())]
+    stages = [*fitted.stages, *(summary.features if summary else ())]
     waiting = [*shared, *imported, *(type(stage).__module__ for stage in stages)]
     found = set()
     while waiting:
@@ -51,23 +51,23 @@ def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[P
 
 
 def _summary_of(fitted: Predictor) -> Summary | None:
-    stream = fitted._window
+    stream = fitted.stream
     return stream.summary if isinstance(stream, (Events, FeatureWindow)) else None
 
 
 def _unused_in_predicting(fitted: Predictor) -> set[str]:
     """The delayed modules that loading this model and predicting with it never ask for."""
-    model, head = fitted._model, fitted._head
+    model, head = fitted.model, fitted.head
     integer = bool(model and model.integer)
     in_bytes = bool(model and model.in_bytes)
     index = model.recipe.kind if isinstance(model, NeighborsModel) else SCAN
     summary = _summary_of(fitted)
     is_used = {
-        "tinyml.models.examples": fitted._window is not None,
+        "tinyml.models.examples": fitted.stream is not None,
         "tinyml.signal.magnitude": bool(summary and summary.rule != WITHOUT),
         "tinyml.modelfile._resume": False,
-        "tinyml.models.encoding": fitted._takes_cells,
-        "tinyml.models.recipe": bool(fitted._columns),
+        "tinyml.models.encoding": fitted.takes_cells,
+        "tinyml.models.recipe": bool(fitted.recipe_json),
         "tinyml.models.pairs": bool(head and head.rule == PAIRS),
         "tinyml.models.int8.predictor": integer,
         "tinyml.indexes.kd_tree": index == KD_TREE,

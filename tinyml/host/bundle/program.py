@@ -49,11 +49,11 @@ RETRAIN = '''
 def train(X, y):
     """Learn from {examples}, and keep the result."""
     global model
-    columns = model._predictor()._columns  # their names and the settings, for the desktop
+    columns = as_predictor(model).recipe_json  # their names and the settings, for the desktop
     model = None  # to make room
     try:
 {fitting}
-        fitted._predictor()._columns = columns
+        as_predictor(fitted).recipe_json = columns
         model = fitted
     finally:
         if model is None:
@@ -85,7 +85,7 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     """With `learn`, it resumes learning if the file's content allows, and else can train anew."""
     if not learn:
         return _program(dialogue_for(fitted, teaches=False), [])
-    if fitted._takes_cells:
+    if fitted.takes_cells:
         raise ValueError("--learn cannot rebuild a model's own encoders: bundle it without that")
     if steps := resumable_steps(content):
         return _resuming(fitted, steps)
@@ -101,14 +101,14 @@ def _resuming(fitted: Predictor, steps: list[type[Estimator]]) -> Program:
 
 def _shape(fitted: Predictor) -> str:
     """The arguments that a stream's step cannot do without."""
-    stream = fitted._stream()
+    stream = fitted.required_stream()
     return ", ".join(map(str, [stream.n_inputs, *(shape_of(stream) or ())]))
 
 
 def _retraining(fitted: Predictor) -> Program:
     """Its `train` does what the command did: `Plan.fit`, and then perhaps `quantize`."""
     plan = plan_of(fitted)
-    stream = fitted._window
+    stream = fitted.stream
     steps = [front_of(fitted, stream), *plan.steps()] if stream else plan.steps()
     calls = [_call(step) for step in steps]
     used: list[Callable[..., object]] = [make_pipeline, *map(type, steps)]
@@ -118,7 +118,7 @@ def _retraining(fitted: Predictor) -> Program:
         used.append(fit_standardized)
     else:
         lines.append("fitted.fit(X, y)")
-    if fitted._model and fitted._model.integer and not plan.in_integers():
+    if fitted.model and fitted.model.integer and not plan.in_integers():
         lines.append("fitted = quantize(fitted, X)")
         used.append(quantize)
     are_events = stream and stream.takes_recordings

@@ -73,7 +73,7 @@ def plan_of(fitted: Predictor) -> Plan:
     name = recipe.model
     if name not in MODELS:  # it was not trained by the command
         name = _usual_classifier(fitted)
-    if not fitted._head:
+    if not fitted.head:
         name = REGRESSORS.get(name, name)
     settings = recipe.settings or Settings()
     _, params = split_params(parse_assignments(settings.assignments))
@@ -100,7 +100,7 @@ def front_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
 
 
 def _usual_classifier(fitted: Predictor) -> str:
-    match fitted._model:
+    match fitted.model:
         case KernelModel() | ByteKernelModel():
             return "svc"
         case NetworkModel() | ByteNetworkModel():

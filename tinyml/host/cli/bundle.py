@@ -47,5 +47,5 @@ def run(args: Namespace) -> None:
     print_notes(bundle.notes)
     print(f"Wrote {len(bundle.files)} files, {bundle.nbytes():,} bytes, to {folder}.")
     print(C_ADVICE if args.c else installing_advice(folder))
-    if args.c and fitted._window:
+    if args.c and fitted.stream:
         print(C_STREAM_ADVICE)

@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
     """Report the score, and the confusion matrix or the error."""
     fitted = open_model(args.model)
     data = rows_with_status(fitted, options.data_file(args), args.target, Targets.REQUIRED)
-    metric = metric_for(data, args.metric, args.positive, fitted.classes_ if fitted._head else ())
+    metric = metric_for(data, args.metric, args.positive, fitted.classes_ if fitted.head else ())
     answers = answers_of(fitted, data, metric)
     predicted = [answer.label for answer in answers]
     details, score = details_of(data, metric, predicted), metric.score(data.y, answers)

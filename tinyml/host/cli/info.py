@@ -50,7 +50,7 @@ def _print_rules(path: str) -> None:
 
 def _decimals(fitted: Predictor) -> int:
     """The fewest, from two up, with which each of a tree's thresholds reads back as itself."""
-    tree = fitted._model
+    tree = fitted.model
     thresholds = tree.thresholds if isinstance(tree, TreesModel | TreeSumsModel) else []
     decimals = MIN_DECIMALS
     for threshold in thresholds:
@@ -62,10 +62,10 @@ def _decimals(fitted: Predictor) -> int:
 def _report_on(path: str) -> Report:
     fitted = open_model(path, must_predict=False)
     recipe = recipe_of(fitted)
-    before_head = [stage for stage in fitted._stages if stage is not fitted._head]
+    before_head = [stage for stage in fitted.stages if stage is not fitted.head]
     stages = [describe(stage) for stage in before_head]
     kind = kind_name(before_head[-1])
-    labels = fitted.classes_ if fitted._head else None
+    labels = fitted.classes_ if fitted.head else None
     file_bytes, ram_bytes, work = (
         os.path.getsize(model_path(path)),
         fitted.nbytes(),
@@ -87,8 +87,8 @@ def _report_on(path: str) -> Report:
     origin = f", trained as {recipe.model}" if recipe.model else ""
     facts = [("Kind", f"{kind} model{origin}")]
     facts += [("" if at else "Stages", stage) for at, stage in enumerate(stages)]
-    if fitted._window:
-        facts += _stream_facts(fitted._window, feature_names(fitted), recipe, fields)
+    if fitted.stream:
+        facts += _stream_facts(fitted.stream, feature_names(fitted), recipe, fields)
     if equation := _equation(fitted, recipe):
         fields["equation"] = equation
         facts.append(("Equation", equation))
@@ -99,7 +99,7 @@ def _report_on(path: str) -> Report:
     facts.append(("File", f"{file_bytes:,} bytes"))
     facts.append(("RAM", f"{ram_bytes:,} bytes to predict, besides code"))
     facts.append(("Work", f"{work:,} operations a prediction"))
-    call = "push(sample)" if fitted._window else "predict_one(row)"
+    call = "push(sample)" if fitted.stream else "predict_one(row)"
     lines = [
         grid(facts, left=(0, 1)),
         f"A board passes these to {call}, unscaled and in this order:",
@@ -131,11 +131,11 @@ def _stream_facts(
 
 def _equation(fitted: Predictor, recipe: Recipe) -> str:
     """That of a small linear regression, in the units of its columns; or else ""."""
-    model, names = fitted._model, feature_names(fitted)
-    if not isinstance(model, LinearModel) or fitted._head or model.n_outputs > 1:
+    model, names = fitted.model, feature_names(fitted)
+    if not isinstance(model, LinearModel) or fitted.head or model.n_outputs > 1:
         return ""
     *weights, bias = model.weights[: model.n_inputs + 1]
-    for scaler in reversed(fitted._transforms):
+    for scaler in reversed(fitted.transforms):
         if not isinstance(scaler, Affine) or scaler.clip:
             return ""
         bias += scaler.low * sum(weights)

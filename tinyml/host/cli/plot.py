@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
     """Draw one picture, and save it."""
     check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
-    role = "classifier" if fitted._head else "regressor"
+    role = "classifier" if fitted.head else "regressor"
     kind = args.kind or KINDS[role][0]
     if kind not in KINDS[role]:
         raise ValueError(f"--kind {kind} does not suit a {role}")
@@ -63,7 +63,7 @@ def _regions(fitted: Predictor, data: Dataset, axes: list[str] | None) -> str:
     y = data.y if data.y and data.recipe.model not in ("one-class", "anomaly") else None
     title = f"Decision regions: {_subject(data)}"
     names = None
-    if fitted._window and fitted._window.takes_recordings:  # as it would take each row of X
+    if fitted.stream and fitted.stream.takes_recordings:  # as it would take each row of X
         fitted, names = without_stream(fitted), data.feature_names()
     return decision_regions(fitted, data.X, y, features=features, names=names, title=title)
 

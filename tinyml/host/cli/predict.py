@@ -62,7 +62,7 @@ def run(args: Namespace) -> None:
 
 
 def _read(fitted: Predictor, args: Namespace) -> Dataset:
-    stream = fitted._window
+    stream = fitted.stream
     if args.stream and not isinstance(stream, Events):
         raise ValueError("--stream needs a model that was trained with --events")
     data = read_for_model(fitted, options.data_file(args), args.target, Targets.IGNORED)
@@ -112,14 +112,14 @@ def _lines(data: Dataset, headings: Line, answers: list[Line]) -> Iterator[Line]
 def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
     """The headings of an answer's cells, and those cells for each row of X."""
     answers = predict_with_status(fitted, data)
-    if isinstance(fitted._model, ModesModel):
+    if isinstance(fitted.model, ModesModel):
         model, names = without_stream(fitted), data.feature_names()
         details = zip(answers, model.decision_function(data.X), worst_feature(model, data.X))
         return ["prediction", "score", "most_at_fault"], [
             [label, round(score, SCORE_DECIMALS), names[j] if label == OUTLIER else None]
             for label, score, j in details
         ]
-    n_columns = fitted._model.n_outputs if fitted._model and data.regression else 1
+    n_columns = fitted.model.n_outputs if fitted.model and data.regression else 1
     headings = ["prediction"] + [f"prediction_{m + 1}" for m in range(1, n_columns)]
     return headings, [answer if isinstance(answer, list) else [answer] for answer in answers]
 

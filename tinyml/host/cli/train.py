@@ -4,6 +4,7 @@ import warnings
 from argparse import ArgumentParser, Namespace
 
 from tinyml.models.events import Events
+from tinyml.models.predictor import as_predictor
 from tinyml.base.estimator import DETECTOR
 from tinyml.host.cli import options
 from tinyml.host.cli.alarms import count_false_alarms, report_outliers
@@ -78,7 +79,7 @@ def run(args: Namespace) -> None:
     with Status() as status, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
-        model = quantize(pipeline, data.X) if args.int8 else pipeline._predictor()
+        model = quantize(pipeline, data.X) if args.int8 else as_predictor(pipeline)
         if folds and role == DETECTOR:
             alarms = count_false_alarms(plan, data, folds, args.int8, status)
         elif folds:

@@ -4,6 +4,7 @@ import io
 import time
 from argparse import ArgumentParser, Namespace
 
+from tinyml.models.predictor import as_predictor
 from tinyml.host.cli import options, standings
 from tinyml.host.cli.report import Report
 from tinyml.host.cli.scores import answers_of, baseline_of
@@ -167,8 +168,8 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     """The test rows as the winner will take them. A model that is quick to fit stands in for it."""
     name = "knn-regressor" if data.regression else "knn"
     estimator = estimator_for(name, {"n_neighbors": 1, "algorithm": "brute"}, seed=0)
-    stand_in = with_stream(data, Plan(estimator, "none").fit(data.X, data.y)._predictor())
-    stand_in._columns = data.recipe.to_bytes()
+    stand_in = with_stream(data, as_predictor(Plan(estimator, "none").fit(data.X, data.y)))
+    stand_in.recipe_json = data.recipe.to_bytes()
     file = DataFile(args.test, args.encoding, args.header, label_pattern=args.label_pattern)
     return read_for_model(stand_in, file, args.target, Targets.REQUIRED)
 
@@ -176,9 +177,9 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
 def _score_on(test: Dataset, result: Result, metric: Metric) -> float:
     """Only now is it known which features the test's windows or events need."""
     model = load(io.BytesIO(result.content))
-    if model._window:
+    if model.stream:
         with Status() as status:
-            test = test.through(model._window, status.follow("making features"))
+            test = test.through(model.stream, status.follow("making features"))
     return metric.score(test.y, answers_of(model, test, metric))
 
 

@@ -35,8 +35,8 @@ def cases_for(fitted: Predictor, data: Dataset) -> list[Case]:
     """`data` holds the rows as the model takes them, and behind a stream their samples too."""
     maker = _Maker(fitted)
     cases: list[Case] = []
-    if fitted._window and data.cuts:
-        cases += maker.streams(fitted._window, data.cuts)
+    if fitted.stream and data.cuts:
+        cases += maker.streams(fitted.stream, data.cuts)
     for start in range(0, len(data.X), ROWS_A_CASE):
         numbers = range(start, min(start + ROWS_A_CASE, len(data.X)))
         cases += maker.predictions([list(data.X[i]) for i in numbers], f"{start}-{numbers[-1]}")
@@ -50,7 +50,7 @@ class _Maker:
         file = io.BytesIO()
         save(fitted, file)
         self.file = {"bytes": file.getvalue().hex()}
-        stages = [stage for stage in fitted._stages if stage is not fitted._window]
+        stages = [stage for stage in fitted.stages if stage is not fitted.stream]
         is_newer = any(stage.kind in SINCE_VERSION_2 for stage in stages)
         self.profile = "models-2" if is_newer else "predict"
 
@@ -70,28 +70,30 @@ class _Maker:
             yield self._case("stream", str(number), profile, subject, samples, expected)
 
     def predictions(self, rows: list[Row], name: str) -> Iterator[Case]:
-        fitted, model, head = self.fitted, self.fitted._model, self.fitted._head
+        fitted, model, head = self.fitted, self.fitted.model, self.fitted.head
         copies = [[row] + [self._nudged(row) for _ in range(N_NUDGED)] for row in rows]
-        seen = [[list(fitted._features(row, 0)) for row in each] for each in copies]
+        seen = [[list(fitted.features_of(row, 0)) for row in each] for each in copies]
 
         def case(op: str, subject: str, expected: list[object]) -> Case:
             return self._case(op, name, self.profile, subject, rows, expected)
 
         if model and model.integer:
             yield from self._integers(rows, seen, name)
-        elif fitted._transforms:
+        elif fitted.transforms:
             yield case("transform", "the rows as the model sees them", _near(seen, list))
         if model:
-            yield case("outputs", "the model's outputs", _near(seen, fitted._outputs))
+            yield case("outputs", "the model's outputs", _near(seen, fitted.outputs_of))
         if head:
-            labels = [dict.fromkeys(map(fitted._answer, each)) for each in seen]
+            labels = [dict.fromkeys(map(fitted.answer_for, each)) for each in seen]
             yield case("label", "the labels", [{"one_of": list(each)} for each in labels])
         if head and (head.rule == SHARES or head.link != NO_LINK):
-            chances = _near(seen, lambda row: probabilities.of_classes(head, fitted._outputs(row)))
+            chances = _near(
+                seen, lambda row: probabilities.of_classes(head, fitted.outputs_of(row))
+            )
             yield case("proba", "the probabilities", chances)
 
     def _integers(self, rows: list[Row], seen: list[list[Row]], name: str) -> Iterator[Case]:
-        fitted, model = self.fitted, self.fitted._model
+        fitted, model = self.fitted, self.fitted.model
         assert model
         profile = "8-bit" if self.profile == "predict" else self.profile
         expected = [_within(each, [0.0] * model.n_inputs) for each in seen]
@@ -99,7 +101,7 @@ class _Maker:
         in_bytes = [[int(level) for level in each[0]] for each in seen]
         expected = []
         for row in in_bytes:
-            label = fitted.predict_quantized(row) if fitted._head else None
+            label = fitted.predict_quantized(row) if fitted.head else None
             shared = model.apply(packed("b", row))
             expected.append([[model.output(shared, m) for m in range(model.n_outputs)], label])
         yield self._case("sums", name, profile, "the integer outputs", in_bytes, expected)

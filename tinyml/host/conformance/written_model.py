@@ -20,7 +20,7 @@ def facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, obj
     if stream.read(1):
         raise ValueError("more follows its last checksum")
     *_, stage = [own for own in to_dict(model)["stages"] if own["kind"] != HEAD]
-    head = model._head
+    head = model.head
     finders: dict[str, Callable[[], object]] = {
         "kind": lambda: stage["kind"],
         "sizes": lambda: stage["sizes"],
@@ -28,7 +28,7 @@ def facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, obj
         "link": lambda: head.link if head else None,
         "temperature": lambda: head.temperature if head else None,
         "labels": lambda: model.predict(rows),
-        "outputs": lambda: model._each(rows, model._outputs),
+        "outputs": lambda: model.for_each_row(rows, model.outputs_of),
         "proba": lambda: model.predict_proba(rows),
     }
     return {name: finders[name]() for name in names}

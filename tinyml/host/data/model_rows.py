@@ -47,7 +47,7 @@ def rows_for_model(
 ) -> Dataset:
     """The rows of the files, as a model takes them. `target_name` overrules the recipe's."""
     data = read_for_model(fitted, file, target_name, targets)
-    return data.through(fitted._window, progress) if fitted._window else data
+    return data.through(fitted.stream, progress) if fitted.stream else data
 
 
 def read_for_model(
@@ -56,7 +56,7 @@ def read_for_model(
     """The same, except that windows and events have no features yet."""
     if target_name and file.label_pattern is not None:
         raise ValueError("the labels come from --target or from --label-pattern, not both")
-    if fitted._takes_cells:
+    if fitted.takes_cells:
         raise ValueError("the model has encoders of its own, so load it and predict in Python")
     recipe = recipe_of(fitted)
     content = read_input(file, _expected(recipe, file, target_name))
@@ -85,7 +85,7 @@ def _expected(recipe: Recipe, file: DataFile, target_name: str | None) -> Expect
 def _from_sounds(
     sounds: Sounds, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
 ) -> Dataset:
-    stream, samples, paths = fitted._window, sounds.samples, sounds.paths()
+    stream, samples, paths = fitted.stream, sounds.samples, sounds.paths()
     if not stream:
         raise ValueError(f"{sounds.source} is sound, but the model takes rows of a table")
     if recipe.rate not in (None, samples.rate):
@@ -99,7 +99,7 @@ def _from_sounds(
             f"{samples.n_channels} in {listed(paths, 5)}"
         )
     labels = _labels_of_files(paths, fitted, recipe, file, targets)
-    return cut_sounds(sounds, labels, recipe, not fitted._head, shape_of(stream))
+    return cut_sounds(sounds, labels, recipe, not fitted.head, shape_of(stream))
 
 
 def _labels_of_files(
@@ -108,7 +108,7 @@ def _labels_of_files(
     """One for each file; or none, if they are not wanted, or not needed and not to be had."""
     if targets is Targets.IGNORED:
         return []
-    classes = fitted.classes_ if fitted._head else None
+    classes = fitted.classes_ if fitted.head else None
     try:
         return labels_for_model(paths, file.label_pattern, recipe.label_pattern, classes)
     except ValueError:
@@ -153,7 +153,7 @@ def _from_table(
         targets = Targets.IGNORED  # as far as the table's columns go
     places = recipe.locate(table, target)
 
-    regression = not fitted._head
+    regression = not fitted.head
     inputs = [(j, column) for j, column in zip(places, recipe.columns) if j is not None]
     used = {j: column.name for j, column in inputs}
     numeric = {j: column.name for j, column in inputs if isinstance(column, NumericColumn)}
@@ -179,7 +179,7 @@ def _from_table(
     data = Dataset(X, y, recipe, table.notes, regression)
     data.several = table.several
     data.files = [origin.path for origin in table.origins] if table.several else []
-    return _cut(table, data, fitted._window) if fitted._window else data
+    return _cut(table, data, fitted.stream) if fitted.stream else data
 
 
 def _cut(table: Table, rows: Dataset, stream: Stream) -> Dataset:

@@ -141,13 +141,13 @@ class Recipe:
 
 def recipe_of(fitted: Predictor) -> Recipe:
     """A model's recipe. One that was saved from Python takes numbers, by position."""
-    width = fitted._stages[0].n_inputs
-    if not fitted._columns:
-        names = fitted._names if fitted._takes_cells else ()
+    width = fitted.stages[0].n_inputs
+    if not fitted.recipe_json:
+        names = fitted.column_names if fitted.takes_cells else ()
         names = names or [str(j + 1) for j in range(width)]
         return Recipe([NumericColumn(name, fill=None) for name in names])
     try:
-        recipe = _recipe_from_json(json.loads(fitted._columns))
+        recipe = _recipe_from_json(json.loads(fitted.recipe_json))
         if len(recipe.features()) == width:
             return recipe
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
@@ -158,7 +158,7 @@ def recipe_of(fitted: Predictor) -> Recipe:
 def feature_names(fitted: Predictor) -> list[str]:
     """The names of the features that the model learned from: behind a stream, those it makes."""
     recipe = recipe_of(fitted)
-    return names_after(fitted._window, recipe.features(), recipe.rate)
+    return names_after(fitted.stream, recipe.features(), recipe.rate)
 
 
 def _recipe_from_json(fields: Any) -> Recipe:

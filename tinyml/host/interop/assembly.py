@@ -32,5 +32,5 @@ def assemble(
             rule = SCORES
         stages = [*stages, Head(classes, rule, link, temperature)]
     model = Predictor(stages)
-    model._names = [str(name) for name in names]
+    model.column_names = [str(name) for name in names]
     return from_dict(to_dict(model))

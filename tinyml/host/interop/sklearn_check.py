@@ -50,18 +50,18 @@ def complaints(model: Predictor, estimator: Any, sources: Sequence[Any], X: Any)
 def _rows(model: Predictor, sources: Sequence[Any], X: Any) -> Any:
     if X is None:
         count = agreement.affordable_rows(model.nbytes() // 4)
-        if model._takes_cells:
-            return derived_table(model._stages, count)
+        if model.takes_cells:
+            return derived_table(model.stages, count)
         return derived_rows(sources, count)
     if hasattr(X, "shape"):  # a DataFrame keeps its names, and an array its precision
         return dense(X)
-    if model._takes_cells:
-        return as_table(list(X), model._names)
+    if model.takes_cells:
+        return as_table(list(X), model.column_names)
     return import_module("numpy").array(list(X))
 
 
 def _votes_by_pair(model: Predictor) -> bool:
-    return model._head is not None and model._head.rule == PAIRS
+    return model.head is not None and model.head.rule == PAIRS
 
 
 def _scores_by_pair(model: Predictor, final: Any) -> bool:
@@ -70,10 +70,10 @@ def _scores_by_pair(model: Predictor, final: Any) -> bool:
 
 def _answers(model: Predictor, estimator: Any, final: Any, rows: Any) -> dict[str, list[object]]:
     """What the source gives, by the name of each method that is worth comparing."""
-    methods = ["predict" if model._model else "transform"]
+    methods = ["predict" if model.model else "transform"]
     if hasattr(final, "decision_function") and not _scores_by_pair(model, final):
         methods.append("decision_function")
-    if model._head and model._head.link != NO_LINK:
+    if model.head and model.head.link != NO_LINK:
         methods.append("predict_proba")
     as_array = import_module("numpy").asarray
     return {name: as_array(dense(getattr(estimator, name)(rows))).tolist() for name in methods}
@@ -96,11 +96,11 @@ def _difference(
     """The plainest way in which the answers differ, if any, and its cause."""
     if "transform" in theirs:
         ours = model.transform(rows)
-        if model._stages[-1].takes_cells and not _are_finite(ours):
+        if model.stages[-1].takes_cells and not _are_finite(ours):
             return "" if _cells(ours) == _cells(theirs["transform"]) else "rows differ", ""
         features = agreement.compare_values(ours, theirs["transform"], "rows")
         return features, agreement.ROUNDING
-    if model._head:
+    if model.head:
         answers = agreement.compare_labels(model.predict(rows), theirs["predict"])
     else:
         answers = agreement.compare_values(model.predict(rows), theirs["predict"], "predictions")

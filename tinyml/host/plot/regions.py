@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tinyml.core.checks import column
 from tinyml.core.hints import Column, Label, Table
-from tinyml.models.predictor import Predictor
+from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base.inputs import as_matrix
 from tinyml.host.data import feature_names
 from tinyml.host.plot.chart import BOTTOM, HEIGHT, MAX_POINTS, WIDTH, Axis, Chart, Point
@@ -36,9 +36,9 @@ def decision_regions(
 
     An SVM also gets its margins, and rings around its support vectors.
     """
-    fitted = model._predictor()
+    fitted = as_predictor(model)
     matrix = as_matrix(X)
-    if not fitted._head:
+    if not fitted.head:
         raise ValueError("only a classifier has decision regions")
     if names is None:
         names = [f"feature {name}" if name.isdecimal() else name for name in feature_names(fitted)]

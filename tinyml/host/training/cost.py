@@ -30,7 +30,7 @@ KERNEL_OPERATIONS = 4  # at each position: three taps to add, and a comparison
 
 def operations(fitted: Predictor) -> int:
     """About how many multiplications or comparisons one prediction takes, at worst."""
-    return sum(_operations_of(stage) for stage in fitted._stages)
+    return sum(_operations_of(stage) for stage in fitted.stages)
 
 
 def _operations_of(stage: Stage) -> int:

@@ -70,12 +70,12 @@ def with_front(data: Dataset, pipeline: Pipeline) -> Pipeline:
 
 def with_stream(data: Dataset, model: Predictor) -> Predictor:
     """The same for a model that only predicts."""
-    return type(model)([data.stream.fresh(), *model._stages]) if data.stream else model
+    return type(model)([data.stream.fresh(), *model.stages]) if data.stream else model
 
 
 def without_stream(model: Predictor) -> Predictor:
     """The part of a model that takes rows of features."""
-    return type(model)(model._stages[1:]) if model._window else model
+    return type(model)(model.stages[1:]) if model.stream else model
 
 
 def _usual_scaler(estimator: Learner) -> str:

@@ -143,12 +143,12 @@ def _log_loss(y: list[Label], probabilities: list[dict[Label, float]]) -> float:
 
 def has_probabilities(model: Predictor) -> bool:
     """Whether `predict_proba` answers."""
-    return bool(model._head and (model._head.rule == SHARES or model._head.link != NO_LINK))
+    return bool(model.head and (model.head.rule == SHARES or model.head.link != NO_LINK))
 
 
 def check_probabilities(model: Predictor, asker: str) -> None:
     """Refuse a model that has none, on behalf of an option."""
-    if not model._head:
+    if not model.head:
         raise ValueError(f"{asker} needs a classifier, and this model predicts a quantity")
     if not has_probabilities(model):
         raise ValueError(

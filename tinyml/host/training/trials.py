@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tinyml.core.hints import Callback
-from tinyml.models.predictor import Predictor
+from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset, FeatureSet, with_features
 from tinyml.host.data.settings import Settings
 from tinyml.host.files import model_bytes
@@ -125,7 +125,7 @@ class Trials:
         plan = self._plan(Trial(None, result.model, result.params), self.data)
         try:
             with _warnings_heard() as heard:
-                model = plan.fit(self.data.X, self.data.y, _time_limit(seconds))._predictor()
+                model = as_predictor(plan.fit(self.data.X, self.data.y, _time_limit(seconds)))
                 model = quantize(model, self.data.X) if result.int8 else model
         except (TimeoutError, ValueError):
             return None
@@ -167,7 +167,7 @@ class Trials:
                 results.append(replace(result, rows=n_rows, notes=_notes(heard, data)))
             return results
         with _warnings_heard() as heard:
-            model = plan.fit(data.X, data.y, progress)._predictor()
+            model = as_predictor(plan.fit(data.X, data.y, progress))
             for outcome in filter(None, (floating, small)):
                 model = quantize(model, data.X) if outcome is small else model
                 result = self._result(trial, outcome, model, outcome is small)

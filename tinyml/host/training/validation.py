@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
-from tinyml.models.predictor import Predictor
+from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.training.fitting import Plan
@@ -90,7 +90,7 @@ def cross_validate(
         rows = data.filled_from(split.train)
         X = _take(rows, split.train)
         pipeline = plan.fit(X, [data.y[i] for i in split.train] if data.y else [], progress)
-        floating.model = pipeline._predictor()
+        floating.model = as_predictor(pipeline)
         if small:
             small.model = quantize(pipeline, X)
         for outcome in filter(None, (floating, small)):

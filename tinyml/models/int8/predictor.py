@@ -20,17 +20,17 @@ class QuantizedPredictor(Predictor):
 
     def __init__(self, stages: "Sequence[Stage]") -> None:
         Predictor.__init__(self, stages)
-        require(self._transforms and self._transforms[-1].typecode == "b", "order of stages")
-        if isinstance(self._model, SummingModel):
-            require(self._model.largest_output() <= room_under(self._head), "sum")
+        require(self.transforms and self.transforms[-1].typecode == "b", "order of stages")
+        if isinstance(self.model, SummingModel):
+            require(self.model.largest_output() <= room_under(self.head), "sum")
         self._ops = integer_ops("tinyml.ops.viper_bytes")
-        self._width = self._transforms[-1].n_outputs
+        self._width = self.transforms[-1].n_outputs
         self._levels = zeros("b", self._width)
         # The head's rule, where that comes down to one sign or to the largest of what `apply` left.
         self._by_sign = False
         self._n_scores = 0
         self._floor = -SMALL_INT_MAX - 1  # the score that a class must beat
-        model, head = self._model, self._head
+        model, head = self.model, self.head
         if model and head:
             self._by_sign = head.rule != SHARES and len(head.classes) == 2
             if model.n_outputs > 1 and head.rule != PAIRS and type(model).output is Model.output:
@@ -40,10 +40,10 @@ class QuantizedPredictor(Predictor):
 
     def quantize_row(self, row: "Iterable[float]") -> "Ints":
         """The row, scaled and rounded, as an array("b")."""
-        return packed(self._transforms[-1].typecode, self._features(self._row(row), 0))
+        return packed(self.transforms[-1].typecode, self.features_of(self._row(row), 0))
 
     def _label(self, row: "Values") -> "Label":
-        return self.predict_quantized(packed("b", self._features(row, 0)))
+        return self.predict_quantized(packed("b", self.features_of(row, 0)))
 
     def predict_quantized(self, row: "Sequence[int]") -> "Label":
         """The label for a row from `quantize_row`. A classifier allocates nothing."""
@@ -53,11 +53,11 @@ class QuantizedPredictor(Predictor):
         # The fast loops read raw memory, so they get a checked copy.
         if not self._ops.take(row, self._levels, self._width):
             raise ValueError("the row must hold signed bytes, as quantize_row gives them")
-        model, head = self._model, self._head
+        model, head = self.model, self.head
         if model is not None and head is not None:  # quicker than asking for their truth
             if self._n_scores:
                 best = self._ops.largest(model.apply(self._levels), self._n_scores, self._floor)
                 return head.unknown if best < 0 else head.classes[best]
             if self._by_sign:
                 return head.classes[model.output(model.apply(self._levels), 0) > 0]
-        return self._answer(self._levels)
+        return self.answer_for(self._levels)
