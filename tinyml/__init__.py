@@ -3,4 +3,4 @@
 Importing the package loads nothing else. Import from its modules, as with scikit-learn.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
