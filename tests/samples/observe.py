@@ -23,13 +23,33 @@ TABLE_METHODS = (
     "transform",
     "inverse_transform",
     "kneighbors",
+    "radius_neighbors",
+    "predict_log_proba",
+    "score_samples",
 )
-QUESTIONS = (*TABLE_METHODS, *ROW_METHODS, "predict_quantized", "push", "nbytes")
+PLAIN_METHODS = ("nbytes", "get_feature_names_out")
+STREAM_QUESTIONS = ("stream", "stream of integers")
+QUESTIONS = (
+    *TABLE_METHODS,
+    *ROW_METHODS,
+    *PLAIN_METHODS,
+    *STREAM_QUESTIONS,
+    "predict_quantized",
+    "push",
+    "worst_feature",
+)
 TRIAL_WORDS = ("0", "1", "2", "0.5", "1000000", "text")
+
+
+class Frame(list):
+    """Rows with named columns, which tinyml takes as it does a DataFrame."""
+
+    columns = ("length", "width", "größe")
 
 
 def evaluate(expression, modules, **variables):
     """The value of a Python expression over the public names of these modules."""
+    variables |= {"teach": teach, "saved": saved, "BytesIO": io.BytesIO, "Frame": Frame}
     for module, names in modules.items():
         for name in names:
             if name in expression:
@@ -56,6 +76,10 @@ def plain(value):
         return {kind: plain(value.tolist())}
     if hasattr(value, "get_params"):
         return kind
+    if isinstance(value, slice):
+        return repr(value)
+    if callable(value):
+        return "a function"
     raise TypeError(f"cannot record a {kind}")
 
 
@@ -90,12 +114,17 @@ def parameters(function):
     return found
 
 
-def ask(model, question, rows):
-    """The model's answer to one of QUESTIONS about these rows."""
+def ask(model, question, data):
+    """The model's answer to one of QUESTIONS about the data's rows, or about its stream."""
+    rows = data["rows"]
+    if question in STREAM_QUESTIONS:
+        return plain(listen(model, question, data.get("stream", rows)))
+    if question == "worst_feature":
+        return plain(import_module("tinyml.anomaly").worst_feature(model, rows))
     method = getattr(model, question)
-    if question == "nbytes":
-        return method()
-    if question == "push":
+    if question in PLAIN_METHODS:
+        answers = method()
+    elif question == "push":
         model.reset()
         answers = [method(sample) for sample in rows]
         model.reset()
@@ -108,10 +137,22 @@ def ask(model, question, rows):
     return plain(answers)
 
 
-def look(model, recorded, rows):
+def listen(model, question, stream):
+    """A sensor's model's answers to a stream, and the features of its last window or event."""
+    model.reset()
+    answers = model.push_block(stream)
+    if question == "stream of integers":
+        model.reset()
+        answers = model.push_block(array("h", [round(x) for sample in stream for x in sample]))
+    heard = {"push_block": answers, "latest_features": model.latest_features()}
+    model.reset()
+    return heard
+
+
+def look(model, recorded, data):
     """Today's values for the attributes and answers that were recorded of a model."""
     # The answers come first, since `kneighbors` sets `n_ranked_`.
-    answers = {question: ask(model, question, rows) for question in recorded["answers"]}
+    answers = {question: ask(model, question, data) for question in recorded["answers"]}
     attributes = {name: plain(getattr(model, name)) for name in recorded["attributes"]}
     return {"attributes": attributes, "answers": answers}
 
@@ -155,6 +196,12 @@ def learn_further(learner, data):
 
 
 # The command line
+
+
+def predict(model, table, flags=()):
+    """What `tinyml predict` prints for the files at these two paths."""
+    text = run(["predict", str(model), str(table), *flags])
+    return text.replace(str(table), table.name)  # a folder's files are listed by their paths
 
 
 def run(words):

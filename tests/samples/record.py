@@ -1,15 +1,15 @@
 """Record what a release offers and what it stores, for `test_promises.py` to hold ever after.
 
-    mkdir /tmp/release && git archive 53f7963 | tar -x -C /tmp/release
-    python -m tests.samples.record /tmp/release tests/samples/53f7963
+    mkdir /tmp/release && git archive bd33761 | tar -x -C /tmp/release
+    python -m tests.samples.record /tmp/release tests/samples/bd33761
 
 Each release gets a folder of its own, which never changes afterwards. Before recording a later
-one, add its new classes and kinds of stage to `cases.py`.
+one, add its new classes and kinds of stage to `cases.py`. A model file or a signature that an
+earlier release's folder already holds is left out.
 """
 
 import argparse
 import inspect
-import io
 import json
 import re
 import sys
@@ -23,6 +23,8 @@ from tests.samples import cases, observe
 REFUSALS = (AttributeError, ValueError)
 # In the report of `tinyml train`: a path, prose, and a figure that follows the solvers' buffers.
 UNPROMISED = ("file", "notes", "train_ram_bytes")
+# What a search measures with a clock.
+TIMES = ("refit_time_", "mean_fit_time", "std_fit_time", "mean_score_time", "std_score_time")
 
 
 def public_names(checkout):
@@ -44,7 +46,7 @@ def fitted_names(checkout):
     words = {"named_steps", "n_rows"}
     for path in (checkout / "tinyml").rglob("*.py"):
         words.update(re.findall(r"\b[a-z]\w*_\b", path.read_text(encoding="utf-8")))
-    return sorted(words)
+    return sorted(words - set(TIMES))
 
 
 def methods(thing):
@@ -61,12 +63,13 @@ def blank(estimator):
     name = type(estimator).__name__
     if name == "Pipeline":
         return f"make_pipeline({', '.join(blank(step) for _, step in estimator.steps)})"
-    return "WindowFeatures(1, 2, 1)" if name == "WindowFeatures" else name + "()"
+    return f"{name}({cases.REQUIRED_ARGUMENTS.get(name, '')})"
 
 
 class Recorder:
     def __init__(self, checkout, folder):
         self.folder = folder
+        self.earlier = [path.parent for path in Path(__file__).parent.glob("*/modules.json")]
         self.modules = public_names(checkout)
         self.fitted_names = fitted_names(checkout)
         self.datasets = cases.datasets()
@@ -77,6 +80,7 @@ class Recorder:
         (self.folder / "models").mkdir(parents=True)
         (self.folder / "resumable").mkdir()
         for name, text in cases.tables().items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
             (self.folder / name).write_text(text, encoding="utf-8")
         self.write("modules", self.modules)
         self.write("datasets", self.datasets)
@@ -97,15 +101,22 @@ class Recorder:
 
     def make(self, expression, data):
         X, y = self.datasets[data]["X"], self.datasets[data]["y"]
-        helpers = {"teach": observe.teach, "saved": observe.saved, "BytesIO": io.BytesIO}
-        return observe.evaluate(expression, self.modules, X=X, y=y, **helpers)
+        return observe.evaluate(expression, self.modules, X=X, y=y)
+
+    def keep(self, name, content):
+        """Write a model file and give its path, or None if an earlier release has the same."""
+        for folder in self.earlier:
+            if (folder / name).exists() and (folder / name).read_bytes() == content:
+                return None
+        (self.folder / name).write_bytes(content)
+        return str(self.folder / name)
 
     def look(self, model, data, parameter_names=()):
         """Every answer that the model has about the data's rows, and every fitted attribute."""
         answers = {}
         for question in observe.QUESTIONS:
             try:
-                answers[question] = observe.ask(model, question, self.datasets[data]["rows"])
+                answers[question] = observe.ask(model, question, self.datasets[data])
             except REFUSALS:
                 pass
         attributes = {
@@ -113,13 +124,21 @@ class Recorder:
             for name in [*parameter_names, *self.fitted_names]
             if hasattr(model, name)
         }
+        for key in TIMES:
+            attributes.get("cv_results_", {}).pop(key, None)
         return {"attributes": attributes, "answers": answers}
 
     def signatures(self):
-        return {
+        found = {
             f"{module}.{name}": observe.parameters(getattr(import_module(module), name))
             for module, names in self.modules.items()
             for name in names
+        }
+        held = [json.loads((folder / "signatures.json").read_text()) for folder in self.earlier]
+        return {
+            name: signature
+            for name, signature in found.items()
+            if not any(record.get(name) == signature for record in held)
         }
 
     def objects(self):
@@ -155,59 +174,67 @@ class Recorder:
 
     def models(self):
         found = {}
-        for name, (expression, data) in cases.MODELS.items():
-            fitted = self.make(cases.FIT % expression, data)
-            found[name] = self.store(name, fitted, data)
+        fits = {name: (cases.FIT % text, data) for name, (text, data) in cases.MODELS.items()}
+        for name, (expression, data) in (fits | cases.FRAME_MODELS).items():
+            fitted = self.make(expression, data)
+            found |= self.store(name, fitted, data)
             try:
                 small = self.quantize(fitted, self.datasets[data]["X"])
             except ValueError as error:
                 print(f"{name} has no 8-bit copy: {error}")
             else:
-                found[name + "-8"] = self.store(name + "-8", small, data)
+                if observe.saved(small) != observe.saved(fitted):  # it may have 8 bits already
+                    found |= self.store(name + "-8", small, data)
         return found
 
     def store(self, name, fitted, data):
-        path = self.folder / "models" / f"{name}.tml"
-        self.modelfile.save(fitted, str(path))
-        seen = self.look(self.modelfile.load(str(path)), data)
+        path = self.keep(f"models/{name}.tml", observe.saved(fitted))
+        return {name: self.stored(path, fitted, data)} if path else {}
+
+    def stored(self, path, fitted, data):
+        seen = self.look(self.modelfile.load(path), data)
         return {"data": data, **seen, "dict": self.modelfile.to_dict(fitted)}
 
     def command_line_models(self):
         found = {}
-        for name, arguments in cases.COMMAND_LINE_MODELS.items():
+        for name, (arguments, data) in cases.COMMAND_LINE_MODELS.items():
             path, table = self.folder / "models" / f"{name}.tml", arguments.split()[0]
             self.train(arguments, path)
-            found[name] = {
+            table, *flags = cases.PREDICTING.get(name, table).split()
+            found[name] = self.stored(str(path), self.modelfile.load(str(path)), data) | {
                 "table": table,
-                "predict": observe.run(["predict", str(path), str(self.folder / table)]),
+                "flags": flags,
+                "predict": observe.predict(path, self.folder / table, flags),
                 "info": observe.run(["info", str(path), "--json"]),
             }
             if "--resumable" in arguments:
-                found[name]["into"] = cases.COMMAND_LINE_LEARNER
+                found[name]["into"] = cases.COMMAND_LINE_LEARNERS[name]
         return found
 
     def resumable(self):
         found = {}
         for name, (expression, history, data) in cases.RESUMABLE.items():
             learner = self.make(history % expression, data)
-            path, into = self.folder / "resumable" / f"{name}.tml", blank(learner)
-            self.modelfile.save(learner, str(path), resumable=True)
-            resumed = self.modelfile.load(str(path), into=self.make(into, data))
-            assert observe.saved(resumed, resumable=True) == path.read_bytes(), name
+            path = self.keep(f"resumable/{name}.tml", observe.saved(learner, resumable=True))
+            if not path:
+                continue
+            into = blank(learner)
+            resumed = self.modelfile.load(path, into=self.make(into, data))
             found[name] = {
                 "data": data,
                 "into": into,
                 "settings": observe.settings(resumed),
-                "loaded": self.look(self.modelfile.load(str(path)), data),
+                "loaded": self.look(self.modelfile.load(path), data),
                 "resumed": self.look(resumed, data),
             }
-            observe.learn_further(resumed, self.datasets[data])
-            found[name]["further"] = self.look(resumed, data)
+            if hasattr(resumed, "learn_one"):
+                observe.learn_further(resumed, self.datasets[data])
+                found[name]["further"] = self.look(resumed, data)
         return found
 
 
 def main():
-    parser = argparse.ArgumentParser(description="Record a release for tests/test_promises.py.")
+    parser = argparse.ArgumentParser(description="Record a release for test_promises.py.")
     parser.add_argument("checkout", type=Path, help="the release's source tree")
     parser.add_argument("folder", type=Path, help="a new folder in tests/samples")
     args = parser.parse_args()

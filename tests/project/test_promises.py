@@ -4,22 +4,32 @@
 2. A model that a release stored, as a file or a `to_dict` value, opens whole.
 
 Additions pass. If a test here fails, mend the code: the records in `samples/` never change.
-`samples/record.py` made them, and says how to add a release.
+`samples/record.py` made them, and says how to add a release. A default or a result of training
+that is changed on purpose goes in `CORRECTED`, with its reason. A stored model's answers cannot.
 """
 
 import io
 import json
+import re
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
 from tests.samples import observe
 from tinyml.modelfile import from_dict, load, to_dict
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(observe.__file__).parent
 STORED = 1e-5  # the tolerance for answers from stored numbers
 LEARNED = 1e-3  # and for those that follow training, in which rounding adds up
+
+# What a release got wrong: for (release, record, entry), the dotted paths of the values that may
+# now be anything, such as "defaults.tol", "--folds.default", or "further.answers.predict".
+CORRECTED = {
+    # It filled missing cells from all folds, the tested one too.
+    ("53f7963", "training", "table.csv --target weight"): ("score", "fold_scores", "rmse"),
+}
 
 
 class Release:
@@ -31,11 +41,26 @@ class Release:
     def read(self, name):
         return json.loads((self.folder / f"{name}.json").read_text())
 
+    def corrected(self, record):
+        """The record, with ANY in place of each value that CORRECTED names."""
+        entries = self.read(record)
+        for (release, in_record, name), paths in CORRECTED.items():
+            if (release, in_record) == (self.folder.name, record):
+                for path in paths:
+                    free(entries[name], path)
+        return entries
+
     def make(self, expression, data=None):
-        variables = {"saved": observe.saved, "BytesIO": io.BytesIO}
-        if data:
-            variables |= {"X": self.datasets[data]["X"], "y": self.datasets[data]["y"]}
+        variables = {name: self.datasets[data][name] for name in ("X", "y")} if data else {}
         return observe.evaluate(expression, self.modules, **variables)
+
+
+def free(entry, path):
+    *parents, last = path.split(".")
+    for key in parents:
+        entry = entry[key]
+    assert last in entry, f"there is no {path} to correct"
+    entry[last] = ANY
 
 
 RELEASES = [Release(path.parent) for path in sorted(SAMPLES.glob("*/modules.json"))]
@@ -46,19 +71,17 @@ def each(record, having=None):
     entries = [
         pytest.param(release, name, then, id=f"{release.folder.name}-{name}")
         for release in RELEASES
-        for name, then in release.read(record).items()
+        for name, then in release.corrected(record).items()
         if having is None or having in then
     ]
     assert entries, f"no release has a record of {record}"
     return pytest.mark.parametrize(("release", "name", "then"), entries)
 
 
-# Results that a release got wrong. It filled missing cells from all folds, the tested one too.
-CORRECTED = {"table.csv --target weight": ("score", "fold_scores", "rmse")}
-
-
 def assert_still(now, then, tolerance, where):
     """The value is what it was, except that a dict may have gained keys."""
+    if then is ANY:
+        return
     if isinstance(then, dict):
         assert isinstance(now, dict), where
         for key, value in then.items():
@@ -69,7 +92,7 @@ def assert_still(now, then, tolerance, where):
         for i, value in enumerate(then):
             assert_still(now[i], value, tolerance, f"{where}[{i}]")
     elif isinstance(then, float):
-        assert now == pytest.approx(then, rel=tolerance, abs=tolerance), where
+        assert now == pytest.approx(then, rel=tolerance, abs=tolerance, nan_ok=True), where
     elif ".n_iter_" in where and ".n_iter_no_change" not in where:
         # Rounding alone moves a solver's count of steps: the twins and the portable loops differ.
         assert isinstance(now, int) and then / 2 <= now <= then * 2, where
@@ -77,10 +100,11 @@ def assert_still(now, then, tolerance, where):
         assert (now, type(now)) == (then, type(then)), where
 
 
-def assert_looks_the_same(model, then, rows, tolerance):
-    now = observe.look(model, then, rows)
-    for part in ("attributes", "answers"):
-        assert_still(now[part], then[part], tolerance, part)
+def assert_looks_the_same(model, then, data, tolerance):
+    recorded = {part: {} if then[part] is ANY else then[part] for part in ("attributes", "answers")}
+    now = observe.look(model, recorded, data)
+    for part, values in recorded.items():
+        assert_still(now[part], values, tolerance, part)
 
 
 def assert_takes_the_same_calls(function, then, where):
@@ -118,14 +142,22 @@ def assert_takes_the_same_words(now, then, where):
 
 
 def cells(text):
-    """The lines of `tinyml predict`, as numbers where they are numbers."""
+    """What `tinyml predict` prints, cell by cell, as numbers where they are numbers."""
     found = []
-    for line in text.splitlines():
+    for cell in re.split("([,\n])", text):
         try:
-            found.append(float(line))
+            found.append(float(cell))
         except ValueError:
-            found.append(line)
+            found.append(cell)
     return found
+
+
+def test_no_correction_excuses_a_stored_model():
+    """Of a stored model, only `info` and what it learns after it resumes may be corrected."""
+    may_change = {"models": "info.", "resumable": "further."}
+    for (_, record, name), paths in CORRECTED.items():
+        for path in paths:
+            assert path.startswith(may_change.get(record, "")), f"{name} must keep its {path}"
 
 
 # The first promise: programs
@@ -147,7 +179,7 @@ def test_an_object_keeps_its_methods_attributes_and_answers(release, name, then)
         assert_takes_the_same_calls(getattr(thing, method), parameters, f"{name}.{method}")
     if "get_params" in then:
         assert set(then["get_params"]) <= set(thing.get_params())
-    assert_looks_the_same(thing, then, release.datasets[then["data"]]["rows"], LEARNED)
+    assert_looks_the_same(thing, then, release.datasets[then["data"]], LEARNED)
 
 
 @each("commands")
@@ -166,55 +198,59 @@ def test_train_knows_the_same_models_and_reports_the_same(release, name, then, t
     output = str(tmp_path / "model.tml")
     report = observe.run(["train", str(release.folder / table), *flags, "-o", output, "--json"])
     # A file's recipe may gain a few keys, which released readers ignore.
-    assert 0 <= report["file_bytes"] - then["file_bytes"] < 100
-    corrected = ("file_bytes", *CORRECTED.get(name, ()))
-    unchanged = {key: value for key, value in then.items() if key not in corrected}
-    assert then.keys() <= report.keys()
-    assert_still(report, unchanged, LEARNED, "report")
+    assert then["file_bytes"] is ANY or 0 <= report["file_bytes"] - then["file_bytes"] < 100
+    assert_still(report, then | {"file_bytes": ANY}, LEARNED, "report")
 
 
-# The second promise: stored models
+# The second promise: stored models. Each is also stored again, and must still be the same model.
+
+
+def assert_opens_whole(model, then, data):
+    saved_again = load(io.BytesIO(observe.saved(model)))
+    dict_again = from_dict(json.loads(json.dumps(to_dict(model))))
+    for copy in (model, saved_again, dict_again):
+        assert_looks_the_same(copy, then, data, STORED)
 
 
 @each("models", having="dict")
 def test_a_file_opens_whole(release, name, then):
-    path = release.folder / "models" / f"{name}.tml"
-    model = load(str(path))
-    assert_looks_the_same(model, then, release.datasets[then["data"]]["rows"], STORED)
-    assert observe.saved(model) == path.read_bytes()
-    assert to_dict(model) == then["dict"]
+    model = load(str(release.folder / "models" / f"{name}.tml"))
+    assert_opens_whole(model, then, release.datasets[then["data"]])
 
 
 @each("models", having="dict")
 def test_a_dict_opens_whole(release, name, then):
-    model = from_dict(then["dict"])
-    assert_looks_the_same(model, then, release.datasets[then["data"]]["rows"], STORED)
-    assert to_dict(model) == then["dict"]
-    assert observe.saved(model) == (release.folder / "models" / f"{name}.tml").read_bytes()
+    assert_opens_whole(from_dict(then["dict"]), then, release.datasets[then["data"]])
 
 
 @each("models", having="table")
-def test_a_command_line_model_keeps_its_columns(release, name, then):
-    path = release.folder / "models" / f"{name}.tml"
-    predictions = observe.run(["predict", str(path), str(release.folder / then["table"])])
-    assert_still(cells(predictions), cells(then["predict"]), STORED, "predict")
-    assert_still(observe.run(["info", str(path), "--json"]), then["info"], STORED, "info")
+def test_a_command_line_model_keeps_its_columns(release, name, then, tmp_path):
+    released, again = release.folder / "models" / f"{name}.tml", tmp_path / "again.tml"
     resumable = "into" in then
-    model = load(str(path), into=release.make(then["into"]) if resumable else None)
-    assert observe.saved(model, resumable) == path.read_bytes()
+    model = load(str(released), into=release.make(then["into"]) if resumable else None)
+    again.write_bytes(observe.saved(model, resumable))
+    if resumable:
+        resumed = load(str(again), into=release.make(then["into"]))
+        assert observe.settings(resumed) == observe.settings(model)
+
+    for path, info in ((released, then["info"]), (again, then["info"] | {"file_bytes": ANY})):
+        predictions = observe.predict(path, release.folder / then["table"], then.get("flags", ()))
+        assert_still(cells(predictions), cells(then["predict"]), STORED, "predict")
+        assert_still(observe.run(["info", str(path), "--json"]), info, STORED, "info")
 
 
 @each("resumable")
 def test_a_resumable_file_resumes(release, name, then):
-    path = release.folder / "resumable" / f"{name}.tml"
+    released = (release.folder / "resumable" / f"{name}.tml").read_bytes()
+    again = observe.saved(load(io.BytesIO(released), into=release.make(then["into"])), True)
     data = release.datasets[then["data"]]
-    assert_looks_the_same(load(str(path)), then["loaded"], data["rows"], STORED)
 
-    learner = release.make(then["into"])
-    assert load(str(path), into=learner) is learner
-    assert_still(observe.settings(learner), then["settings"], 0, "settings")
-    assert observe.saved(learner, resumable=True) == path.read_bytes()
-    assert_looks_the_same(learner, then["resumed"], data["rows"], STORED)
-
-    observe.learn_further(learner, data)
-    assert_looks_the_same(learner, then["further"], data["rows"], LEARNED)
+    for content in (released, again):
+        assert_looks_the_same(load(io.BytesIO(content)), then["loaded"], data, STORED)
+        learner = release.make(then["into"])
+        assert load(io.BytesIO(content), into=learner) is learner
+        assert_still(observe.settings(learner), then["settings"], 0, "settings")
+        assert_looks_the_same(learner, then["resumed"], data, STORED)
+        if "further" in then:
+            observe.learn_further(learner, data)
+            assert_looks_the_same(learner, then["further"], data, LEARNED)
