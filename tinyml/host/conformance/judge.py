@@ -4,13 +4,16 @@ Each function returns what is wrong, with both values, or else None. `got` is fr
 `wanted` is from the case's JSON, and `where` names the part of the reply.
 """
 
+import io
 import math
+from collections.abc import Callable
 from typing import Any
 
-from tinyml.host.conformance.written_model import facts_of
+from tinyml.modelfile import load, to_dict
 
 BOUND_SLACK = 1e-5  # how far a dual coefficient may be off its bounds, relative to their sum
 MAX_SHOWN = 300  # characters of a value
+HEAD = 32  # its kind of stage
 
 
 def fault(got: object, wanted: Any, epsilon: float, where: str = "reply") -> str | None:
@@ -71,13 +74,38 @@ def _model_fault(got: object, wanted: dict[str, Any], epsilon: float, where: str
         return f"{where}: expected a model file, got {repr(got)[:MAX_SHOWN]}"
     names = [name for name in wanted if name != "rows"]
     try:
-        facts = facts_of(bytes.fromhex(got["bytes"]), wanted.get("rows", []), names)
+        facts = _facts_of(bytes.fromhex(got["bytes"]), wanted.get("rows", []), names)
     except ValueError as error:
         return f"{where}: expected a model file that answers, but: {error}"
     for name in names:
         if problem := fault(facts[name], wanted[name], epsilon, f"the file's {name}"):
             return problem
     return None
+
+
+def _facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, object]:
+    """The facts that `names` asks of a model file. ValueError if it is bad or cannot answer.
+
+    They are the model's `kind`, `sizes` and `arrays`; the head's `link` and `temperature`, which
+    are None without a head; and the rows' `labels`, `outputs` and `proba`.
+    """
+    stream = io.BytesIO(content)
+    model = load(stream)
+    if stream.read(1):
+        raise ValueError("more follows its last checksum")
+    *_, stage = [own for own in to_dict(model)["stages"] if own["kind"] != HEAD]
+    head = model.head
+    finders: dict[str, Callable[[], object]] = {
+        "kind": lambda: stage["kind"],
+        "sizes": lambda: stage["sizes"],
+        "arrays": lambda: stage["arrays"],
+        "link": lambda: head.link if head else None,
+        "temperature": lambda: head.temperature if head else None,
+        "labels": lambda: model.predict(rows),
+        "outputs": lambda: model.for_each_row(rows, model.outputs_of),
+        "proba": lambda: model.predict_proba(rows),
+    }
+    return {name: finders[name]() for name in names}
 
 
 def _count_fault(got: object, wanted: dict[str, int], where: str) -> str | None:
