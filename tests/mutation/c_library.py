@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.mutation.mutants import c_mutants
-from tests.mutation.trial import Trial
+from tests.mutation.trial import Outcome, Trial
 from tests.runtimes import ROOT
 
 LIBRARY, ADAPTER = ROOT / "tinyml/host/c", ROOT / "examples/c_port"
@@ -56,13 +56,18 @@ class Build:
 
 class Bench:
     def __init__(self, folder):
-        self.builds = [Build(folder / "plain", []), Build(folder / "sanitized", SANITIZE)]
-        self.trial = Trial(self.builds[1].port, folder, ENVIRONMENT)
+        self.plain = Build(folder / "plain", [])
+        self.sanitized = Build(folder / "sanitized", SANITIZE)
+        self.trial = Trial(self.sanitized.port, folder, ENVIRONMENT)
 
-    def failure(self, mutant):
+    def outcome(self, mutant):
+        outcome = self._outcome_in(self.plain, mutant)
+        if outcome is not Outcome.PASSED:
+            return outcome
+        outcome = self._outcome_in(self.sanitized, mutant)
+        return Outcome.UNSAFE if outcome is Outcome.CRASHED else outcome
+
+    def _outcome_in(self, build, mutant):
         with tempfile.TemporaryDirectory() as folder:
-            for build in self.builds:
-                port = build.mutated(mutant, Path(folder))
-                if failure := self.trial.failure(port, ENVIRONMENT) if port else "to compile":
-                    return failure
-        return None
+            port = build.mutated(mutant, Path(folder))
+            return self.trial.outcome(port, ENVIRONMENT) if port else Outcome.UNBUILT

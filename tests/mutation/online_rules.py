@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.mutation.mutants import python_mutants
-from tests.mutation.trial import Trial
+from tests.mutation.trial import Outcome, Trial
 from tests.runtimes import ROOT
 
 # The functions, classes and constants that carry out docs/spec/online.md and N2 to N8. The rest of
@@ -20,22 +20,22 @@ RULES = {
     "ops/layers": "Layer momentum_step adam_step",
     "ops/byte_layers": "MAX_WEIGHT CERTAIN MAX_ERROR widen forward rectify output_errors backward "
     "descend count_of place_of",
-    "solvers/perceptron": "perceptron_step",
-    "solvers/pegasos": "pegasos_step",
-    "solvers/logistic_sgd": "LogisticSGD",
-    "solvers/kernel_pegasos": "empty_model Budgeted",
-    "solvers/backprop": "randomise Backprop",
+    "solvers/linear/perceptron": "perceptron_step",
+    "solvers/linear/pegasos": "pegasos_step",
+    "solvers/linear/logistic_sgd": "LogisticSGD",
+    "solvers/svm/kernel_pegasos": "empty_model Budgeted",
+    "solvers/network/backprop": "randomise Backprop",
     "solvers/losses": "LOG SIGMOID_SQUARED loss_and_slopes _log_loss",
-    "solvers/descent": "Descent",
-    "solvers/row_store": "__init__ add _oldest pick admission dismissal",
-    "solvers/reject_distance": "SAMPLE SHARE usual_reject_distance",
-    "solvers/byte_backprop": "SIGNAL_ONE BIAS_INPUT LOW_BITS ZERO N_POWERS FIRST_REACH FIRST_GAIN "
-    "MAX_RATE __init__ resize randomise set_rate apply step _forward _backward",
-    "solvers/byte_store": "ByteStore",
+    "solvers/network/descent": "Descent",
+    "solvers/neighbors/row_store": "__init__ add _oldest pick admission dismissal",
+    "solvers/neighbors/reject_distance": "SAMPLE SHARE usual_reject_distance",
+    "solvers/network/byte_backprop": "SIGNAL_ONE BIAS_INPUT LOW_BITS ZERO N_POWERS FIRST_REACH "
+    "FIRST_GAIN MAX_RATE __init__ resize randomise set_rate apply step _forward _backward",
+    "solvers/neighbors/byte_store": "ByteStore",
     "base/online": "_forget _ready_for_classes _admit _check_room",
-    "base/gradient": "YOUNG OnlineModel _NEW_RATE _split _regularisation _learn _take_step "
-    "_admission _dismissal",
-    "base/kernel_machine": "kernel_for",
+    "base/families/gradient": "YOUNG OnlineModel _NEW_RATE _split _regularisation _learn "
+    "_take_step _admission _dismissal",
+    "base/families/kernels": "kernel_for",
     "svm/_kernel_pegasos": "_NEW_RATE _kernel _split",
     "linear_model/_logistic_regression": "_split",
     "neighbors/_neighbors": "LEAST_CAPACITY REJECT_INTERVAL _check_room _learn",
@@ -81,13 +81,14 @@ class Bench:
             (folder / profile).mkdir()
             self.trials.append(Trial(PORT, folder / profile, environment(ROOT), only=[profile]))
 
-    def failure(self, mutant):
+    def outcome(self, mutant):
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, "tinyml")
             shutil.copytree(ROOT / "tinyml", copy, ignore=shutil.ignore_patterns("host"))
             Path(folder, mutant.path.relative_to(ROOT)).write_text(mutant.source())
             in_integers = "byte" in mutant.path.name or "integer" in mutant.path.name
             for trial in self.trials[::-1] if in_integers else self.trials:  # the likelier first
-                if failure := trial.failure(PORT, environment(folder)):
-                    return failure
-            return None
+                outcome = trial.outcome(PORT, environment(folder))
+                if outcome is not Outcome.PASSED:
+                    return outcome
+            return Outcome.PASSED

@@ -20,14 +20,14 @@ FAULTS = [
     (
         "a bias over bounded vectors",
         "dual/witness-bias",
-        "solvers/smo",
+        "solvers/svm/smo",
         "if scans.can_rise[k] and scans.can_fall[k]:",
         "if self.beta[k]:",
     ),
     (
         "y left out of w",
         "dual/witness-sign",
-        "solvers/collapse",
+        "solvers/svm/collapse",
         "coef * x_j",
         "abs(coef) * x_j",
     ),
@@ -38,7 +38,7 @@ FAULTS = [
         "self.C * w for",
         "self.C * w / 2 for",
     ),
-    ("stopping early", "dual/SVC-rbf-4", "solvers/smo", "self.tol = tol", "self.tol = 0.5"),
+    ("stopping early", "dual/SVC-rbf-4", "solvers/svm/smo", "self.tol = tol", "self.tol = 0.5"),
     (
         "epsilon ignored",
         "dual/SVR-rbf-4",
@@ -49,10 +49,10 @@ FAULTS = [
     (
         "deltas from updated weights",
         "gradient/witness",
-        "solvers/backprop",
+        "solvers/network/backprop",
         "            if depth:\n",
         "            if depth:\n"
-        "                layer.accumulate(weights, signals[depth], [-0.5 * d for d in deltas])\n",
+        "                layer.accumulate(weights, inputs[depth], [-0.5 * d for d in deltas])\n",
     ),
     (
         "a tie that goes to the later row",
@@ -108,7 +108,7 @@ FAULTS = [
         "activation/softmax-extreme",
         "core/activations",
         "score - top",
-        "score",
+        "score if score < 709 else float('inf')",  # as in C, where Python's exp would raise
     ),
     (
         "a plain modulo, which is biased",
@@ -155,15 +155,15 @@ FAULTS = [
     (
         "no update at a margin of 0",
         "learn/perceptron-2",
-        "solvers/perceptron",
+        "solvers/linear/perceptron",
         "margin <= 0.0",
         "margin < 0.0",
     ),
-    ("no projection", "learn/pegasos-2", "solvers/pegasos", "excess > 1.0", "False"),
+    ("no projection", "learn/pegasos-2", "solvers/linear/pegasos", "excess > 1.0", "False"),
     (
         "a stream that starves a class",
         "learn/store",
-        "solvers/row_store",
+        "solvers/neighbors/row_store",
         "c if sizes[c] == max(sizes) else sizes.index(max(sizes))",
         "0",
     ),
@@ -211,13 +211,33 @@ def test_the_package_passes_every_profile(tinyml, monkeypatch, tmp_path_factory,
     )
 
 
-@pytest.mark.parametrize("bug, case, module, right, wrong", FAULTS, ids=[f[0] for f in FAULTS])
-def test_a_planted_fault_is_caught(tinyml, tmp_path, monkeypatch, bug, case, module, right, wrong):
-    shutil.copytree(ROOT / "tinyml", tmp_path / "tinyml", ignore=shutil.ignore_patterns("host"))
-    shutil.copy(SUITE / "v1" / f"{CASES[case]['op']}.json", tmp_path)  # quicker to read than all
-    path = tmp_path / "tinyml" / f"{module}.py"
+def report_on_fault(tinyml, folder, monkeypatch, case, module, right, wrong):
+    """What `tinyml conform` says of one case, when the port's package has this edit."""
+    shutil.copytree(ROOT / "tinyml", folder / "tinyml", ignore=shutil.ignore_patterns("host"))
+    shutil.copy(SUITE / "v1" / f"{CASES[case]['op']}.json", folder)  # quicker to read than all
+    path = folder / "tinyml" / f"{module}.py"
     assert path.read_text().count(right) == 1
     path.write_text(path.read_text().replace(right, wrong))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    report = tinyml("conform", tmp_path, "--only", case, "--", sys.executable, PORT, status=1)
-    assert f"FAIL {case} (rule {CASES[case]['rule']})" in report and f"catching: {bug}" in report
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    return tinyml("conform", folder, "--only", case, "--", sys.executable, PORT, status=1)
+
+
+def shows_a_wrong_answer(report, case):
+    """A port that crashes, hangs or refuses also fails, but has not shown the planted fault."""
+    heading = f"FAIL {case} (rule {CASES[case]['rule']})\n"
+    problem = report.partition(heading)[2].partition("\n")[0]
+    return bool(re.match(r" +reply\S*: expected .*, got (?!\{'error')", problem))
+
+
+@pytest.mark.parametrize("bug, case, module, right, wrong", FAULTS, ids=[f[0] for f in FAULTS])
+def test_a_planted_fault_is_caught(tinyml, tmp_path, monkeypatch, bug, case, module, right, wrong):
+    report = report_on_fault(tinyml, tmp_path, monkeypatch, case, module, right, wrong)
+    assert shows_a_wrong_answer(report, case), report
+    assert f"catching: {bug}" in report
+
+
+@pytest.mark.parametrize("wrong", ["no_such_name", "int('a ValueError')"])
+def test_a_fault_that_only_raises_is_no_catch(tinyml, tmp_path, monkeypatch, wrong):
+    case, edit = "activation/softmax-extreme", ("core/activations", "score - top", wrong)
+    report = report_on_fault(tinyml, tmp_path, monkeypatch, case, *edit)
+    assert f"FAIL {case}" in report and not shows_a_wrong_answer(report, case)
