@@ -1,5 +1,7 @@
 """Saving loses nothing: on a board's real file systems, and among a desktop's other files."""
 
+import builtins
+import errno
 import os
 import stat
 
@@ -9,7 +11,7 @@ from tests import runtimes
 from tests.estimators.catalog import fitted
 from tests.sweep import FULL
 from tinyml.modelfile import load, save
-from tinyml.modelfile._disk import replace_file
+from tinyml.modelfile.disk import replace_file
 
 SWEEP = (runtimes.ROOT / "tests/device/power_cuts.py").read_text()
 
@@ -37,6 +39,41 @@ def test_a_save_keeps_the_mode_the_link_and_the_neighbours(tmp_path):
     assert stat.S_IMODE(real.stat().st_mode) == 0o640
     assert [other.read_text() for other in others] == ["mine"] * 4
     assert len(os.listdir(tmp_path)) == 6
+
+
+def test_a_save_keeps_a_hard_link_as_the_model_grows_and_shrinks(tmp_path):
+    real, link = tmp_path / "m.tml", tmp_path / "link.tml"
+    save(fitted("svc", 2), real)
+    os.link(real, link)
+    for n_classes in (3, 2):
+        save(fitted("svc", n_classes), link)
+        assert real.samefile(link) and load(real).classes_ == list(range(n_classes))
+    assert len(os.listdir(tmp_path)) == 2
+
+
+def test_a_full_disk_leaves_a_linked_file_as_it_was(tmp_path, monkeypatch):
+    def with_room_for_one_byte(path, mode):
+        if path == str(real):
+            real.write_bytes(b"old+")
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return builtins.open(path, mode)
+
+    real, link = tmp_path.resolve() / "out", tmp_path / "link"
+    real.write_bytes(b"old")
+    os.link(real, link)
+    monkeypatch.setattr("tinyml.modelfile.disk.open", with_room_for_one_byte, raising=False)
+    with pytest.raises(OSError, match="No space"):
+        replace_file(str(real), lambda stream: stream.write(b"much longer"))
+    assert link.read_bytes() == b"old" and len(os.listdir(tmp_path)) == 2
+
+
+def test_a_long_name_is_saved_and_an_error_names_the_path(tmp_path):
+    longest = tmp_path / ("m" * 255)
+    save(fitted("svc", 2), longest)
+    assert load(longest).classes_ == [0, 1]
+    with pytest.raises(FileNotFoundError) as caught:
+        save(fitted("svc", 2), tmp_path / "absent/m.tml")
+    assert caught.value.filename == str(tmp_path / "absent/m.tml")
 
 
 def test_a_failed_write_leaves_only_the_old_file(tmp_path):

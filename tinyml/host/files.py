@@ -2,17 +2,15 @@
 
 import io
 import os
-import secrets
-import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.modelfile import load, save
+from tinyml.modelfile.disk import replace_file
 
 if TYPE_CHECKING:
     from tinyml.models.predictor import Fitted
@@ -62,29 +60,7 @@ def _is_read_as(path: str, source: str) -> bool:
 
 def write_file(path: str, content: bytes) -> None:
     """Write all of it, or else leave the file as it was. Its mode, and links to it, survive."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
-        Path(path).write_bytes(content)
-        return
-    target = Path(os.path.realpath(path))
-    partial = target.with_name(f".tinyml-{secrets.token_hex(8)}.tmp")  # no file of the user's
-    try:
-        with open(partial, "xb") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists() and target.stat().st_nlink > 1:
-            # Renaming would part it from its hard links. The trial has shown that there is room.
-            partial.unlink()
-            target.write_bytes(content)
-        else:
-            partial.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path)
-    finally:
-        if partial.exists():
-            partial.unlink()
+    replace_file(path, lambda stream: stream.write(content))
 
 
 def model_path(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from tinyml.core.buffers import ITEM_BYTES, packed
 from tinyml.core.delay import delayed
-from tinyml.modelfile._disk import replace_file
 from tinyml.modelfile._format import (
     COLUMNS,
     LABELS,
@@ -15,6 +14,7 @@ from tinyml.modelfile._format import (
     crc32,
 )
 from tinyml.modelfile._records import layout_of, records_of, version_of
+from tinyml.modelfile.disk import replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def save(fitted: "Fitted", target: "Path | Writable", resumable: bool = False) -
     """Write a fitted estimator, pipeline or loaded model to a path or a binary stream.
 
     With `resumable`, the file also holds what an online learner needs in order to go on.
-    Wherever a save to a path is cut short, `load` finds the old model or the new one.
+    Wherever a save to a path is cut short, `load` finds the old model or the new one. For the
+    one exception, a desktop's file with hard links, see docs/saving.md.
     """
     parts = _parts(fitted, resumable)
     if isinstance(target, str) or hasattr(target, "__fspath__"):

@@ -23,7 +23,10 @@ def _mode(path: str) -> int:
 
 
 def replace_file(path: str, fill: "Callable[[Writable], object]") -> None:
-    """Have `fill` write a file, and only then give it the name `path`."""
+    """Have `fill` write a file, and only then give it the name `path`.
+
+    On a desktop, the mode of a file that was there survives, and so do the links to it.
+    """
     mode = _mode(path)
     if mode and not mode & REGULAR_FILE:  # a device or a pipe must not be replaced
         with open(path, "wb") as stream:
@@ -31,23 +34,48 @@ def replace_file(path: str, fill: "Callable[[Writable], object]") -> None:
     elif ON_BOARD or IN_MONTY:
         _replace_on_board(path, fill)
     else:
-        _replace_on_desktop(os.path.realpath(path), mode & PERMISSIONS, fill)
+        try:
+            _replace_on_desktop(os.path.realpath(path), mode & PERMISSIONS, fill)
+        except OSError as error:  # which may name the temporary file
+            raise OSError(error.errno, error.strerror, path)
 
 
 def _replace_on_desktop(path: str, mode: int, fill: "Callable[[Writable], object]") -> None:
-    """One atomic rename, from a name that no other file has."""
-    partial = "%s.%s.tmp" % (path, os.urandom(6).hex())
+    """One atomic rename, from a name that no other file has.
+
+    A rename would part a file from its hard links, so such a file gets a copy of the new one.
+    """
+    partial = os.path.join(os.path.dirname(path), ".tinyml-%s.tmp" % os.urandom(8).hex())
     try:
-        with open(partial, "xb") as stream:
+        with open(partial, "x+b") as stream:
             if mode and mode != _mode(partial) & PERMISSIONS:
                 os.chmod(partial, mode)
             fill(stream)
             stream.flush()
             os.fsync(stream.fileno())
+            if os.path.exists(path) and os.stat(path).st_nlink > 1:
+                stream.seek(0)
+                _overwrite(path, stream.read())
+                return
         os.replace(partial, path)
     finally:
         if _mode(partial):
             os.remove(partial)
+
+
+def _overwrite(path: str, content: bytes) -> None:
+    """The file grows first, so that a disk without room for it leaves it as it was."""
+    size = os.path.getsize(path)
+    try:
+        with open(path, "ab") as end:
+            end.write(content[size:])
+    except BaseException:
+        os.truncate(path, size)
+        raise
+    with open(path, "r+b") as stream:
+        stream.write(content)
+        stream.truncate()
+        os.fsync(stream.fileno())
 
 
 def _replace_on_board(path: str, fill: "Callable[[Writable], object]") -> None:
