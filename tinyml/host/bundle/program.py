@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tinyml.models.predictor import Predictor
+from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base.estimator import WINDOW, Estimator
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.host.bundle.dialogue import Dialogue, dialogue_for
@@ -111,7 +111,7 @@ def _retraining(fitted: Predictor) -> Program:
     stream = fitted.stream
     steps = [front_of(fitted, stream), *plan.steps()] if stream else plan.steps()
     calls = [_call(step) for step in steps]
-    used: list[Callable[..., object]] = [make_pipeline, *map(type, steps)]
+    used: list[Callable[..., object]] = [as_predictor, make_pipeline, *map(type, steps)]
     lines = [f"fitted = make_pipeline({', '.join(calls)})"]
     if plan.standardizes_target():
         lines.append("fit_standardized(fitted, X, y)")
