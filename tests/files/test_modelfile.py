@@ -13,7 +13,8 @@ from tests.conformance.generate.files import section, stage, tml
 from tests.estimators.catalog import LEARNERS, answers, fitted, problem
 from tests.runtimes import ROOT, run
 from tinyml.linear_model import Perceptron
-from tinyml.modelfile import _crc, from_dict, load, save, to_dict
+from tinyml.modelfile import from_dict, load, save, to_dict
+from tinyml.modelfile._format import portable_crc32
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import StandardScaler
@@ -65,7 +66,7 @@ def test_a_huge_claim_is_refused_before_any_allocation(parts):
 
 
 def test_the_fallback_checksum():
-    assert _crc.crc32(b"6789", _crc.crc32(b"12345")) == 0xCBF43926
+    assert portable_crc32(b"6789", portable_crc32(b"12345")) == 0xCBF43926
 
 
 def test_bad_plain_data_and_a_bad_recipe(tinyml, tmp_path):

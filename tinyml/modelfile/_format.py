@@ -30,8 +30,19 @@ STATE = 65
 NAMES = 66
 
 
+def portable_crc32(data: "bytes | array[int]", crc: int = 0) -> int:
+    """zlib's CRC-32, for ports whose `binascii` lacks it, such as the esp8266's."""
+    crc ^= 0xFFFFFFFF
+    for at in range(0, len(data), 64):
+        for byte in bytes(memoryview(data)[at : at + 64]):
+            crc ^= byte
+            for _ in range(8):
+                crc = (crc >> 1) ^ (0xEDB88320 if crc & 1 else 0)
+    return crc ^ 0xFFFFFFFF
+
+
 crc32: "Callable[[bytes | array[int], int], int]"
 try:
     from binascii import crc32 as crc32
 except ImportError:
-    from tinyml.modelfile._crc import crc32 as crc32
+    crc32 = portable_crc32

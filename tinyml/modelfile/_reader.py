@@ -49,7 +49,7 @@ def load(source: "Path | Readable", into: "Into | None" = None) -> "Predictor | 
     restore that, parameters included, and return it. A damaged file raises ValueError.
     """
     if hasattr(source, "readinto"):
-        predictor, state = _read(Source(source), into is not None, False)
+        predictor, state = read_model(source, into is not None, False)
     elif isinstance(source, str) or hasattr(source, "__fspath__"):
         try:
             stream = open(source, "rb")
@@ -59,7 +59,7 @@ def load(source: "Path | Readable", into: "Into | None" = None) -> "Predictor | 
             except OSError:
                 raise error
         with stream:
-            predictor, state = _read(Source(stream), into is not None, True)
+            predictor, state = read_model(stream, into is not None, True)
     else:
         raise ValueError("load needs a path or a binary stream")
     if into is None:
@@ -68,7 +68,7 @@ def load(source: "Path | Readable", into: "Into | None" = None) -> "Predictor | 
     return into
 
 
-class Source:
+class CheckedStream:
     """A binary stream, with the checksum of what has been read from it."""
 
     def __init__(self, stream: "Any") -> None:
@@ -110,10 +110,11 @@ class Source:
         require(left == size or not and_no_more, "size")
 
 
-def _read(
-    source: Source, resuming: bool, whole_stream: bool
+def read_model(
+    stream: object, resuming: bool, whole_stream: bool
 ) -> "tuple[Predictor, list[_resume.Buffer]]":
-    """The model, and if `resuming` the arrays of its state."""
+    """The model, and if `resuming` the arrays of its state. A `whole_stream` holds nothing else."""
+    source = CheckedStream(stream)
     records, sections = _manifest(source)
     size = bytes_in(records) + sum([length for _, length in sections]) + 4
     require(size <= MAX_BYTES, "size")
@@ -157,7 +158,7 @@ def _starts_a_character(pair: int) -> bool:
     return pair < 0xF000 or 0xF090 <= pair < 0xF490
 
 
-def _manifest(source: Source) -> "tuple[list[Record], list[tuple[int, int]]]":
+def _manifest(source: CheckedStream) -> "tuple[list[Record], list[tuple[int, int]]]":
     """The stages, as yet without their arrays; and the kind and length of each section."""
     start = source.read(6)
     if start[:4] != MAGIC:

@@ -2,21 +2,8 @@
 
 import io
 
-from tinyml.models.features.kernels import Kernels
-from tinyml.models.features.shape import Shape
-from tinyml.models.features.spectrum import Spectrum
-from tinyml.models.gaussians import GaussiansModel
-from tinyml.models.int8.kernel import ByteKernelModel
-from tinyml.models.int8.neighbors import ByteNeighborsModel
-from tinyml.models.int8.network import ByteNetworkModel
-from tinyml.models.kernel import KernelModel
-from tinyml.models.modes import ModesModel
-from tinyml.models.neighbors import NeighborsModel
-from tinyml.models.network import NetworkModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
-from tinyml.models.tree_sums import TreeSumsModel
-from tinyml.models.trees import TreesModel
 from tinyml.base.estimator import Estimator
 from tinyml.base.families.streams import StreamFeatures
 from tinyml.decomposition import PCA
@@ -25,9 +12,10 @@ from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.data.recordings.sensor_steps import front_for
 from tinyml.host.data.settings import Settings, parse_assignments
+from tinyml.host.kinds import FEATURE_ROWS, learner_for
 from tinyml.host.training import MODELS, Plan, estimator_for, split_params
-from tinyml.modelfile._reader import Source, _read
-from tinyml.naive_bayes import GaussianNB, MultinomialNB
+from tinyml.modelfile._reader import read_model
+from tinyml.naive_bayes import MultinomialNB
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
 from tinyml.sensors import EventFeatures, WindowFeatures
 
@@ -41,7 +29,7 @@ TRANSFORMS = (
     Quantizer,
 )
 STEPS: dict[str, type[Estimator]] = {
-    step.__name__: step for step in (*TRANSFORMS, *MODELS.values(), GaussianNB, MultinomialNB)
+    step.__name__: step for step in (*TRANSFORMS, *MODELS.values(), MultinomialNB)
 }
 # What takes a classifier's place for a model that has no classes:
 REGRESSORS = {
@@ -56,7 +44,7 @@ REGRESSORS = {
 
 def resumable_steps(content: bytes) -> list[type[Estimator]]:
     """Those whose state a model file holds; none if it is not resumable."""
-    _, state = _read(Source(io.BytesIO(content)), resuming=True, whole_stream=True)
+    _, state = read_model(io.BytesIO(content), resuming=True, whole_stream=True)
     steps = []
     for typecode, values in state:
         if typecode == "B":  # a step's text, which starts with its class's name as a tagged word
@@ -71,8 +59,8 @@ def plan_of(fitted: Predictor) -> Plan:
     """How the command trained this model, without its window. Failing that, a usual way."""
     recipe = recipe_of(fitted)
     name = recipe.model
-    if name not in MODELS:  # it was not trained by the command
-        name = _usual_classifier(fitted)
+    if fitted.model and name not in MODELS:  # it was not trained by the command
+        name = learner_for(fitted.model)
     if not fitted.head:
         name = REGRESSORS.get(name, name)
     settings = recipe.settings or Settings()
@@ -86,36 +74,8 @@ def front_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
     settings = recipe.settings or Settings()
     params, _ = split_params(parse_assignments(settings.assignments))
     for feature in () if recipe.settings else summary_of(stream).features:
-        match feature:
-            case Spectrum():
-                params |= {"n_bands": feature.n_bands, "n_frames": feature.n_frames}
-            case Shape():
-                params["n_points"] = feature.n_points
-            case Kernels():
-                params["n_kernels"] = feature.n_outputs
+        params |= {name: read(feature) for name, read in FEATURE_ROWS[feature.kind].params.items()}
     features = feature_set_of(stream)
     return front_for(
         stream.n_inputs, shape_of(stream), features, recipe.rate, settings.seed, params
     )
-
-
-def _usual_classifier(fitted: Predictor) -> str:
-    match fitted.model:
-        case KernelModel() | ByteKernelModel():
-            return "svc"
-        case NetworkModel() | ByteNetworkModel():
-            return "mlp"
-        case NeighborsModel() | ByteNeighborsModel():
-            return "knn"
-        case ModesModel():
-            return "anomaly"
-        case GaussiansModel():
-            return "bayes"
-        case TreesModel():
-            return "tree"
-        case TreeSumsModel(isolates=True):
-            return "anomaly"
-        case TreeSumsModel(roots=roots):
-            return "boosting" if len(roots) > 1 else "tree"
-        case _:
-            return "logistic"

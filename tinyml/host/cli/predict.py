@@ -12,8 +12,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
-from tinyml.host.cli.report import print_notes
-from tinyml.host.cli.stages import level_text
+from tinyml.host.cli.report import level_text, print_notes
 from tinyml.host.cli.status import Status, each_with_status, predict_with_status
 from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
 from tinyml.host.data.recordings.extraction import events_in

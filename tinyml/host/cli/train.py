@@ -8,9 +8,8 @@ from tinyml.models.predictor import as_predictor
 from tinyml.base.estimator import DETECTOR
 from tinyml.host.cli import options
 from tinyml.host.cli.alarms import count_false_alarms, report_outliers
-from tinyml.host.cli.report import Report
+from tinyml.host.cli.report import Report, describe_trigger, trigger_fields
 from tinyml.host.cli.scores import details_of, never_found, note_majority
-from tinyml.host.cli.stages import describe_trigger, trigger_fields
 from tinyml.host.cli.status import Status
 from tinyml.host.cli.waiting import announce_long_wait
 from tinyml.host.data import Dataset, read_for_training

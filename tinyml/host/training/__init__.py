@@ -2,7 +2,6 @@
 
 from tinyml.host.training.agenda import Agenda
 from tinyml.host.training.catalog import MODELS, estimator_for, model_name, split_params
-from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import SCALERS, Plan, with_front, with_stream, without_stream
 from tinyml.host.training.folds import Folds, folds_for, normal_folds
 from tinyml.host.training.metric import Metric, metric_for
@@ -33,7 +32,6 @@ __all__ = (
     "metric_for",
     "model_name",
     "normal_folds",
-    "operations",
     "split_params",
     "with_front",
     "with_stream",

@@ -15,8 +15,8 @@ from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset, FeatureSet, with_features
 from tinyml.host.data.settings import Settings
 from tinyml.host.files import model_bytes
+from tinyml.host.kinds import operations
 from tinyml.host.training.catalog import estimator_for
-from tinyml.host.training.cost import operations
 from tinyml.host.training.fitting import Plan, with_stream
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.metric import Metric
