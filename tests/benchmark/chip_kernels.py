@@ -44,7 +44,7 @@ def instructions(machine_code):
     with tempfile.TemporaryDirectory() as scratch:
         files, library = Path(scratch, "files"), Path(scratch, "library")
         files.mkdir()
-        left_out = None if machine_code else shutil.ignore_patterns("*viper*")
+        left_out = None if machine_code else shutil.ignore_patterns("viper")
         shutil.copytree(compiled("armv7m"), library, ignore=left_out)
         return [int(word) for word in chip.run(GESTURE, files, path=library).split()]
 

@@ -39,7 +39,7 @@ def fit_instructions(thumb=True):
         files, library = Path(scratch, "files"), Path(scratch, "library")
         files.mkdir()
         (files / "rows").write_bytes(bytes(levels.data))
-        left_out = None if thumb else shutil.ignore_patterns("*thumb*")
+        left_out = None if thumb else shutil.ignore_patterns("thumb")
         shutil.copytree(compiled("armv7m"), library, ignore=left_out)
         return [int(word) for word in chip.run(source, files, path=library).split()]
 

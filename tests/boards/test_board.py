@@ -94,7 +94,7 @@ print(found, "tinyml.ops.integer" in sys.modules)
 """
     assert run("micropython", source, tmp_path).startswith(f"{expected} ")
     shutil.copytree(command("micropython")[1]["MICROPYPATH"], tmp_path / "lib")
-    (tmp_path / "lib/tinyml/ops/viper.mpy").unlink(missing_ok=True)
+    (tmp_path / "lib/tinyml/ops/viper/integer.mpy").unlink(missing_ok=True)
     assert run("micropython", source, tmp_path, path=tmp_path / "lib") == f"{expected} True\n"
 
 

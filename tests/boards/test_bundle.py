@@ -98,7 +98,9 @@ def test_bundling_again_leaves_each_module_in_one_form(bundle):
     bundle("--source")
     sources = modules(".py")
     bundle("--march", "armv6m")
-    assert modules(".mpy") == sorted([*sources, "tinyml/ops/thumb.py"]) and not modules(".py")
+    assert modules(".mpy") == sorted(
+        [*sources, "tinyml/ops/thumb/__init__.py", "tinyml/ops/thumb/integer.py"]
+    ) and not modules(".py")
     bundle("--source")
     assert modules(".py") == sources and not modules(".mpy")
     assert not list(FOLDER.glob("*.new"))

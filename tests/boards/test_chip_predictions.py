@@ -92,4 +92,6 @@ def test_only_a_bundle_for_arm_gets_the_assembler(march, source, expected, tmp_p
     bundle = micropython_bundle(
         load(path), path.read_bytes(), learn=False, source=source, march=march
     )
-    assert [word for word in ("thumb", "viper") if word in " ".join(bundle.files)] == expected
+    assert [
+        name for name in ("thumb", "viper") if f"ops/{name}/" in " ".join(bundle.files)
+    ] == expected

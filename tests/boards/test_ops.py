@@ -9,10 +9,11 @@ import pytest
 from tinyml.core.buffers import packed, zeros
 from tinyml.ops.cpython.columns import subtract_all
 from tinyml.ops.cpython.gaussians import OnGrid, Rounded
-from tinyml.ops.cpython.integer import LaneOps
+from tinyml.ops.cpython.integer import IntegerOps as LaneOps
 from tinyml.ops.cpython.layers import Layer
-from tinyml.ops.cpython.rows import GatheredSums, TupleRows
-from tinyml.ops.cpython.search import TupleSearch
+from tinyml.ops.cpython.rows import Rows as TupleRows
+from tinyml.ops.cpython.rows import Sums as GatheredSums
+from tinyml.ops.cpython.search import Search as TupleSearch
 from tinyml.ops.integer import IntegerOps
 from tinyml.ops.rows import Rows, Sums
 from tinyml.ops.search import Nearest, Search
@@ -154,8 +155,8 @@ def integer_cases():
 # All the machine code in one place, as the reference has it.
 JOIN_PARTS = """
 from tinyml.ops.twins import integer_ops
-integer_ops().nearest = integer_ops("tinyml.ops.viper_search").nearest
-integer_ops().largest = integer_ops("tinyml.ops.viper_bytes").largest
+integer_ops().nearest = integer_ops("integer_search").nearest
+integer_ops().largest = integer_ops("integer_io").largest
 """
 VIPER_SCRIPT = f"""
 import json
@@ -252,9 +253,9 @@ print(json.dumps([bool(getattr(ops, "thumb", 0)), exercise(ops, array("b", {leve
 def test_the_machine_code_compiles_for_each_chip(arch, tmp_path):
     for path in map(ROOT.joinpath, device_files()):
         text = path.read_text()
-        assert ("@micropython.viper" in text) <= ("viper" in path.name), path
-        assert ("@micropython.asm_thumb" in text) <= ("thumb" in path.name), path
-        if "viper" in path.name or ("thumb" in path.name and arch.startswith("arm")):
+        assert ("@micropython.viper" in text) <= (path.parent.name == "viper"), path
+        assert ("@micropython.asm_thumb" in text) <= (path.parent.name == "thumb"), path
+        if path.parent.name == "viper" or (path.parent.name == "thumb" and arch.startswith("arm")):
             compile_mpy(path, tmp_path / "out.mpy", arch)
 
 

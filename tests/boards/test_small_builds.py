@@ -82,6 +82,6 @@ def test_machine_code_that_has_no_room_gives_way_to_the_portable_loops(tmp_path)
     small = quantize(fitted("svc"), X)
     save(small, tmp_path / "m.tml")
     library = shutil.copytree(compiled(march("single")), tmp_path / "lib")
-    (library / "tinyml/ops/viper.py").write_text("raise MemoryError")  # which hides the .mpy
+    (library / "tinyml/ops/viper/integer.py").write_text("raise MemoryError")  # hides the .mpy
     source = f"from tinyml.modelfile import load\nprint(load('m.tml').predict({X[:9]}))"
     assert run("single", source, tmp_path, path=library) == f"{small.predict(X[:9])}\n"

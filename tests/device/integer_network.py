@@ -3,8 +3,10 @@
 from tinyml.core.buffers import packed, zeros
 from tinyml.core.generator import Generator
 from tinyml.ops import byte_layers
-from tinyml.ops.layer_twins import ops
+from tinyml.ops.twins import fastest
 from tinyml.neural_network import MLPClassifier
+
+ops = fastest("byte_layers")
 
 
 def examples(n, d, k, seed=0):

@@ -6,7 +6,8 @@ from array import array
 import micropython
 
 from tinyml.core.generator import Generator
-from tinyml.ops import magnitudes, samples, swings, tallies
+from tinyml.ops import measures, samples
+from tinyml.ops.twins import twin_of
 from tinyml.signal.buffer import SampleBuffer
 from tinyml.modelfile import load
 
@@ -18,9 +19,9 @@ def noise(n, low=LOW, high=HIGH):
     return [low + chance.below(high - low + 1) for _ in range(n)]
 
 
-def check_sums(twin, swing):
+def check_sums(twin):
     """Among them are the widest sums that a run can have."""
-    longest = tallies.MAX_RUN
+    longest = measures.MAX_RUN
     assert twin.MAX_RUN == longest
     series = [[LOW], [HIGH, LOW], noise(50), noise(50, -2, 2), list(range(9, -9, -1))]
     series += [[LOW, HIGH] * (longest // 2), [HIGH] * longest]
@@ -29,13 +30,13 @@ def check_sums(twin, swing):
         for start, centre in ((0, LOW), (n // 2, 0), (n - 1, HIGH)):
             ours, theirs = array("i", [0] * 4), array("i", [0] * 4)
             twin.totals(values, start, n, ours)
-            tallies.totals(values, start, n, theirs)
+            measures.totals(values, start, n, theirs)
             assert ours == theirs
             twin.spread(values, start, n, centre, ours)
-            tallies.spread(values, start, n, centre, theirs)
+            measures.spread(values, start, n, centre, theirs)
             assert (ours[0] << 16) + ours[1] == (theirs[0] << 16) + theirs[1]
             assert ours[2] == theirs[2]
-            assert swing(values, start, n) == swings.swing(values, start, n)
+            assert twin.swing(values, start, n) == measures.swing(values, start, n)
 
 
 def check_magnitudes(twin):
@@ -45,7 +46,7 @@ def check_magnitudes(twin):
     for row in rows:
         channels = [array("h", [0, cell]) for cell in row]
         ours, theirs = array("h", [7, 7]), array("h", [7, 7])
-        assert twin.magnitudes(channels, 2, ours) == magnitudes.magnitudes(channels, 2, theirs)
+        assert twin.magnitudes(channels, 2, ours) == measures.magnitudes(channels, 2, theirs)
         assert ours == theirs, row
 
 
@@ -76,12 +77,9 @@ def check_taking(twin):
 
 
 def check_twins():
-    ops = __import__("tinyml.ops").ops
-    for name in ("tallies", "swings", "magnitudes", "samples"):
-        __import__("tinyml.ops.viper_" + name)
-    check_sums(ops.viper_tallies, ops.viper_swings.swing)
-    check_magnitudes(ops.viper_magnitudes)
-    check_taking(ops.viper_samples)
+    check_sums(twin_of("measures"))
+    check_magnitudes(twin_of("measures"))
+    check_taking(twin_of("samples"))
 
 
 def check_no_allocation(push, given, count):

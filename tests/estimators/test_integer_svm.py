@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from sklearn import svm
 
+from tinyml.ops import fixed_loops
 from tinyml.ops.byte_columns import ByteColumns
-from tinyml.ops.cpython.byte_columns import LaneColumns
-from tinyml.ops.fixed_loops import FixedLoops
+from tinyml.ops.cpython.byte_columns import ByteColumns as LaneColumns
 from tinyml.ops.fixed_scans import LIMIT, ORIGIN
 from tests.data import EXAMPLES, blobs, split
 from tests.runtimes import chip, march, run
@@ -110,16 +110,16 @@ def test_rows_that_are_not_bytes_are_refused(cell):
 @pytest.mark.parametrize("width", [1, 8192])
 def test_no_sum_overflows(kernel, C, width, monkeypatch):
     """The farthest bytes, and equal rows with different labels, which drive each beta to C."""
-    subtract = FixedLoops.subtract
+    subtract = fixed_loops.subtract
 
-    def checked(self, gradient, active, n, K_i, K_j, pair, up, factor, down):
+    def checked(gradient, active, n, K_i, K_j, pair, up, factor, down):
         assert abs(factor) <= LIMIT and 1 <= down <= 29
-        subtract(self, gradient, active, n, K_i, K_j, pair, up, factor, down)
+        subtract(gradient, active, n, K_i, K_j, pair, up, factor, down)
         for k in active[:n]:
             assert abs(K_i[k] - pair * K_j[k]) << up <= LIMIT
             assert abs(gradient[k] - ORIGIN) < LIMIT
 
-    monkeypatch.setattr(FixedLoops, "subtract", checked)
+    monkeypatch.setattr(fixed_loops, "subtract", checked)
     X, y = [[level] * width for level in (-128, 127, -128, 127, -128)], [0, 1, 1, 1, 0]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it need not converge
@@ -148,7 +148,7 @@ def loop_cases():
 def test_a_step_is_within_two_units_of_the_exact_product():
     for gradient, active, _, _, K_i, K_j, _, step, _ in loop_cases():
         (pair, up, factor, down), after = step, list(gradient)
-        FixedLoops().subtract(after, active, len(active), K_i, K_j, *step)
+        fixed_loops.subtract(after, active, len(active), K_i, K_j, *step)
         for k, before in enumerate(gradient):
             exact = Fraction(factor * (K_i[k] - pair * K_j[k]) << up, 1 << (28 + down))
             assert abs(before - after[k] - exact * (k in active)) <= 2
@@ -172,8 +172,8 @@ def test_columns_in_lanes_are_the_references(width, curve):
 LOOPS = """
 import json
 from tinyml.core.buffers import packed
-from tinyml.ops.fixed_loops import FixedLoops
-from tinyml.ops.fixed_scans import fixed_loops
+from tinyml.ops import fixed_loops
+from tinyml.ops.twins import fastest
 
 def exercise(loops, case):
     buffers = [packed(typecode, values) for typecode, values in zip("iHBBiii", case)]
@@ -188,8 +188,8 @@ def exercise(loops, case):
 
 with open("cases") as file:
     for case in json.load(file):
-        assert exercise(fixed_loops(), case) == exercise(FixedLoops(), case), case
-print(fixed_loops())
+        assert exercise(fastest("fixed_loops"), case) == exercise(fixed_loops, case), case
+print(fastest("fixed_loops"))
 """
 
 

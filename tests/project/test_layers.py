@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from tinyml.ops import twins
 from tinyml.models.kinds import KINDS, module_of
 from tinyml.models.stage import Stage
 from tests.public import DEVICE_MODULES, import_lines, module_name, offered
@@ -18,7 +19,10 @@ from tinyml import __version__
 SHARED_LAYERS = "core matrix ops indexes signal models solvers modelfile base".split()
 LAYERS = [*SHARED_LAYERS, "public", "host", "__main__"]
 # Each takes a module's name:
-IMPORTERS = ("delayed", "import_module", "machine_code", "use_twin", "__import__")
+IMPORTERS = ("delayed", "import_module", "__import__")
+# Each takes the name of a reference in ops/, or of its twins:
+CHOOSERS = ("twin_of", "fastest", "use_twin", "integer_ops")
+OPS = ("tinyml.ops", "tinyml.ops.cpython", "tinyml.ops.viper", "tinyml.ops.thumb")
 STUB = "tinyml.ops.hints"  # a .pyi file, which only mypy reads
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
@@ -71,6 +75,10 @@ def imported_by_call(tree):
     for call in nodes(tree, ast.Call):
         if last_name(call.func) in IMPORTERS:
             yield from (str(word.value) for word in call.args if isinstance(word, ast.Constant))
+        elif last_name(call.func) in CHOOSERS and call.args and type(call.args[0]) is ast.Constant:
+            found = TREES.keys() & {f"{folder}.{call.args[0].value}" for folder in OPS}
+            assert found, ast.unparse(call)
+            yield from found
 
 
 def needs(module):
@@ -78,7 +86,7 @@ def needs(module):
     named = {*imported_by_statement(TREES[module]), *imported_by_call(TREES[module])}
     if module == "tinyml.models.kinds":
         named.update(f"tinyml.models.{name}" for name in KINDS.values())
-    ours = {name for name in named if name.split(".")[0] == "tinyml"} - {STUB}
+    ours = {name for name in named if name.split(".")[0] == "tinyml"} - {STUB, module}
     # To import a file from another package is to run that package's __init__.py too.
     packages = {name[: dot.start()] for name in ours for dot in re.finditer(r"\.", name)}
     return ours | {name for name in packages if not f"{module}.".startswith(f"{name}.")}
@@ -170,6 +178,29 @@ def test_one_file_asks_where_it_runs():
     others = [module for module in TREES if module != "tinyml.core.platform"]
     assert not places(others, ast.Attribute, lambda node: node.attr == "implementation")
     assert not places(others, ast.ImportFrom, lambda node: takes_from_sys(node, "implementation"))
+
+
+def files_in(folder):
+    return {path.stem for path in (ROOT / "tinyml/ops" / folder).glob("*.py")} - {"__init__"}
+
+
+def test_one_file_chooses_twins():
+    """No other can reach a twin, or ask whether CPython's are on. No reference asks where it is."""
+    twin_folder = re.compile(r"tinyml\.ops\.(cpython|viper|thumb)\b")
+    for module in TREES.keys() - {"tinyml.ops.twins", "tinyml.core.platform"}:
+        source = SOURCES[module]
+        assert "CPYTHON_TWINS" not in source, module
+        assert not (module.startswith("tinyml.ops") and "ON_BOARD" in source), module
+        if not (twin_folder.match(module) or module.startswith("tinyml.host.bundle")):
+            assert not twin_folder.search(source), module
+
+
+def test_every_twin_is_listed_and_has_its_references_name():
+    assert set(twins.IN_CPYTHON) == files_in("cpython") - {"gaussians", "lanes"}  # helpers
+    assert set(twins.IN_VIPER) == files_in("viper")
+    named = {*twins.IN_CPYTHON, *files_in("viper"), *files_in("thumb")}
+    parts = {"integer_io", "integer_search", "integer_trees"}
+    assert named - parts - files_in("") == {"normal_equations", "resampling"}  # of later layers
 
 
 def test_any_is_rare():

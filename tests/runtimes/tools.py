@@ -65,7 +65,7 @@ def compiled(arch=HOST_ARCH, thumb=True):
     Without `thumb`, an ARM's folder has only the machine code that every chip gets.
     """
     names = [name for name in device_files() if suits(Path(name), arch)]
-    names = [name for name in names if thumb or "thumb" not in name]
+    names = [name for name in names if thumb or not name.startswith("tinyml/ops/thumb/")]
     digest = hashlib.sha256(subprocess.check_output([program("mpy-cross"), "--version"]))
     for name in names:
         digest.update(name.encode() + b"\0" + (ROOT / name).read_bytes() + b"\0")

@@ -263,8 +263,8 @@ from tinyml.core.buffers import packed
 from tinyml.core.generator import Generator
 from tinyml.core.progress import Progress
 from tinyml.models.features.shape import Shape
-from tinyml.ops.convolution_twins import ops
-from tinyml.ops.resampling_twins import twin_for
+from tinyml.ops.twins import twin_of
+from tinyml.signal.resampling import suits_twin, twin
 from tinyml.signal.series import Series
 from tinyml.solvers.sensors.minirocket import fit_kernels
 
@@ -274,7 +274,7 @@ def series(x, typecode="h", unit=1, repeat=1):
     return Series(channels, n, typecode == "h")
 
 examples, extreme = {examples}, {extreme}
-print(int(hasattr(ops, "_count") and twin_for(True, 8192, 99, 14) is not None))
+print(int(bool(twin_of("convolution") and twin) and suits_twin(Series([], 8192, True), 99, 14)))
 feature = fit_kernels([series(x) for x in examples], 3, 99, 85, Generator(5), Progress())
 print([list(numbers) for numbers in feature.record().arrays])
 
@@ -324,7 +324,7 @@ def test_every_interpreter_gives_the_same_integers(runtime, tmp_path):
 
 
 @pytest.mark.parametrize("arch", ["armv6m", "armv7m", "xtensawin", "rv32imc"])
-@pytest.mark.parametrize("name", ["viper_convolution", "viper_resampling"])
+@pytest.mark.parametrize("name", ["convolution", "resampling"])
 def test_the_twins_compile_for_each_chip(name, arch, tmp_path):
-    compile_mpy(ROOT / f"tinyml/ops/{name}.py", tmp_path / "twin.mpy", arch)
+    compile_mpy(ROOT / f"tinyml/ops/viper/{name}.py", tmp_path / "twin.mpy", arch)
     assert (tmp_path / "twin.mpy").read_bytes()[2] >> 2  # the header names an architecture

@@ -226,7 +226,9 @@ def test_every_interpreter_finds_the_same(runtime, tmp_path, capsys):
 
 @pytest.mark.parametrize("arch", ["xtensawin", "rv32imc"])
 def test_the_twin_compiles_for_other_chips(arch, tmp_path):
-    runtimes.compile_mpy(runtimes.ROOT / "tinyml/ops/viper_spectrum.py", tmp_path / "a.mpy", arch)
+    runtimes.compile_mpy(
+        runtimes.ROOT / "tinyml/ops/viper/fixed_spectrum.py", tmp_path / "a.mpy", arch
+    )
     assert (tmp_path / "a.mpy").read_bytes()[2] >> 2  # the header names a kind of machine code
 
 

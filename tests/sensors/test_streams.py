@@ -307,7 +307,7 @@ def test_a_push_that_completes_nothing_allocates_nothing(runtime, tmp_path):
     save(learner(WindowFeatures(3, 100, 25)).fit(*exercises(800)), files / "window.tml")
     if runtime == "no machine code":
         runtime, library = "single", tmp_path / "library"
-        shutil.copytree(compiled(march(runtime)), library, ignore=shutil.ignore_patterns("viper*"))
+        shutil.copytree(compiled(march(runtime)), library, ignore=shutil.ignore_patterns("viper"))
     source = (DEVICE / "stream_twins.py").read_text() + f"check_files(){PIPELINES}print('none')"
     assert run(runtime, source, files, 1024, library) == "none\n"
 

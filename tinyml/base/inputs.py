@@ -2,8 +2,6 @@
 
 from tinyml.core.buffers import tidy
 from tinyml.core.checks import as_row, column, sequence
-from tinyml.core.delay import delayed
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
@@ -11,11 +9,8 @@ if TYPE_CHECKING:
     from typing import TypeAlias
 
     from tinyml.core.hints import Column, Table
-    from tinyml.ops.cpython import tables
 
     Examples: TypeAlias = Matrix | list[object]  # a list, where a kernel or metric takes objects
-elif CPYTHON_TWINS:
-    tables = delayed("tinyml.ops.cpython.tables")
 
 
 def as_matrix(X: "Table") -> Matrix:
@@ -28,12 +23,10 @@ def as_matrix(X: "Table") -> Matrix:
     _, width = sequence(next(iter(rows)), "X is two-dimensional, so row 0")
     if width == 0:
         raise ValueError("row 0 is empty")
-    flat = tables.flattened(rows, width) if CPYTHON_TWINS else None
-    matrix = Matrix(count, width, "f", flat)
-    if flat is None:
-        for row in rows:
-            matrix._append(row)
-        tidy()
+    matrix = Matrix(count, width)
+    for row in rows:
+        matrix._append(row)
+    tidy()
     return matrix
 
 

@@ -66,7 +66,7 @@ class IntegerState(OnlineState):
         self.network = LearningNetwork(widths, outputs_for(len(classes)))
         self.levels = zeros("b", d)
         self.row_types = (type(self.levels), list, tuple, type(view(self.levels, 0, 0)))
-        self.ops = integer_ops("tinyml.ops.viper_bytes")
+        self.ops = integer_ops("integer_io")
         self.rate = 0.0  # the `learning_rate_init` that the network has been given
         size = int(learner.replay_size)
         self.replay = byte_store.ByteStore(size, self.levels) if size else None

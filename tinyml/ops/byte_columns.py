@@ -1,8 +1,8 @@
 """Columns of kernel values between rows of bytes, all in integers."""
 
 from tinyml.core.buffers import packed, view, zeros
-from tinyml.ops.fixed_scans import as_integers, fixed_loops
-from tinyml.ops.twins import integer_ops
+from tinyml.ops.fixed_scans import as_integers
+from tinyml.ops.twins import fastest, integer_ops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class ByteColumns:
         self.norms = zeros("i", n)
         self.one = zeros("i", 1)
         self.ops = integer_ops()
-        self.loops = fixed_loops()
+        self.loops = fastest("fixed_loops")
         self.index: Ints | None = None
         self.count = n
         self.knots: Ints | None = None

@@ -1,7 +1,6 @@
 """The reference for keeping kernel columns, and for summing them."""
 
 from tinyml.core.buffers import view, zeros
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
@@ -41,5 +40,4 @@ def subtract_all(
                 target[k] -= factor * value
 
 
-if CPYTHON_TWINS:
-    use_twin(globals(), "tinyml.ops.cpython.columns")
+use_twin("columns")

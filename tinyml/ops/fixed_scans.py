@@ -8,37 +8,23 @@ A step itself is a float, since there is only one for each pass.
 from math import frexp, isfinite
 
 from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, view, zeros
-from tinyml.core.delay import import_module
-from tinyml.core.platform import IN_MONTY, ON_BOARD
 from tinyml.ops.scans import Scans
+from tinyml.ops.twins import fastest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tinyml.core.hints import Floats, Ints
-    from tinyml.ops.fixed_loops import FixedLoops
-
-if IN_MONTY:  # which cannot wait
-    import_module("tinyml.ops.fixed_loops")
+    from tinyml.ops import fixed_loops as loops
+else:
+    loops = fastest("fixed_loops")
 
 BITS = 28  # of a gradient, of a step, and of a difference of kernel values
 LIMIT = 1 << BITS
 ORIGIN = 2 * LIMIT  # what a gradient of 0 is stored as
 FINEST = 1 / (1 << 20)  # the unit with which each recomputation starts
 ROUNDING = 4  # more than a step can err by, in units
-
-
-def fixed_loops() -> "FixedLoops":
-    """Machine code, where this port can run it."""
-    if ON_BOARD:
-        try:
-            machine_code: FixedLoops = import_module("tinyml.ops.fixed_viper")
-            return machine_code
-        except (ImportError, SyntaxError, ValueError, MemoryError):
-            pass  # it was left out, there is no emitter, it is another chip's, or it has no room
-    reference: type[FixedLoops] = import_module("tinyml.ops.fixed_loops").FixedLoops
-    return reference()
 
 
 def as_integers(buffer: "Floats") -> "Ints":
@@ -60,7 +46,6 @@ class FixedScans(Scans):
         Scans.__init__(self, "i", n, False)
         self.levels = as_integers(self.gradient)
         self.ends = zeros("i", 2)
-        self.loops = fixed_loops()
         self.kernel_unit = kernel_unit
         self.peak_bits = min(_bits(peak), BITS - 1)
         self.up = BITS - 1 - self.peak_bits  # the shift that gives a difference all its bits
@@ -90,7 +75,7 @@ class FixedScans(Scans):
         up = max(BITS + 1 - _bits(self.ends[0] - self.ends[1]), 0)  # for the widest gap
         down = max(self.peak_bits - 13, 0)  # a curvature is within four peaks
         diagonal, column = as_integers(self.diagonal), as_integers(K_i)
-        return self.loops.partner(
+        return loops.partner(
             self.levels, self.active, self.n_active, self.can_fall, diagonal, column, i, up, down
         )
 
@@ -99,7 +84,7 @@ class FixedScans(Scans):
         return self._extremes()
 
     def shrink(self) -> None:
-        self.n_active = self.loops.shrink(
+        self.n_active = loops.shrink(
             self.levels, self.active, self.n_active, self.can_rise, self.can_fall, self.ends
         )
 
@@ -117,7 +102,7 @@ class FixedScans(Scans):
         self.bound += (LIMIT >> down) + ROUNDING
         first, second, factor = as_integers(K_i), as_integers(K_j), int(fraction * LIMIT)
         down = min(down, BITS + 1)
-        self.loops.subtract(
+        loops.subtract(
             self.levels, self.active, self.n_active, first, second, pair, self.up, factor, down
         )
 
@@ -138,7 +123,7 @@ class FixedScans(Scans):
         return dropped
 
     def _extremes(self) -> int:
-        i = self.loops.extremes(
+        i = loops.extremes(
             self.levels, self.active, self.n_active, self.can_rise, self.can_fall, self.ends
         )
         top, bottom = self.ends

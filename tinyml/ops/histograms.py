@@ -1,7 +1,6 @@
 """The reference for boosting's passes over a node's rows: adding up bins, and dividing the rows."""
 
 from tinyml.core.buffers import INFINITY, view, zeros
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
@@ -73,5 +72,4 @@ class Histograms:
         return low, high
 
 
-if CPYTHON_TWINS:
-    use_twin(globals(), "tinyml.ops.cpython.histograms")
+use_twin("histograms")

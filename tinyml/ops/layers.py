@@ -7,7 +7,6 @@ flat. The reference's tile is one row, to save memory.
 from math import sqrt
 
 from tinyml.core.buffers import view, zeros
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.twins import use_twin
 from tinyml.ops.vectors import add, dot
 
@@ -89,5 +88,4 @@ def adam_step(
         w[k] -= rate * mean / (sqrt(square) + epsilon)
 
 
-if CPYTHON_TWINS:
-    use_twin(globals(), "tinyml.ops.cpython.layers")
+use_twin("layers")

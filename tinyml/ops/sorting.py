@@ -1,6 +1,5 @@
 """The reference for sorting. MicroPython's own sort is recursive, unstable and can be quadratic."""
 
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
@@ -38,5 +37,4 @@ def sort_rows(
         order[start + hole] = row
 
 
-if CPYTHON_TWINS:
-    use_twin(globals(), "tinyml.ops.cpython.sorting")
+use_twin("sorting")

@@ -1,11 +1,18 @@
-"""The choice between each reference and its twins. A board imports only the one that is chosen."""
+"""The choice between each reference and its twins. No other file makes it.
 
+`twin_of` chooses, and the rest of this file hands its choice over in the form that a caller needs.
+A board imports only what is chosen.
+"""
+
+import sys
+
+from tinyml.core import platform
 from tinyml.core.delay import import_module
-from tinyml.core.platform import CPYTHON_TWINS, IN_MONTY, ON_BOARD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from types import ModuleType
 
     from tinyml.core.hints import Floats, Values
     from tinyml.ops.byte_rows import ByteRows
@@ -14,83 +21,101 @@ if TYPE_CHECKING:
     from tinyml.ops.rows import Rows, Sums
     from tinyml.ops.search import Search
 
-# A twin was left out, there is no emitter, it is another chip's, or it has no room.
-NO_MACHINE_CODE = (ImportError, SyntaxError, ValueError, MemoryError)
+# The files of cpython/ and of viper/ that are twins.
+IN_CPYTHON = (
+    "byte_columns",
+    "byte_layers",
+    "columns",
+    "convolution",
+    "histograms",
+    "integer",
+    "layers",
+    "normal_equations",
+    "rows",
+    "search",
+    "sorting",
+    "vectors",
+)
+IN_VIPER = (
+    "byte_layers",
+    "convolution",
+    "fixed_loops",
+    "fixed_spectrum",
+    "integer",
+    "integer_io",
+    "integer_search",
+    "integer_trees",
+    "measures",
+    "resampling",
+    "samples",
+)
 
-if IN_MONTY:  # which cannot wait
+if platform.IN_MONTY:  # which cannot wait
     for _name in ("byte_rows", "byte_search", "integer", "rows", "search"):
         import_module("tinyml.ops." + _name)
+
+
+def twin_of(name: str) -> "ModuleType | None":
+    """The twin of this name that can run here, or None."""
+    twin: ModuleType | None = None
+    if platform.CPYTHON_TWINS and name in IN_CPYTHON:
+        twin = import_module("tinyml.ops.cpython." + name)
+    elif platform.ON_BOARD and name in IN_VIPER:
+        twin = _machine_code("tinyml.ops.viper." + name)
+        if getattr(twin, "thumb", False) is None:  # it can use assembler, and has not tried yet
+            setattr(twin, "thumb", _machine_code("tinyml.ops.thumb.integer") or False)  # noqa: B010
+    return twin
+
+
+def _machine_code(module: str) -> "ModuleType | None":
+    try:
+        loaded: ModuleType = import_module(module)
+    except (ImportError, SyntaxError, ValueError, MemoryError):
+        return None  # it was left out, there is no emitter, it is another chip's, or it has no room
+    return loaded
+
+
+def fastest(name: str) -> "ModuleType":
+    """The twin of this name, or else the reference."""
+    module: ModuleType = twin_of(name) or import_module("tinyml.ops." + name)
+    return module
+
+
+def use_twin(name: str) -> None:
+    """End a reference with this, and plain imports find the names in its twin's `__all__`."""
+    twin = twin_of(name)
+    if twin:
+        for each in twin.__all__:
+            setattr(sys.modules["tinyml.ops." + name], each, getattr(twin, each))
+
+
+def integer_ops(part: str = "integer") -> "IntegerOps":
+    """The loops for one 8-bit model. `part` is the file of viper/ that has those it calls."""
+    module = twin_of(part) or fastest("integer")
+    if hasattr(module, "IntegerOps"):
+        ops: IntegerOps = module.IntegerOps()
+        return ops
+    return module  # type: ignore[return-value]  # machine code has functions in place of methods
 
 
 def rows_of(
     data: "Floats", width: int, count: int, start: int = 0, in_bytes: bool = False
 ) -> "Rows":
-    if CPYTHON_TWINS:
-        tuples: type[Rows] = import_module("tinyml.ops.cpython.rows").TupleRows
-        return tuples(data, width, count, start)
-    if in_bytes:
-        twin: type[ByteRows] = import_module("tinyml.ops.byte_rows").ByteRows
-        return twin(data, width, count, start, integer_ops())
-    reference: type[Rows] = import_module("tinyml.ops.rows").Rows
-    return reference(data, width, count, start)
+    if in_bytes and not twin_of("rows"):
+        of_bytes: type[ByteRows] = import_module("tinyml.ops.byte_rows").ByteRows
+        return of_bytes(data, width, count, start, integer_ops())
+    kind: type[Rows] = fastest("rows").Rows
+    return kind(data, width, count, start)
 
 
 def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") -> "Sums":
-    if CPYTHON_TWINS:
-        twin: type[Sums] = import_module("tinyml.ops.cpython.rows").GatheredSums
-        return twin(starts, index, coefs)
-    reference: type[Sums] = import_module("tinyml.ops.rows").Sums
-    return reference(starts, index, coefs)
+    kind: type[Sums] = fastest("rows").Sums
+    return kind(starts, index, coefs)
 
 
 def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "Search":
-    if CPYTHON_TWINS:
-        tuples: type[Search] = import_module("tinyml.ops.cpython.search").TupleSearch
-        return tuples(data, typecode, width, metric, p)
-    if typecode == "b":
-        twin: type[ByteSearch] = import_module("tinyml.ops.byte_search").ByteSearch
-        return twin(data, width, metric, p, integer_ops("tinyml.ops.viper_search"))
-    reference: type[Search] = import_module("tinyml.ops.search").Search
-    return reference(data, typecode, width, metric, p)
-
-
-def integer_ops(part: str = "") -> "IntegerOps":
-    """The loops for one 8-bit model: machine code, where this port can run it.
-
-    `part` names the viper module that has the loops wanted, if that is not viper.py.
-    """
-    if CPYTHON_TWINS:
-        twin: type[IntegerOps] = import_module("tinyml.ops.cpython.integer").LaneOps
-        return twin()
-    if ON_BOARD:
-        try:
-            viper = import_module(part) if part else import_module("tinyml.ops.viper")
-        except NO_MACHINE_CODE:
-            pass
-        else:
-            if getattr(viper, "thumb", False) is None:  # it can use that, and has not tried yet
-                try:
-                    viper.thumb = import_module("tinyml.ops.thumb")
-                except NO_MACHINE_CODE:
-                    viper.thumb = False
-            compiled: IntegerOps = viper
-            return compiled
-    reference: type[IntegerOps] = import_module("tinyml.ops.integer").IntegerOps
-    return reference()
-
-
-def machine_code(twin: str, reference: str) -> object:
-    """The module `twin` where this port can run it, and else the module `reference`."""
-    if ON_BOARD:
-        try:
-            return import_module(twin)
-        except NO_MACHINE_CODE:
-            pass
-    return import_module(reference)
-
-
-def use_twin(reference: "dict[str, object]", twin: str) -> None:
-    """Replace names in a reference module's globals by those in its twin's `__all__`."""
-    module = import_module(twin)
-    for name in module.__all__:
-        reference[name] = getattr(module, name)
+    if typecode == "b" and not twin_of("search"):
+        of_bytes: type[ByteSearch] = import_module("tinyml.ops.byte_search").ByteSearch
+        return of_bytes(data, width, metric, p, integer_ops("integer_search"))
+    kind: type[Search] = fastest("search").Search
+    return kind(data, typecode, width, metric, p)

@@ -1,7 +1,6 @@
 """The reference for arithmetic on vectors."""
 
 from tinyml.core.buffers import view, zeros
-from tinyml.core.platform import CPYTHON_TWINS
 from tinyml.ops.twins import use_twin
 
 TYPE_CHECKING = False
@@ -55,5 +54,4 @@ def scaled(target: "Floats", factor: float, source: "Values", count: int) -> Non
         target[k] = factor * source[k]
 
 
-if CPYTHON_TWINS:
-    use_twin(globals(), "tinyml.ops.cpython.vectors")
+use_twin("vectors")

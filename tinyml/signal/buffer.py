@@ -3,7 +3,7 @@
 from tinyml.core.buffers import FLOAT_MAX, copy, zeros
 from tinyml.core.checks import checked_row
 from tinyml.core.platform import IN_MONTY, ON_BOARD
-from tinyml.ops.twins import machine_code
+from tinyml.ops.twins import fastest
 from tinyml.signal.series import Series
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
     from tinyml.ops import samples as ops
 else:
-    ops = machine_code("tinyml.ops.viper_samples", "tinyml.ops.samples")
+    ops = fastest("samples")
 
 holds_integers, take_one = ops.holds_integers, ops.take_one
 

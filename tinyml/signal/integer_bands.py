@@ -7,7 +7,7 @@ power near or under 2^29, whatever the samples are.
 """
 
 from tinyml.core.buffers import zeros
-from tinyml.ops.twins import machine_code
+from tinyml.ops.twins import fastest
 from tinyml.ops.vectors import scratch
 from tinyml.signal.fourier import bit_reversed
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Ints, Values
     from tinyml.ops import fixed_spectrum as ops
 else:
-    ops = machine_code("tinyml.ops.viper_spectrum", "tinyml.ops.fixed_spectrum")
+    ops = fastest("fixed_spectrum")
 
 FULL_SCALE = 65535
 

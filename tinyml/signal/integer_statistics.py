@@ -9,15 +9,15 @@ in Python's own integers.
 from math import sqrt
 
 from tinyml.core.buffers import zeros
-from tinyml.ops.twins import machine_code
+from tinyml.ops.twins import fastest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Ints, Values
-    from tinyml.ops import tallies as ops
+    from tinyml.ops import measures as ops
     from tinyml.signal.series import Series
 else:
-    ops = machine_code("tinyml.ops.viper_tallies", "tinyml.ops.tallies")
+    ops = fastest("measures")
 
 
 def statistics(series: "Series") -> "list[float]":

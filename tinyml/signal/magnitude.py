@@ -3,15 +3,15 @@
 from math import sqrt
 
 from tinyml.core.buffers import FLOAT_MAX, packed, view, zeros
-from tinyml.ops.twins import machine_code
+from tinyml.ops.twins import fastest
 from tinyml.signal.series import Series
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Values
-    from tinyml.ops import magnitudes as ops
+    from tinyml.ops import measures as ops
 else:
-    ops = machine_code("tinyml.ops.viper_magnitudes", "tinyml.ops.magnitudes")
+    ops = fastest("measures")
 
 
 def with_magnitude(series: Series, alone: bool) -> Series:

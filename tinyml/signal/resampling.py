@@ -11,7 +11,7 @@ To keep positions whole, a step is 2m wide. A cell is then 2n wide, and a box 2 
 from math import floor
 
 from tinyml.core.buffers import zeros
-from tinyml.ops.resampling_twins import twin_for
+from tinyml.ops.twins import twin_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,17 @@ if TYPE_CHECKING:
 MAX_LEVEL = 65535
 MAX_EXPONENT = 100
 FAR = 2.0**100  # scaled samples stop here, since infinity has no floor
+
+# Within these, no number in the twin reaches 2**30.
+TWIN_MAX_COUNT = 8192  # of samples, and of points
+TWIN_MAX_EXPONENT = 14
+
+twin = twin_of("resampling")
+
+
+def suits_twin(series: "Series", m: int, exponent: int) -> bool:
+    counts_fit = series.length <= TWIN_MAX_COUNT and m <= TWIN_MAX_COUNT
+    return series.integer and counts_fit and abs(exponent) <= TWIN_MAX_EXPONENT
 
 
 def box_width(n: int, m: int) -> int:
@@ -53,11 +64,10 @@ def resample(series: "Series", channel: int, m: int) -> "list[float]":
     """The channel at m points, in its own units."""
     samples, n = series.channels[channel], series.length
     first, width = samples[0], box_width(n, m)  # sums about the first sample keep their digits
-    twin = twin_for(series.integer, n, m, 0)
     areas: Values
-    if twin:
+    if twin and suits_twin(series, m, 0):
         areas = zeros("i", m)
-        twin(samples, n, 0, areas, 0, m, 1)
+        twin.box_areas(samples, n, 0, areas, 0, m, 1)
     else:
         areas = [box_area(lambda i: samples[i] - first, n, m, point) for point in range(m)]
     return [first + area / width for area in areas]
@@ -72,9 +82,8 @@ def resample_levels(series: "Series", channel: int, exponent: int, out: "Ints", 
     """
     samples, n = series.channels[channel], series.length
     start, width = channel * m, box_width(n, m)
-    twin = twin_for(series.integer, n, m, exponent)
-    if twin:
-        twin(samples, n, exponent, out, start, m, width)
+    if twin and suits_twin(series, m, exponent):
+        twin.box_areas(samples, n, exponent, out, start, m, width)
         return
     scale = 2.0**exponent
     first = floor(min(max(samples[0] * scale, -FAR), FAR))

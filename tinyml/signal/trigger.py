@@ -6,15 +6,15 @@ changes a swing, so gravity does not matter, nor how the sensor lies after a ges
 """
 
 from tinyml.core.buffers import rounded
-from tinyml.ops import swings
-from tinyml.ops.twins import machine_code
+from tinyml.ops import measures
+from tinyml.ops.twins import fastest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops import swings as integer_swings
+    from tinyml.ops import measures as integer_measures
     from tinyml.signal.series import Series
 else:
-    integer_swings = machine_code("tinyml.ops.viper_swings", "tinyml.ops.swings")
+    integer_measures = fastest("measures")
 
 SPAN_HOPS = 4
 
@@ -48,7 +48,7 @@ class Trigger:
 
 def swing(series: "Series", start: int, stop: int) -> float:
     """That of the samples from `start` to `stop`, as far as the series has them."""
-    ops = integer_swings if series.integer else swings
+    ops = integer_measures if series.integer else measures
     start, stop = max(start, 0), min(stop, series.length)
     widest: float = 0
     for channel in series.channels:

@@ -1,11 +1,9 @@
 """What differs when an SVC trains in integers."""
 
 from tinyml.core.buffers import index_bytes
-from tinyml.core.delay import delayed
 from tinyml.core.kernels import KERNELS
 from tinyml.core.params import check_that
-from tinyml.core.platform import CPYTHON_TWINS
-from tinyml.ops.byte_columns import ByteColumns
+from tinyml.ops.twins import fastest
 from tinyml.solvers.svm.byte_gram import ByteGram, byte_gram_bytes
 from tinyml.solvers.svm.cache import column_cache_bytes
 from tinyml.base.families.integer import as_byte_matrix
@@ -14,10 +12,10 @@ from tinyml.base.families.kernels import kernel_for
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Table
-    from tinyml.ops.cpython import byte_columns as lanes
+    from tinyml.ops import byte_columns
     from tinyml.svm._smo_machine import SMOMachine
-elif CPYTHON_TWINS:
-    lanes = delayed("tinyml.ops.cpython.byte_columns")
+else:
+    byte_columns = fastest("byte_columns")
 
 ADVICE = "lower C, or raise max_iter or tol"
 LEAST_TOL = 0.0001  # a kernel value has 15 bits, so a finer answer would be no truer
@@ -40,8 +38,7 @@ def gram_of(svc: "SMOMachine", X: "Table") -> ByteGram:
     """Check X, and give its Gram matrix in fixed point."""
     svc._count_rows(X)
     rows, gamma = as_byte_matrix(X), svc.gamma
-    kind = lanes.LaneColumns if CPYTHON_TWINS else ByteColumns
-    columns = kind(rows.data, rows.n_features, rows.n_rows)
+    columns = byte_columns.ByteColumns(rows.data, rows.n_features, rows.n_rows)
     if gamma == "scale" and svc.kernel != "linear":
         variance = columns.variance()
         gamma = 1.0 / (rows.n_features * variance) if variance > 0 else 1.0

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[3]  # the folder that holds the package
 # What the conditions around imports come to on a board:
-BOARD = {"TYPE_CHECKING": False, "ON_BOARD": True, "IN_MONTY": False, "CPYTHON_TWINS": False}
+BOARD = {"TYPE_CHECKING": False, "ON_BOARD": True, "IN_MONTY": False}
 # Each argument of these is a module's name:
-DELAYING_FUNCTIONS = ("delayed", "import_module", "integer_ops", "machine_code")
+DELAYING_FUNCTIONS = ("delayed", "import_module")
+# The argument of these is the name of a reference in ops/, or of its twins:
+CHOOSERS = ("twin_of", "fastest", "integer_ops")
+BOARD_OPS = ("tinyml.ops", "tinyml.ops.viper", "tinyml.ops.thumb")
 
 
 class Import(NamedTuple):
@@ -49,6 +52,9 @@ def _find_imports(path: Path) -> Iterator[Import]:
                 for argument in args:
                     if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
                         yield Import(argument.value, delayed=True)
+            case ast.Call(func=ast.Name(id=function), args=[ast.Constant(value=str(name))]):
+                if function in CHOOSERS:
+                    yield from (Import(f"{folder}.{name}", delayed=True) for folder in BOARD_OPS)
 
 
 def _nodes_on_board(node: ast.AST) -> Iterator[ast.AST]:

@@ -46,7 +46,7 @@ def micropython_bundle(
     paths = files_for(fitted, program.modules, learn)
     for path in paths:
         name = path.relative_to(ROOT)
-        if "thumb" in path.name and not suits(path, march):  # it would fail another chip's build
+        if path.parent.name == "thumb" and not suits(path, march):  # it would fail the build
             bundle.unsuited.append(name.with_suffix(".mpy").as_posix())
         elif not compiler:
             bundle.files[name.as_posix()] = path.read_bytes()

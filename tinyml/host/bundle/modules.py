@@ -21,10 +21,10 @@ from tinyml.host.bundle.imports import imports_of, path_of
 
 
 def suits(path: Path, march: str | None) -> bool:
-    """Whether mpy-cross can compile a module for this chip. Its name tells of machine code."""
-    if "thumb" in path.name:
+    """Whether mpy-cross can compile a module for this chip. Its folder tells of machine code."""
+    if path.parent.name == "thumb":
         return march is not None and march.startswith(("armv6m", "armv7"))
-    return bool(march) or "viper" not in path.name
+    return bool(march) or path.parent.name != "viper"
 
 
 def files_for(fitted: Predictor, imported: Iterable[str], learn: bool) -> list[Path]:
@@ -75,8 +75,8 @@ def _unused_in_predicting(fitted: Predictor) -> set[str]:
         "tinyml.ops.byte_rows": in_bytes,
         "tinyml.ops.byte_search": in_bytes,
         "tinyml.ops.integer": integer or in_bytes,
-        "tinyml.ops.viper": integer or in_bytes,
-        "tinyml.ops.viper_search": integer or in_bytes,
-        "tinyml.ops.thumb": integer or in_bytes,
+        "tinyml.ops.viper.integer": integer or in_bytes,
+        "tinyml.ops.viper.integer_search": integer or in_bytes,
+        "tinyml.ops.thumb.integer": integer or in_bytes,
     }
     return {module for module, used in is_used.items() if not used}

@@ -7,8 +7,8 @@ solvers/sensors/minirocket.py chooses the scales, the kernels and the biases.
 """
 
 from tinyml.core.buffers import zeros
-from tinyml.ops.convolution_twins import ops
-from tinyml.ops.kernel_bank import MAX_SUMMED, N_HEAVY, N_TAPS, KernelBank, count_groups
+from tinyml.ops.convolution import MAX_SUMMED, N_HEAVY, N_TAPS, KernelBank, count_groups
+from tinyml.ops.twins import fastest
 from tinyml.signal.resampling import MAX_EXPONENT, resample_levels
 from tinyml.models.features.feature import Feature
 from tinyml.models.stage import Record, require
@@ -16,7 +16,10 @@ from tinyml.models.stage import Record, require
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Ints, Layout
+    from tinyml.ops import convolution as ops
     from tinyml.signal.series import Series
+else:
+    ops = fastest("convolution")
 
 MAX_LENGTH = 255  # so that a count fits a byte
 MAX_LEVELS = 1 << 20  # of all the channels

@@ -23,8 +23,8 @@ FEATURES = {48: "stats", 49: "spectrum", 50: "shape", 51: "kernels"}  # as users
 # As in models/kinds.py, these are imported first, to spare a board's stack.
 BENEATH = {
     49: ("signal.integer_bands",),
-    50: ("ops.resampling_twins",),
-    51: ("ops.resampling_twins", "ops.convolution_twins"),
+    50: ("signal.resampling",),
+    51: ("signal.resampling", "ops.convolution"),
 }
 
 

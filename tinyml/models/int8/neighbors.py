@@ -58,7 +58,7 @@ class ByteNeighborsModel(Model):
         self.answers = answers
         self.reject_distance = reject_distance
         self.unit = rounded(unit)
-        self.ops = integer_ops("tinyml.ops.viper_search")
+        self.ops = integer_ops("integer_search")
         self.found = zeros("i", k)
         self.far = zeros("i", k)
         self.totals = zeros("i", n_outputs)

@@ -23,7 +23,7 @@ class QuantizedPredictor(Predictor):
         require(self.transforms and self.transforms[-1].typecode == "b", "order of stages")
         if isinstance(self.model, SummingModel):
             require(self.model.largest_output() <= room_under(self.head), "sum")
-        self._ops = integer_ops("tinyml.ops.viper_bytes")
+        self._ops = integer_ops("integer_io")
         self._width = self.transforms[-1].n_outputs
         self._levels = zeros("b", self._width)
         # The head's rule, where that comes down to one sign or to the largest of what `apply` left.

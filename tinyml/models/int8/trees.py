@@ -33,7 +33,7 @@ class ByteTreesModel(trees.TreesModel):
             self, n_inputs, n_outputs, roots, features, thresholds, links, shares
         )
         self.n_trees = len(roots)
-        self.ops = integer_ops("tinyml.ops.viper_trees")
+        self.ops = integer_ops("integer_trees")
 
     def apply(self, row: "Values") -> "Floats":
         return self.ops.tree_votes(self, row)

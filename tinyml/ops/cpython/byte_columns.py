@@ -1,6 +1,6 @@
 """CPython's twin of byte_columns.py, which keeps the selected rows in lanes."""
 
-from tinyml.ops.byte_columns import ByteColumns
+from tinyml.ops import byte_columns as reference
 from tinyml.ops.cpython.lanes import Columns
 
 TYPE_CHECKING = False
@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 N_POSITIONS = 4096  # of a curve
 
 
-class LaneColumns(ByteColumns):
+class ByteColumns(reference.ByteColumns):
     def use_curve(self, squared: bool, knots: "Ints", low: int, shift: int) -> None:
-        ByteColumns.use_curve(self, squared, knots, low, shift)
+        super().use_curve(squared, knots, low, shift)
         self.curve = list(range(N_POSITIONS))
         self.ops.look_up(self.curve, N_POSITIONS, knots, 0, 0, 0)
 

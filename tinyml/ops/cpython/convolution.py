@@ -6,8 +6,7 @@ position. Each lane of a result is raised until its top bit says whether it exce
 
 from struct import pack
 
-from tinyml.ops.convolution import load_group
-from tinyml.ops.kernel_bank import N_HEAVY, N_TAPS, REACH, KernelBank
+from tinyml.ops.convolution import N_HEAVY, N_TAPS, REACH, KernelBank, load_group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from heapq import nsmallest
 from math import dist, hypot
 from operator import itemgetter, mul
 
+from tinyml.ops import integer as reference
 from tinyml.ops.cpython.lanes import LastingColumns
-from tinyml.ops.integer import IntegerOps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tinyml.ops.integer import Kernel
 
 
-class LaneOps(IntegerOps):
+class IntegerOps(reference.IntegerOps):
     def __init__(self) -> None:
         self.blocks: dict[int, LastingColumns] = {}  # by where their rows start
         self.curves: dict[int, list[int]] = {}  # by where their knots start
@@ -112,7 +112,7 @@ class LaneOps(IntegerOps):
         far: "Ints",
     ) -> None:
         if metric:
-            return IntegerOps.nearest(self, rows, n, query, width, metric, k, found, far)
+            return super().nearest(rows, n, query, width, metric, k, found, far)
         columns = self._columns(rows, 0, width, n)
         apart = columns.unsigned(columns.from_query(query))
         for r, i in enumerate(nsmallest(k, range(n), apart.__getitem__)):

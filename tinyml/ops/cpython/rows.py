@@ -4,8 +4,8 @@ from itertools import repeat
 from math import dist, exp, hypot
 from operator import itemgetter, mul
 
+from tinyml.ops import rows as reference
 from tinyml.ops.cpython.gaussians import in_lanes
-from tinyml.ops.rows import Rows, Sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,21 +44,21 @@ class Dots:
         return [half + own - 0.5 * d * d for half, d in zip(self.halves, apart)]
 
 
-class TupleRows(Rows):
+class Rows(reference.Rows):
     def __init__(self, data: "Floats", width: int, count: int, start: int = 0) -> None:
-        Rows.__init__(self, data, width, count, start)
+        super().__init__(data, width, count, start)
         self.every = self.chosen = tuples(data, start, width, count)
         self.products: Dots | None = None
         self.lanes: OnGrid | Rounded | None = None
         self.gamma, self.steady, self.selected = -1.0, True, False
 
     def select(self, index: "Sequence[int] | None", count: int) -> None:
-        Rows.select(self, index, count)
+        super().select(index, count)
         self.chosen = self.every if index is None else [self.every[i] for i in index[:count]]
         self.products, self.selected = None, False
 
     def changed(self, i: int) -> None:
-        self.every[i] = Rows.row(self, i)
+        self.every[i] = super().row(i)
         self.products, self.lanes, self.steady = None, None, False
 
     def row(self, i: int) -> "Row":
@@ -86,12 +86,12 @@ class TupleRows(Rows):
         return [exp(gamma * d * d) for d in map(dist, self.chosen, repeat(query))]
 
     def diagonal(self, kernel: "Kernel", i: int) -> float:
-        return float(Rows.diagonal(self, kernel, i))  # CPython is slow to mix integers with floats
+        return float(super().diagonal(kernel, i))  # CPython is slow to mix integers with floats
 
 
-class GatheredSums(Sums):
+class Sums(reference.Sums):
     def __init__(self, starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") -> None:
-        Sums.__init__(self, starts, index, coefs)
+        super().__init__(starts, index, coefs)
         self.terms: dict[int, tuple[list[float], Callable[[Values], Values]]] = {}
 
     def total(self, m: int, values: "Values") -> float:

@@ -6,8 +6,8 @@ from math import dist
 from operator import ne, sub
 
 from tinyml.core.distances import CHEBYSHEV, EUCLIDEAN, HAMMING, MANHATTAN
+from tinyml.ops import search as reference
 from tinyml.ops.cpython.rows import tuples
-from tinyml.ops.search import Search
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from tinyml.ops.search import Nearest
 
 
-class TupleSearch(Search):
+class Search(reference.Search):
     def __init__(self, data: "Floats", typecode: str, width: int, metric: int, p: float) -> None:
-        Search.__init__(self, data, typecode, width, metric, p)
+        super().__init__(data, typecode, width, metric, p)
         self.every = tuples(list(map(float, data)), 0, width, len(data) // width)
 
     def put(self, i: int, row: "Row") -> None:
-        Search.put(self, i, row)
+        super().put(i, row)
         self.every[i] = self.row(i)
 
     def distances(self, query: "Row", numbers: "Sequence[int]") -> "Iterable[float]":
@@ -39,12 +39,12 @@ class TupleSearch(Search):
             return [max(map(abs, map(sub, row, query))) for row in rows]
         if self.metric == HAMMING:
             return [sum(map(ne, row, query)) / self.width for row in rows]
-        return Search.distances(self, query, numbers)
+        return super().distances(query, numbers)
 
     def rank(self, query: "Row", numbers: "Sequence[int]", nearest: "Nearest") -> None:
         """Sort the few that may enter, instead of inserting one at a time."""
         if len(numbers) > 40 * nearest.k:  # so few will enter that one pass is best
-            return Search.rank(self, query, numbers, nearest)
+            return super().rank(query, numbers, nearest)
         k, bound, apart = nearest.k, nearest.bound, list(self.distances(query, numbers))
         if not apart or min(apart) > bound:
             return

@@ -17,8 +17,7 @@ No step forms X^T X, which would need twice the digits that a board has.
 from math import isfinite, sqrt
 
 from tinyml.core.buffers import FLOAT_EPSILON, FLOAT_TINY, numbered, view, zeros
-from tinyml.core.delay import delayed
-from tinyml.core.platform import CPYTHON_TWINS
+from tinyml.ops.twins import twin_of
 from tinyml.ops.vectors import add, dot, scale, scratch
 from tinyml.solvers.givens import back_substitute, fold, hypot, rotate, turn
 
@@ -29,12 +28,11 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Row, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
-    from tinyml.ops.cpython import normal_equations
-elif CPYTHON_TWINS:
-    normal_equations = delayed("tinyml.ops.cpython.normal_equations")
 
 MAX_UNKNOWNS = 3000  # of the smaller system, whose time grows with the cube
 MOST_ROUNDINGS = 100.0  # the rounding errors of n steps add up to sqrt(n) of them, but no more
+
+normal_equations = twin_of("normal_equations")
 
 
 def least_squares_bytes(n: int, d: int, n_targets: int) -> int:
@@ -105,7 +103,7 @@ def least_squares(problem: Problem, alpha: float, progress: "Progress") -> "Floa
     """Each target's w and then its b. A fit that is stopped has used the rows so far."""
     d = problem.d
     weights = zeros("f", problem.n_targets * (d + 1))
-    if not (CPYTHON_TWINS and normal_equations.solve(problem, alpha, weights, progress)):
+    if not (normal_equations and normal_equations.solve(problem, alpha, weights, progress)):
         _Decomposition(problem).solve(alpha, weights, progress)
     for m in range(problem.n_targets):
         at = m * (d + 1)

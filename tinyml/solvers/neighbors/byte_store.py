@@ -2,13 +2,16 @@
 
 from tinyml.core.buffers import SMALL_INT_MAX, copy, zeros
 from tinyml.core.progress import commit
-from tinyml.ops.layer_twins import ops
+from tinyml.ops.twins import fastest
 from tinyml.solvers.neighbors.row_store import RowStore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Ints
+    from tinyml.ops import byte_layers as ops
+else:
+    ops = fastest("byte_layers")
 
 
 class ByteStore(RowStore):

@@ -12,7 +12,7 @@ for a frame at each call, which takes as long as a layer does.
 from math import log
 
 from tinyml.core.buffers import index_bytes, numbered, packed, zeros
-from tinyml.ops.layer_twins import ops
+from tinyml.ops.twins import fastest
 from tinyml.models.int8.limits import N_KNOTS, SummingModel
 from tinyml.models.int8.network import ByteNetworkModel
 from tinyml.models.network import n_weights
@@ -26,7 +26,10 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
+    from tinyml.ops import byte_layers as ops
     from tinyml.models.stage import Record
+else:
+    ops = fastest("byte_layers")
 
 SIGNAL_ONE, WEIGHT_ONE, CERTAIN = 32, 128, 512
 BIAS_INPUT = 128

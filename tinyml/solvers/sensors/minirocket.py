@@ -14,16 +14,16 @@ The examples are read twice, one at a time, so memory does not grow with their n
 
 from tinyml.core.buffers import numbered, zeros
 from tinyml.core.statistics import extremes
-from tinyml.ops.convolution import results
-from tinyml.ops.convolution_twins import ops
-from tinyml.ops.kernel_bank import (
+from tinyml.ops.convolution import (
     GROUP_SIZE,
     MAX_SUMMED,
     N_HEAVY,
     N_TAPS,
     KernelBank,
     count_groups,
+    results,
 )
+from tinyml.ops.twins import fastest
 from tinyml.signal.resampling import MAX_EXPONENT
 from tinyml.models.features.kernels import MAX_LEVELS, Kernels, widest_dilation
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Ints
     from tinyml.core.progress import Progress
+    from tinyml.ops import convolution as ops
     from tinyml.signal.series import Series
 
     class Examples(Protocol):
@@ -43,6 +44,9 @@ if TYPE_CHECKING:
         def __len__(self) -> int: ...
 
         def __iter__(self) -> Iterator[Series]: ...
+
+else:
+    ops = fastest("convolution")
 
 
 N_KERNELS = 504  # unless the caller says: each choice of taps six times

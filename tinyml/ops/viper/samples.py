@@ -1,4 +1,4 @@
-"""samples.py in machine code. viper.py says how such code is written."""
+"""samples.py in machine code."""
 
 from array import array
 

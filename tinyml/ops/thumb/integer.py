@@ -1,4 +1,4 @@
-"""The sums over rows in Thumb assembler, for every Cortex-M. viper.py calls them where it can.
+"""The sums over rows of integer.py, for `row_sums` and `nearest`.
 
 A multiply-add takes 6 instructions here, and about 15 in viper. An assembler function has only
 four arguments, so its caller leaves the others in the buffers that it is about to fill. The

@@ -1,4 +1,4 @@
-"""`nearest` of integer.py in machine code. viper.py says how such code is written."""
+"""`nearest` of integer.py in machine code."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from tinyml.ops.hints import Boxed as object
 
 
-thumb: "Assembled | None" = None  # twins.py puts thumb.py here, or False if it cannot run
+thumb: "Assembled | None" = None  # twins.py puts thumb/integer.py here, or False if it cannot run
 
 
 @micropython.viper

@@ -1,4 +1,4 @@
-"""MicroPython's twin of fixed_loops.py, in machine code. Get it from `fixed_scans.fixed_loops`.
+"""MicroPython's twin of fixed_loops.py, in machine code.
 
 A 64-bit port reads a 32-bit value without its sign. So what follows from a kernel value is cut to
 the bits that it can have, and takes its sign from the highest.

@@ -1,10 +1,11 @@
-"""tallies.py in machine code. viper.py says how such code is written.
+"""measures.py in machine code.
 
 A 16-bit sample with its top bit flipped is the sample plus 32768, which has no sign.
 """
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.ops.hints import Boxed as object
     from tinyml.ops.hints import micropython, ptr16, ptr32
 
 MAX_RUN = 8192
@@ -61,3 +62,43 @@ def spread(values: ptr16, start: int, stop: int, centre: int, out: ptr32) -> int
     out[1] = lower
     out[2] = crossings
     return 0
+
+
+@micropython.viper
+def swing(values: ptr16, start: int, stop: int) -> int:
+    sign = 32768  # flipping it puts the samples in order
+    end = int(values) + stop + stop
+    values = ptr16(int(values) + start + start)
+    low = high = values[0] ^ sign
+    while int(values) ^ end:
+        start = values[0] ^ sign  # from here on it is the sample, since it has a register
+        if start < low:
+            low = start
+        if start > high:
+            high = start
+        values = ptr16(int(values) + 2)
+    return high - low
+
+
+@micropython.viper
+def magnitudes(channels: object, length: int, out: ptr16) -> bool:
+    sign = 32768
+    most = (sign - 1) * sign
+    for k in range(length):
+        rest = 0
+        for channel in channels:
+            value = (ptr16(channel)[k] ^ sign) - sign
+            rest += value * value  # under 2**31, since it was under 2**30
+            if rest > most:
+                return False
+        root = 0  # found a bit at a time, which leaves rest = square - root^2
+        bit = sign << 13
+        while bit:
+            value = root + bit
+            root >>= 1
+            if rest >= value:
+                rest -= value
+                root += bit
+            bit >>= 2
+        out[k] = root + 1 if rest > root else root
+    return True

@@ -1,4 +1,4 @@
-"""`tree_votes` of integer.py in machine code. viper.py says how such code is written."""
+"""`tree_votes` of integer.py in machine code."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

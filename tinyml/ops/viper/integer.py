@@ -1,21 +1,10 @@
-"""MicroPython's twin of integer.py, compiled to machine code. Get it from `twins.integer_ops`.
+"""The twin of integer.py. The module stands in for an `IntegerOps`, so no call pays for a `self`.
 
-The module stands in for an `IntegerOps`, so that no call pays for a `self`. Machine code takes
-heap, so the loops that only some models need are in viper_bytes.py, viper_search.py and
-viper_trees.py.
-
-Viper's pointers read without a sign. A byte b is (b ^ 128) - 128, and a 32-bit value, which is
-always within 2**30, takes its sign from bit 30. Viper refuses the annotation None, so a function
-with nothing to return returns 0.
-
-Only a function's first two variables get registers, so a hot loop's are its first arguments, even
-where the caller has nothing to put in them. A constant subscript costs a fraction of a variable
-one, so such a loop is unrolled and moves its pointers. `x = y + x` is shorter than `+=`, and `^`
-than `!=`. A call of bytecode with many variables searches the heap for a frame, so even the
-functions that only call others are in viper.
+Machine code takes heap, so the loops that can be used without these are parts of their own:
+integer_io.py, integer_search.py and integer_trees.py.
 """
 
-from tinyml.ops.viper_bytes import take as take
+from tinyml.ops.viper.integer_io import take as take
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +12,7 @@ if TYPE_CHECKING:
     from tinyml.ops.hints import Boxed as object
 
 
-thumb: "Assembled | None" = None  # twins.py puts thumb.py here, or False if it cannot run
+thumb: "Assembled | None" = None  # twins.py puts thumb/integer.py here, or False if it cannot run
 
 
 @micropython.viper

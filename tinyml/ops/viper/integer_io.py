@@ -1,7 +1,4 @@
-"""`take` and `largest` of integer.py in machine code, which every 8-bit predictor needs.
-
-viper.py says how such code is written.
-"""
+"""`take` and `largest` of integer.py in machine code, which every 8-bit predictor needs."""
 
 from array import array
 

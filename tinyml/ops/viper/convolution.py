@@ -2,7 +2,7 @@
 
 Only a function's first two variables get registers, so those are the ones that its inner loop uses
 most. A 64-bit port reads a 32-bit value without its sign. The low 32 bits of sums are right all the
-same, so a comparison is made by subtracting and reading bit 31. The constants of kernel_bank.py
+same, so a comparison is made by subtracting and reading bit 31. The constants of the reference
 are written out as numbers.
 """
 
