@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tinyml.host.data import ColumnChoices, DataFile, read_table, rows_for_training
+from tinyml.host.data import ColumnChoices, DataFile, rows_for_training
+from tinyml.host.data.formats.reading import read_file
 from tinyml.modelfile import load, to_dict
 
 RANDOM = random.Random(1)
@@ -136,7 +137,7 @@ def test_arff_values(tinyml):
         "@relation r\n@attribute 'a b' {1,2}\n@attribute c string\n@attribute label{u,v}\n@data\n"
     )
     data = dataset(head + "1,'it\\'s, 5%',u % a remark\n2,?,v\n")
-    assert read_table(DataFile("data.csv")).rows == [["1", "it's, 5%", "u"], ["2", "?", "v"]]
+    assert read_file(DataFile("data.csv")).rows == [["1", "it's, 5%", "u"], ["2", "?", "v"]]
     assert data.recipe.features() == ["a b=1", "a b=2"]
 
 

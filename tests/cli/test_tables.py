@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.data import EXAMPLES
-from tinyml.host.data import DataFile, read_table
-from tinyml.host.data.columns.cells import is_date
+from tinyml.host.data import DataFile
+from tinyml.host.data.columns.notation import is_date
+from tinyml.host.data.formats.reading import read_file
 from tinyml.modelfile import load, to_dict
 
 CLEAN = "".join((EXAMPLES / "data/penguins.csv").read_text().splitlines(True)[::4])
@@ -107,7 +108,7 @@ def test_another_encoding_when_named(tinyml):
 
 def test_sparse_rows(tinyml):
     Path("data").write_text("1 1:2 3:4 # a remark\n-1\n")
-    assert read_table(DataFile("data")).rows == [["1", "2", "0", "4"], ["-1", "0", "0", "0"]]
+    assert read_file(DataFile("data")).rows == [["1", "2", "0", "4"], ["-1", "0", "0", "0"]]
     tinyml("train", "data", "-o", "m.tml")
     Path("narrow").write_text("0 1:0.1\n")
     assert tinyml("predict", "m.tml", "narrow") == "prediction\n-1\n"

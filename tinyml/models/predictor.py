@@ -44,7 +44,7 @@ class Predictor:
     """
 
     recipe_json = b""  # the command line's recipe for turning a table into rows
-    _recipe: "recipe.Recipe | None" = None  # that, once a dict has needed it
+    _row_encoder: "recipe.RowEncoder | None" = None  # that, once a dict has needed it
     column_names: "Sequence[str]" = ()  # those of the columns, if it was fitted on a data frame
     classes_: "list[Label]"
     feature_names_in_: "list[str]"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
         recipe_json: bytes
         column_names: Sequence[str]
-        _recipe: recipe.Recipe | None
+        _row_encoder: recipe.RowEncoder | None
         stages: Sequence[Stage]
         transforms: list[Transform]
 
@@ -33,8 +33,9 @@ NAN = float("nan")
 def from_names(owner: "Owner", row: "dict[str, object]", number: int) -> "Sequence[object]":
     """A dict as the row of numbers that the first stage takes."""
     if owner.recipe_json:
-        owner._recipe = owner._recipe or recipe.Recipe(owner.recipe_json)
-        return owner._recipe.encode(row, number)
+        if not owner._row_encoder:
+            owner._row_encoder, _ = recipe.read_recipe(owner.recipe_json)
+        return owner._row_encoder.encode(row, number)
     if owner.column_names:
         return recipe.by_name(owner.column_names, row, number)
     raise ValueError(

@@ -1,4 +1,7 @@
-"""Rows by column name, for a model that the command trained. docs/format.md has the recipe."""
+"""The recipe by which a model that the command trained turns named cells into features.
+
+docs/format.md has its JSON. The command builds on this reader, and on these columns and rules.
+"""
 
 import json
 
@@ -6,82 +9,107 @@ from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.checks import within
 from tinyml.core.platform import warn
 from tinyml.core.spelling import MISSING, folded, is_missing, name_key
-from tinyml.models.cells import NOWHERE, Code, Fill, OneHot, as_cell, shown
+from tinyml.models.cells import NOWHERE, Code, OneHot, as_cell, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any, TypeAlias
 
     from tinyml.core.hints import Cell
 
+    Fields: TypeAlias = dict[str, Any]  # unchecked JSON
+    Column: TypeAlias = "NumericColumn | TextColumn"
 
-class Categories:
-    """A column of words. A gap is the category `fill`, and letter case and spacing are ignored."""
+# What reading JSON of the wrong shape may raise:
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError)
 
-    def __init__(self, fill: str, categories: "Sequence[str]") -> None:
+
+class NumericColumn:
+    """One feature. `fill` stands in for a gap; with None, a gap is an error."""
+
+    def __init__(self, name: str, fill: "float | None") -> None:
+        self.name = name
+        self.fill = fill
+
+    def features(self) -> "list[str]":
+        return [self.name]
+
+    def value(self, number: "float | None") -> float:
+        """The feature for a number, or for a gap."""
+        value = self.fill if number is None else number
+        if value is None:
+            raise ValueError("it is missing, and this model has no fill")
+        return value
+
+
+class TextColumn:
+    """A 0 or 1 for each category. A gap is the category `fill`."""
+
+    def __init__(self, name: str, fill: str, categories: "list[str]") -> None:
+        self.name = name
+        self.fill = fill
+        self.categories = categories
         codes = range(len(categories))
-        self.fill = Fill(None, fill)
         self.loose = Code([folded(word) for word in categories], codes, NOWHERE, False)
         self.exact = Code(categories, codes, None, False)  # "a" and "A" may both be categories
-        self.one_hot = OneHot(len(categories))
+
+    def features(self) -> "list[str]":
+        return [self.name + "=" + category for category in self.categories]
 
     def code(self, word: "str | None") -> int:
-        """The place of its category, or NOWHERE."""
-        (filled,) = self.fill.apply(word)
+        """The place of its category, whatever its letter case and spacing; or NOWHERE."""
+        filled = self.fill if word is None else word
         (code,) = self.exact.apply(filled)
         if code is None:
-            (code,) = self.loose.apply(folded(str(filled)))
+            (code,) = self.loose.apply(folded(filled))
         assert isinstance(code, int)
         return code
 
 
-class Recipe:
-    """What the command knew of its table's columns, from the file's JSON."""
+class RowEncoder:
+    """The part of a recipe that says how each column is written, and what it becomes."""
 
-    def __init__(self, text: bytes) -> None:
-        try:
-            fields = json.loads(str(text, "utf-8"))
-            self.names: list[str] = [entry[0] + "" for entry in fields["columns"]]
-            self.columns = [
-                Categories(entry[1], entry[2:]) if entry[2:] else Fill(None, as_cell(entry[1]))
-                for entry in fields["columns"]
-            ]
-            self.decorations: dict[str, list[str]] = dict(fields.get("decorations", {}))
-            self.has_commas = fields.get("decimal") == ","
-            self.declared = [_declared(fields.get("missing", ()), name) for name in self.names]
-        except (ValueError, TypeError, LookupError, AttributeError, RuntimeError):
-            raise ValueError("invalid model: bad columns")
+    def __init__(self, fields: "Fields") -> None:
+        self.columns = [_column(entry[0], entry[1], entry[2:]) for entry in fields["columns"]]
+        self.decorations = {
+            name: (as_text(before), as_text(after))
+            for name, (before, after) in dict(fields.get("decorations", {})).items()
+        }
+        self.decimal_mark: str = fields["decimal"] if fields.get("decimal") in (".", ",") else ""
+        self.missing = [as_text(entry) for entry in fields.get("missing", ())]
+        self.names = [column.name for column in self.columns]
+        self.gaps = [declared_gaps(self.missing, name) for name in self.names]
         self.warned: list[str] = []  # the columns that have met an unseen category
 
     def encode(self, row: "dict[str, object]", number: int) -> "list[Cell]":
         """The features of row `number`. Keys that name no column are ignored."""
         features: list[Cell] = []
-        given = by_name(self.names, row, number)
-        for name, column, declared, value in zip(self.names, self.columns, self.declared, given):
+        for column, gaps, value in zip(self.columns, self.gaps, by_name(self.names, row, number)):
             try:
                 cell = as_cell(value)
                 if isinstance(cell, str):
-                    cell = None if folded(cell) in declared else cell.strip()
-                if isinstance(column, Categories):
-                    features += self._flags(name, column, None if cell in declared else cell)
+                    cell = None if folded(cell) in gaps else cell.strip()
+                if isinstance(column, TextColumn):
+                    features += self._flags(column, None if cell in gaps else cell)
                 else:
-                    cell = self._number(name, cell) if isinstance(cell, str) else cell
-                    features += column.apply(None if cell in declared else cell)
+                    cell = self._number(column.name, cell) if isinstance(cell, str) else cell
+                    features.append(column.value(None if cell in gaps else cell))
                     if not within(features[-1], -FLOAT_MAX, FLOAT_MAX):
                         raise ValueError("%r is no number that fits a 32-bit float" % (value,))
             except ValueError as error:
-                raise ValueError("row %d, column %r: %s" % (number, name, error))
+                raise ValueError("row %d, column %r: %s" % (number, column.name, error))
         return features
 
-    def _flags(self, name: str, column: Categories, cell: "Cell") -> "Sequence[Cell]":
+    def _flags(self, column: TextColumn, cell: "Cell") -> "Sequence[Cell]":
         if isinstance(cell, float) and cell % 1 == 0 and str(cell) not in column.exact.codes:
             cell = int(cell)  # 2007.0 is the category "2007"
         word = None if cell is None or str(cell).lower() in MISSING else str(cell)
-        code = column.code(word)
+        name, code = column.name, column.code(word)
         if code == NOWHERE and name not in self.warned:
             self.warned.append(name)
             warn("training never saw %r in %r, so it counts as no category" % (word, name), 4)
-        return column.one_hot.apply(code)
+        return OneHot(len(column.categories)).apply(code)
 
     def _number(self, name: str, text: str) -> "float | None":
         """A number that is still text, written as the training file wrote it."""
@@ -90,15 +118,37 @@ class Recipe:
             bare = bare[len(before) : len(bare) - len(after)].strip()
         if is_missing(bare):
             return None
-        if self.has_commas and "." in bare:
+        if self.decimal_mark == "," and "." in bare:
             raise ValueError("%r has a point, where training had decimal commas" % text)
         try:
-            return float((bare.replace(",", ".") if self.has_commas else bare).rstrip("% "))
+            return float(bare.replace(self.decimal_mark or ".", ".").rstrip("% "))
         except ValueError:
             raise ValueError("%r is not a number" % text)
 
 
-def _declared(entries: "Sequence[str]", name: str) -> "list[Cell]":
+def read_recipe(text: bytes) -> "tuple[RowEncoder, Fields]":
+    """The encoder of a recipe's JSON, and all its fields, of which the command needs more."""
+    try:
+        fields = json.loads(str(text, "utf-8"))
+        return RowEncoder(fields), fields
+    except DAMAGE:
+        raise ValueError("invalid model: bad columns")
+
+
+def _column(name: object, fill: "Cell", categories: "Sequence[object]") -> "Column":
+    if categories:
+        return TextColumn(as_text(name), as_text(fill), [as_text(word) for word in categories])
+    number = as_cell(fill)
+    return NumericColumn(as_text(name), None if number is None else float(number))
+
+
+def as_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("expected text")
+    return value
+
+
+def declared_gaps(entries: "Sequence[str]", name: str) -> "list[Cell]":
     """The words and numbers that `--missing` named for a column, as VALUE or COLUMN=VALUE."""
     found: list[Cell] = []
     for entry in entries:

@@ -8,7 +8,7 @@ windows or events, and the dataset then has a row of features for each.
 
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.dataset import Dataset
-from tinyml.host.data.formats.reading import DataFile, read_table, read_text
+from tinyml.host.data.formats.reading import DataFile, read_text
 from tinyml.host.data.model_rows import Targets, read_for_model, rows_for_model
 from tinyml.host.data.recipe import Recipe, feature_names, recipe_of
 from tinyml.host.data.recordings.feature_sets import FeatureSet
@@ -29,7 +29,6 @@ __all__ = (
     "feature_names",
     "read_for_model",
     "read_for_training",
-    "read_table",
     "read_text",
     "recipe_of",
     "rows_for_model",

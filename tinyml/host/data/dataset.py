@@ -3,39 +3,21 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from statistics import fmean
-from typing import NamedTuple
 
-from tinyml.core.hints import Callback, Floats, Label
+from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import Estimator
+from tinyml.host.data.columns.encoding import Gaps
 from tinyml.host.data.columns.values import Key
 from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.extraction import features_of, row_of
 from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.recordings.feature_sets import FeatureSet
 from tinyml.host.data.recordings.samples import Cuts
-
-
-class Gaps(NamedTuple):
-    """The cells of one column that were missing, and have been filled."""
-
-    features: range  # those that the column became
-    is_text: bool
-    rows: set[int]
-
-    def refill(self, values: Floats, width: int, known: Sequence[int]) -> None:
-        """Fill them from these rows alone: with the mean, or the commonest category."""
-        present = [i for i in known if i not in self.rows]
-        fill = [fmean([values[i * width + j] for i in present] or [0]) for j in self.features]
-        if self.is_text:
-            commonest = fill.index(max(fill))
-            fill = [float(c == commonest) for c in range(len(fill))]
-        for i in self.rows:
-            for j, value in zip(self.features, fill):
-                values[i * width + j] = value
+from tinyml.host.data.table import Table
 
 
 @dataclass
@@ -76,7 +58,7 @@ class Dataset:
             if key not in self._refilled:
                 self._refilled[key] = self._spans_filled_from(self.cuts, self.stream, train)
             return self._refilled[key]
-        X = self._copy_of_rows()
+        X = deepcopy(self.X)
         for gaps in self.gaps:
             gaps.refill(X.data, X.n_features, train)
         return X
@@ -88,16 +70,10 @@ class Dataset:
         for gaps in self.gaps:
             gaps.refill(values, cuts.samples.n_channels, sorted(known))
         holes = sorted({i for gaps in self.gaps for i in gaps.rows})
-        X, samples = self._copy_of_rows(), replace(cuts.samples, values=values)
+        X, samples = deepcopy(self.X), replace(cuts.samples, values=values)
         for at, span in enumerate(cuts.spans):
             if bisect_left(holes, span.start) < bisect_left(holes, span.stop):
                 X[at] = row_of(stream, samples, span)
-        return X
-
-    def _copy_of_rows(self) -> Matrix:
-        X = Matrix(len(self.X), self.X.n_features)
-        for row in self.X:
-            X.append(row)
         return X
 
     def feature_names(self) -> list[str]:
@@ -116,3 +92,11 @@ class Dataset:
         if self.files:
             rows += f" from {len(set(self.files)):,} files"
         return f"{rows}, {self.X.n_features:,} features"
+
+
+def dataset_of(
+    table: Table, X: Matrix, y: list[Label], recipe: Recipe, regression: bool
+) -> Dataset:
+    """The table's rows, once encoded. It shares the table's notes."""
+    files = [origin.path for origin in table.origins] if table.several else []
+    return Dataset(X, y, recipe, table.notes, regression, files=files, several=table.several)

@@ -5,9 +5,10 @@ from enum import Enum, auto
 from tinyml.core.hints import Callback, Label
 from tinyml.core.spelling import folded, name_key
 from tinyml.models.predictor import Predictor
+from tinyml.models.recipe import NumericColumn
 from tinyml.models.stage import Stream
 from tinyml.host.data.columns.decorations import find_decoration, note_decorations, strip_decoration
-from tinyml.host.data.columns.encoding import NumericColumn
+from tinyml.host.data.columns.encoding import encode
 from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
 from tinyml.host.data.columns.values import (
     has_percents,
@@ -16,15 +17,20 @@ from tinyml.host.data.columns.values import (
     read_numbers,
     read_words,
 )
-from tinyml.host.data.dataset import Dataset
+from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
+from tinyml.host.data.inputs import Expected, Sounds, read_input
 from tinyml.host.data.recipe import Recipe, recipe_of
-from tinyml.host.data.recordings.boundaries import note_blank_lines, recordings_of
-from tinyml.host.data.recordings.cutting import cut_rows, cut_sounds, require_spans
+from tinyml.host.data.recordings.cutting import (
+    cut_rows,
+    cut_sounds,
+    note_blank_lines,
+    recordings_of,
+    require_spans,
+)
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.file_labels import labels_for_model
-from tinyml.host.data.recordings.inputs import Expected, Sounds, read_input
 from tinyml.host.data.recordings.samples import count_channels
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
@@ -134,8 +140,7 @@ def _labels_without_column(
             raise ValueError(f"{lack}, since {error}" if table.several else lack)
     elif targets is Targets.REQUIRED:
         raise ValueError(lack)
-    label_of = dict(zip(paths, labels))
-    return [label_of[table.path_of(i)] for i in range(len(table.rows))] if labels else []
+    return table.by_row(dict(zip(paths, labels))) if labels else []
 
 
 def _from_table(
@@ -174,11 +179,9 @@ def _from_table(
         table.keep_rows([label is not None for label in y], f"with no {table.names[target]!r}")
         y = [label for label in y if label is not None]
 
-    X = recipe.encode(table, places)
+    X, _ = encode(table, recipe.columns, places)
     note_suspects(table, numeric)
-    data = Dataset(X, y, recipe, table.notes, regression)
-    data.several = table.several
-    data.files = [origin.path for origin in table.origins] if table.several else []
+    data = dataset_of(table, X, y, recipe, regression)
     return _cut(table, data, fitted.stream) if fitted.stream else data
 
 

@@ -3,24 +3,23 @@
 import json
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor
+from tinyml.models.recipe import DAMAGE, NumericColumn, RowEncoder, TextColumn, as_text, read_recipe
 from tinyml.host.data.columns.decorations import Decoration
-from tinyml.host.data.columns.encoding import Column, NumericColumn, TextColumn
-from tinyml.host.data.limits import check_size
+from tinyml.host.data.columns.encoding import Column
 from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.settings import Settings, settings_from_json
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
 NO_TARGET = -1  # the target's place in the JSON, if there is none
-MAX_GAPS_NAMED = 8
 
 
-class Layout(NamedTuple):
+class FileLayout(NamedTuple):
     """Where the columns were in the training file. A file with no header is matched by this."""
 
     inputs: list[int]
@@ -36,7 +35,7 @@ class Recipe:
     target: str | None = None
     series: list[str] = field(default_factory=list)  # a change in one of these ends a recording
     model: str = ""  # as --model names it
-    layout: Layout | None = None
+    layout: FileLayout | None = None
     decorations: dict[str, Decoration] = field(default_factory=dict)  # by the column's name
     missing: list[str] = field(default_factory=list)  # as --missing gave them
     decimal_mark: str = ""  # the training file's, if its numbers had commas
@@ -89,28 +88,6 @@ class Recipe:
             raise ValueError(f"{table.source} lacks the model's columns {listed(absent)}")
         return places
 
-    def encode(self, table: Table, places: Sequence[int | None]) -> Matrix:
-        """The rows of numbers. What was filled in goes into the table's notes."""
-        n_rows, width = len(table.rows), len(self.features())
-        check_size(f"{table.source}, once encoded,", n_rows, width)
-        X = Matrix(n_rows, width)
-        X.n_rows = n_rows
-        gaps = []
-        first = 0
-        for column, j in zip(self.columns, places):
-            n_filled = 0 if j is None else column.encode(table, j, X, first)
-            if n_filled:
-                gaps.append(f"{n_filled} in {column.name!r}")
-            first += len(column.features())
-        if gaps:
-            where = ", ".join(gaps[:MAX_GAPS_NAMED])
-            if len(gaps) > MAX_GAPS_NAMED:
-                where += f" and more in {len(gaps) - MAX_GAPS_NAMED} other columns"
-            table.notes.append(
-                f"filled missing cells with the training mean or commonest value: {where}"
-            )
-        return X
-
     def to_bytes(self) -> bytes:
         """The "columns" section of docs/format.md."""
         places = []
@@ -146,12 +123,11 @@ def recipe_of(fitted: Predictor) -> Recipe:
         names = fitted.column_names if fitted.takes_cells else ()
         names = names or [str(j + 1) for j in range(width)]
         return Recipe([NumericColumn(name, fill=None) for name in names])
-    try:
-        recipe = _recipe_from_json(json.loads(fitted.recipe_json))
+    encoder, fields = read_recipe(fitted.recipe_json)
+    with suppress(*DAMAGE):
+        recipe = _recipe_from_json(encoder, fields)
         if len(recipe.features()) == width:
             return recipe
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        pass
     raise ValueError("invalid model: bad columns")
 
 
@@ -161,24 +137,21 @@ def feature_names(fitted: Predictor) -> list[str]:
     return names_after(fitted.stream, recipe.features(), recipe.rate)
 
 
-def _recipe_from_json(fields: Any) -> Recipe:
-    columns = [_column_from_json(entry) for entry in fields["columns"]]
+def _recipe_from_json(encoder: RowEncoder, fields: dict[str, Any]) -> Recipe:
+    """To what a board reads, add what only the command does."""
     return Recipe(
-        columns,
-        target=_text(fields["target"]) if fields["target"] else None,
-        series=[_text(name) for name in fields["series"]],
-        model=_text(fields["model"] or ""),
-        layout=_layout_from_json(fields["places"], len(columns)),
-        decorations={
-            name: Decoration(_text(before), _text(after))
-            for name, (before, after) in dict(fields.get("decorations", {})).items()
-        },
-        missing=[_text(value) for value in fields.get("missing", [])],
-        decimal_mark="".join({".", ","} & {fields.get("decimal")}),
-        percents=[_text(name) for name in fields.get("percents", [])],
+        encoder.columns,
+        target=as_text(fields["target"]) if fields["target"] else None,
+        series=[as_text(name) for name in fields["series"]],
+        model=as_text(fields["model"] or ""),
+        layout=_layout_from_json(fields["places"], len(encoder.columns)),
+        decorations={name: Decoration(*parts) for name, parts in encoder.decorations.items()},
+        missing=encoder.missing,
+        decimal_mark=encoder.decimal_mark,
+        percents=[as_text(name) for name in fields.get("percents", [])],
         settings=settings_from_json(fields.get("settings")),
         rate=_rate_from_json(fields.get("rate")),
-        label_pattern=_text(fields.get("pattern", "")),
+        label_pattern=as_text(fields.get("pattern", "")),
         blocks=bool(fields.get("blocks")),
     )
 
@@ -189,30 +162,17 @@ def _column_to_json(column: Column) -> list[object]:
     return [column.name, column.fill]
 
 
-def _column_from_json(entry: Any) -> Column:
-    name, fill, *categories = entry
-    if categories:
-        return TextColumn(_text(name), _text(fill), [_text(word) for word in categories])
-    return NumericColumn(_text(name), None if math.isnan(fill) else float(fill))
-
-
-def _layout_from_json(entry: Any, n_inputs: int) -> Layout | None:
+def _layout_from_json(entry: Any, n_inputs: int) -> FileLayout | None:
     places = [int(place) for place in entry]
     if not places:
         return None
     *inputs, target, width = places
     if len(inputs) != n_inputs or not all(NO_TARGET <= j < width for j in [*inputs, target]):
         raise ValueError("the places do not match the columns")
-    return Layout(inputs, None if target == NO_TARGET else target, width)
+    return FileLayout(inputs, None if target == NO_TARGET else target, width)
 
 
 def _rate_from_json(entry: object) -> float | None:
     if entry is None or (isinstance(entry, (int, float)) and 0 < float(entry) < math.inf):
         return entry
     raise TypeError("expected a rate")
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError("expected text")
-    return value

@@ -1,13 +1,15 @@
 """`Table`: a data file as named columns of text."""
 
 import difflib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, compress
 from typing import NamedTuple
 
+from tinyml.core.hints import Label
 from tinyml.core.spelling import name_key
-from tinyml.host.data.columns.numerals import NumberReader
+from tinyml.host.data.columns.notation import NumberReader
 from tinyml.host.text import listed
 
 
@@ -32,8 +34,11 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what the user should know was done
     nominal: set[int] = field(default_factory=set)  # the columns that the file calls categorical
     usual_mark: str = ""  # the decimal mark to assume if the cells do not settle it
-    origins: list[Origin] = field(default_factory=list)  # by row, if the format has blocks
+    origins: list[Origin] = field(default_factory=list)  # by row; one block, unless given
     several: bool = False  # whether it was joined from the files of a folder or a list
+
+    def __post_init__(self) -> None:
+        self.origins = self.origins or [Origin(self.source, 0)] * len(self.rows)
 
     @cached_property
     def number_reader(self) -> NumberReader:
@@ -47,9 +52,21 @@ class Table:
             places.setdefault(name_key(name), []).append(j)
         return places
 
+    def add_row(self, cells: list[str], line: int, block: int = 0) -> None:
+        self.rows.append(cells)
+        self.lines.append(line)
+        self.origins.append(Origin(self.source, block))
+
     def column(self, j: int) -> list[str]:
         """The cells of a column."""
         return [row[j] for row in self.rows]
+
+    def number(self, cell: str) -> float | None:
+        """None unless the cell is surely one number. Reading its column reports any doubt."""
+        try:
+            return self.number_reader.read(cell)
+        except ValueError:
+            return None
 
     def rewrite(self, j: int, cells: dict[str, str]) -> None:
         """Replace each cell of a column. The new ones may settle the style of numbers."""
@@ -65,28 +82,26 @@ class Table:
             raise ValueError(f"{self.source} has {len(found)} columns named {name!r}")
         return found[0] if found else None
 
-    def has(self, name: str) -> bool:
-        """Whether `place` finds a column."""
-        is_number = name.isdecimal() and 0 < int(name) <= len(self.names)
-        return self.find(name) is not None or name == "last" or is_number
-
-    def path_of(self, i: int) -> str:
-        """The file that row i came from."""
-        return self.origins[i].path if self.origins else self.source
-
     def paths(self) -> list[str]:
         """The files that the rows came from."""
         return list(dict.fromkeys(origin.path for origin in self.origins)) or [self.source]
 
-    def place(self, name: str) -> int:
+    def by_row(self, label_of: Mapping[str, Label]) -> list[Label]:
+        """Each row's label, from those of the files."""
+        return [label_of[origin.path] for origin in self.origins]
+
+    def resolve(self, name: str) -> int | None:
         """The column that a user means: by name, by number from 1, or "last"."""
-        j = self.find(name)
-        if j is not None:
+        if (j := self.find(name)) is not None:
             return j
         if name == "last":
             return len(self.names) - 1
-        if name.isdecimal() and 0 < int(name) <= len(self.names):
-            return int(name) - 1
+        return int(name) - 1 if name.isdecimal() and 0 < int(name) <= len(self.names) else None
+
+    def place(self, name: str) -> int:
+        """`resolve`, for a column that must be there."""
+        if (j := self.resolve(name)) is not None:
+            return j
         if not self.has_header:
             hint = f"it has no header, so give a number from 1 to {len(self.names)}"
         elif near := difflib.get_close_matches(name, self.names, 1):
@@ -98,14 +113,14 @@ class Table:
     def fault(self, i: int, j: int, problem: object) -> ValueError:
         """An error that says where the cell is in the file."""
         return ValueError(
-            f"{self.path_of(i)}, line {self.lines[i]}, column {self.names[j]!r}: {problem}"
+            f"{self.origins[i].path}, line {self.lines[i]}, column {self.names[j]!r}: {problem}"
         )
 
     def keep_rows(self, wanted: list[bool], why: str) -> None:
         """Drop the other rows, with a note. `why` describes them, as in "with no features"."""
         if not all(wanted):
             first, count = wanted.index(False), wanted.count(False)
-            where = f"line {self.lines[first]}" + f" of {self.path_of(first)}" * self.several
+            where = f"line {self.lines[first]}" + f" of {self.origins[first].path}" * self.several
             self.notes.append(f"left out {count} rows {why}, the first on {where}")
             self.origins = list(compress(self.origins, wanted))
             self.rows = list(compress(self.rows, wanted))

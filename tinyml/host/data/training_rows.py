@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import is_missing, name_key
+from tinyml.models.recipe import NumericColumn, TextColumn
 from tinyml.base.estimator import DETECTOR, REGRESSOR
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.columns.decorations import (
@@ -13,30 +14,33 @@ from tinyml.host.data.columns.decorations import (
     note_decorations,
     strip_decoration,
 )
-from tinyml.host.data.columns.encoding import Column, NumericColumn, TextColumn, learn_column
-from tinyml.host.data.columns.input_columns import MIN_RUN, choose_inputs, copies_of_label
+from tinyml.host.data.columns.encoding import Column, encode, learn_column
 from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
-from tinyml.host.data.columns.targets import (
+from tinyml.host.data.columns.selection import (
+    MIN_RUN,
+    choose_inputs,
+    copies_of_label,
     find_target,
     is_regression,
-    labels_of_files,
     may_be_quantity,
     note_rare_classes,
 )
-from tinyml.host.data.columns.values import has_percents, read_keys, read_labels, read_words
-from tinyml.host.data.dataset import Dataset, Gaps
+from tinyml.host.data.columns.values import has_percents, read_keys, read_labels
+from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
-from tinyml.host.data.recipe import Layout, Recipe
-from tinyml.host.data.recordings.boundaries import (
+from tinyml.host.data.inputs import Expected, Sounds, read_input
+from tinyml.host.data.recipe import FileLayout, Recipe
+from tinyml.host.data.recordings.cutting import (
     check_events,
+    cut_rows,
+    cut_sounds,
     note_blank_lines,
     note_transposed,
     recordings_of,
+    require_spans,
 )
-from tinyml.host.data.recordings.cutting import cut_rows, cut_sounds, require_spans
 from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
-from tinyml.host.data.recordings.file_labels import compile_pattern
-from tinyml.host.data.recordings.inputs import Expected, Sounds, read_input
+from tinyml.host.data.recordings.file_labels import compile_pattern, labels_for_training
 from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import Table
 
@@ -88,7 +92,7 @@ def _from_sounds(
         raise ValueError(f"WAV files have no column {named[0]!r}; folders or names give the labels")
     if choices.rate not in (None, samples.rate):
         raise ValueError(f"--rate is {choices.rate:g}, but {sounds.source} has {samples.rate} Hz")
-    labels = labels_of_files(sounds.paths(), file, role, sounds.notes)
+    labels = labels_for_training(sounds.paths(), file.label_pattern, role, sounds.notes)
     columns: list[Column] = [NumericColumn(str(c + 1), 0) for c in range(samples.n_channels)]
     recipe = Recipe(columns, rate=samples.rate)
     return cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
@@ -123,7 +127,8 @@ def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int 
     label_of: dict[str, Label] = {}
     if target is None and by_files:
         paths = table.paths()
-        label_of = dict(zip(paths, labels_of_files(paths, file, role, table.notes)))
+        labels = labels_for_training(paths, file.label_pattern, role, table.notes)
+        label_of = dict(zip(paths, labels))
         in_runs = bool(label_of)
     starts: Container[int] = ()  # the rows at which a clock may start again
     if table.several or choices.events:
@@ -147,7 +152,7 @@ def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int 
         else:
             note_rare_classes(table, y)
     elif label_of:
-        y = [label_of[table.path_of(i)] for i in range(len(table.rows))]
+        y = table.by_row(label_of)
         regression = role == REGRESSOR
         if not choices.are_samples():
             table.notes.append(
@@ -159,7 +164,7 @@ def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int 
         columns=[learn_column(table, j, j in categorical) for j in inputs],
         target=None if target is None else table.names[target],
         series=[table.names[j] for j in series] if choices.are_samples() else [],
-        layout=Layout(inputs, target, len(table.names)),
+        layout=FileLayout(inputs, target, len(table.names)),
         decorations=decorations,
         missing=missing,
         decimal_mark=table.number_reader.mark,
@@ -172,11 +177,9 @@ def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int 
     recipe.percents = [table.names[j] for j in numeric if has_percents(table, j)]
     note_suspects(table, numeric)
     _note_text_columns(table, recipe)
-    X = recipe.encode(table, inputs)
-    data = Dataset(X, y, recipe, table.notes, regression)
-    data.several = table.several
-    data.files = [origin.path for origin in table.origins] if table.several else []
-    data.gaps = _find_gaps(table, recipe, inputs)
+    X, gaps = encode(table, recipe.columns, inputs)
+    data = dataset_of(table, X, y, recipe, regression)
+    data.gaps = gaps
     if choices.group:
         data.groups = read_keys(table, [table.place(choices.group)])
     return _cut(table, data, series, choices) if choices.are_samples() else data
@@ -209,20 +212,6 @@ def _strip_decorations(table: Table, places: list[int]) -> dict[str, Decoration]
             decorations[table.names[j]] = decoration
     note_decorations(table, decorations)
     return decorations
-
-
-def _find_gaps(table: Table, recipe: Recipe, inputs: list[int]) -> list[Gaps]:
-    found, first = [], 0
-    for j, column in zip(inputs, recipe.columns):
-        is_text, width = isinstance(column, TextColumn), len(column.features())
-        if is_text:
-            rows = {i for i, word in enumerate(read_words(table, j)) if word is None}
-        else:
-            rows = {i for i, cell in enumerate(table.column(j)) if is_missing(cell)}
-        if rows:
-            found.append(Gaps(range(first, first + width), is_text, rows))
-        first += width
-    return found
 
 
 def _note_text_columns(table: Table, recipe: Recipe) -> None:

@@ -5,8 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tinyml.core.spelling import is_missing
-from tinyml.host.data.columns.cells import is_date
-from tinyml.host.data.columns.numerals import is_number
+from tinyml.host.data.columns.notation import is_date, is_number
 from tinyml.host.data.table import Table
 
 LETTER = r"[^\W\d_]"

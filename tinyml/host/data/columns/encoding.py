@@ -1,79 +1,50 @@
-"""How one column of a table becomes features: as a number, or one-hot."""
+"""How a table's columns become features, by the rules of `models/recipe.py`."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple, TypeAlias
 
+from tinyml.core.hints import Floats
 from tinyml.core.spelling import folded
 from tinyml.matrix import Matrix
-from tinyml.models.cells import NOWHERE, Fill
-from tinyml.models.recipe import Categories
-from tinyml.host.data.columns.values import is_numeric, read_numbers, read_words
+from tinyml.models.cells import NOWHERE
+from tinyml.models.recipe import NumericColumn
+from tinyml.models.recipe import TextColumn as TextColumn
+from tinyml.host.data.columns.values import is_numeric, read_numbers, read_quantities, read_words
+from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
-
-@dataclass
-class NumericColumn:
-    """One feature. `fill` stands in for a missing cell; with None, that is an error."""
-
-    name: str
-    fill: float | None
-
-    def features(self) -> list[str]:
-        """The name of its one feature."""
-        return [self.name]
-
-    def encode(self, table: Table, j: int, X: Matrix, first: int) -> int:
-        """Write the table's column j into X as the feature `first`. Returns the cells filled."""
-        values = read_numbers(table, j)
-        rule = Fill(None, self.fill)
-        for i, value in enumerate(values):
-            (number,) = rule.apply(value)
-            if not isinstance(number, float):
-                raise table.fault(i, j, "it is missing, and this model has no fill")
-            X.data[i * X.n_features + first] = number
-        return values.count(None)
-
-
-@dataclass
-class TextColumn:
-    """A 0 or 1 for each category. `fill` is the category of a missing cell."""
-
-    name: str
-    fill: str
-    categories: list[str]
-
-    def features(self) -> list[str]:
-        """The name of each category's feature."""
-        return [f"{self.name}={category}" for category in self.categories]
-
-    def encode(self, table: Table, j: int, X: Matrix, first: int) -> int:
-        """Write the table's column j into X, from the feature `first`. Returns the cells filled."""
-        words = read_words(table, j)
-        rule = Categories(self.fill, self.categories)
-        codes = {word: rule.code(word) for word in set(words)}
-        for i, word in enumerate(words):
-            if codes[word] != NOWHERE:
-                X.data[i * X.n_features + first + codes[word]] = 1.0
-        unseen = {word or self.fill for word, code in codes.items() if code == NOWHERE}
-        if unseen:
-            table.notes.append(
-                f"{self.name!r} has values that training never saw, which count as none of its "
-                f"categories: {listed(sorted(unseen), 5)}"
-            )
-        return words.count(None)
-
+MAX_GAPS_NAMED = 8
 
 Column: TypeAlias = NumericColumn | TextColumn
+
+
+class Gaps(NamedTuple):
+    """The cells of one column that were missing, and have been filled."""
+
+    column: Column
+    features: range  # those that it became
+    rows: set[int]
+
+    def refill(self, values: Floats, width: int, known: Sequence[int]) -> None:
+        """Fill them from these rows alone: with the mean, or the commonest category."""
+        present = [i for i in known if i not in self.rows]
+        fill = [fmean([values[i * width + j] for i in present] or [0]) for j in self.features]
+        if isinstance(self.column, TextColumn):
+            commonest = fill.index(max(fill))
+            fill = [float(c == commonest) for c in range(len(fill))]
+        for i in self.rows:
+            for j, value in zip(self.features, fill):
+                values[i * width + j] = value
 
 
 def learn_column(table: Table, j: int, as_text: bool) -> Column:
     """The encoding of a training column. A gap takes the mean, or the commonest category."""
     name = table.names[j]
     if not as_text and is_numeric(table.column(j)):
-        hint = f"; correct it, or pass --categorical {name!r} if the column holds categories"
-        values = [value for value in read_numbers(table, j, hint) if value is not None]
+        values = [value for value in read_quantities(table, j) if value is not None]
         mean = sum(values) / len(values)
         short = float(f"{mean:.6g}")  # which keeps the recipe small, unless it is far from 0
         close = abs(short - mean) <= 1e-3 * (max(values) - min(values))
@@ -84,3 +55,49 @@ def learn_column(table: Table, j: int, as_text: bool) -> Column:
     categories = sorted(counts, key=lambda word: (folded(word), word))
     commonest = max(categories, key=lambda word: counts[word])
     return TextColumn(name, commonest, categories)
+
+
+def encode(
+    table: Table, columns: Sequence[Column], places: Sequence[int | None]
+) -> tuple[Matrix, list[Gaps]]:
+    """The rows of numbers, and the cells that were filled in. A column with no place is zeros."""
+    n_rows, width = len(table.rows), sum(len(column.features()) for column in columns)
+    check_size(f"{table.source}, once encoded,", n_rows, width)
+    X = Matrix(n_rows, width)
+    X.n_rows = n_rows
+    gaps, features = [], range(0)
+    for column, j in zip(columns, places):
+        features = range(features.stop, features.stop + len(column.features()))
+        if j is not None and (rows := _write(table, j, column, X, features.start)):
+            gaps.append(Gaps(column, features, rows))
+    if gaps:
+        where = ", ".join(f"{len(g.rows)} in {g.column.name!r}" for g in gaps[:MAX_GAPS_NAMED])
+        if len(gaps) > MAX_GAPS_NAMED:
+            where += f" and more in {len(gaps) - MAX_GAPS_NAMED} other columns"
+        table.notes.append(
+            f"filled missing cells with the training mean or commonest value: {where}"
+        )
+    return X, gaps
+
+
+def _write(table: Table, j: int, column: Column, X: Matrix, first: int) -> set[int]:
+    """Write the table's column j into X, from the feature `first`. Returns the rows of its gaps."""
+    if isinstance(column, NumericColumn):
+        numbers = read_numbers(table, j)
+        for i, number in enumerate(numbers):
+            try:
+                X.data[i * X.n_features + first] = column.value(number)
+            except ValueError as error:
+                raise table.fault(i, j, error)
+        return {i for i, number in enumerate(numbers) if number is None}
+    words = read_words(table, j)
+    codes = {word: column.code(word) for word in set(words)}
+    for i, word in enumerate(words):
+        if codes[word] != NOWHERE:
+            X.data[i * X.n_features + first + codes[word]] = 1.0
+    if unseen := {word or column.fill for word, code in codes.items() if code == NOWHERE}:
+        table.notes.append(
+            f"{column.name!r} has values that training never saw, which count as none of its "
+            f"categories: {listed(sorted(unseen), 5)}"
+        )
+    return {i for i, word in enumerate(words) if word is None}

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tinyml.core.spelling import folded, name_key
+from tinyml.core.spelling import folded
+from tinyml.models.recipe import declared_gaps
 from tinyml.host.data.columns.values import read_numbers
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
@@ -20,40 +21,16 @@ FAR = 3  # spreads between a repeated value and the nearest other; a usual one n
 def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]) -> None:
     """Empty the cells that `--missing` names, as VALUE or COLUMN=VALUE, in these named columns."""
     for j, column in places.items() if declared else ():
-        words = _declared_for(column, declared)
-        numbers = {_python_number(word) for word in words} - {None}
-        gaps = [
+        values = declared_gaps(declared, column)
+        has_numbers = any(isinstance(value, float) for value in values)
+        gaps = {
             cell
             for cell in set(table.column(j))
-            if folded(cell) in words or (numbers and _file_number(table, cell) in numbers)
-        ]
+            if folded(cell) in values or (has_numbers and table.number(cell) in values)
+        }
         for row in table.rows if gaps else ():
             if row[j] in gaps:
                 row[j] = ""
-
-
-def is_declared(cell: str, column: str, declared: Sequence[str]) -> bool:
-    """Whether `--missing` names this very word."""
-    return folded(cell) in _declared_for(column, declared)
-
-
-def _declared_for(column: str, declared: Sequence[str]) -> set[str]:
-    entries = [entry.rpartition("=") for entry in declared]
-    return {folded(value) for name, _, value in entries if name_key(name) in ("", name_key(column))}
-
-
-def _python_number(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
-
-
-def _file_number(table: Table, cell: str) -> float | None:
-    try:
-        return table.number_reader.read(cell)
-    except ValueError:  # which is reported, with its line, when the column is read
-        return None
 
 
 def note_suspects(table: Table, places: Iterable[int]) -> None:

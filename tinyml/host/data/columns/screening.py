@@ -1,10 +1,15 @@
-"""Spotting the columns that cannot help a model: identifiers, dates and free text."""
+"""Spotting the columns that cannot help a model: identifiers, dates, free text and clocks.
+
+From a clock or a counter, a model would learn when each class was recorded.
+"""
 
 import re
+from collections.abc import Container
+from statistics import median
 
 from tinyml.core.spelling import MISSING, folded
-from tinyml.host.data.columns.cells import is_date
-from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.columns.notation import is_date
+from tinyml.host.data.columns.values import is_numeric, read_quantities
 from tinyml.host.data.table import Table
 
 MAX_CATEGORIES = 100
@@ -26,6 +31,15 @@ UNNAMED_FIRST_COLUMN = {"column 1", "Unnamed: 0"}  # as we call it, and as panda
 MIN_UNIQUE_WORDS = 5
 MIN_ROW_NUMBERS = 20
 MIN_VARIED_VALUES = 21
+
+TIME_WORDS = frozenset(
+    "t ts time elapsed uptime epoch clock millis micros tick ticks seconds minute hour".split()
+)
+# How many changes of value it takes to tell:
+MIN_TICKS_OF_CHANNEL = 5
+MIN_TICKS_OF_COLUMN = 19
+STEADY_SHARE = 0.85  # of a clock's steps are near the usual one; the rest are pauses and restarts
+ONE_WAY_SHARE = 0.98  # of a channel's steps go one way, if it is a clock that ticks unevenly
 
 
 def why_useless(table: Table, j: int) -> str | None:
@@ -97,3 +111,51 @@ def _counts_rows(cells: list[str]) -> bool:
     if len(cells) < MIN_ROW_NUMBERS or cells[0] not in ("0", "1"):
         return False
     return all(cell == str(number) for number, cell in enumerate(cells, int(cells[0])))
+
+
+def is_clock(table: Table, j: int, is_channel: bool, starts: Container[int] = ()) -> bool:
+    """Whether a numeric column advances as time does.
+
+    A sensor's channel that hardly ever turns back is a clock, as is one that ticks steadily and
+    restarts. A table may be sorted by a real feature, or go round the hours of the day. So there
+    a clock never restarts, and either ticks steadily or is named for time. At the rows in `starts`,
+    where a recording begins, any clock may jump.
+    """
+    steps = _steps(table, j, starts)
+    n_forward = sum(step > 0 for step in steps)
+    is_named = is_named_for_time(table, j)
+    if is_channel and is_named and 0 < n_forward == len(steps):
+        return True
+    if len(steps) < (MIN_TICKS_OF_CHANNEL if is_channel else MIN_TICKS_OF_COLUMN):
+        return False
+    is_one_way = n_forward >= ONE_WAY_SHARE * len(steps)
+    if is_one_way and (is_channel or is_named):
+        return True
+    usual = median(steps)
+    n_steady = sum(abs(step - usual) <= usual / 2 for step in steps)
+    return (is_one_way or is_channel) and n_steady >= STEADY_SHARE * len(steps)
+
+
+def is_named_for_time(table: Table, j: int) -> bool:
+    """Whether a word of its name says so."""
+    return not TIME_WORDS.isdisjoint(words_of_name(table.names[j]))
+
+
+def is_sorted(table: Table, j: int) -> bool:
+    """Whether a numeric column has many values, and hardly ever turns back."""
+    steps = _steps(table, j)
+    n_forward = sum(step > 0 for step in steps)
+    return len(steps) >= MIN_TICKS_OF_COLUMN and n_forward >= ONE_WAY_SHARE * len(steps)
+
+
+def _steps(table: Table, j: int, starts: Container[int] = ()) -> list[float]:
+    """The changes from row to row, signed so that most are positive: a log may be newest first."""
+    steps, earlier = [], None
+    for i, value in enumerate(read_quantities(table, j)):
+        if i in starts:
+            earlier = None
+        if value is not None:
+            if earlier is not None and value != earlier:
+                steps.append(value - earlier)
+            earlier = value
+    return steps if 2 * sum(step > 0 for step in steps) >= len(steps) else [-s for s in steps]

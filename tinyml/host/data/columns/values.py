@@ -6,7 +6,7 @@ from typing import TypeAlias
 from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.hints import Label
 from tinyml.core.spelling import MAYBE_MISSING, MISSING, folded, is_missing
-from tinyml.host.data.columns.numerals import is_number
+from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.table import Table
 
 # A column with more words than this may be an alphabet, in which "a" and "A" differ.
@@ -58,6 +58,12 @@ def read_numbers(table: Table, j: int, hint: str = "") -> list[float | None]:
             raise table.fault(i, j, f"{cell[:40]} is too big for a 32-bit float")
         values[cell] = value
     return [values[cell] for cell in cells]
+
+
+def read_quantities(table: Table, j: int) -> list[float | None]:
+    """`read_numbers`, for a training column that was only guessed to hold numbers."""
+    hint = f"; correct it, or pass --categorical {table.names[j]!r} if the column holds categories"
+    return read_numbers(table, j, hint)
 
 
 def read_words(table: Table, j: int) -> list[str | None]:

@@ -26,8 +26,7 @@ def parse_arff(source: str, text: str) -> Table:
         if not line or line.startswith("%"):
             continue
         if in_data:
-            table.rows.append(_values(line, len(table.names), where))
-            table.lines.append(number)
+            table.add_row(_values(line, len(table.names), where), number)
             check_size(source, len(table.rows), len(table.names))
         elif attribute := ATTRIBUTE.fullmatch(line):
             name, kind = attribute.groups()

@@ -4,14 +4,14 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from tinyml.core.spelling import is_missing, name_key
 from tinyml.host.data.columns.decorations import split_cell
-from tinyml.host.data.columns.numerals import is_number
+from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Origin, Table
+from tinyml.host.data.table import Table
 
 SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
 REMARK_MARKS = ("#", "```")
@@ -20,7 +20,7 @@ SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 1 << 16
 
 
-class Line(NamedTuple):
+class FileRow(NamedTuple):
     """A row that is not blank, and the number of the line on which it starts."""
 
     number: int
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 def parse_delimited(source: str, text: str, header: bool | None, known: Sequence[str]) -> Table:
     """With `header` None, guess whether there is one. `known` are names that mark a row as it."""
     separator = _guess_separator(source, text)
-    lines: list[Line] = []
+    lines: list[FileRow] = []
     for line in _split(source, text, separator):
         check_size(source, len(lines), len(line.cells))
         lines.append(line)
@@ -62,29 +62,25 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
     if has_row_names:
         table.notes.append("left out the first column, which has no heading and names the rows")
 
-    blanks = []
+    rows = []
     for line in body if header else [first, *body]:
         is_header_again = header and line.cells == first.cells  # as in joined files
         is_remark = line.cells[0].startswith(REMARK_MARKS) and line.width() == 1 < len(names)
         if not (is_header_again or is_remark):
-            _add_row(table, line)
-            blanks.append(line.n_blanks)
-    table.origins = _origins(source, blanks)
+            rows.append(line)
+    for line, block in zip(rows, _blocks(rows)):
+        table.add_row(_cells(source, line, len(names)), line.number, block)
     return table
 
 
-def _origins(source: str, blanks: list[int]) -> list[Origin]:
-    """Some files have a blank line after every row. It then takes more to end a block."""
-    gaps = [later - earlier for earlier, later in pairwise(blanks)]
+def _blocks(rows: list[FileRow]) -> Iterator[int]:
+    """Each row's block. If a blank line follows every row, it takes more to end a block."""
+    gaps = [later.n_blanks - earlier.n_blanks for earlier, later in pairwise(rows)]
     usual = min(gaps, default=0)
-    origins = [Origin(source, 0)] if blanks else []
-    for gap in gaps:
-        last = origins[-1]
-        origins.append(Origin(source, last.block + 1) if gap > usual else last)
-    return origins
+    return accumulate((gap > usual for gap in gaps), initial=0)
 
 
-def _split(source: str, text: str, separator: str) -> Iterator[Line]:
+def _split(source: str, text: str, separator: str) -> Iterator[FileRow]:
     stripped = (line.strip(" \n") + "\n" for line in io.StringIO(text))
     reader = csv.reader(stripped, delimiter=separator, skipinitialspace=True)
     start, n_blanks = 1, 0
@@ -92,7 +88,7 @@ def _split(source: str, text: str, separator: str) -> Iterator[Line]:
         for row in reader:
             cells = [cell.strip() for cell in row]
             if any(cells):
-                yield Line(start, cells, n_blanks)
+                yield FileRow(start, cells, n_blanks)
             else:
                 n_blanks += 1
             start = reader.line_num + 1
@@ -121,7 +117,7 @@ def _guess_separator(source: str, text: str) -> str:
     return best
 
 
-def _title_length(lines: list[Line]) -> int:
+def _title_length(lines: list[FileRow]) -> int:
     """How many rows of title or remarks stand above the table."""
     sample = lines[:SAMPLE_ROWS]
     widths = Counter(line.width() for line in sample)
@@ -141,7 +137,7 @@ def _title_length(lines: list[Line]) -> int:
 
 
 def _has_row_names(
-    source: str, text: str, lines: list[Line], start: int, known: Sequence[str]
+    source: str, text: str, lines: list[FileRow], start: int, known: Sequence[str]
 ) -> bool:
     """Whether the header is one name short, because each row starts with its own, as R writes.
 
@@ -176,12 +172,12 @@ def _has_row_names(
     return False
 
 
-def _has_known_name(line: Line, known: Sequence[str]) -> bool:
+def _has_known_name(line: FileRow, known: Sequence[str]) -> bool:
     keys = {name_key(name) for name in known if not is_number(name)}
     return any(name_key(cell) in keys for cell in line.cells if cell)
 
 
-def _is_header(source: str, first: Line, body: list[Line], known: Sequence[str]) -> bool:
+def _is_header(source: str, first: FileRow, body: list[FileRow], known: Sequence[str]) -> bool:
     """Whether the first row has a known name, or else words above the columns of numbers."""
     if _has_known_name(first, known):
         return True
@@ -214,19 +210,18 @@ def _is_header(source: str, first: Line, body: list[Line], known: Sequence[str])
     return bool(words)
 
 
-def _column_names(first: Line, is_header: bool) -> list[str]:
+def _column_names(first: FileRow, is_header: bool) -> list[str]:
     if not is_header:
         return [str(j + 1) for j in range(len(first.cells))]
     names = [first.cells[0].removeprefix("# "), *first.cells[1:]]
     return [name or f"column {j + 1}" for j, name in enumerate(names)]
 
 
-def _add_row(table: Table, line: Line) -> None:
-    cells, width = line.cells, len(table.names)
+def _cells(source: str, line: FileRow, width: int) -> list[str]:
+    cells = line.cells
     if len(cells) < width or any(cells[width:]):
         cause = "; is a quote left open?" if any("\n" in cell for cell in cells) else ""
         raise ValueError(
-            f"{table.source}, line {line.number}: {len(cells)} cells, expected {width}{cause}"
+            f"{source}, line {line.number}: {len(cells)} cells, expected {width}{cause}"
         )
-    table.rows.append(cells[:width])
-    table.lines.append(line.number)
+    return cells[:width]

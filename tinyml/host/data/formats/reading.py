@@ -56,14 +56,6 @@ def read_file(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -
     return _parse_text(source, text, file.header, known, usual_mark)
 
 
-def read_table(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -> Table:
-    """`read_file`, for one that must be a table."""
-    content = read_file(file, known, usual_mark)
-    if isinstance(content, Sound):
-        raise ValueError(f"{content.source} is sound, not a table")
-    return content
-
-
 def read_text(path: str, encoding: str = "utf-8") -> str:
     """A file's text, or for "-" that of standard input, with plain line ends."""
     return _decoded(path, _read_bytes(path), encoding)

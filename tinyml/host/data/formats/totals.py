@@ -50,10 +50,7 @@ def _sums_up(table: Table, i: int) -> bool:
 
 
 def _number(table: Table, cell: str) -> float | None:
-    try:
-        value = table.number_reader.read(cell)
-        if value is None and (split := split_cell(cell)):
-            value = table.number_reader.read(split[1])
-    except ValueError:  # which is reported, with its line, when the column is read
-        return None
+    value = table.number(cell)
+    if value is None and (split := split_cell(cell)):
+        value = table.number(split[1])
     return value if value is not None and abs(value) < 1e300 else None

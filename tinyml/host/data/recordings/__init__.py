@@ -1,1 +1,1 @@
-"""Files and folders of a sensor's samples, and the windows or events that are cut from them."""
+"""A sensor's samples, their labels, and the windows or events that are cut from them."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import folded
+from tinyml.base.estimator import DETECTOR, REGRESSOR
 from tinyml.host.text import as_typed, listed
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")  # but "007" is a name
@@ -32,7 +33,7 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
-def names_of(paths: Sequence[str], pattern: str | None, notes: list[str]) -> list[str]:
+def _names_of(paths: Sequence[str], pattern: str | None, notes: list[str]) -> list[str]:
     """Each file's label as text: by the pattern, or its subfolder's name, or else its own."""
     if pattern is None:
         names = _by_place(paths, notes)
@@ -73,7 +74,7 @@ def _by_place(paths: Sequence[str], notes: list[str]) -> list[str]:
     return names
 
 
-def as_classes(names: list[str]) -> list[Label]:
+def _as_classes(names: list[str]) -> list[Label]:
     """Integers if all the names are, and else text, each word in its commonest spelling."""
     if all(WHOLE_NUMBER.fullmatch(name) for name in names):
         return [int(name) for name in names]
@@ -81,7 +82,7 @@ def as_classes(names: list[str]) -> list[Label]:
     return [name if len(name) == 1 else commonest[folded(name)] for name in names]
 
 
-def as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
+def _as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
     """The names as the targets of a regression."""
     for path, name in zip(paths, names):
         if not re.fullmatch(r"[-+]?[0-9]{1,30}(\.[0-9]+)?", name):
@@ -90,6 +91,26 @@ def as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
                 "column with --target, or pick the number out with --label-pattern"
             )
     return [float(name) for name in names]
+
+
+def labels_for_training(
+    paths: list[str], pattern: str | None, role: int | None, notes: list[str]
+) -> list[Label]:
+    """One for each file. A detector needs none."""
+    if role == DETECTOR:
+        folders = sorted({os.path.dirname(path) for path in paths})
+        if len(folders) > 1:
+            notes.append(f"a detector takes all its files as normal: those in {listed(folders, 5)}")
+        return []
+    names = _names_of(paths, pattern, notes)
+    if role == REGRESSOR:
+        return _as_quantities(paths, names)
+    labels = _as_classes(names)
+    if len(set(labels)) == 1:
+        fault = f"every file has the label {labels[0]!r}, and a classifier needs two or more"
+        advice = "give each label a folder, or name a column with --target"
+        raise ValueError("; ".join([fault, advice, *notes]))
+    return labels
 
 
 def labels_for_model(
@@ -101,9 +122,9 @@ def labels_for_model(
     """
     if pattern is None and _is_quick(stored_pattern) and all(_by_pattern(paths, stored_pattern)):
         pattern = stored_pattern
-    names = names_of(paths, pattern, notes=[])
+    names = _names_of(paths, pattern, notes=[])
     if classes is None:
-        return as_quantities(paths, names)
+        return _as_quantities(paths, names)
     choices = [names]
     if pattern is None:
         folders = [as_typed(Path(os.path.abspath(path)).parent.name) for path in paths]

@@ -14,14 +14,14 @@ HIDDEN = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)$", r
 EXPECTED = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?$|.*\.tml$", re.IGNORECASE)
 
 
-class Found(NamedTuple):
+class FoundFiles(NamedTuple):
     """The files to read, and a note on those that were passed over."""
 
     paths: list[str]
     notes: list[str]
 
 
-def find_files(named: Sequence[str]) -> Found:
+def find_files(named: Sequence[str]) -> FoundFiles:
     """Each file that is named, and the data files under each folder that is. None comes twice."""
     paths: list[str] = []
     others: list[str] = []
@@ -40,7 +40,7 @@ def find_files(named: Sequence[str]) -> Found:
     for path in paths:
         distinct.setdefault(os.path.realpath(path), path)
     notes = [f"passed over what is not CSV, WAV or .npy: {listed(others, 5)}"] if others else []
-    return Found(list(distinct.values()), notes)
+    return FoundFiles(list(distinct.values()), notes)
 
 
 def _ending_in(paths: list[str], suffixes: tuple[str, ...]) -> list[str]:

@@ -40,21 +40,21 @@ def front_for(
     params: Mapping[str, object],
 ) -> StreamFeatures:
     """An unfitted step for these windows, or for events. Only what counts is set."""
-    front = WindowFeatures(n_channels, *window) if window else EventFeatures(n_channels)
+    step = WindowFeatures(n_channels, *window) if window else EventFeatures(n_channels)
     for name in params:
         need = FRONT_PARAMS[name]
         if need not in features.names and not (need == "events" and not window):
             option = "--events" if need == "events" else f"--features {need}"
             raise ValueError(f"--set {name} needs {option}")
     if features != FeatureSet(STATS):
-        front.set_params(features=features.names, magnitude=features.magnitude)
+        step.set_params(features=features.names, magnitude=features.magnitude)
     if "spectrum" in features.names:
-        front.set_params(rate=rate)
+        step.set_params(rate=rate)
     if "kernels" in features.names:
-        front.set_params(random_state=seed)
-    front.set_params(**params)
-    front._check_params()
-    return front
+        step.set_params(random_state=seed)
+    step.set_params(**params)
+    step._check_params()
+    return step
 
 
 def with_features(
@@ -72,8 +72,8 @@ def with_features(
     cuts = data.cuts
     assert cuts
     n_channels, rate = cuts.samples.n_channels, data.recipe.rate
-    front = front_for(n_channels, cuts.window, features, rate, seed, params or {})
-    if front._learns():
-        front._state = front._learned(_Spans(cuts), range(len(cuts.spans)), Progress(progress))
-        front._publish()
-    return replace(data, front=front, feature_set=features).through(front._stream(), progress)
+    step = front_for(n_channels, cuts.window, features, rate, seed, params or {})
+    if step._learns():
+        step._state = step._learned(_Spans(cuts), range(len(cuts.spans)), Progress(progress))
+        step._publish()
+    return replace(data, front=step, feature_set=features).through(step._stream(), progress)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from tinyml.core.spelling import is_missing, name_key
-from tinyml.host.data.columns.numerals import is_number
-from tinyml.host.data.columns.placeholders import is_declared
+from tinyml.core.spelling import folded, is_missing, name_key
+from tinyml.models.recipe import declared_gaps
+from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Origin, Table
+from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files
@@ -56,7 +56,7 @@ def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool])
         places = [None if j is None or j >= len(table.names) else j for j in places]
         whole.rows += [[absent if j is None else row[j] for j in places] for row in table.rows]
         whole.lines += table.lines
-        whole.origins += table.origins or [Origin(table.source, 0)] * len(table.rows)
+        whole.origins += table.origins
         whole.nominal |= {at for at, j in enumerate(places) if j in table.nominal}
     notes = [f"{table.source}: {note}" for table in tables for note in table.notes]
     notes[:0] = _doubtful_points(tables)
@@ -133,7 +133,8 @@ def garbled_files(table: Table, places: Iterable[int], missing: Sequence[str]) -
     for j in places:
         cells = table.column(j)
         counts = Counter(cells)
-        gaps = {c for c in counts if is_missing(c) or is_declared(c, table.names[j], missing)}
+        declared = declared_gaps(missing, table.names[j])
+        gaps = {cell for cell in counts if is_missing(cell) or folded(cell) in declared}
         words = {cell for cell in counts.keys() - gaps if not is_number(cell)}
         n_present = sum(counts[cell] for cell in counts.keys() - gaps)
         if words and sum(counts[cell] for cell in words) <= (1 - SURELY_NUMERIC) * n_present:

@@ -1,20 +1,66 @@
-"""Which columns a model learns from, and notes on those that it does not."""
+"""Which column a model predicts, which it learns from, and notes on those that it does not."""
 
+from collections import Counter
 from collections.abc import Container
 
 from tinyml.core.hints import Label
+from tinyml.base.estimator import CLASSIFIER, REGRESSOR
 from tinyml.host.data.choices import ColumnChoices
-from tinyml.host.data.columns.clocks import is_clock, is_named_for_time, is_sorted
-from tinyml.host.data.columns.decorations import (
-    split_cell,
-)
-from tinyml.host.data.columns.screening import why_useless
+from tinyml.host.data.columns.decorations import split_cell
+from tinyml.host.data.columns.screening import is_clock, is_named_for_time, is_sorted, why_useless
 from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.formats.sparse import LABEL_COLUMN
 from tinyml.host.data.table import Table
 from tinyml.host.text import listed
 
+ALWAYS_CLASSES = 20  # a target with no more integers than this is never taken as a quantity
+
 CLOCK = "a clock or counter"
 MIN_RUN = 5  # rows of one label in a row, on average, where classes were recorded in turn
+
+
+def find_target(table: Table, choices: ColumnChoices, needed: bool) -> int | None:
+    if choices.target:
+        return table.place(choices.target)
+    if table.sparse:
+        return table.place(LABEL_COLUMN)
+    if needed:
+        raise ValueError(f"say which column to predict with --target; it has {listed(table.names)}")
+    return None
+
+
+def may_be_quantity(table: Table, j: int, role: int | None) -> bool:
+    """Labels such as "5 kg" and "10 kg" stay as they are, unless there are many."""
+    if role is not None:
+        return role == REGRESSOR
+    n_distinct, n_rows = len(set(table.column(j))), len(table.rows)
+    return 2 * n_distinct > n_rows or n_distinct > max(ALWAYS_CLASSES, 2 * n_rows**0.5)
+
+
+def is_regression(y: list[Label], role: int | None, name: str) -> bool:
+    is_text = isinstance(y[0], str)
+    has_fractions = any(isinstance(value, float) for value in y)
+    if role == REGRESSOR and is_text:
+        raise ValueError(f"{name!r} holds text, but a regression model needs numbers")
+    if role == CLASSIFIER and has_fractions:
+        raise ValueError(
+            f"{name!r} holds fractions, not labels; choose a regression model such as svr, or pass "
+            f"--categorical {name!r}"
+        )
+    if role is not None or is_text:
+        return role == REGRESSOR
+    return has_fractions or len(set(y)) > max(ALWAYS_CLASSES, 2 * len(y) ** 0.5)
+
+
+def note_rare_classes(table: Table, y: list[Label]) -> None:
+    rare = [label for label, count in Counter(y).items() if count == 1]
+    if 2 * len(rare) > len(y) and not isinstance(y[0], str):
+        table.notes.append(
+            f"{len(rare):,} of the classes have one row each; if the target is a quantity, choose "
+            "a regression model such as svr"
+        )
+    elif rare:
+        table.notes.append(f"these classes have one row each, and may be typos: {listed(rare, 5)}")
 
 
 def choose_inputs(
@@ -96,7 +142,7 @@ def _note_order(table: Table, places: list[int]) -> None:
 
 def copies_of_label(table: Table, label_of: dict[str, Label], exempt: set[int | None]) -> set[int]:
     """The columns that have one value for each label of the files, and would give it away."""
-    labels = [label_of[table.path_of(i)] for i in range(len(table.rows))]
+    labels = table.by_row(label_of)
     n_labels, copies = len(set(labels)), set()
     for j in range(len(table.names)) if len(labels) > MIN_RUN * n_labels else ():
         cells = table.column(j)

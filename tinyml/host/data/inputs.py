@@ -9,8 +9,8 @@ from tinyml.host.data.columns.values import is_numeric, read_numbers
 from tinyml.host.data.formats.reading import DataFile, read_file
 from tinyml.host.data.formats.wav import Sound
 from tinyml.host.data.limits import MAX_BYTES, check_size
+from tinyml.host.data.merging import garbled_files, merge, require_alike, without_prose
 from tinyml.host.data.recordings.folders import find_files
-from tinyml.host.data.recordings.merging import garbled_files, merge, require_alike, without_prose
 from tinyml.host.data.recordings.samples import Recording, Samples, count_channels
 from tinyml.host.data.table import Table
 
@@ -97,7 +97,7 @@ def _read_each(
 
 def _merged(source: str, tables: list[Table], expected: Expected, faults: list[str]) -> Table:
     whole = merge(source, tables, expected.is_spare)
-    exempt = {whole.place(name) for name in expected.may_be_text if whole.has(name)}
+    exempt = set(map(whole.resolve, expected.may_be_text))
     used = [j for j, name in enumerate(whole.names) if not (j in exempt or expected.is_spare(name))]
     garbled = garbled_files(whole, used, expected.missing)
     if not 0 < len(garbled) < len(tables):  # what every file has is no damage
