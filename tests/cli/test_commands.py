@@ -17,7 +17,7 @@ from tinyml.base.estimator import CLASSIFIER, DETECTOR, REGRESSOR
 from tests.data import EXAMPLES, split
 from tests.runtimes import ROOT
 from tinyml.host.cli import main
-from tinyml.host.training import MODELS
+from tinyml.host.training.catalog import MODELS
 from tinyml.modelfile import load, save
 from tinyml.svm import SVC
 

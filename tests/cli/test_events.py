@@ -12,8 +12,11 @@ import pytest
 from tests.recordings import PERIODS, as_csv, as_wav, put, swing, swings, tone
 from tests.runtimes import command
 from tinyml.host.data import ColumnChoices, DataFile, FeatureSet, rows_for_training
-from tinyml.host.training import Agenda, Budget, Metric, Result, Trials, folds_for
-from tinyml.host.training.families import Family
+from tinyml.host.training.folds import folds_for
+from tinyml.host.training.metric import Metric
+from tinyml.host.training.trials import Budget, Result, TrialRunner
+from tinyml.host.tuning.families import Family
+from tinyml.host.tuning.schedule import Schedule
 from tinyml.modelfile import load, to_dict
 
 FEW = "--set", "n_kernels=84"
@@ -128,7 +131,7 @@ def test_long_vibrations_get_the_spectrum(tinyml):
 
 def test_tune_takes_other_features_when_they_are_clearly_better(tinyml, monkeypatch):
     """With a single model to try, the search ends by itself, however slow the machine."""
-    monkeypatch.setattr("tinyml.host.training.agenda.families_for", lambda *_: [Family("svc", {})])
+    monkeypatch.setattr("tinyml.host.tuning.schedule.families_for", lambda *_: [Family("svc", {})])
     hums(256, (0.3, 0.6))
     words = "data", "--window", 256, "--folds", 3, "--seconds", 600, "--test", "data"
     report = tinyml("tune", *words, "-o", "m.tml", "--json")
@@ -148,15 +151,15 @@ def test_tune_takes_other_features_when_they_are_clearly_better(tinyml, monkeypa
 def test_rival_features_do_not_win_by_chance(tinyml, fold_scores, wins):
     swings()
     data = rows_for_training(DataFile("data"), ColumnChoices(window=24), None)
-    trials = Trials(data, folds_for(data, 3, 0), None, 0, Metric("accuracy"))
-    agenda = Agenda(trials, Budget(1, 1, None), [])
+    trials = TrialRunner(data, folds_for(data, 3, 0), None, 0, Metric("accuracy"))
+    schedule = Schedule(trials, Budget(1, 1, None), [])
 
     def result(features, scores, size):
         return Result("svc", {}, False, sum(scores) / 3, size, 1, features, 12, scores, b"")
 
     rival = result(FeatureSet(("shape",)), fold_scores, 100)
-    agenda.found += [result(data.feature_set, [0.8] * 3, 200), rival]
-    assert (min(agenda.eligible(), key=Result.rank) is rival) == wins
+    schedule.found += [result(data.feature_set, [0.8] * 3, 200), rival]
+    assert (min(schedule.eligible(), key=Result.rank) is rival) == wins
 
 
 def test_with_the_magnitude_alone_turning_the_sensor_changes_nothing(tinyml):

@@ -7,8 +7,8 @@ import pytest
 from sklearn import model_selection as their_selection
 
 from tinyml.host.data import ColumnChoices, DataFile, rows_for_training
-from tinyml.host.training import folds_for
-from tinyml.host.training.warned import notes_of
+from tinyml.host.training.fitting import notes_of
+from tinyml.host.training.folds import folds_for
 from tinyml.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.pipeline import make_pipeline

@@ -7,13 +7,16 @@ from pathlib import Path
 import pytest
 
 from tinyml.matrix import Matrix
-from tinyml.host.cli import main, standings
+from tinyml.host.cli import main, tune_report
 from tinyml.host.data import Dataset, Recipe
-from tinyml.host.training import Budget, Metric, Plan, Race, Result, Trials, folds_for
 from tinyml.host.training.catalog import estimator_for
-from tinyml.host.training.effort import problem_of, validation_seconds
-from tinyml.host.training.families import Family
-from tinyml.host.training.samples import fold_count, growing_samples, thinned
+from tinyml.host.training.effort import size_of, validation_seconds
+from tinyml.host.training.fitting import PipelinePlan
+from tinyml.host.training.folds import folds_for
+from tinyml.host.training.metric import Metric
+from tinyml.host.training.trials import Budget, Result, TrialRunner
+from tinyml.host.tuning.families import Family
+from tinyml.host.tuning.race import Race, fold_count, growing_samples, thinned
 
 
 def table(y, n_features=10, groups=()):
@@ -27,7 +30,7 @@ def table(y, n_features=10, groups=()):
 @pytest.fixture(scope="module")
 def prices():
     data = table([float(i) for i in range(16000)])
-    return Trials(data, thinned(data, folds_for(data, 4, 0), 0), None, 0, Metric("r2"))
+    return TrialRunner(data, thinned(data, folds_for(data, 4, 0), 0), None, 0, Metric("r2"))
 
 
 def simulate(trials, seconds, scores, slowness=1):
@@ -36,7 +39,7 @@ def simulate(trials, seconds, scores, slowness=1):
     while task := race.next(now):
         _, model, params, sample, int8 = task.trial
         estimator, n_rows = estimator_for(model, params, 0), len(sample.splits[0].train)
-        needed = slowness * validation_seconds(estimator, problem_of(trials.data), sample, int8)
+        needed = slowness * validation_seconds(estimator, size_of(trials.data), sample, int8)
         allowed = race.seconds_for(task, now)
         now += min(needed, allowed)
         result = Result(model, params, False, scores.get(model, 0.5), 1, 1, None, 10, [], b"")
@@ -58,8 +61,8 @@ def test_the_race_starts_cheap_gives_the_leader_the_rows_and_keeps_time(prices, 
 def test_what_there_was_no_time_for_is_named(prices):
     race, now, tried = simulate(prices, 3, {})
     assert now <= 3 and "svr" not in dict(tried)
-    assert "--model svr" in standings.untried(race)
-    assert "--model ridge" not in standings.untried(race)
+    assert "--model svr" in tune_report.untried(race)
+    assert "--model ridge" not in tune_report.untried(race)
 
 
 def test_a_leader_too_slow_for_all_the_rows_is_searched_on_a_sample(prices):
@@ -67,7 +70,7 @@ def test_a_leader_too_slow_for_all_the_rows_is_searched_on_a_sample(prices):
     best = min(race.eligible(), key=Result.rank)
     race.refit_winner(60 - now)
     assert best.model == "svr" and max(result.rows for result in race.eligible()) < 12000
-    assert "run train with --model svr" in standings.notes_on(race, [best], best)[0]
+    assert "run train with --model svr" in tune_report.notes_on(race, [best], best)[0]
 
 
 def test_samples_grow_keep_each_class_and_share_no_row_with_the_test():
@@ -96,8 +99,8 @@ def write_line(n, n_features=2):
 
 def test_the_winner_learns_from_all_the_rows_and_a_large_one_gets_a_note(tinyml, monkeypatch):
     families = [Family("knn-regressor", {}), Family("tree-regressor", {}, {"max_depth": 2})]
-    monkeypatch.setattr("tinyml.host.training.agenda.families_for", lambda *_: families)
-    monkeypatch.setattr(standings, "LARGE_FILE", 10000)
+    monkeypatch.setattr("tinyml.host.tuning.schedule.families_for", lambda *_: families)
+    monkeypatch.setattr(tune_report, "LARGE_FILE", 10000)
     write_line(2100)
     words = "tune d.csv --target last --seconds 600 -o m.tml --json".split()
     report = tinyml(*words)
@@ -124,7 +127,7 @@ def test_a_long_fit_is_announced_before_it_starts(tinyml, capsys, monkeypatch, o
         heard.append(capsys.readouterr().err)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Plan, "fit", fit)
+    monkeypatch.setattr(PipelinePlan, "fit", fit)
     write_line(9000)
     assert main(f"train d.csv --target last -o m.tml --json {options}".split()) == 130
     assert all(words in heard[0] for words in expected) and bool(heard[0]) == bool(expected)

@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics
 
 from tests.data import EXAMPLES
-from tinyml.host.training.families import Axis, Family
+from tinyml.host.tuning.families import Family, GridAxis
 
 PENGUINS = EXAMPLES / "data/penguins.csv"
 
@@ -68,8 +68,8 @@ def test_errors_are_in_the_targets_units_and_tune_takes_the_least(tinyml, monkey
     words = "d.csv --target y --metric mae -o m.tml --json".split()
     report = tinyml("train", *words, "--model", "linear")
     assert report["baseline"] == pytest.approx(1000.5 * 12 / 7) and report["score"] < 0.01
-    ridge = Family("ridge", {"alpha": Axis([0.01, 1.0, 100.0], 100.0)})
-    monkeypatch.setattr("tinyml.host.training.agenda.families_for", lambda *_: [ridge])
+    ridge = Family("ridge", {"alpha": GridAxis([0.01, 1.0, 100.0], 100.0)})
+    monkeypatch.setattr("tinyml.host.tuning.schedule.families_for", lambda *_: [ridge])
     report = tinyml("tune", *words, "--seconds", 600, "--plot", "f.svg")
     assert report["params"] == {"alpha": 0.01} and 0 < report["score"] < 20
 
@@ -105,7 +105,7 @@ def test_a_class_that_is_never_found_is_named(tinyml):
 def logistic_alone(monkeypatch):
     """With one model to try, the search ends by itself, however slow the machine."""
     family = Family("logistic", {})
-    monkeypatch.setattr("tinyml.host.training.families._classifier_families", lambda *_: [family])
+    monkeypatch.setattr("tinyml.host.tuning.families._classifier_families", lambda *_: [family])
 
 
 def test_tune_looks_for_a_rare_class_unless_told_otherwise(tinyml, logistic_alone):
@@ -119,7 +119,7 @@ def test_tune_looks_for_a_rare_class_unless_told_otherwise(tinyml, logistic_alon
 
 def test_tune_keeps_a_model_that_has_no_8_bit_copy(tinyml, monkeypatch):
     bayes = Family("bayes", {})
-    monkeypatch.setattr("tinyml.host.training.agenda.families_for", lambda *_: [bayes])
+    monkeypatch.setattr("tinyml.host.tuning.schedule.families_for", lambda *_: [bayes])
     write_faults(60, every=2)
     report = tinyml(*"tune d.csv --target y -o m.tml --json".split())
     assert (report["model"], report["int8"], report["tried"]) == ("bayes", False, 1)

@@ -3,8 +3,10 @@
 Each part imports only from those above it:
 
     text, files    text for a terminal, and files that are never left half-written
+    kinds          a row for each kind of stage: its name, description, cost and usual learner
     data/          from a data file to rows of numbers
-    training/      the command's models: fitting, cross-validating and tuning them
+    training/      the command's models: fitting and cross-validating them
+    tuning/        the search for the best of them
     plot/          pictures, as SVG
     interop/       models from scikit-learn and LIBSVM
     bundle/        a model with the code that it needs, for a board

@@ -230,3 +230,24 @@ def learner_for(model: Stage) -> str:
     """The --model that usually makes one like it."""
     learner = STAGE_ROWS[model.kind].learner
     return learner if isinstance(learner, str) else learner(model)
+
+
+def trigger_fields(events: Events) -> dict[str, object]:
+    """By the names that --set gives them."""
+    trigger = events.trigger
+    return {"level": trigger.level, "pause": trigger.pause, "max_length": events.length}
+
+
+def level_text(events: Events) -> str:
+    """The trigger's level to four digits, or if it is larger to the nearest whole number."""
+    level = events.trigger.level
+    return f"{level:.4g}" if level < 1000 else f"{level:.0f}"
+
+
+def describe_trigger(events: Events) -> str:
+    """When an event starts and ends."""
+    trigger = events.trigger
+    return (
+        f"an event starts when a channel swings by over {level_text(events)} within "
+        f"{trigger.span:,} samples, and ends after {trigger.pause:,} of rest"
+    )

@@ -12,17 +12,12 @@ from tinyml.host.data.recordings.feature_sets import is_sound
 MAX_FEATURES_LISTED = 64
 
 PREDICT = """\
-        row = [float(cell) for cell in line.split(",")]
+        row = {row}
         answer = model.predict_one(row)
         print({answer})"""
-PREDICT_BY_NAME = """\
-        row = json.loads(line) if line[0] == "{{" else [float(cell) for cell in line.split(",")]
-        answer = model.predict_one(row)
-        print({answer})"""
-PREDICT_FROM_CELLS = """\
-        row = json.loads(line if line[0] in "[{{" else "[" + line + "]")
-        answer = model.predict_one(row)
-        print({answer})"""
+ROW_OF_NUMBERS = '[float(cell) for cell in line.split(",")]'
+ROW_BY_NAME = 'json.loads(line) if line[0] == "{" else ' + ROW_OF_NUMBERS
+ROW_OF_CELLS = 'json.loads(line if line[0] in "[{" else "[" + line + "]")'
 PUSH = """\
         answer = model.push([float(cell) for cell in line.split(",")])
         if answer is not None:
@@ -111,7 +106,7 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
     recipe, stream = recipe_of(fitted), fitted.stream
     dialogue = Dialogue(constants=_listing("FEATURES", recipe.features()))
     answering, is_detector = PUSH if stream else PREDICT, isinstance(fitted.model, ModesModel)
-    in_blocks = bool(stream) and is_sound(recipe.rate)
+    row, in_blocks = ROW_OF_NUMBERS, bool(stream) and is_sound(recipe.rate)
     if in_blocks:
         answering = PUSH_BLOCK_TO_DETECTOR if is_detector else PUSH_BLOCK
         dialogue.about = (
@@ -123,17 +118,17 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
     elif stream:
         dialogue.about = '\nA sample in an array("h") goes through `model.push` far more quickly.'
     elif fitted.takes_cells:
-        answering = PREDICT_FROM_CELLS
+        row = ROW_OF_CELLS
         dialogue.about = "\nA line is a row in JSON: text has quotation marks, and a gap is null."
         dialogue.standard_imports.insert(0, "import json")
     elif fitted.recipe_json:
-        answering = PREDICT_BY_NAME
+        row = ROW_BY_NAME
         dialogue.about = "\nA line may also be a JSON object, with a table's cells by column name."
         dialogue.standard_imports.insert(0, "import json")
     if teaches:
         _add_teaching(dialogue, fitted, in_blocks)
     answer = _with_fault(dialogue, fitted) if is_detector else _plain_answer(dialogue, fitted)
-    dialogue.handling += answering.format(answer=answer)
+    dialogue.handling += answering.format(row=row, answer=answer)
     return dialogue
 
 

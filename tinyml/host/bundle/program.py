@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tinyml.models.predictor import Predictor, as_predictor
-from tinyml.base.estimator import WINDOW, Estimator
+from tinyml.base.estimator import Estimator
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.host.bundle.dialogue import Dialogue, dialogue_for
-from tinyml.host.bundle.steps import front_of, plan_of, resumable_steps
+from tinyml.host.bundle.steps import plan_of, resumable_steps, sensor_step_of
 from tinyml.host.data import recipe_of
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.modelfile import load, save
@@ -94,22 +95,24 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
 
 def _resuming(fitted: Predictor, steps: list[type[Estimator]]) -> Program:
     """The file itself gives each step its parameters."""
-    calls = [f"{step.__name__}({_shape(fitted) if step._ROLE == WINDOW else ''})" for step in steps]
+    calls = [f"{step.__name__}({_required_arguments(step, fitted)})" for step in steps]
     loading = f"load(FILE, into=make_pipeline({', '.join(calls)}))"
     return _program(dialogue_for(fitted, teaches=True), [make_pipeline, *steps], loading=loading)
 
 
-def _shape(fitted: Predictor) -> str:
-    """The arguments that a stream's step cannot do without."""
+def _required_arguments(step: type[Estimator], fitted: Predictor) -> str:
+    """Only a sensor's step has any."""
+    if not issubclass(step, StreamFeatures):
+        return ""
     stream = fitted.required_stream()
     return ", ".join(map(str, [stream.n_inputs, *(shape_of(stream) or ())]))
 
 
 def _retraining(fitted: Predictor) -> Program:
-    """Its `train` does what the command did: `Plan.fit`, and then perhaps `quantize`."""
+    """Its `train` does what the command did: `PipelinePlan.fit`, and then perhaps `quantize`."""
     plan = plan_of(fitted)
     stream = fitted.stream
-    steps = [front_of(fitted, stream), *plan.steps()] if stream else plan.steps()
+    steps = [sensor_step_of(fitted, stream), *plan.steps()] if stream else plan.steps()
     calls = [_call(step) for step in steps]
     used: list[Callable[..., object]] = [as_predictor, make_pipeline, *map(type, steps)]
     lines = [f"fitted = make_pipeline({', '.join(calls)})"]
@@ -155,12 +158,13 @@ def _program(
 
 def _call(step: Estimator) -> str:
     """The source that constructs a step, with each parameter that is not at its default."""
-    defaults = inspect.signature(type(step)).parameters
-    arguments = [
-        _literal(value) if at < step._N_REQUIRED else f"{name}={_literal(value)}"
-        for at, (name, value) in enumerate((name, getattr(step, name)) for name in defaults)
-        if repr(value) != repr(defaults[name].default)
-    ]
+    arguments = []
+    for name, parameter in inspect.signature(type(step)).parameters.items():
+        value = getattr(step, name)
+        if parameter.default is parameter.empty:
+            arguments.append(_literal(value))
+        elif repr(value) != repr(parameter.default):
+            arguments.append(f"{name}={_literal(value)}")
     return f"{type(step).__name__}({', '.join(arguments)})"
 
 

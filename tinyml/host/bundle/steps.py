@@ -13,7 +13,8 @@ from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.data.recordings.sensor_steps import front_for
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.kinds import FEATURE_ROWS, learner_for
-from tinyml.host.training import MODELS, Plan, estimator_for, split_params
+from tinyml.host.training.catalog import MODELS, estimator_for, split_params
+from tinyml.host.training.fitting import PipelinePlan
 from tinyml.modelfile._reader import read_model
 from tinyml.naive_bayes import MultinomialNB
 from tinyml.preprocessing import MinMaxScaler, PolynomialFeatures, Quantizer, StandardScaler
@@ -55,7 +56,7 @@ def resumable_steps(content: bytes) -> list[type[Estimator]]:
     return steps
 
 
-def plan_of(fitted: Predictor) -> Plan:
+def plan_of(fitted: Predictor) -> PipelinePlan:
     """How the command trained this model, without its window. Failing that, a usual way."""
     recipe = recipe_of(fitted)
     name = recipe.model
@@ -65,10 +66,10 @@ def plan_of(fitted: Predictor) -> Plan:
         name = REGRESSORS.get(name, name)
     settings = recipe.settings or Settings()
     _, params = split_params(parse_assignments(settings.assignments))
-    return Plan(estimator_for(name, params, settings.seed), settings.scale)
+    return PipelinePlan(estimator_for(name, params, settings.seed), settings.scale)
 
 
-def front_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
+def sensor_step_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
     """An unfitted step that makes such features as the model's stream does."""
     recipe = recipe_of(fitted)
     settings = recipe.settings or Settings()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tinyml.host.bundle import c_bundle, installing_advice, micropython_bundle
 from tinyml.host.cli import options
-from tinyml.host.cli.report import print_notes
+from tinyml.host.cli.console import print_notes
 from tinyml.host.files import model_path, open_model
 
 SUMMARY = "write a model and the code it needs, for a board"

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from tinyml.host.cli.console import print_notes, rows_with_status
 from tinyml.host.cli.options import at_least
-from tinyml.host.cli.report import print_notes
-from tinyml.host.cli.status import rows_with_status
 from tinyml.host.conformance import Case, Verdict, read_suite, run_suite
 from tinyml.host.conformance.own_model import cases_for
 from tinyml.host.conformance.runner import Failure

@@ -1,13 +1,13 @@
 """The `convert` command."""
 
-import warnings
 from argparse import ArgumentParser, Namespace
 
+from tinyml.host.cli.console import print_notes
 from tinyml.host.cli.options import at_least
-from tinyml.host.cli.report import print_notes
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.interop import from_libsvm
 from tinyml.host.interop.agreement import TIED_VOTES
+from tinyml.host.training.fitting import warnings_heard
 
 SUMMARY = "turn a LIBSVM model into a .tml file"
 
@@ -24,10 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Convert the model, and save it."""
     check_output(args.output, args.source, args.range)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with warnings_heard() as notes:
         model = from_libsvm(args.source, args.range, n_features=args.features)
-    notes = [str(warning.message) for warning in caught]
     if not notes and len(getattr(model, "classes_", ())) > 2:  # the check can miss rare ties
         notes.append(f"a few labels may differ from svm-predict's. {TIED_VOTES}")
     content = model_bytes(model, recipe=b"")

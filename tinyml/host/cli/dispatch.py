@@ -4,8 +4,8 @@ import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 from tinyml import __version__
 from tinyml.host.cli import bundle, conform, convert, evaluate, info, plot, predict, train, tune
@@ -27,27 +27,8 @@ NAMING = (
     "label_pattern",
     "positive",
 )
-
-
-class Command(NamedTuple):
-    """`run` may return an exit status."""
-
-    summary: str
-    add_arguments: Callable[[ArgumentParser], None]
-    run: Callable[[Namespace], int | None]
-
-
-COMMANDS = {
-    "train": Command(train.SUMMARY, train.add_arguments, train.run),
-    "predict": Command(predict.SUMMARY, predict.add_arguments, predict.run),
-    "evaluate": Command(evaluate.SUMMARY, evaluate.add_arguments, evaluate.run),
-    "info": Command(info.SUMMARY, info.add_arguments, info.run),
-    "tune": Command(tune.SUMMARY, tune.add_arguments, tune.run),
-    "plot": Command(plot.SUMMARY, plot.add_arguments, plot.run),
-    "convert": Command(convert.SUMMARY, convert.add_arguments, convert.run),
-    "bundle": Command(bundle.SUMMARY, bundle.add_arguments, bundle.run),
-    "conform": Command(conform.SUMMARY, conform.add_arguments, conform.run),
-}
+# Each module has a SUMMARY, `add_arguments`, and `run`, which may return an exit status.
+COMMANDS = (train, predict, evaluate, info, tune, plot, convert, bundle, conform)
 
 
 class Parser(ArgumentParser):
@@ -63,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         _check_streams(args)
-        status = COMMANDS[args.command].run(args)
+        status: int | None = args.run(args)
         print(end="", flush=True)
         return status or 0
     except BrokenPipeError:  # whoever was reading has seen enough
@@ -106,11 +87,12 @@ def _parse(words: list[str]) -> Namespace:
     parser = Parser(prog="tinyml", description="Train small models, and use them anywhere.")
     parser.add_argument("--version", action="version", version=__version__)
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, command in COMMANDS.items():
+    for command in COMMANDS:
+        name = command.__name__.rpartition(".")[2]
         subparser = subparsers.add_parser(
-            name, help=command.summary, description=command.summary, allow_abbrev=False
+            name, help=command.SUMMARY, description=command.SUMMARY, allow_abbrev=False
         )
-        subparser.set_defaults(command=name)
+        subparser.set_defaults(command=name, run=command.run)
         command.add_arguments(subparser)
 
     port = []

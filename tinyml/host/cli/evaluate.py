@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from tinyml.host.cli import options
-from tinyml.host.cli.report import Report
+from tinyml.host.cli.console import Report, rows_with_status
 from tinyml.host.cli.scores import answers_of, details_of, never_found, note_majority
-from tinyml.host.cli.status import rows_with_status
 from tinyml.host.data import Targets
 from tinyml.host.files import open_model
-from tinyml.host.training import metric_for
+from tinyml.host.training.metric import metric_for
 
 SUMMARY = "score a model on labelled rows or recordings"
 

@@ -11,12 +11,12 @@ from tinyml.models.stage import Stream
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import TreesModel
 from tinyml.host.cli import options
-from tinyml.host.cli.report import Report, describe_trigger, trigger_fields
+from tinyml.host.cli.console import Report
 from tinyml.host.data import Recipe, feature_names, recipe_of
 from tinyml.host.data.columns.encoding import Column, TextColumn
 from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.files import model_path, open_model
-from tinyml.host.kinds import describe, kind_name, operations
+from tinyml.host.kinds import describe, describe_trigger, kind_name, operations, trigger_fields
 from tinyml.host.text import grid, printable, to_single
 from tinyml.tree import export_text
 

@@ -7,7 +7,7 @@ from tinyml.models.features.kinds import FEATURES
 from tinyml.host.data import ColumnChoices, DataFile
 from tinyml.host.data.recordings.feature_sets import MAGNITUDES
 from tinyml.host.data.recordings.folders import find_files
-from tinyml.host.training import SCALERS
+from tinyml.host.training.fitting import SCALERS
 from tinyml.host.training.metric import FOR_CLASSES, FOR_QUANTITIES, metric_name
 
 
@@ -23,7 +23,7 @@ def at_least(low: int, kind: Callable[[str], float] = int) -> Callable[[str], fl
     return number
 
 
-def feature_names(text: str) -> tuple[str, ...]:
+def feature_list(text: str) -> tuple[str, ...]:
     """An argument's type: names with commas between. Their order does not count."""
     names = {name.strip().lower() for name in text.split(",")}
     if unknown := names - set(FEATURES.values()):
@@ -120,7 +120,7 @@ def add_learning(parser: ArgumentParser) -> None:
     add(
         "--features",
         metavar="NAME,...",
-        type=feature_names,
+        type=feature_list,
         help=f"of a window or an event: some of {', '.join(FEATURES.values())}",
     )
     add("--magnitude", choices=MAGNITUDES, help="the vector's length, beside the channels or alone")

@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from tinyml.models.predictor import Predictor
 from tinyml.host.cli import options
-from tinyml.host.cli.report import print_notes
-from tinyml.host.cli.status import predict_with_status
+from tinyml.host.cli.console import predict_with_status, print_notes
 from tinyml.host.data import Dataset, Table, Targets, feature_names, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.plot import confusion, decision_regions, predicted_against_true
-from tinyml.host.training import without_stream
+from tinyml.host.training.fitting import without_stream
 
 SUMMARY = "draw what a model does with some rows"
 # The pictures that suit each kind of model, the default first:

@@ -12,14 +12,14 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
-from tinyml.host.cli.report import level_text, print_notes
-from tinyml.host.cli.status import Status, each_with_status, predict_with_status
+from tinyml.host.cli.console import Status, each_with_status, predict_with_status, print_notes
 from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
 from tinyml.host.data.recordings.extraction import events_in
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
+from tinyml.host.kinds import level_text
 from tinyml.host.text import listed, number_text
-from tinyml.host.training import without_stream
+from tinyml.host.training.fitting import without_stream
 from tinyml.host.training.metric import check_probabilities
 
 SUMMARY = "write a prediction for each row or event, as CSV"

@@ -1,4 +1,4 @@
-"""How good some predictions are, as a report gives it."""
+"""How good a model is, as a report gives it: by its score, or a detector by its false alarms."""
 
 from collections import Counter
 from functools import partial
@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from tinyml.core.hints import Label
 from tinyml.models.predictor import Predictor
-from tinyml.host.cli.status import each_with_status
+from tinyml.anomaly import AnomalyDetector
+from tinyml.host.cli.console import Report, Status, each_with_status
 from tinyml.host.data import Dataset
+from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.text import grid, label_text, listed
-from tinyml.host.training import Metric, without_stream
-from tinyml.host.training.metric import Answer, commonest
-from tinyml.host.training.validation import Confusion
+from tinyml.host.training.fitting import PipelinePlan, without_stream
+from tinyml.host.training.folds import Folds
+from tinyml.host.training.metric import Answer, Metric, commonest
+from tinyml.host.training.validation import Confusion, cross_validate
 from tinyml.metrics import accuracy_score, confusion_matrix, mean_squared_error
-from tinyml.metrics._by_label import _labels
 
 MAX_LABELS = 1100  # a model's 1,024 classes, and some that it never saw
 MAX_LABELS_PRINTED = 40
@@ -21,6 +23,8 @@ MAX_HEADING_WIDTH = 70
 LOPSIDED = 0.7  # with this share in one class, an accuracy can look good and mean nothing
 SLIGHT_GAIN = 0.01
 FEWEST_MISSED = 5  # rows of a class, from which finding none of them is no accident
+EXCESS = 4  # times the alarms that were asked for
+MANY_ALARMS = 0.1
 
 
 class Details(NamedTuple):
@@ -56,7 +60,7 @@ def details_of(data: Dataset, metric: Metric, predicted: list[Label]) -> Details
             lines.append(f"Root mean squared error: {rmse:.6g}")
         return Details(fields | {"rmse": rmse}, lines)
 
-    labels = _labels(data.y, predicted, None)
+    labels = sorted({*data.y, *predicted}, key=lambda c: (c is None, isinstance(c, str), c))
     if len(labels) > MAX_LABELS:
         raise ValueError(f"the target has {len(labels)} different labels; is it the right column?")
     counts = confusion_matrix(data.y, predicted, labels=labels)
@@ -95,3 +99,43 @@ def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:
     rows: list[list[object]] = [["", *headings]]
     rows += [[name, *row] for name, row in zip(names, counts)]
     return "Confusion matrix (a row for each true label):\n" + grid(rows)
+
+
+def count_false_alarms(
+    plan: PipelinePlan, data: Dataset, folds: Folds, int8: bool, status: Status
+) -> int | None:
+    """The normal rows that a detector calls outliers, held out. None if a fold has too few."""
+    follow = status.follow_folds(folds)
+    try:
+        floating, small = cross_validate(plan, data, folds, Metric("accuracy"), int8, follow)
+    except ValueError as error:  # all the rows were enough, but a fold's are not
+        data.notes.append(f"false alarms were not measured, since in a fold: {error}")
+        return None
+    n_alarms, detector = (small or floating).predicted().count(OUTLIER), plan.estimator
+    if isinstance(detector, AnomalyDetector):
+        if n_alarms > EXCESS * max(1, detector.false_alarm_rate * len(data.X)):
+            data.notes.append(
+                "there are far more false alarms than false_alarm_rate asks for: the held-out "
+                f"{data.things()} show states that the others lack, so record more of each"
+            )
+    elif n_alarms > MANY_ALARMS * len(data.X):
+        data.notes.append(
+            "one-class rejects a share nu of its own rows, or more of new ones; for few false "
+            "alarms, use --model anomaly"
+        )
+    return n_alarms
+
+
+def report_outliers(
+    report: Report, data: Dataset, n_outliers: int, n_alarms: int | None, folds: Folds | None
+) -> None:
+    """`n_outliers` are those among the rows that it learned from."""
+    report.fields |= {"outliers": n_outliers, "false_alarm_rate": None}
+    report.lines.append(f"It calls {n_outliers:,} of them outliers (-1), and the rest normal (1).")
+    if folds and n_alarms is not None:
+        rate, method = n_alarms / len(data.X), folds.describe()
+        report.fields |= {"false_alarm_rate": rate, "validation": method}
+        report.lines.append(
+            f"False alarms on held-out normal {data.things()}: {rate:.1%}, "
+            f"{n_alarms:,} of {len(data.X):,} ({method})"
+        )

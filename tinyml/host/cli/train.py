@@ -1,45 +1,52 @@
 """The `train` command."""
 
-import warnings
 from argparse import ArgumentParser, Namespace
 
 from tinyml.models.events import Events
 from tinyml.models.predictor import as_predictor
 from tinyml.base.estimator import DETECTOR
 from tinyml.host.cli import options
-from tinyml.host.cli.alarms import count_false_alarms, report_outliers
-from tinyml.host.cli.report import Report, describe_trigger, trigger_fields
-from tinyml.host.cli.scores import details_of, never_found, note_majority
-from tinyml.host.cli.status import Status
-from tinyml.host.cli.waiting import announce_long_wait
+from tinyml.host.cli.console import Report, Status, print_notes
+from tinyml.host.cli.scores import (
+    count_false_alarms,
+    details_of,
+    never_found,
+    note_majority,
+    report_outliers,
+)
 from tinyml.host.data import Dataset, read_for_training
 from tinyml.host.data.recordings.feature_sets import STATS, is_sound
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
+from tinyml.host.kinds import describe_trigger, trigger_fields
 from tinyml.host.text import printable
-from tinyml.host.training import (
+from tinyml.host.training.catalog import (
     MODELS,
-    Plan,
-    Validation,
-    cross_validate,
+    can_resume,
     estimator_for,
-    folds_for,
-    metric_for,
     model_name,
-    normal_folds,
+    role_of,
     split_params,
-    with_front,
-    with_stream,
 )
 from tinyml.host.training.defaults import (
-    Wishes,
-    usual_front_params,
+    TypedOptions,
     usual_learner,
     usual_params,
+    usual_sensor_params,
     with_usual_features,
 )
-from tinyml.host.training.warned import notes_of
+from tinyml.host.training.effort import long_wait_notes
+from tinyml.host.training.fitting import (
+    PipelinePlan,
+    notes_of,
+    warnings_heard,
+    with_sensor_step,
+    with_stream,
+)
+from tinyml.host.training.folds import folds_for, normal_folds
+from tinyml.host.training.metric import metric_for
+from tinyml.host.training.validation import Validation, cross_validate
 from tinyml.pipeline import Pipeline
 from tinyml.quantization import quantize
 
@@ -62,9 +69,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
     data, plan = _prepare(args)
-    name, role = data.recipe.model, plan.estimator._ROLE
+    name, role = data.recipe.model, role_of(plan.estimator)
     args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert
-    if args.resumable and (args.int8 or not plan.estimator._can_resume()):
+    if args.resumable and (args.int8 or not can_resume(plan.estimator)):
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
@@ -72,21 +79,21 @@ def run(args: Namespace) -> None:
         raise ValueError(f"--metric needs labels, and {name} learns from none; give it to evaluate")
     metric = metric_for(data, args.metric, args.positive)
     folds = (normal_folds if role == DETECTOR else folds_for)(data, args.folds, args.seed)
-    announce_long_wait(plan.estimator, data, folds, args.int8, args.resumable)
+    # To stderr at once, so that it is seen in time wherever the report goes:
+    print_notes(long_wait_notes(plan.estimator, data, folds, args.int8, args.resumable))
 
-    validation = alarms = None
-    with Status() as status, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    validation = n_alarms = None
+    with Status() as status, warnings_heard() as heard:
         pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
         model = quantize(pipeline, data.X) if args.int8 else as_predictor(pipeline)
         if folds and role == DETECTOR:
-            alarms = count_false_alarms(plan, data, folds, args.int8, status)
+            n_alarms = count_false_alarms(plan, data, folds, args.int8, status)
         elif folds:
             follow = status.follow_folds(folds)
             validation = cross_validate(plan, data, folds, metric, args.int8, follow)
-    data.notes += notes_of([warning.message for warning in caught], data)
+    data.notes += notes_of(heard, data)
 
-    final = with_stream(data, model) if args.int8 else with_front(data, pipeline)
+    final = with_stream(data, model) if args.int8 else with_sensor_step(data, pipeline)
     content = model_bytes(final, data.recipe.to_bytes(), args.resumable)
     predict_ram, train_ram = final.nbytes(), _training_ram(plan, pipeline, data)
     report = Report(
@@ -110,7 +117,7 @@ def run(args: Namespace) -> None:
     if validation:
         _report_validation(report, plan, validation)
     elif role == DETECTOR:
-        report_outliers(report, data, model.predict(data.X).count(OUTLIER), alarms)
+        report_outliers(report, data, model.predict(data.X).count(OUTLIER), n_alarms, folds)
     elif args.folds == 0 and args.metric:
         data.notes.append("with --folds 0 nothing is scored; give --metric to evaluate")
     elif args.folds != 0:
@@ -124,21 +131,23 @@ def run(args: Namespace) -> None:
     report.show(args.json)
 
 
-def _prepare(args: Namespace) -> tuple[Dataset, Plan]:
+def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
     """The rows and the learner. The recipe records what was chosen as if it had been typed."""
     typed = parse_assignments(args.set)
-    for_front, params = split_params(typed)
+    sensor_params, params = split_params(typed)
     name = model_name(args.model) if args.model else None
     check_output(args.output, *options.input_files(args.data, *args.more))
-    role = estimator_for(name, params, args.seed)._ROLE if name else None
+    role = role_of(estimator_for(name, params, args.seed)) if name else None
     data = read_for_training(options.data_file(args), options.column_choices(args), role)
-    wishes = Wishes(args.features, args.magnitude, args.seed, role, args.resumable, for_front)
+    asked = TypedOptions(
+        args.features, args.magnitude, args.seed, role, args.resumable, sensor_params
+    )
     with Status() as status:
-        data = with_usual_features(data, wishes, status.follow("making features"))
+        data = with_usual_features(data, asked, status.follow("making features"))
     if not args.features and data.feature_set == (STATS, None) and is_sound(data.recipe.rate):
         data.notes.append("the six statistics say little of a sound; try --features spectrum")
 
-    chosen = usual_front_params(data, wishes)
+    chosen = usual_sensor_params(data, asked)
     if name:
         usual = usual_params(name, data, args.scale)
         data.notes += [
@@ -147,7 +156,7 @@ def _prepare(args: Namespace) -> tuple[Dataset, Plan]:
             if key not in typed
         ]
     else:
-        name, usual = usual_learner(data, wishes)
+        name, usual = usual_learner(data, asked)
         if data.regression:
             data.notes.append(f"the target looks like a quantity, so the model is {name}")
     chosen |= usual
@@ -155,7 +164,7 @@ def _prepare(args: Namespace) -> tuple[Dataset, Plan]:
     implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
     data.recipe.model = name
     data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
-    return data, Plan(estimator_for(name, params, args.seed), args.scale)
+    return data, PipelinePlan(estimator_for(name, params, args.seed), args.scale)
 
 
 def _report_stream(report: Report, data: Dataset) -> None:
@@ -174,20 +183,24 @@ def _report_stream(report: Report, data: Dataset) -> None:
         report.lines.append(f"Trigger: {describe_trigger(data.stream)}.")
 
 
-def _training_ram(plan: Plan, pipeline: Pipeline, data: Dataset) -> int:
+def _training_ram(plan: PipelinePlan, pipeline: Pipeline, data: Dataset) -> int:
     """The bytes that a board needs for the rows, and for the same fit on them."""
     n_outputs = 1 if data.regression else len(pipeline.classes_)
     on_board = pipeline
     if plan.estimator.get_params().get("cache_bytes", 0) is None:  # a board's default is smaller
         on_board = plan.pipeline()
-        on_board._final().set_params(cache_bytes=BOARD_CACHE_BYTES)
+        _, learner = on_board.steps[-1]
+        learner.set_params(cache_bytes=BOARD_CACHE_BYTES)
     width = data.X.n_features
     if data.cuts and not data.cuts.window:  # for events, a pipeline asks how long they are
         width = len(data.cuts.samples) // len(data.X)
-    return with_front(data, on_board).memory_needed(len(data.X), width, n_outputs) + data.X.nbytes()
+    return (
+        with_sensor_step(data, on_board).memory_needed(len(data.X), width, n_outputs)
+        + data.X.nbytes()
+    )
 
 
-def _report_validation(report: Report, plan: Plan, validation: Validation) -> None:
+def _report_validation(report: Report, plan: PipelinePlan, validation: Validation) -> None:
     outcome = validation.int8 or validation.floating  # that of the model that is saved
     data, metric = outcome.data, outcome.metric
     details = details_of(data, metric, outcome.predicted())

@@ -5,34 +5,23 @@ import time
 from argparse import ArgumentParser, Namespace
 
 from tinyml.models.predictor import as_predictor
-from tinyml.host.cli import options, standings
-from tinyml.host.cli.report import Report
+from tinyml.host.cli import options, tune_report
+from tinyml.host.cli.console import Report, Status
 from tinyml.host.cli.scores import answers_of, baseline_of
-from tinyml.host.cli.status import Status
 from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
 from tinyml.host.data.recordings.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import listed
-from tinyml.host.training import (
-    Agenda,
-    Budget,
-    Folds,
-    Metric,
-    Plan,
-    Race,
-    Result,
-    Trials,
-    Tuner,
-    estimator_for,
-    folds_for,
-    front_of,
-    metric_for,
-    with_stream,
-)
-from tinyml.host.training.defaults import Wishes, with_usual_features
-from tinyml.host.training.metric import commonest, is_lopsided
-from tinyml.host.training.samples import fold_count, is_large, thinned
+from tinyml.host.training.catalog import estimator_for
+from tinyml.host.training.defaults import TypedOptions, with_usual_features
+from tinyml.host.training.fitting import PipelinePlan, with_stream
+from tinyml.host.training.folds import Folds, folds_for
+from tinyml.host.training.metric import Metric, commonest, is_lopsided, metric_for
+from tinyml.host.training.trials import Budget, Result, TrialRunner, front_of
+from tinyml.host.tuning.race import Race, fold_count, is_large, thinned
+from tinyml.host.tuning.schedule import Schedule
+from tinyml.host.tuning.tuner import Tuner
 from tinyml.modelfile import load
 
 SUMMARY = "search for the best model that fits a size"
@@ -59,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    """Search, save the best model that fits, and list its rivals."""
+    """GridWalk, save the best model that fits, and list its rivals."""
     began = time.monotonic()
     outputs = [args.output, args.plot] if args.plot else [args.output]
     inputs = options.input_files(args.data, *args.more, *filter(None, [args.test]))
@@ -71,32 +60,32 @@ def run(args: Namespace) -> None:
     folds = _choose_folds(data, args.folds, args.seed)
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
 
-    trials = Trials(data, folds, args.scale, args.seed, metric)
-    agenda = _agenda_for(trials, args, time.monotonic() - began)
-    budget = agenda.budget
-    found = _search(agenda, began + (1 + GRACE) * args.seconds)
+    trials = TrialRunner(data, folds, args.scale, args.seed, metric)
+    schedule = _schedule_for(trials, args, time.monotonic() - began)
+    budget = schedule.budget
+    found = _search(schedule, began + (1 + GRACE) * args.seconds)
     front = front_of(found)
     best = _best_of(front, budget)
-    data.notes += best.notes + standings.notes_on(agenda, front, best)
+    data.notes += best.notes + tune_report.notes_on(schedule, front, best)
     if test:
         data.notes += [f"{args.test}: {note}" for note in test.notes]
 
     baseline = baseline_of(data, metric)
     fields = {
-        **standings.fields_of(best),
+        **tune_report.fields_of(best),
         **baseline.fields,
-        "validation": standings.validation_of(agenda),
-        "tried": len(agenda.found),
-        "untried": standings.untried(agenda),
+        "validation": tune_report.validation_of(schedule),
+        "tried": len(schedule.found),
+        "untried": tune_report.untried(schedule),
         "notes": data.notes,
-        "front": [standings.fields_of(result) for result in front],
+        "front": [tune_report.fields_of(result) for result in front],
         "optimistic": test is None,
     }
     lines = [
-        *standings.tables(agenda, front, best),
+        *tune_report.tables(schedule, front, best),
         *baseline.lines,
         f"Saved * as {args.output}: {best.file_bytes:,} bytes.",
-        *standings.rare_cases_found(data, best),
+        *tune_report.rare_cases_found(data, best),
     ]
     if test:
         test_score = _score_on(test, best, metric)
@@ -119,8 +108,8 @@ def _read(args: Namespace) -> Dataset:
     data = read_for_training(options.data_file(args), options.column_choices(args), role=None)
     names = args.features or (SPECTRUM if is_sound(data.recipe.rate) else None)
     with Status() as status:
-        wishes = Wishes(names, args.magnitude, args.seed)
-        return with_usual_features(data, wishes, status.follow("making features"))
+        asked = TypedOptions(names, args.magnitude, args.seed)
+        return with_usual_features(data, asked, status.follow("making features"))
 
 
 def _rivals(data: Dataset, args: Namespace) -> list[FeatureSet]:
@@ -130,11 +119,11 @@ def _rivals(data: Dataset, args: Namespace) -> list[FeatureSet]:
     return rivals_of(data.feature_set, bool(args.features), n_channels, data.recipe.rate)
 
 
-def _agenda_for(trials: Trials, args: Namespace, spent: float) -> Agenda:
+def _schedule_for(trials: TrialRunner, args: Namespace, spent: float) -> Schedule:
     """The seconds spent on reading a large table count, up to half of them all."""
     budget = Budget(args.seconds, args.jobs, args.max_bytes)
     if not is_large(trials.data):
-        return Agenda(trials, budget, _rivals(trials.data, args))
+        return Schedule(trials, budget, _rivals(trials.data, args))
     return Race(trials, budget._replace(seconds=max(args.seconds - spent, args.seconds / 2)))
 
 
@@ -168,7 +157,7 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     """The test rows as the winner will take them. A model that is quick to fit stands in for it."""
     name = "knn-regressor" if data.regression else "knn"
     estimator = estimator_for(name, {"n_neighbors": 1, "algorithm": "brute"}, seed=0)
-    stand_in = with_stream(data, as_predictor(Plan(estimator, "none").fit(data.X, data.y)))
+    stand_in = with_stream(data, as_predictor(PipelinePlan(estimator, "none").fit(data.X, data.y)))
     stand_in.recipe_json = data.recipe.to_bytes()
     file = DataFile(args.test, args.encoding, args.header, label_pattern=args.label_pattern)
     return read_for_model(stand_in, file, args.target, Targets.REQUIRED)
@@ -183,28 +172,27 @@ def _score_on(test: Dataset, result: Result, metric: Metric) -> float:
     return metric.score(test.y, answers_of(model, test, metric))
 
 
-def _search(agenda: Agenda, deadline: float) -> list[Result]:
+def _search(schedule: Schedule, deadline: float) -> list[Result]:
     """The results that may win."""
     with Status() as status:
         try:
-            Tuner(agenda).run(status.show)
-            if isinstance(agenda, Race):
+            Tuner(schedule).run(status.show)
+            if isinstance(schedule, Race):
                 status.show("fitting the best on all rows")
-                agenda.refit_winner(deadline - time.monotonic())
+                schedule.refit_winner(deadline - time.monotonic())
         except KeyboardInterrupt:
-            if not agenda.found:
+            if not schedule.found:
                 raise
-            agenda.trials.data.notes.append("interrupted, so this is the best so far")
-    return agenda.eligible()
+            schedule.trials.data.notes.append("interrupted, so this is the best so far")
+    return schedule.eligible()
 
 
 def _best_of(front: list[Result], budget: Budget) -> Result:
     if not front:
         raise ValueError("no model could be trained on these rows")
-    admitted = [result for result in front if budget.admits(result)]
-    if not admitted:
-        smallest = min(result.file_bytes for result in front)
-        raise ValueError(
-            f"no model fits in {budget.max_bytes:,} bytes; the smallest found takes {smallest:,}"
-        )
-    return min(admitted, key=Result.rank)
+    if best := budget.winner(front):
+        return best
+    smallest = min(result.file_bytes for result in front)
+    raise ValueError(
+        f"no model fits in {budget.max_bytes:,} bytes; the smallest found takes {smallest:,}"
+    )

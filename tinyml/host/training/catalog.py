@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from tinyml.base.estimator import Learner
+from tinyml.base.families.trees import Trees
 from tinyml.anomaly import AnomalyDetector
 from tinyml.ensemble import (
     GradientBoostingClassifier,
@@ -68,8 +69,8 @@ def model_name(text: str) -> str:
 
 def split_params(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
     """Those of the step that makes features from samples, and those of the learner."""
-    front = {name: value for name, value in params.items() if name in FRONT_PARAMS}
-    return front, {name: value for name, value in params.items() if name not in front}
+    sensor = {name: value for name, value in params.items() if name in FRONT_PARAMS}
+    return sensor, {name: value for name, value in params.items() if name not in sensor}
 
 
 def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner:
@@ -82,3 +83,21 @@ def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner
     if params.get("kernel") == "precomputed" or params.get("metric") in ("edit", "words"):
         raise ValueError("the command line takes numeric rows; use this kernel or metric in Python")
     return estimator
+
+
+# What the command must know of an estimator, and users need not. No other of its files asks.
+
+
+def role_of(estimator: Learner) -> int:
+    """CLASSIFIER, REGRESSOR or DETECTOR."""
+    return estimator._ROLE
+
+
+def can_resume(estimator: Learner) -> bool:
+    """Whether a board can go on learning from its file."""
+    return estimator._can_resume()
+
+
+def features_tried(trees: Trees, n_features: int) -> int:
+    """How many a node tries."""
+    return trees._n_tries(n_features)

@@ -1,6 +1,5 @@
 """What `train` chooses when it is not told: the features of windows or events, and the learner."""
 
-import warnings
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from tinyml.host.data.recordings.feature_sets import (
     is_sound,
 )
 from tinyml.host.training.catalog import estimator_for
-from tinyml.host.training.fitting import Plan
+from tinyml.host.training.fitting import PipelinePlan, warnings_heard
 from tinyml.host.training.folds import folds_for
 from tinyml.host.training.metric import metric_for
 from tinyml.host.training.validation import cross_validate
@@ -27,7 +26,7 @@ SPARE_EXAMPLES = 12  # that it has room for at least: four new classes of three
 CATEGORY_SMOOTHING = 0.1
 
 
-class Wishes(NamedTuple):
+class TypedOptions(NamedTuple):
     """What the user said. `params` are those of the first step."""
 
     names: tuple[str, ...] | None
@@ -38,56 +37,58 @@ class Wishes(NamedTuple):
     params: Mapping[str, object] = {}
 
 
-class Choice(NamedTuple):
+class NamedModel(NamedTuple):
     """A model of the catalogue, and its parameters."""
 
     model: str
     params: dict[str, object]
 
 
-def with_usual_features(data: Dataset, wishes: Wishes, progress: Callback | None = None) -> Dataset:
+def with_usual_features(
+    data: Dataset, asked: TypedOptions, progress: Callback | None = None
+) -> Dataset:
     """Windows or events with the features that were asked for, or else with those that serve.
 
     Long events may be gestures or vibrations, so cross-validation chooses for them.
     """
     if not data.cuts:
-        if wishes.params:
-            raise ValueError(f"--set {min(wishes.params)} needs --window or --events")
+        if asked.params:
+            raise ValueError(f"--set {min(asked.params)} needs --window or --events")
         return data
 
     def made_with(names: tuple[str, ...]) -> Dataset:
-        params = _front_params(names, data, wishes) | dict(wishes.params)
-        features = FeatureSet(names, wishes.magnitude)
-        return with_features(data, features, wishes.seed, progress, params)
+        params = _sensor_params(names, data, asked) | dict(asked.params)
+        features = FeatureSet(names, asked.magnitude)
+        return with_features(data, features, asked.seed, progress, params)
 
-    names = _usual_names(data, wishes)
-    is_open = not wishes.names and names == FOR_GESTURES and "n_kernels" not in wishes.params
+    names = _usual_names(data, asked)
+    is_open = not asked.names and names == FOR_GESTURES and "n_kernels" not in asked.params
     if not (is_open and data.cuts.usual_length() > LONG_EVENT):
         return made_with(names)
     rivals = [made_with(FOR_GESTURES), made_with(FOR_VIBRATION)]
-    return max(rivals, key=lambda rival: _ridge_score(rival, wishes.seed, progress))
+    return max(rivals, key=lambda rival: _ridge_score(rival, asked.seed, progress))
 
 
-def usual_front_params(data: Dataset, wishes: Wishes) -> dict[str, object]:
+def usual_sensor_params(data: Dataset, asked: TypedOptions) -> dict[str, object]:
     """Those that `with_usual_features` chose for this dataset's first step."""
-    return _front_params(data.feature_set.names, data, wishes) if data.feature_set else {}
+    return _sensor_params(data.feature_set.names, data, asked) if data.feature_set else {}
 
 
-def _front_params(names: tuple[str, ...], data: Dataset, wishes: Wishes) -> dict[str, object]:
+def _sensor_params(names: tuple[str, ...], data: Dataset, asked: TypedOptions) -> dict[str, object]:
     params: dict[str, object] = {}
-    if wishes.role == DETECTOR and "spectrum" in names and is_sound(data.recipe.rate):
+    if asked.role == DETECTOR and "spectrum" in names and is_sound(data.recipe.rate):
         params["n_frames"] = 1  # a machine's sound is steady, and its loudness counts
-    if wishes.resumable and "kernels" in names:
+    if asked.resumable and "kernels" in names:
         params["n_kernels"] = FEW_KERNELS
     return params
 
 
-def _usual_names(data: Dataset, wishes: Wishes) -> tuple[str, ...]:
-    if wishes.names or not data.cuts or data.cuts.window:
-        return wishes.names or STATS
+def _usual_names(data: Dataset, asked: TypedOptions) -> tuple[str, ...]:
+    if asked.names or not data.cuts or data.cuts.window:
+        return asked.names or STATS
     if is_sound(data.recipe.rate):
         return SPECTRUM
-    return FOR_VIBRATION if wishes.role == DETECTOR else FOR_GESTURES
+    return FOR_VIBRATION if asked.role == DETECTOR else FOR_GESTURES
 
 
 def _ridge_score(data: Dataset, seed: int, progress: Callback | None) -> float:
@@ -96,26 +97,25 @@ def _ridge_score(data: Dataset, seed: int, progress: Callback | None) -> float:
     del data.notes[n_notes:]  # they belong with the score that is reported
     if not folds:
         return 0.0
-    plan = Plan(estimator_for(*_ridge(data), seed), None)
+    plan = PipelinePlan(estimator_for(*_ridge(data), seed), None)
     follow = progress or (lambda _: None)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the fit that is saved gives its own
+    with warnings_heard():  # the fit that is saved gives its own
         validation = cross_validate(plan, data, folds, metric_for(data), False, lambda _: follow)
     return validation.floating.score()
 
 
-def usual_learner(data: Dataset, wishes: Wishes) -> Choice:
+def usual_learner(data: Dataset, asked: TypedOptions) -> NamedModel:
     """The one that suits the dataset's features."""
     names = data.feature_set.names if data.feature_set else ()
     are_events = bool(data.cuts and not data.cuts.window)
-    if are_events and wishes.resumable and not data.regression:
+    if are_events and asked.resumable and not data.regression:
         capacity = len(data.X) + max(len(data.X) // 4, SPARE_EXAMPLES)
-        return Choice("knn", {"n_neighbors": 1, "metric": "cosine", "capacity": capacity})
+        return NamedModel("knn", {"n_neighbors": 1, "metric": "cosine", "capacity": capacity})
     if "spectrum" in names and is_sound(data.recipe.rate) and not data.regression:
-        return Choice("logistic", {})
-    if "kernels" in names or (are_events and not wishes.names):
+        return NamedModel("logistic", {})
+    if "kernels" in names or (are_events and not asked.names):
         return _ridge(data)
-    return Choice("svr" if data.regression else "svc", {})
+    return NamedModel("svr" if data.regression else "svc", {})
 
 
 def usual_params(name: str, data: Dataset, scaler: str | None) -> dict[str, object]:
@@ -130,6 +130,6 @@ def usual_params(name: str, data: Dataset, scaler: str | None) -> dict[str, obje
     return {}
 
 
-def _ridge(data: Dataset) -> Choice:
+def _ridge(data: Dataset) -> NamedModel:
     alpha = data.X.n_features / FEATURES_PER_ALPHA
-    return Choice("ridge" if data.regression else "ridge-classifier", {"alpha": alpha})
+    return NamedModel("ridge" if data.regression else "ridge-classifier", {"alpha": alpha})

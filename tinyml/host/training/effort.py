@@ -11,10 +11,11 @@ from math import log2
 from typing import NamedTuple
 
 from tinyml.core.labels import outputs_for
-from tinyml.base.estimator import REGRESSOR, Learner
+from tinyml.base.estimator import DETECTOR, REGRESSOR, Learner
 from tinyml.base.families.trees import Trees
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.host.data import Dataset
+from tinyml.host.training.catalog import MODELS, can_resume, features_tried, role_of
 from tinyml.host.training.folds import Folds
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
@@ -34,9 +35,16 @@ MICROSECOND = 1e-6
 CALIBRATION_FITS = 4  # what the five folds of probability=True cost, in whole fits
 INDEXED_FEATURES = 4  # with so few, a k-d tree spares a query nearly all the rows
 INDEXED_ROWS = 200  # and it looks at about so many
+LONG_SECONDS = 90
+QUICKER = 3  # times, for another model to be worth naming
+MOST_NAMED = 2
+# What to try instead, the usually better first:
+CLASSIFIERS = ("boosting", "logistic", "bayes")
+REGRESSORS = ("boosting-regressor", "ridge")
+ONLINE_REGRESSORS = ("recursive-least-squares",)
 
 
-class Problem(NamedTuple):
+class TaskSize(NamedTuple):
     """What the work depends on, besides the rows and the learner."""
 
     n_features: int
@@ -51,34 +59,34 @@ class Work(NamedTuple):
     predicting: float
 
 
-def problem_of(data: Dataset) -> Problem:
+def size_of(data: Dataset) -> TaskSize:
     """That of learning from the dataset."""
     if data.regression or not data.y:
-        return Problem(data.X.n_features, 1, 1.0)
+        return TaskSize(data.X.n_features, 1, 1.0)
     sizes = Counter(data.y).values()
-    return Problem(data.X.n_features, outputs_for(len(sizes)), 1 - max(sizes) / len(data.y))
+    return TaskSize(data.X.n_features, outputs_for(len(sizes)), 1 - max(sizes) / len(data.y))
 
 
-def fit_seconds(estimator: Learner, problem: Problem, n_rows: int, int8: bool = False) -> float:
+def fit_seconds(estimator: Learner, size: TaskSize, n_rows: int, int8: bool = False) -> float:
     """Those of one fit, with its checks and its scaler, and perhaps its 8-bit copy."""
-    handling = (10 + problem.n_features) * (3 if int8 else 1)
-    return n_rows * (handling + _work(estimator, problem, n_rows).fitting) * MICROSECOND
+    handling = (10 + size.n_features) * (3 if int8 else 1)
+    return n_rows * (handling + _work(estimator, size, n_rows).fitting) * MICROSECOND
 
 
 def validation_seconds(
-    estimator: Learner, problem: Problem, folds: Folds, int8: bool = False
+    estimator: Learner, size: TaskSize, folds: Folds, int8: bool = False
 ) -> float:
     """Those of fitting and testing each fold; with `int8`, in both forms."""
-    handling, seconds = 20 + 0.3 * problem.n_features, 0.0
+    handling, seconds = 20 + 0.3 * size.n_features, 0.0
     for train, test in folds.splits:
-        predicting = handling + _work(estimator, problem, len(train)).predicting
-        seconds += fit_seconds(estimator, problem, len(train), int8)
+        predicting = handling + _work(estimator, size, len(train)).predicting
+        seconds += fit_seconds(estimator, size, len(train), int8)
         seconds += len(test) * predicting * (2 if int8 else 1) * MICROSECOND
     return seconds
 
 
-def _work(estimator: Learner, problem: Problem, n: int) -> Work:
-    d, m, minority = problem
+def _work(estimator: Learner, size: TaskSize, n: int) -> Work:
+    d, m, minority = size
     linear = 0.05 * d * m  # a product of a row and the weights
     kernel = 0.18 + 0.005 * d  # or a distance, between two rows
     match estimator:
@@ -100,9 +108,9 @@ def _work(estimator: Learner, problem: Problem, n: int) -> Work:
         case KNeighborsClassifier() | KNeighborsRegressor():
             return Work(0, kernel * (min(n, INDEXED_ROWS) if d <= INDEXED_FEATURES else n))
         case MLPClassifier() | MLPRegressor():
-            return _network_work(estimator, problem)
+            return _network_work(estimator, size)
         case Trees():
-            return _trees_work(estimator, problem, n)
+            return _trees_work(estimator, size, n)
         case LogisticRegression():
             return Work(22 * linear, linear)
         case LinearSVC():
@@ -119,10 +127,10 @@ def _work(estimator: Learner, problem: Problem, n: int) -> Work:
             return Work(d, 4 * linear)
 
 
-def _network_work(network: MLPClassifier | MLPRegressor, problem: Problem) -> Work:
+def _network_work(network: MLPClassifier | MLPRegressor, size: TaskSize) -> Work:
     sizes = network.hidden_layer_sizes
     hidden = list(sizes) if isinstance(sizes, Sequence) else [sizes]
-    widths = [problem.n_features, *hidden, problem.n_outputs]
+    widths = [size.n_features, *hidden, size.n_outputs]
     n_weights = sum(n_in * n_out for n_in, n_out in pairwise(widths))
     forward = 5 + 0.35 * sum(hidden) + 0.009 * n_weights
     batch = network.batch_size if isinstance(network.batch_size, int) else 200
@@ -130,15 +138,65 @@ def _network_work(network: MLPClassifier | MLPRegressor, problem: Problem) -> Wo
     return Work(n_epochs * (2 * forward + 0.5 * n_weights / batch), forward)
 
 
-def _trees_work(trees: Trees, problem: Problem, n: int) -> Work:
+def _trees_work(trees: Trees, size: TaskSize, n: int) -> Work:
     """Each level of a tree passes once over its rows, for each feature that a node tries."""
     depth = min(trees.max_depth or n, 1.2 * log2(trees.max_leaf_nodes or n + 1))
-    n_tries = trees._n_tries(problem.n_features)
+    n_tries = features_tried(trees, size.n_features)
     passes, walk = depth * n_tries, 0.25 * depth
     if isinstance(trees, (GradientBoostingClassifier, GradientBoostingRegressor)):
-        n_trees = trees.n_estimators * problem.n_outputs
+        n_trees = trees.n_estimators * size.n_outputs
         scanning = 40 * n_tries * min(2**depth, n / 8) / n  # of each node's histograms
         return Work(n_trees * (trees.subsample * (1 + 0.05 * passes) + scanning), n_trees * walk)
     share = 0.63 if trees.get_params().get("bootstrap") else 1.0  # of the rows, in a resample
-    each_pass = 1.2 if trees._ROLE == REGRESSOR else 0.5
+    each_pass = 1.2 if role_of(trees) == REGRESSOR else 0.5
     return Work(trees.n_estimators * share * each_pass * passes, trees.n_estimators * walk)
+
+
+def long_wait_notes(
+    estimator: Learner, data: Dataset, folds: Folds | None, int8: bool, resumable: bool
+) -> list[str]:
+    """If training will take minutes, a note that says so, and what would be quicker."""
+    size = size_of(data)
+
+    def total_seconds(learner: Learner) -> float:
+        validating = validation_seconds(learner, size, folds, int8) if folds else 0.0
+        return fit_seconds(learner, size, len(data.X), int8) + validating
+
+    total = total_seconds(estimator)
+    if total < LONG_SECONDS:
+        return []
+    claims = [f"{data.recipe.model} may take {_duration(total)} on {len(data.X):,} {data.things()}"]
+    if folds:
+        alone = fit_seconds(estimator, size, len(data.X), int8)
+        claims[0] += f", or {_duration(alone)} with --folds 0"
+    others = {
+        name: total_seconds(MODELS[name]()) for name in _other_models(estimator, data, resumable)
+    }
+    quicker = [
+        f"--model {name} ({_duration(seconds)})"
+        for name, seconds in others.items()
+        if QUICKER * seconds <= total
+    ]
+    if quicker:
+        claims.append(f"for a quicker model, try {' or '.join(quicker[:MOST_NAMED])}")
+    return ["; ".join(claims)]
+
+
+def _other_models(estimator: Learner, data: Dataset, resumable: bool) -> list[str]:
+    if role_of(estimator) == DETECTOR:
+        return ["anomaly"]
+    if data.regression:
+        return list(ONLINE_REGRESSORS if resumable else REGRESSORS)
+    return [name for name in CLASSIFIERS if not resumable or can_resume(MODELS[name]())]
+
+
+def _duration(seconds: float) -> str:
+    """No more exactly than it is known."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < LONG_SECONDS:
+        return f"about {round(seconds, -1):.0f} seconds"
+    minutes = seconds / 60
+    if minutes < 90:
+        return f"about {round(minutes, -1 if minutes > 20 else 0):.0f} minutes"
+    return f"about {minutes / 60:,.0f} hours"

@@ -1,5 +1,9 @@
-"""How the command fits an estimator: behind a scaler, on a standardised target."""
+"""How the command fits an estimator: behind a scaler, and with its warnings turned into notes."""
 
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tinyml.core.hints import Callback, Label
@@ -10,6 +14,8 @@ from tinyml.base.families.trees import Trees
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
+from tinyml.host.data.recordings.feature_names import is_level
+from tinyml.host.training.catalog import role_of
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
@@ -17,10 +23,15 @@ from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
 
 SCALERS = ("standard", "minmax", "none")
+COLUMNS = re.compile(
+    r"\b(column|feature|channel)(s?) (\d+(?:(?:, | and |, and )\d+)*)\b( of [Xy]\b)?"
+)
+FAR_COLUMN = re.compile(r"column (\d+) of X .*: subtract")
+FIGURE = re.compile(r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
 
 
 @dataclass(frozen=True)
-class Plan:
+class PipelinePlan:
     """The steps of a pipeline, from which each fit makes a fresh one."""
 
     estimator: Learner
@@ -54,7 +65,7 @@ class Plan:
     def standardizes_target(self) -> bool:
         """Whether the estimator learns the target scaled. To some, its scale is all the same."""
         indifferent = (KNeighborsRegressor, LinearRegression, Ridge, RecursiveLeastSquares, Trees)
-        return self.estimator._ROLE == REGRESSOR and not isinstance(self.estimator, indifferent)
+        return role_of(self.estimator) == REGRESSOR and not isinstance(self.estimator, indifferent)
 
     def fit(self, X: Matrix, y: list[Label], progress: Callback | None = None) -> Pipeline:
         """A fitted pipeline, which predicts in the units of y."""
@@ -63,9 +74,9 @@ class Plan:
         return self.pipeline().fit(X, y or None, progress)
 
 
-def with_front(data: Dataset, pipeline: Pipeline) -> Pipeline:
+def with_sensor_step(data: Dataset, pipeline: Pipeline) -> Pipeline:
     """A pipeline for the dataset's features, made to take its raw samples if it has those."""
-    return make_pipeline(data.front, *pipeline._steps()) if data.front else pipeline
+    return make_pipeline(data.front, *dict(pipeline.steps).values()) if data.front else pipeline
 
 
 def with_stream(data: Dataset, model: Predictor) -> Predictor:
@@ -81,3 +92,40 @@ def without_stream(model: Predictor) -> Predictor:
 def _usual_scaler(estimator: Learner) -> str:
     """Trees, lookup tables and the anomaly detector need none."""
     return "none" if isinstance(estimator, (Trees, LookupTable, AnomalyDetector)) else "standard"
+
+
+@contextmanager
+def warnings_heard() -> Iterator[list[str]]:
+    """Collect the text of each warning, instead of showing it."""
+    heard: list[str] = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("always")
+        warnings.showwarning = lambda message, *_, **__: heard.append(str(message))
+        yield heard
+
+
+def notes_of(messages: Iterable[str], data: Dataset) -> list[str]:
+    """The library's warnings, as notes for someone who knows the columns by name.
+
+    The folds repeat a warning with other details, so only the first is kept.
+    """
+    channels, features = data.recipe.features(), data.feature_names()
+
+    def with_names(match: re.Match[str]) -> str:
+        thing, plural, numbers, owner = match.groups()
+        if owner == " of y":
+            return f"the target {data.recipe.target!r}"
+        names = channels if thing == "channel" else features
+        if max(map(int, re.findall(r"\d+", numbers))) >= len(names):
+            return match[0]
+        return f"{thing}{plural} " + re.sub(r"\d+", lambda j: repr(names[int(j[0])]), numbers)
+
+    notes: dict[tuple[str, ...], str] = {}
+    for message in messages:
+        far = FAR_COLUMN.match(message)
+        if far and data.stream and not is_level(features[int(far[1])]):
+            continue  # no offset that the user could subtract would change that feature
+        claim, _, _details = message.partition(": ")
+        columns = [match[0] for match in COLUMNS.finditer(claim)]
+        notes.setdefault((FIGURE.sub("", claim), *columns), COLUMNS.sub(with_names, message))
+    return list(notes.values())

@@ -18,7 +18,7 @@ MANY_REPEATS = 0.02  # the share of the rows from which repeats can move a score
 BEYOND_CHANCE = 10  # so many times more equal rows than the columns' values explain are copies
 
 
-class Split(NamedTuple):
+class Fold(NamedTuple):
     """One fold's rows, by number."""
 
     train: list[int]
@@ -28,7 +28,7 @@ class Split(NamedTuple):
 class Folds(NamedTuple):
     """The splits, and a few words on how they were made."""
 
-    splits: list[Split]
+    splits: list[Fold]
     method: str
 
     def describe(self) -> str:
@@ -145,13 +145,13 @@ def _note_repeats(data: Dataset, folds: Folds) -> None:
         )
 
 
-def _holding_out(owners: Sequence[Hashable], held_out: Container[Hashable]) -> Split:
+def _holding_out(owners: Sequence[Hashable], held_out: Container[Hashable]) -> Fold:
     train = [i for i, owner in enumerate(owners) if owner not in held_out]
-    return Split(train, [i for i, owner in enumerate(owners) if owner in held_out])
+    return Fold(train, [i for i, owner in enumerate(owners) if owner in held_out])
 
 
-def _splits(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> list[Split]:
-    return [Split(list(train), list(test)) for train, test in pairs]
+def _splits(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> list[Fold]:
+    return [Fold(list(train), list(test)) for train, test in pairs]
 
 
 def _by_group(data: Dataset, count: int | None) -> Folds:
@@ -201,12 +201,8 @@ def _by_recording(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
             + ("" if data.files else ", and name them in --series")
         )
         return None
-    splits = []
-    for _, chosen in StratifiedKFold(min(count, most)).split(recordings, labels):
-        held_out = {recordings[r] for r in chosen}
-        train = [i for i, recording in enumerate(recording_of) if recording not in held_out]
-        test = [i for i, recording in enumerate(recording_of) if recording in held_out]
-        splits.append(Split(train, test))
+    tests = [test for _, test in StratifiedKFold(min(count, most)).split(recordings, labels)]
+    splits = [_holding_out(recording_of, {recordings[at] for at in test}) for test in tests]
     return Folds(splits, "of whole recordings")
 
 
@@ -218,7 +214,7 @@ def _by_time(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
     return Folds(splits, "stretches of time that share no sample")
 
 
-def _without_overlap(split: Split, cuts: Cuts) -> Split:
+def _without_overlap(split: Fold, cuts: Cuts) -> Fold:
     """Drop the training windows that share a sample with a test window."""
     length = cuts.usual_length()
     test_starts = [cuts.spans[i].start for i in split.test]
@@ -227,4 +223,4 @@ def _without_overlap(split: Split, cuts: Cuts) -> Split:
         nearest = bisect_left(test_starts, start - length + 1)
         return nearest < len(test_starts) and test_starts[nearest] < start + length
 
-    return Split([i for i in split.train if not overlaps(cuts.spans[i].start)], split.test)
+    return Fold([i for i in split.train if not overlaps(cuts.spans[i].start)], split.test)

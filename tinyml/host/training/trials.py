@@ -2,26 +2,23 @@
 
 import math
 import time
-import warnings
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from tinyml.core.hints import Callback
-from tinyml.models.predictor import Predictor, as_predictor
+from tinyml.models.predictor import as_predictor
 from tinyml.host.data import Dataset, FeatureSet, with_features
 from tinyml.host.data.settings import Settings
 from tinyml.host.files import model_bytes
 from tinyml.host.kinds import operations
 from tinyml.host.training.catalog import estimator_for
-from tinyml.host.training.fitting import Plan, with_stream
+from tinyml.host.training.fitting import PipelinePlan, notes_of, warnings_heard, with_stream
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.metric import Metric
 from tinyml.host.training.validation import Confusion, Outcome, cross_validate
-from tinyml.host.training.warned import notes_of
 from tinyml.quantization import quantize
 
 SCORE_DIGITS = 9  # scores that agree this far are a tie
@@ -80,6 +77,10 @@ class Budget(NamedTuple):
         """Whether the result's file is small enough."""
         return self.max_bytes is None or result.file_bytes <= self.max_bytes
 
+    def winner(self, results: Iterable[Result]) -> Result | None:
+        """The best that it admits."""
+        return min(filter(self.admits, results), key=Result.rank, default=None)
+
     def merit(self, result: Result) -> float:
         """Its quality, less a cost that grows the farther it is from fitting."""
         if self.max_bytes is None:
@@ -102,7 +103,7 @@ def front_of(results: list[Result]) -> list[Result]:
 
 
 @dataclass
-class Trials:
+class TrialRunner:
     """What each worker needs in order to try a candidate."""
 
     data: Dataset
@@ -124,7 +125,7 @@ class Trials:
         """A table's result, with a file that learned from all the rows; or None, as for `run`."""
         plan = self._plan(Trial(None, result.model, result.params), self.data)
         try:
-            with _warnings_heard() as heard:
+            with warnings_heard() as heard:
                 model = as_predictor(plan.fit(self.data.X, self.data.y, _time_limit(seconds)))
                 model = quantize(model, self.data.X) if result.int8 else model
         except (TimeoutError, ValueError):
@@ -135,7 +136,7 @@ class Trials:
             content=content,
             file_bytes=len(content),
             operations=operations(model),
-            notes=_notes(heard, self.data),
+            notes=notes_of(heard, self.data),
             rows=len(self.data.X),
         )
 
@@ -146,37 +147,33 @@ class Trials:
             self._datasets[features] = with_features(self.data, features, self.seed, progress)
         return self._datasets[features]
 
-    def _plan(self, trial: Trial, data: Dataset) -> Plan:
+    def _plan(self, trial: Trial, data: Dataset) -> PipelinePlan:
         """The recipe records the settings with which `train` would make the same."""
         assignments = [f"{param}={value}" for param, value in trial.params.items()]
         data.recipe.model = trial.model
         data.recipe.settings = Settings(assignments, self.scaler, self.seed)
-        return Plan(estimator_for(trial.model, trial.params, self.seed), self.scaler)
+        return PipelinePlan(estimator_for(trial.model, trial.params, self.seed), self.scaler)
 
     def _results(self, trial: Trial, data: Dataset, progress: Callback) -> list[Result]:
         plan, folds = self._plan(trial, data), trial.sample or self.folds
-        with _warnings_heard() as heard:
+        int8 = trial.int8 and plan.has_int8()
+        with warnings_heard() as heard:
             floating, small = cross_validate(
-                plan, data, folds, self.metric, trial.int8 and plan.has_int8(), lambda _: progress
+                plan, data, folds, self.metric, int8, lambda _: progress
             )
-        results = []
-        if trial.sample:
-            n_rows = len(folds.splits[-1].train)
-            for outcome in filter(None, (floating, small)):
-                result = self._result(trial, outcome, outcome.model, outcome is small)
-                results.append(replace(result, rows=n_rows, notes=_notes(heard, data)))
-            return results
-        with _warnings_heard() as heard:
-            model = as_predictor(plan.fit(data.X, data.y, progress))
-            for outcome in filter(None, (floating, small)):
-                model = quantize(model, data.X) if outcome is small else model
-                result = self._result(trial, outcome, model, outcome is small)
-                results.append(replace(result, rows=len(data.X), notes=_notes(heard, data)))
+            if not trial.sample:
+                heard.clear()  # only the warnings of the fit that makes the file count
+                floating.model = as_predictor(plan.fit(data.X, data.y, progress))
+            results = [self._result(trial, floating, False, heard)]
+            if small:
+                if not trial.sample:
+                    small.model = quantize(floating.model, data.X)
+                results.append(self._result(trial, small, True, heard))
         return results
 
-    def _result(self, trial: Trial, outcome: Outcome, bare: Predictor, int8: bool) -> Result:
+    def _result(self, trial: Trial, outcome: Outcome, int8: bool, heard: list[str]) -> Result:
         data = outcome.data
-        model = with_stream(data, bare)
+        model = with_stream(data, outcome.model)
         content = model_bytes(model, data.recipe.to_bytes())
         return Result(
             trial.model,
@@ -189,6 +186,8 @@ class Trials:
             data.X.n_features,
             outcome.fold_scores(),
             content,
+            notes=notes_of(heard, data),
+            rows=len(trial.sample.splits[-1].train if trial.sample else data.X),
             confusion=outcome.confusion(),
             worth=self._worth,
         )
@@ -208,14 +207,3 @@ def _time_limit(seconds: float) -> Callback:
             raise TimeoutError
 
     return check_time
-
-
-@contextmanager
-def _warnings_heard() -> Iterator[list[warnings.WarningMessage]]:
-    with warnings.catch_warnings(record=True) as heard:
-        warnings.simplefilter("always")
-        yield heard
-
-
-def _notes(heard: list[warnings.WarningMessage], data: Dataset) -> list[str]:
-    return notes_of([warning.message for warning in heard], data)

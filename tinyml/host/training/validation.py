@@ -10,8 +10,7 @@ from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset
-from tinyml.host.data.recordings.file_labels import OUTLIER
-from tinyml.host.training.fitting import Plan
+from tinyml.host.training.fitting import PipelinePlan
 from tinyml.host.training.folds import Folds
 from tinyml.host.training.metric import Answer, Metric
 from tinyml.quantization import quantize
@@ -75,7 +74,7 @@ class Validation(NamedTuple):
 
 
 def cross_validate(
-    plan: Plan,
+    plan: PipelinePlan,
     data: Dataset,
     folds: Folds,
     metric: Metric,
@@ -98,14 +97,6 @@ def cross_validate(
                 outcome.answers[i] = metric.answer(outcome.model, rows[i])
                 progress(0)
     return Validation(floating, small)
-
-
-def false_alarms(
-    plan: Plan, data: Dataset, folds: Folds, int8: bool, progress_of: Callable[[int], Callback]
-) -> int:
-    """How many of a detector's normal rows it calls outliers, when it has not learned from them."""
-    validation = cross_validate(plan, data, folds, Metric("accuracy"), int8, progress_of)
-    return (validation.int8 or validation.floating).predicted().count(OUTLIER)
 
 
 def _take(X: Matrix, rows: Iterable[int]) -> Matrix:

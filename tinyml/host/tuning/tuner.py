@@ -7,10 +7,10 @@ import queue
 import signal
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from tinyml.host.training.agenda import Agenda, Task
-from tinyml.host.training.trials import Result, Trial, Trials, front_of
+from tinyml.host.training.trials import Result, Trial, TrialRunner, front_of
+from tinyml.host.tuning.schedule import Schedule, Task
 
 if TYPE_CHECKING:  # importing it fails where there are no processes
     from multiprocessing.pool import Pool
@@ -20,27 +20,20 @@ NO_PROCESSES = (ImportError, OSError, RuntimeError, AttributeError, ValueError)
 POLL_SECONDS = 0.1
 
 
-class Finished(NamedTuple):
-    """A worker's answer."""
-
-    task: Task
-    results: list[Result]
-
-
 class Tuner:
-    """Collects results in its agenda, where they survive a Ctrl-C."""
+    """Collects results in its schedule, where they survive a Ctrl-C."""
 
-    def __init__(self, agenda: Agenda) -> None:
-        self.agenda = agenda
-        self.trials = agenda.trials
-        self.budget = agenda.budget
-        self.found = agenda.found
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self.trials = schedule.trials
+        self.budget = schedule.budget
+        self.found = schedule.found
         self._began = time.monotonic()
-        self._answers: queue.Queue[Finished | BaseException] = queue.Queue()
+        self._answers: queue.Queue[tuple[Task, list[Result]] | BaseException] = queue.Queue()
         self._n_running = 0
 
     def run(self, show: Callable[[str], None]) -> None:
-        """Search, and `show` how it goes. However short the time, it waits for a first result."""
+        """GridWalk, and `show` how it goes. However short the time, it waits for a first result."""
         deadline = self._began + self.budget.seconds
         jobs = min(self.budget.jobs, os.cpu_count() or 1)
         try:
@@ -52,7 +45,7 @@ class Tuner:
             return
         with pool:
             while not self.found or time.monotonic() < deadline:
-                while self._n_running < jobs and (task := self.agenda.next(self._now())):
+                while self._n_running < jobs and (task := self.schedule.next(self._now())):
                     self._start(pool, task)
                 if not self._n_running:
                     return
@@ -62,14 +55,14 @@ class Tuner:
     def _run_here(self, deadline: float, show: Callable[[str], None]) -> None:
         """Without workers nothing can stop a trial from outside, so each is told the time left."""
         while not self.found or time.monotonic() < deadline:
-            task = self.agenda.next(self._now())
+            task = self.schedule.next(self._now())
             if not task:
                 return
             show(self._summary())
             seconds = self._seconds_for(task)
             if self.found:
                 seconds = min(seconds, deadline - time.monotonic())
-            self._take(Finished(task, self.trials.run(task.trial, seconds)))
+            self._take(task, self.trials.run(task.trial, seconds))
 
     def _now(self) -> float:
         return time.monotonic() - self._began
@@ -77,13 +70,13 @@ class Tuner:
     def _seconds_for(self, task: Task) -> float:
         if not (self.found or self._n_running):
             return math.inf  # for the only hope of a result
-        return self.agenda.seconds_for(task, self._now())
+        return self.schedule.seconds_for(task, self._now())
 
     def _start(self, pool: "Pool", task: Task) -> None:
         pool.apply_async(
             _run_trial,
             (task.trial, self._seconds_for(task)),
-            callback=lambda results: self._answers.put(Finished(task, results)),
+            callback=lambda results: self._answers.put((task, results)),
             error_callback=self._answers.put,
         )
         self._n_running += 1
@@ -97,11 +90,11 @@ class Tuner:
         if isinstance(answer, BaseException):
             raise answer
         self._n_running -= 1
-        self._take(answer)
+        self._take(*answer)
 
-    def _take(self, answer: Finished) -> None:
-        self.agenda.report(answer.task, answer.results, self._now())
-        usual = [result for result in self.found if result.features == self.agenda.usual]
+    def _take(self, task: Task, results: list[Result]) -> None:
+        self.schedule.report(task, results, self._now())
+        usual = [result for result in self.found if result.features == self.schedule.usual]
         front = {id(result) for result in front_of(usual)}
         for result in usual:
             if id(result) not in front:  # only the front can win, so only its files are kept
@@ -109,15 +102,17 @@ class Tuner:
 
     def _summary(self) -> str:
         summary = f"{len(self.found)} models tried"
-        if admitted := [result for result in self.found if self.budget.admits(result)]:
-            summary += f", best {self.trials.metric.text(min(admitted, key=Result.rank).score)}"
+        if best := self.budget.winner(self.found):
+            summary += f", best {self.trials.metric.text(best.score)}"
         return summary
 
 
-_worker_trials: Trials  # set once in each worker, so that the rows are not sent with every task
+_worker_trials: (
+    TrialRunner  # set once in each worker, so that the rows are not sent with every task
+)
 
 
-def _start_worker(trials: Trials) -> None:
+def _start_worker(trials: TrialRunner) -> None:
     global _worker_trials
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     _worker_trials = trials

@@ -1,16 +1,20 @@
-"""Showing how long work is going."""
+"""What a command shows: a status line while it works, and then its notes and its report."""
 
+import json
 import math
 import shutil
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TextIO
 
 from tinyml.core.hints import Callback, Label, T
 from tinyml.models.predictor import Predictor
 from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model
 from tinyml.host.text import printable
-from tinyml.host.training import Folds, without_stream
+from tinyml.host.training.fitting import without_stream
+from tinyml.host.training.folds import Folds
 
 QUIET_SECONDS = 0.3  # work that is done by then shows nothing
 REFRESH_SECONDS = 0.2
@@ -77,3 +81,26 @@ def each_with_status(answer: Callable[[list[float]], T], data: Dataset) -> list[
             answers.append(answer(row))
             status.show(f"row {len(answers):,} of {len(data.X):,}")
     return answers
+
+
+def print_notes(notes: Sequence[str], stream: TextIO | None = None) -> None:
+    """Tell the user what was done unasked: by default on stderr, apart from the results."""
+    for note in notes:
+        print("Note:", printable(note), file=stream or sys.stderr, flush=True)
+
+
+@dataclass
+class Report:
+    """The same facts twice: `fields` for --json, and otherwise `notes` and `lines`."""
+
+    fields: dict[str, object]
+    lines: list[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
+
+    def show(self, as_json: bool) -> None:
+        """Print one form or the other."""
+        if as_json:
+            print(json.dumps(self.fields, indent=2))
+        else:
+            print_notes(self.notes, sys.stdout)
+            print("\n".join(self.lines))

@@ -9,9 +9,9 @@ from statistics import stdev
 from typing import NamedTuple
 
 from tinyml.host.data import FeatureSet
-from tinyml.host.training.families import Family, families_for, scouts_for
-from tinyml.host.training.search import Candidate, Search
-from tinyml.host.training.trials import SCORE_DIGITS, Budget, Result, Trial, Trials
+from tinyml.host.training.trials import SCORE_DIGITS, Budget, Result, Trial, TrialRunner
+from tinyml.host.tuning.families import Family, families_for, scouts_for
+from tinyml.host.tuning.grid_walk import Candidate, GridWalk
 
 STALLED_SHARE = 0.25  # of the time, with no gain
 LATEST_SHARE = 0.75  # by when the scouting starts in any case
@@ -29,15 +29,15 @@ class Task(NamedTuple):
     candidate: Candidate | None
 
 
-class Agenda:
+class Schedule:
     """Times are seconds since the start. `found` has every result so far."""
 
-    def __init__(self, trials: Trials, budget: Budget, rivals: list[FeatureSet]) -> None:
+    def __init__(self, trials: TrialRunner, budget: Budget, rivals: list[FeatureSet]) -> None:
         self.trials = trials
         self.budget = budget
         self.found: list[Result] = []
         self.usual = trials.data.feature_set
-        self._searches = {self.usual: self._search_for(trials.data.X.n_features)}
+        self._walks = {self.usual: self._walk_for(trials.data.X.n_features)}
         self._scouts = [
             Trial(rival, model, params)
             for rival in rivals
@@ -54,9 +54,9 @@ class Agenda:
         if self._scouts and self.scouting_left(now):
             return Task(self._scouts.pop(0), None)
         for features in (self._leader(), self.usual):
-            search = self._searches[features]
-            if candidate := search.next():
-                trial = Trial(features, search.model(candidate), search.params(candidate))
+            walk = self._walks[features]
+            if candidate := walk.next():
+                trial = Trial(features, walk.model(candidate), walk.params(candidate))
                 return Task(trial, candidate)
         return Task(self._scouts.pop(0), None) if self._scouts else None
 
@@ -76,15 +76,15 @@ class Agenda:
         features, merit = task.trial.features, max(map(self.budget.merit, results))
         self.found += results
         if task.candidate:
-            self._searches[features].report(task.candidate, merit)
-        elif features not in self._searches:
-            self._searches[features] = self._search_for(results[0].n_features)
+            self._walks[features].report(task.candidate, merit)
+        elif features not in self._walks:
+            self._walks[features] = self._walk_for(results[0].n_features)
         if merit >= self._best_merit + LEAST_GAIN:
             self._best_merit, self._gained_at = merit, now
 
     def families(self) -> list[Family]:
         """Those that are searched on the usual features."""
-        return self._searches[self.usual].families
+        return self._walks[self.usual].families
 
     def untried_models(self) -> list[str]:
         """The families that have no result."""
@@ -99,10 +99,9 @@ class Agenda:
 
     def eligible(self) -> list[Result]:
         """All the results, but for a rival's that would win by a tie, or by what may be chance."""
-        admitted = [r for r in self.found if r.features == self.usual and self.budget.admits(r)]
-        if not admitted:
+        best = self.budget.winner(r for r in self.found if r.features == self.usual)
+        if not best:
             return self.found
-        best = min(admitted, key=Result.rank)
         return [
             result
             for result in self.found
@@ -118,11 +117,11 @@ class Agenda:
         """Each family has had its turn, and the best of them a few more."""
         seconds = self.budget.seconds
         is_stale = now - self._gained_at > STALLED_SHARE * seconds or now > LATEST_SHARE * seconds
-        return is_stale and self._searches[self.usual].is_under_way()
+        return is_stale and self._walks[self.usual].is_under_way()
 
-    def _search_for(self, n_features: int) -> Search:
+    def _walk_for(self, n_features: int) -> GridWalk:
         n_rows = min(len(split.train) for split in self.trials.folds.splits)
-        return Search(families_for(self.trials.data, self.trials.metric, n_rows, n_features))
+        return GridWalk(families_for(self.trials.data, self.trials.metric, n_rows, n_features))
 
 
 def _is_clearly_better(result: Result, other: Result) -> bool:

@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from typing import NamedTuple
 
-from tinyml.host.training.families import Family
+from tinyml.host.tuning.families import Family
 
 # Each turn costs a family this much merit, so that a close second is explored too.
 TURN_COST = 0.001
@@ -27,7 +27,7 @@ class Waiting(NamedTuple):
     candidate: Candidate
 
 
-class Search:
+class GridWalk:
     """A best-first walk over each family's grid. Several candidates may be out at once."""
 
     def __init__(

@@ -6,8 +6,10 @@ import shlex
 from tinyml.host.cli.scores import never_found
 from tinyml.host.data import Dataset, FeatureSet
 from tinyml.host.text import grid, listed
-from tinyml.host.training import Agenda, Metric, Race, Result
-from tinyml.host.training.metric import commonest, is_lopsided
+from tinyml.host.training.metric import Metric, commonest, is_lopsided
+from tinyml.host.training.trials import Result
+from tinyml.host.tuning.race import Race
+from tinyml.host.tuning.schedule import Schedule
 
 LARGE_FILE = 100_000  # bytes, which is much of a usual board's heap
 PRIVATE_FIELDS = ("content", "confusion", "worth")
@@ -20,54 +22,54 @@ def fields_of(result: Result) -> dict[str, object]:
     return fields | {"features": names, "magnitude": magnitude}
 
 
-def validation_of(agenda: Agenda) -> str:
+def validation_of(schedule: Schedule) -> str:
     """How the models were scored."""
-    folds, n_rows = agenda.trials.folds, len(agenda.trials.data.X)
+    folds, n_rows = schedule.trials.folds, len(schedule.trials.data.X)
     n_tested = sum(len(split.test) for split in folds.splits)
-    if isinstance(agenda, Race) and n_tested < n_rows:
+    if isinstance(schedule, Race) and n_tested < n_rows:
         return f"tested on {n_tested:,} held-out rows, {folds.method}"
     return folds.describe()
 
 
-def untried(agenda: Agenda) -> list[str]:
+def untried(schedule: Schedule) -> list[str]:
     """The options that would have `train` try what has no result."""
-    models = [f"--model {name}" for name in agenda.untried_models()]
-    return models + [features.options() for features in agenda.untried_features()]
+    models = [f"--model {name}" for name in schedule.untried_models()]
+    return models + [features.options() for features in schedule.untried_features()]
 
 
-def tables(agenda: Agenda, front: list[Result], best: Result) -> list[str]:
+def tables(schedule: Schedule, front: list[Result], best: Result) -> list[str]:
     """The models that no other beats, how far each rival got, and what was never tried."""
-    data, metric = agenda.trials.data, agenda.trials.metric
-    is_race = isinstance(agenda, Race)
-    features_tried = _features_tried(agenda.found, metric)
+    data, metric = schedule.trials.data, schedule.trials.metric
+    is_race = isinstance(schedule, Race)
+    features_tried = _features_tried(schedule.found, metric)
     proviso = ", except narrowly with other features" if features_tried else ""
     lines = [
-        f"Tried {len(agenda.found)} models on {data.describe()} ({validation_of(agenda)}). "
+        f"Tried {len(schedule.found)} models on {data.describe()} ({validation_of(schedule)}). "
         f"No other beats these{proviso}:",
         _front_table(front, best, metric, with_rows=is_race),
-        *(_families_tried(agenda.found, metric) if is_race else []),
+        *(_families_tried(schedule.found, metric) if is_race else []),
         *features_tried,
     ]
-    if left := untried(agenda):
+    if left := untried(schedule):
         lines.append(f"Never tried, or not to the end: {'; '.join(left)}. More --seconds may help.")
     return lines
 
 
-def notes_on(agenda: Agenda, front: list[Result], best: Result) -> list[str]:
+def notes_on(schedule: Schedule, front: list[Result], best: Result) -> list[str]:
     """What might disappoint in the winner."""
-    data, metric, notes = agenda.trials.data, agenda.trials.metric, []
+    data, metric, notes = schedule.trials.data, schedule.trials.metric, []
     if missed := never_found(best.confusion):
         remedy = "tune with --metric balanced_accuracy, which rewards finding them"
         if metric.name == "balanced_accuracy":
             remedy = "the features may say too little of them"
         notes.append(f"in validation the winner {missed}; {remedy}")
     if best.rows < len(data.X):
-        limits = "--seconds and --max-bytes" if agenda.budget.max_bytes else "--seconds"
+        limits = "--seconds and --max-bytes" if schedule.budget.max_bytes else "--seconds"
         notes.append(
             f"to keep to {limits}, the winner learned from only {best.rows:,} of the "
             f"{len(data.X):,} rows; allow more, or run train with --model " + _train_options(best)
         )
-    if best.file_bytes > LARGE_FILE and agenda.budget.max_bytes is None:
+    if best.file_bytes > LARGE_FILE and schedule.budget.max_bytes is None:
         note = f"the winner's {best.file_bytes:,} bytes are too many for most boards"
         if small := [result for result in front if result.file_bytes <= LARGE_FILE]:
             other = min(small, key=Result.rank)

@@ -7,15 +7,18 @@ the next heat. All are tested on the same rows, so the results of all heats comp
 held back goes to fitting the winner on all the rows.
 """
 
+import math
+import random
+from collections import Counter
 from dataclasses import replace
 
-from tinyml.base.estimator import Learner
-from tinyml.host.training.agenda import MIN_TRIAL_SECONDS, Agenda, Task
+from tinyml.host.data import Dataset
 from tinyml.host.training.catalog import estimator_for
-from tinyml.host.training.effort import fit_seconds, problem_of, validation_seconds
-from tinyml.host.training.samples import growing_samples
-from tinyml.host.training.search import Candidate, Search
-from tinyml.host.training.trials import Budget, Result, Trial, Trials
+from tinyml.host.training.effort import fit_seconds, size_of, validation_seconds
+from tinyml.host.training.folds import Fold, Folds
+from tinyml.host.training.trials import Budget, Result, Trial, TrialRunner
+from tinyml.host.tuning.grid_walk import Candidate, GridWalk
+from tinyml.host.tuning.schedule import MIN_TRIAL_SECONDS, Schedule, Task
 
 HEAT_GROWTH = 2  # each heat has so many times the seconds of the one before
 CONTENDER_MARGIN = 0.03  # in merit, within which more rows may yet put a family first
@@ -27,18 +30,27 @@ REFIT_SHARE = 0.4  # that may be held back
 CAUTION = 1.25  # times an estimate, that must be left for it
 PATIENCE = 3  # times its estimate, after which a trial is given up
 
+# The samples:
+LARGE_ROWS = 2000
+LARGE_CELLS = 200_000  # which make a table of half as many rows large too
+FIRST_CELLS, FIRST_ROWS = 50_000, (300, 1000)  # the first sample's size, and the limits of its rows
+TESTED_CELLS, TESTED_ROWS = 200_000, (1000, 4000)  # likewise for the rows that test each model
+RARE_TO_LEARN, RARE_TO_TEST = 30, 100  # rows outside the commonest class
+FOLD_COUNTS = (3, 10)
+SAMPLE_GROWTH = 3.5  # about, from one sample to the next
 
-class Race(Agenda):
-    """An agenda for a large table. It starts no trial that it does not expect to finish."""
 
-    def __init__(self, trials: Trials, budget: Budget) -> None:
+class Race(Schedule):
+    """A schedule for a large table. It starts no trial that it does not expect to finish."""
+
+    def __init__(self, trials: TrialRunner, budget: Budget) -> None:
         super().__init__(trials, budget, rivals=[])
         self.samples = growing_samples(trials.data, trials.folds, trials.seed)
-        self._problem = problem_of(trials.data)
+        self._size = size_of(trials.data)
         self._heat = 0
         families = [replace(family, is_late=False) for family in self.families()]
-        self._search = Search(families, upwards=True)
-        self._search.starts.sort(key=lambda start: self._estimate(start, 0))
+        self._walk = GridWalk(families, upwards=True)
+        self._walk.starts.sort(key=lambda start: self._estimate(start, 0))
         self._heat_ends = self._share_of_heat() * budget.seconds
         self._merits: dict[Candidate, float] = {}  # in this heat
         self._running: dict[Candidate, float] = {}  # when each began
@@ -49,11 +61,11 @@ class Race(Agenda):
     def next(self, now: float) -> Task | None:
         """None if nothing is waiting, or if the heat is over but for the trials that still run."""
         while True:
-            is_over = now >= self._heat_ends and not self._search.starts
+            is_over = now >= self._heat_ends and not self._walk.starts
             candidate = None if is_over and self._can_advance(now) else self._affordable(now)
             if candidate:
                 self._running[candidate] = now
-                return Task(self._trial(candidate), candidate)
+                return Task(self._trial(candidate, self._heat), candidate)
             if self._running or not self._can_advance(now):
                 return None
             self._advance(now)
@@ -74,15 +86,12 @@ class Race(Agenda):
         if results:
             self.found += results
             self._merits[task.candidate] = max(map(self.budget.merit, results))
-            self._search.report(task.candidate, self._merits[task.candidate])
+            self._walk.report(task.candidate, self._merits[task.candidate])
 
     def refit_winner(self, seconds: float) -> None:
         """Fit the best on all the rows, if that takes at most so long, and its file still fits."""
-        admitted = [result for result in self.found if self.budget.admits(result)]
-        if not admitted:
-            return
-        winner = min(admitted, key=Result.rank)
-        if self._refit_seconds(winner) > seconds:
+        winner = self.budget.winner(self.found)
+        if not winner or self._refit_seconds(winner) > seconds:
             return
         refitted = self.trials.refitted(winner, seconds)
         if refitted and self.budget.admits(refitted):
@@ -107,12 +116,12 @@ class Race(Agenda):
 
     def _refit_seconds(self, result: Result) -> float:
         estimator = estimator_for(result.model, result.params, self.trials.seed)
-        estimate = fit_seconds(estimator, self._problem, len(self.trials.data.X), result.int8)
+        estimate = fit_seconds(estimator, self._size, len(self.trials.data.X), result.int8)
         return self._pace[result.model] * estimate
 
     def _affordable(self, now: float) -> Candidate | None:
         """The search's next that there is time for. Until there is a result, any will do."""
-        while candidate := self._search.next():
+        while candidate := self._walk.next():
             if not (self.found or self._running) or self._fits(candidate, self._heat, now):
                 return candidate
         return None
@@ -128,7 +137,7 @@ class Race(Agenda):
         return self.budget.seconds - now if self._is_opening(candidate) else self._time_left(now)
 
     def _is_opening(self, candidate: Candidate) -> bool:
-        return self._search.model(candidate) not in self._pace
+        return self._walk.model(candidate) not in self._pace
 
     def _time_left(self, now: float) -> float:
         """For trials. The leader's fit on all the rows comes off it, unless that is too long."""
@@ -160,7 +169,7 @@ class Race(Agenda):
             is_cheap = self._expected(best, self._heat) <= share * self.budget.seconds
             if is_cheap or self._is_contender(best):
                 starts.append(best)
-        self._search = Search(self._search.families, starts, upwards=True)
+        self._walk = GridWalk(self._walk.families, starts, upwards=True)
         self._merits = {}
         self._heat_ends = now + self._share_of_heat() * self._time_left(now)
 
@@ -176,21 +185,84 @@ class Race(Agenda):
             best.setdefault(candidate.family, candidate)
         return list(best.values())
 
-    def _trial(self, candidate: Candidate) -> Trial:
-        model, params = self._search.model(candidate), self._search.params(candidate)
-        return Trial(None, model, params, self.samples[self._heat], self._has_int8(self._heat))
-
-    def _has_int8(self, heat: int) -> bool:
+    def _trial(self, candidate: Candidate, heat: int) -> Trial:
         """8-bit copies wait for the last heat, unless the size may decide."""
-        return heat + 1 == len(self.samples) or self.budget.max_bytes is not None
+        model, params = self._walk.model(candidate), self._walk.params(candidate)
+        int8 = heat + 1 == len(self.samples) or self.budget.max_bytes is not None
+        return Trial(None, model, params, self.samples[heat], int8)
 
     def _expected(self, candidate: Candidate, heat: int) -> float:
-        return self._pace.get(self._search.model(candidate), 1.0) * self._estimate(candidate, heat)
+        return self._pace.get(self._walk.model(candidate), 1.0) * self._estimate(candidate, heat)
 
     def _estimate(self, candidate: Candidate, heat: int) -> float:
-        estimator, folds = self._estimator(candidate), self.samples[heat]
-        return validation_seconds(estimator, self._problem, folds, self._has_int8(heat))
+        trial = self._trial(candidate, heat)
+        estimator = estimator_for(trial.model, trial.params, self.trials.seed)
+        return validation_seconds(estimator, self._size, self.samples[heat], trial.int8)
 
-    def _estimator(self, candidate: Candidate) -> Learner:
-        model, params = self._search.model(candidate), self._search.params(candidate)
-        return estimator_for(model, params, self.trials.seed)
+
+def is_large(data: Dataset) -> bool:
+    """Whether it is a table on which to cross-validate every family would take too long."""
+    n = len(data.X)
+    is_wide = n * data.X.n_features > LARGE_CELLS
+    return not data.cuts and n > (LARGE_ROWS // 2 if is_wide else LARGE_ROWS)
+
+
+def fold_count(data: Dataset) -> int:
+    """So many that, if the rows allow, a single fold has enough of them to test on."""
+    return _within(len(data.X) // _rows_to_test(data), FOLD_COUNTS)
+
+
+def thinned(data: Dataset, folds: Folds, seed: int) -> Folds:
+    """No more folds and test rows than it takes to compare models. Each group stays tested."""
+    wanted, splits = _rows_to_test(data), folds.splits
+    if not (data.groups or data.files):
+        splits = splits[: max(1, round(wanted / len(splits[0].test)))]
+    each = math.ceil(1.5 * wanted / len(splits))
+    kept = [Fold(train, sorted(_mixed(data, test, seed)[:each])) for train, test in splits]
+    return folds._replace(splits=kept)
+
+
+def growing_samples(data: Dataset, folds: Folds, seed: int) -> list[Folds]:
+    """The same tests, after ever more of each fold's training rows, and at last all of them."""
+    most = max(len(split.train) for split in folds.splits)
+    first = _within(FIRST_CELLS // data.X.n_features, FIRST_ROWS)
+    first = min(most, max(first, _rows_with_rare(data, RARE_TO_LEARN)))
+    n_steps = round(math.log(most / first, SAMPLE_GROWTH))
+    sizes = [round(first * (most / first) ** (step / n_steps)) for step in range(n_steps)]
+    mixed = [Fold(_mixed(data, train, seed), test) for train, test in folds.splits]
+    samples = [
+        folds._replace(splits=[Fold(sorted(train[:size]), test) for train, test in mixed])
+        for size in sizes
+    ]
+    return [*samples, folds]
+
+
+def _mixed(data: Dataset, rows: list[int], seed: int) -> list[int]:
+    """The rows in a random order, any start of which has every class at about its share."""
+    shuffled = random.Random(seed).sample(rows, len(rows))
+    if data.regression:
+        return shuffled
+    sizes, seen, place = Counter(data.y[i] for i in rows), Counter[object](), {}
+    for i in shuffled:
+        label = data.y[i]
+        place[i] = seen[label] / sizes[label]
+        seen[label] += 1
+    return sorted(shuffled, key=place.__getitem__)
+
+
+def _rows_to_test(data: Dataset) -> int:
+    usual = _within(TESTED_CELLS // data.X.n_features, TESTED_ROWS)
+    return max(usual, _rows_with_rare(data, RARE_TO_TEST))
+
+
+def _rows_with_rare(data: Dataset, n_rare: int) -> int:
+    """How many rows hold so many that are not of the commonest class."""
+    if data.regression:
+        return 0
+    n = len(data.y)
+    return n_rare * n // max(1, n - max(Counter(data.y).values()))
+
+
+def _within(value: int, limits: tuple[int, int]) -> int:
+    low, high = limits
+    return max(low, min(value, high))
