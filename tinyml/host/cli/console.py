@@ -14,7 +14,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model
 from tinyml.host.text import printable
 from tinyml.host.training.fitting import without_stream
-from tinyml.host.training.folds import Folds
+from tinyml.host.training.folds import FoldPlan
 
 QUIET_SECONDS = 0.3  # work that is done by then shows nothing
 REFRESH_SECONDS = 0.2
@@ -45,7 +45,7 @@ class Status:
         """A callback for `fit`, which shows the task and its steps."""
         return lambda step: self.show(f"{task}, step {step}" if step else task)
 
-    def follow_folds(self, folds: Folds) -> Callable[[int], Callback]:
+    def follow_folds(self, folds: FoldPlan) -> Callable[[int], Callback]:
         """What gives such a callback for each fold."""
         return lambda fold: self.follow(f"fold {fold + 1} of {len(folds.splits)}")
 

@@ -12,7 +12,7 @@ from tinyml.host.data import Dataset
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.text import grid, label_text, listed
 from tinyml.host.training.fitting import PipelinePlan, without_stream
-from tinyml.host.training.folds import Folds
+from tinyml.host.training.folds import FoldPlan
 from tinyml.host.training.metric import Answer, Metric, commonest
 from tinyml.host.training.validation import Confusion, cross_validate
 from tinyml.metrics import accuracy_score, confusion_matrix, mean_squared_error
@@ -102,7 +102,7 @@ def _confusion_table(labels: list[Label], counts: list[list[int]]) -> str:
 
 
 def count_false_alarms(
-    plan: PipelinePlan, data: Dataset, folds: Folds, int8: bool, status: Status
+    plan: PipelinePlan, data: Dataset, folds: FoldPlan, int8: bool, status: Status
 ) -> int | None:
     """The normal rows that a detector calls outliers, held out. None if a fold has too few."""
     follow = status.follow_folds(folds)
@@ -127,7 +127,7 @@ def count_false_alarms(
 
 
 def report_outliers(
-    report: Report, data: Dataset, n_outliers: int, n_alarms: int | None, folds: Folds | None
+    report: Report, data: Dataset, n_outliers: int, n_alarms: int | None, folds: FoldPlan | None
 ) -> None:
     """`n_outliers` are those among the rows that it learned from."""
     report.fields |= {"outliers": n_outliers, "false_alarm_rate": None}

@@ -21,21 +21,7 @@ from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.kinds import describe_trigger, trigger_fields
 from tinyml.host.text import printable
-from tinyml.host.training.catalog import (
-    MODELS,
-    can_resume,
-    estimator_for,
-    model_name,
-    role_of,
-    split_params,
-)
-from tinyml.host.training.defaults import (
-    TypedOptions,
-    usual_learner,
-    usual_params,
-    usual_sensor_params,
-    with_usual_features,
-)
+from tinyml.host.training import catalog, defaults
 from tinyml.host.training.effort import long_wait_notes
 from tinyml.host.training.fitting import (
     PipelinePlan,
@@ -60,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_learning(parser)
     options.add_metric(parser)
     add = parser.add_argument
-    add("--model", help=f"{', '.join(MODELS)} (default: one that suits the data)")
+    add("--model", help=f"{', '.join(catalog.MODELS)} (default: one that suits the data)")
     add("--set", metavar="NAME=VALUE", action="extend", nargs="+", default=[], help="a parameter")
     add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
     add("--resumable", action="store_true", help="let a board go on learning from the file")
@@ -69,9 +55,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
     data, plan = _prepare(args)
-    name, role = data.recipe.model, role_of(plan.estimator)
+    name, role = data.recipe.model, catalog.role_of(plan.estimator)
     args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert
-    if args.resumable and (args.int8 or not can_resume(plan.estimator)):
+    if args.resumable and (args.int8 or not catalog.can_resume(plan.estimator)):
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
@@ -134,29 +120,29 @@ def run(args: Namespace) -> None:
 def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
     """The rows and the learner. The recipe records what was chosen as if it had been typed."""
     typed = parse_assignments(args.set)
-    sensor_params, params = split_params(typed)
-    name = model_name(args.model) if args.model else None
+    sensor_params, params = catalog.split_params(typed)
+    name = catalog.model_name(args.model) if args.model else None
     check_output(args.output, *options.input_files(args.data, *args.more))
-    role = role_of(estimator_for(name, params, args.seed)) if name else None
+    role = catalog.role_of(catalog.estimator_for(name, params, args.seed)) if name else None
     data = read_for_training(options.data_file(args), options.column_choices(args), role)
-    asked = TypedOptions(
+    asked = defaults.TypedOptions(
         args.features, args.magnitude, args.seed, role, args.resumable, sensor_params
     )
     with Status() as status:
-        data = with_usual_features(data, asked, status.follow("making features"))
+        data = defaults.with_usual_features(data, asked, status.follow("making features"))
     if not args.features and data.feature_set == (STATS, None) and is_sound(data.recipe.rate):
         data.notes.append("the six statistics say little of a sound; try --features spectrum")
 
-    chosen = usual_sensor_params(data, asked)
+    chosen = defaults.usual_sensor_params(data, asked)
     if name:
-        usual = usual_params(name, data, args.scale)
+        usual = defaults.usual_params(name, data, args.scale)
         data.notes += [
             f"these columns call for --set {key}={value}, so that is the default"
             for key, value in usual.items()
             if key not in typed
         ]
     else:
-        name, usual = usual_learner(data, asked)
+        name, usual = defaults.usual_learner(data, asked)
         if data.regression:
             data.notes.append(f"the target looks like a quantity, so the model is {name}")
     chosen |= usual
@@ -164,7 +150,7 @@ def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
     implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
     data.recipe.model = name
     data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
-    return data, PipelinePlan(estimator_for(name, params, args.seed), args.scale)
+    return data, PipelinePlan(catalog.estimator_for(name, params, args.seed), args.scale)
 
 
 def _report_stream(report: Report, data: Dataset) -> None:
@@ -194,10 +180,8 @@ def _training_ram(plan: PipelinePlan, pipeline: Pipeline, data: Dataset) -> int:
     width = data.X.n_features
     if data.cuts and not data.cuts.window:  # for events, a pipeline asks how long they are
         width = len(data.cuts.samples) // len(data.X)
-    return (
-        with_sensor_step(data, on_board).memory_needed(len(data.X), width, n_outputs)
-        + data.X.nbytes()
-    )
+    working = with_sensor_step(data, on_board).memory_needed(len(data.X), width, n_outputs)
+    return working + data.X.nbytes()
 
 
 def _report_validation(report: Report, plan: PipelinePlan, validation: Validation) -> None:

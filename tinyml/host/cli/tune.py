@@ -16,7 +16,7 @@ from tinyml.host.text import listed
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.defaults import TypedOptions, with_usual_features
 from tinyml.host.training.fitting import PipelinePlan, with_stream
-from tinyml.host.training.folds import Folds, folds_for
+from tinyml.host.training.folds import FoldPlan, folds_for
 from tinyml.host.training.metric import Metric, commonest, is_lopsided, metric_for
 from tinyml.host.training.trials import Budget, Result, TrialRunner, front_of
 from tinyml.host.tuning.race import Race, fold_count, is_large, thinned
@@ -140,7 +140,7 @@ def _choose_metric(data: Dataset, args: Namespace) -> Metric:
     return metric_for(data, "balanced_accuracy", args.positive)
 
 
-def _choose_folds(data: Dataset, count: int | None, seed: int) -> Folds:
+def _choose_folds(data: Dataset, count: int | None, seed: int) -> FoldPlan:
     """A large table needs only some of its folds, unless the user has asked for a count."""
     can_thin = is_large(data) and not count
     if not count and len(data.X) > MANY_ROWS and not data.groups:

@@ -85,7 +85,7 @@ def estimator_for(name: str, params: Mapping[str, object], seed: int) -> Learner
     return estimator
 
 
-# What the command must know of an estimator, and users need not. No other of its files asks.
+# What the command must know of an estimator, and users need not.
 
 
 def role_of(estimator: Learner) -> int:

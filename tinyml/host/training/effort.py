@@ -16,7 +16,7 @@ from tinyml.base.families.trees import Trees
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.host.data import Dataset
 from tinyml.host.training.catalog import MODELS, can_resume, features_tried, role_of
-from tinyml.host.training.folds import Folds
+from tinyml.host.training.folds import FoldPlan
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
     LinearRegression,
@@ -74,7 +74,7 @@ def fit_seconds(estimator: Learner, size: TaskSize, n_rows: int, int8: bool = Fa
 
 
 def validation_seconds(
-    estimator: Learner, size: TaskSize, folds: Folds, int8: bool = False
+    estimator: Learner, size: TaskSize, folds: FoldPlan, int8: bool = False
 ) -> float:
     """Those of fitting and testing each fold; with `int8`, in both forms."""
     handling, seconds = 20 + 0.3 * size.n_features, 0.0
@@ -153,7 +153,7 @@ def _trees_work(trees: Trees, size: TaskSize, n: int) -> Work:
 
 
 def long_wait_notes(
-    estimator: Learner, data: Dataset, folds: Folds | None, int8: bool, resumable: bool
+    estimator: Learner, data: Dataset, folds: FoldPlan | None, int8: bool, resumable: bool
 ) -> list[str]:
     """If training will take minutes, a note that says so, and what would be quicker."""
     size = size_of(data)

@@ -25,7 +25,7 @@ class Fold(NamedTuple):
     test: list[int]
 
 
-class Folds(NamedTuple):
+class FoldPlan(NamedTuple):
     """The splits, and a few words on how they were made."""
 
     splits: list[Fold]
@@ -36,7 +36,7 @@ class Folds(NamedTuple):
         return f"{len(self.splits)} folds, {self.method}"
 
 
-def folds_for(data: Dataset, count: int | None, seed: int) -> Folds | None:
+def folds_for(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
     """Up to `count` folds, or by default the usual number. None if the rows are too few.
 
     Whatever makes their score unfair goes into the dataset's notes.
@@ -50,14 +50,14 @@ def folds_for(data: Dataset, count: int | None, seed: int) -> Folds | None:
     return None
 
 
-def normal_folds(data: Dataset, count: int | None, seed: int) -> Folds | None:
+def normal_folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
     """The same for a detector's rows, which have no targets."""
     if count == 0 or (data.groups and len(set(data.groups)) < 2):
         return None
     return _folds(replace(data, y=[0.0] * len(data.X), regression=True), count, seed)
 
 
-def _folds(data: Dataset, count: int | None, seed: int) -> Folds | None:
+def _folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
     if data.groups:
         return _by_group(data, count)
     count = count or USUAL_COUNT
@@ -73,7 +73,7 @@ def _folds(data: Dataset, count: int | None, seed: int) -> Folds | None:
     return _by_original(data, count, seed) or _by_row(data, count, shuffle=True, seed=seed)
 
 
-def _by_file(data: Dataset, count: int, seed: int) -> Folds | None:
+def _by_file(data: Dataset, count: int, seed: int) -> FoldPlan | None:
     """Whole files; or None, if most classes are in only one."""
     classes = [None] * len(data.y) if data.regression else data.y
     pairs = list(dict.fromkeys(zip(data.files, classes)))
@@ -90,11 +90,11 @@ def _by_file(data: Dataset, count: int, seed: int) -> Folds | None:
     count = min(count, max(n_files.values()))
     if len(pairs) > len(files):  # some file holds several classes
         dealt = GroupsOfEachClass(count).split(data.X, data.y, data.files)
-        return Folds(_splits(dealt), "of whole files")
+        return FoldPlan(_splits(dealt), "of whole files")
     splitter = StratifiedKFold(count, shuffle=True, random_state=seed)
     tests = [test for _, test in splitter.split(pairs, [str(label) for _, label in pairs])]
     splits = [_holding_out(data.files, {files[at] for at in test}) for test in tests]
-    return Folds(splits, "of whole files")
+    return FoldPlan(splits, "of whole files")
 
 
 def _originals(data: Dataset) -> list[int]:
@@ -103,7 +103,7 @@ def _originals(data: Dataset) -> list[int]:
     return [first.setdefault((*row, y), i) for i, (row, y) in enumerate(zip(data.X, data.y))]
 
 
-def _by_original(data: Dataset, count: int, seed: int) -> Folds | None:
+def _by_original(data: Dataset, count: int, seed: int) -> FoldPlan | None:
     """Folds that keep copies of a row together; or None, if there are few copies.
 
     Rows of a few coarse columns are equal by chance, as new rows will be. Those are no copies.
@@ -124,7 +124,7 @@ def _by_original(data: Dataset, count: int, seed: int) -> Folds | None:
         "so each is kept in that one's fold"
     )
     tests = [{distinct[at] for at in split.test} for split in folds.splits]
-    return Folds([_holding_out(originals, test) for test in tests], folds.method)
+    return FoldPlan([_holding_out(originals, test) for test in tests], folds.method)
 
 
 def _chance_of_equal(values: Sequence[float]) -> float:
@@ -133,7 +133,7 @@ def _chance_of_equal(values: Sequence[float]) -> float:
     return sum(count * (count - 1) for count in Counter(values).values()) / (n * (n - 1))
 
 
-def _note_repeats(data: Dataset, folds: Folds) -> None:
+def _note_repeats(data: Dataset, folds: FoldPlan) -> None:
     originals, n_seen = _originals(data), 0
     for split in folds.splits:
         trained = {originals[i] for i in split.train}
@@ -154,7 +154,7 @@ def _splits(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> list[Fold]:
     return [Fold(list(train), list(test)) for train, test in pairs]
 
 
-def _by_group(data: Dataset, count: int | None) -> Folds:
+def _by_group(data: Dataset, count: int | None) -> FoldPlan:
     n_groups = Counter(label for label, _ in dict.fromkeys(zip(data.y, data.groups)))
     if not data.regression and (lone := [label for label, n in n_groups.items() if n == 1]):
         data.notes.append(
@@ -163,13 +163,13 @@ def _by_group(data: Dataset, count: int | None) -> Folds:
         )
     if len(set(data.groups)) <= (count or MAX_GROUPS_LEFT_OUT):
         pairs = LeaveOneGroupOut().split(data.X, None, data.groups)
-        return Folds(_splits(pairs), "one group left out at a time")
+        return FoldPlan(_splits(pairs), "one group left out at a time")
     splitter_class = GroupKFold if data.regression else GroupsOfEachClass
     pairs = splitter_class(count or USUAL_COUNT).split(data.X, data.y, data.groups)
-    return Folds(_splits(pairs), "of whole groups")
+    return FoldPlan(_splits(pairs), "of whole groups")
 
 
-def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> Folds | None:
+def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> FoldPlan | None:
     """Each fold needs two targets to score, or else rows of the two largest classes."""
     if data.regression:
         most = len(data.y) // 2
@@ -180,10 +180,10 @@ def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> Folds | 
     splitter_class = KFold if data.regression else StratifiedKFold
     splitter = splitter_class(min(count, most), shuffle=shuffle, random_state=seed)
     method = "shuffled" if data.regression else "stratified"
-    return Folds(_splits(splitter.split([[label] for label in data.y], data.y)), method)
+    return FoldPlan(_splits(splitter.split([[label] for label in data.y], data.y)), method)
 
 
-def _by_recording(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
+def _by_recording(data: Dataset, cuts: Cuts, count: int) -> FoldPlan | None:
     """Whole recordings, stratified; or None, if some class has too few of them."""
     recording_of = [
         ((span.recording.path, span.recording.key), None if data.regression else label)
@@ -203,15 +203,15 @@ def _by_recording(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
         return None
     tests = [test for _, test in StratifiedKFold(min(count, most)).split(recordings, labels)]
     splits = [_holding_out(recording_of, {recordings[at] for at in test}) for test in tests]
-    return Folds(splits, "of whole recordings")
+    return FoldPlan(splits, "of whole recordings")
 
 
-def _by_time(data: Dataset, cuts: Cuts, count: int) -> Folds | None:
+def _by_time(data: Dataset, cuts: Cuts, count: int) -> FoldPlan | None:
     folds = _by_row(data, count, shuffle=False)
     if not folds:
         return None
     splits = [_without_overlap(split, cuts) for split in folds.splits]
-    return Folds(splits, "stretches of time that share no sample")
+    return FoldPlan(splits, "stretches of time that share no sample")
 
 
 def _without_overlap(split: Fold, cuts: Cuts) -> Fold:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tinyml.core.hints import Label, Values
 from tinyml.core.spelling import folded
@@ -13,18 +13,27 @@ from tinyml import metrics
 from tinyml.host.data import Dataset
 from tinyml.host.text import listed
 
+Measures: TypeAlias = dict[str, Callable[..., float]]
+OF_ALL_ROWS: Measures = {
+    "accuracy": metrics.accuracy_score,
+    "r2": metrics.r2_score,
+    "mae": metrics.mean_absolute_error,
+    "rmse": metrics.root_mean_squared_error,
+}
+# These tell one class from the rest: by the labels, or by how the rows are ranked.
+OF_EACH_CLASS: Measures = {
+    "balanced_accuracy": metrics.recall_score,
+    "f1": metrics.f1_score,
+    "f1_macro": metrics.f1_score,
+    "precision": metrics.precision_score,
+    "recall": metrics.recall_score,
+}
+RANKING: Measures = {
+    "roc_auc": metrics.roc_auc_score,
+    "average_precision": metrics.average_precision_score,
+}
 OF_ONE_CLASS = ("f1", "precision", "recall", "average_precision")  # if there are two
-RANKING = ("roc_auc", "average_precision")
-FOR_CLASSES = (
-    "accuracy",
-    "balanced_accuracy",
-    "f1",
-    "f1_macro",
-    "precision",
-    "recall",
-    *RANKING,
-    "log_loss",
-)
+FOR_CLASSES = ("accuracy", *OF_EACH_CLASS, *RANKING, "log_loss")
 FOR_QUANTITIES = ("r2", "mae", "rmse")
 LOSSES = ("log_loss", "mae", "rmse")  # of which less is better
 OTHER_SPELLINGS = {
@@ -90,18 +99,10 @@ class Metric(NamedTuple):
 
     def score(self, y: list[Label], answers: Sequence[Answer]) -> float:
         """How good the answers are, where y is the truth."""
-        predicted = [answer.label for answer in answers]
-        match self.name:
-            case "accuracy":
-                return metrics.accuracy_score(y, predicted)
-            case "r2":
-                return metrics.r2_score(y, predicted)
-            case "mae":
-                return float(metrics.mean_absolute_error(y, predicted))
-            case "rmse":
-                return float(metrics.root_mean_squared_error(y, predicted))
-            case "log_loss":
-                return _log_loss(y, [answer.support or {} for answer in answers])
+        if self.name == "log_loss":
+            return _log_loss(y, [answer.support or {} for answer in answers])
+        if self.name in OF_ALL_ROWS:
+            return float(OF_ALL_ROWS[self.name](y, [answer.label for answer in answers]))
         classes = list(dict.fromkeys(y)) if self.positive is None else [self.positive]
         return fmean(self._of_class(label, y, answers) for label in classes)
 
@@ -112,18 +113,9 @@ class Metric(NamedTuple):
             if len(set(truth)) < 2:
                 raise ValueError(f"--metric {self.name} needs rows of {label!r}, and of others")
             support = [(answer.support or {}).get(label, 0.0) for answer in answers]
-            if self.name == "roc_auc":
-                return float(metrics.roc_auc_score(truth, support))
-            return float(metrics.average_precision_score(truth, support))
-        measures: dict[str, Callable[..., float]] = {
-            "balanced_accuracy": metrics.recall_score,
-            "recall": metrics.recall_score,
-            "precision": metrics.precision_score,
-            "f1": metrics.f1_score,
-            "f1_macro": metrics.f1_score,
-        }
+            return float(RANKING[self.name](truth, support))
         said = [int(answer.label == label) for answer in answers]
-        return measures[self.name](truth, said, zero_division=0)
+        return OF_EACH_CLASS[self.name](truth, said, zero_division=0)
 
     def baseline(self, y: list[Label]) -> float:
         """The score of always guessing the mean; or the commonest class, at the classes' shares."""

@@ -16,7 +16,7 @@ from tinyml.host.files import model_bytes
 from tinyml.host.kinds import operations
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.fitting import PipelinePlan, notes_of, warnings_heard, with_stream
-from tinyml.host.training.folds import Folds
+from tinyml.host.training.folds import FoldPlan
 from tinyml.host.training.metric import Metric
 from tinyml.host.training.validation import Confusion, Outcome, cross_validate
 from tinyml.quantization import quantize
@@ -25,7 +25,7 @@ SCORE_DIGITS = 9  # scores that agree this far are a tie
 OVERSIZE_COST = 0.05  # the merit that a file loses for each doubling past the limit
 
 
-class Trial(NamedTuple):
+class ModelTrial(NamedTuple):
     """A model to try, on these features if the rows are windows or events.
 
     With a `sample`, it is validated on those folds, and the last one's model is the result.
@@ -34,7 +34,7 @@ class Trial(NamedTuple):
     features: FeatureSet | None
     model: str
     params: dict[str, object]
-    sample: Folds | None = None
+    sample: FoldPlan | None = None
     int8: bool = True  # whether its 8-bit copy is tried too
 
 
@@ -107,13 +107,13 @@ class TrialRunner:
     """What each worker needs in order to try a candidate."""
 
     data: Dataset
-    folds: Folds
+    folds: FoldPlan
     scaler: str | None
     seed: int
     metric: Metric
     _datasets: dict[FeatureSet, Dataset] = field(default_factory=dict)  # each is made once
 
-    def run(self, trial: Trial, seconds: float) -> list[Result]:
+    def run(self, trial: ModelTrial, seconds: float) -> list[Result]:
         """Its float and 8-bit forms; or nothing, if it diverges or takes too long."""
         check_time = _time_limit(seconds)
         try:
@@ -123,7 +123,7 @@ class TrialRunner:
 
     def refitted(self, result: Result, seconds: float) -> Result | None:
         """A table's result, with a file that learned from all the rows; or None, as for `run`."""
-        plan = self._plan(Trial(None, result.model, result.params), self.data)
+        plan = self._plan(ModelTrial(None, result.model, result.params), self.data)
         try:
             with warnings_heard() as heard:
                 model = as_predictor(plan.fit(self.data.X, self.data.y, _time_limit(seconds)))
@@ -147,14 +147,14 @@ class TrialRunner:
             self._datasets[features] = with_features(self.data, features, self.seed, progress)
         return self._datasets[features]
 
-    def _plan(self, trial: Trial, data: Dataset) -> PipelinePlan:
+    def _plan(self, trial: ModelTrial, data: Dataset) -> PipelinePlan:
         """The recipe records the settings with which `train` would make the same."""
         assignments = [f"{param}={value}" for param, value in trial.params.items()]
         data.recipe.model = trial.model
         data.recipe.settings = Settings(assignments, self.scaler, self.seed)
         return PipelinePlan(estimator_for(trial.model, trial.params, self.seed), self.scaler)
 
-    def _results(self, trial: Trial, data: Dataset, progress: Callback) -> list[Result]:
+    def _results(self, trial: ModelTrial, data: Dataset, progress: Callback) -> list[Result]:
         plan, folds = self._plan(trial, data), trial.sample or self.folds
         int8 = trial.int8 and plan.has_int8()
         with warnings_heard() as heard:
@@ -171,7 +171,7 @@ class TrialRunner:
                 results.append(self._result(trial, small, True, heard))
         return results
 
-    def _result(self, trial: Trial, outcome: Outcome, int8: bool, heard: list[str]) -> Result:
+    def _result(self, trial: ModelTrial, outcome: Outcome, int8: bool, heard: list[str]) -> Result:
         data = outcome.data
         model = with_stream(data, outcome.model)
         content = model_bytes(model, data.recipe.to_bytes())

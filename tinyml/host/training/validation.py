@@ -11,7 +11,7 @@ from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset
 from tinyml.host.training.fitting import PipelinePlan
-from tinyml.host.training.folds import Folds
+from tinyml.host.training.folds import FoldPlan
 from tinyml.host.training.metric import Answer, Metric
 from tinyml.quantization import quantize
 
@@ -23,7 +23,7 @@ class Outcome:
 
     model: Predictor  # the last fold's
 
-    def __init__(self, data: Dataset, folds: Folds, metric: Metric) -> None:
+    def __init__(self, data: Dataset, folds: FoldPlan, metric: Metric) -> None:
         self.data = data
         self.folds = folds
         self.metric = metric
@@ -76,7 +76,7 @@ class Validation(NamedTuple):
 def cross_validate(
     plan: PipelinePlan,
     data: Dataset,
-    folds: Folds,
+    folds: FoldPlan,
     metric: Metric,
     int8: bool,
     progress_of: Callable[[int], Callback],

@@ -12,11 +12,11 @@ FIRST_TURNS = 4  # as many as a start has neighbours along two axes
 TURNS_BEFORE_LATE = 12  # that the quick families have before a slow one starts
 
 
-class Candidate(NamedTuple):
+class GridPoint(NamedTuple):
     """A family, by its number, and a position along each of its axes."""
 
     family: int
-    point: tuple[int, ...]
+    position: tuple[int, ...]
 
 
 class Waiting(NamedTuple):
@@ -24,39 +24,40 @@ class Waiting(NamedTuple):
 
     loss: float
     tie_break: tuple[int, ...]
-    candidate: Candidate
+    candidate: GridPoint
 
 
 class GridWalk:
     """A best-first walk over each family's grid. Several candidates may be out at once."""
 
     def __init__(
-        self, families: list[Family], starts: list[Candidate] | None = None, upwards: bool = False
+        self, families: list[Family], starts: list[GridPoint] | None = None, upwards: bool = False
     ) -> None:
         """With `starts`, it searches only from those. `upwards` tries larger values first."""
         self.upwards = upwards
         self.families = families
         self.starts = starts or [
-            Candidate(f, tuple(axis.values.index(axis.start) for axis in family.axes.values()))
+            GridPoint(f, tuple(axis.values.index(axis.start) for axis in family.axes.values()))
             for f, family in enumerate(families)
         ]
         self.queues: list[list[Waiting]] = [[] for _ in families]  # a heap for each family
         self.tried = set(self.starts)
         self.turns = Counter[int]()
 
-    def model(self, candidate: Candidate) -> str:
+    def model(self, candidate: GridPoint) -> str:
         """Its name in the catalogue."""
         return self.families[candidate.family].model
 
-    def params(self, candidate: Candidate) -> dict[str, object]:
+    def params(self, candidate: GridPoint) -> dict[str, object]:
         """Its parameters: those that vary, and then the fixed ones."""
         family = self.families[candidate.family]
         varied = {
-            name: axis.values[at] for (name, axis), at in zip(family.axes.items(), candidate.point)
+            name: axis.values[at]
+            for (name, axis), at in zip(family.axes.items(), candidate.position)
         }
         return {**varied, **family.fixed}
 
-    def next(self) -> Candidate | None:
+    def next(self) -> GridPoint | None:
         """The most promising one that is untried, or None if none is waiting."""
         if self.starts and not self._must_wait(self.starts[0]):
             return self.starts.pop(0)
@@ -73,17 +74,17 @@ class GridWalk:
         """Whether each quick family's start has been handed out, and some neighbours too."""
         return self.turns.total() >= FIRST_TURNS
 
-    def report(self, candidate: Candidate, merit: float) -> None:
+    def report(self, candidate: GridPoint, merit: float) -> None:
         """Queue the candidates one step away, on this one's merit."""
-        family, point = candidate.family, candidate.point
+        family, position = candidate.family, candidate.position
         for a, axis in enumerate(self.families[family].axes.values()):
-            for at in (point[a] - 1, point[a] + 1):
+            for at in (position[a] - 1, position[a] + 1):
                 if 0 <= at < len(axis.values):
-                    neighbor = Candidate(family, (*point[:a], at, *point[a + 1 :]))
-                    tie_break = (point[a] - at, a) if self.upwards else ()
+                    neighbor = GridPoint(family, (*position[:a], at, *position[a + 1 :]))
+                    tie_break = (position[a] - at, a) if self.upwards else ()
                     heapq.heappush(self.queues[family], Waiting(-merit, tie_break, neighbor))
 
-    def _must_wait(self, start: Candidate) -> bool:
+    def _must_wait(self, start: GridPoint) -> bool:
         return self.families[start.family].is_late and self.turns.total() < TURNS_BEFORE_LATE
 
     def _next_loss(self, family: int) -> float:

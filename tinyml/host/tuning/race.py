@@ -15,9 +15,9 @@ from dataclasses import replace
 from tinyml.host.data import Dataset
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.effort import fit_seconds, size_of, validation_seconds
-from tinyml.host.training.folds import Fold, Folds
-from tinyml.host.training.trials import Budget, Result, Trial, TrialRunner
-from tinyml.host.tuning.grid_walk import Candidate, GridWalk
+from tinyml.host.training.folds import Fold, FoldPlan
+from tinyml.host.training.trials import Budget, ModelTrial, Result, TrialRunner
+from tinyml.host.tuning.grid_walk import GridPoint, GridWalk
 from tinyml.host.tuning.schedule import MIN_TRIAL_SECONDS, Schedule, Task
 
 HEAT_GROWTH = 2  # each heat has so many times the seconds of the one before
@@ -52,8 +52,8 @@ class Race(Schedule):
         self._walk = GridWalk(families, upwards=True)
         self._walk.starts.sort(key=lambda start: self._estimate(start, 0))
         self._heat_ends = self._share_of_heat() * budget.seconds
-        self._merits: dict[Candidate, float] = {}  # in this heat
-        self._running: dict[Candidate, float] = {}  # when each began
+        self._merits: dict[GridPoint, float] = {}  # in this heat
+        self._running: dict[GridPoint, float] = {}  # when each began
         self._refitted: Result | None = None
         # For each model, the seconds that its last trial took for each one that was estimated:
         self._pace: dict[str, float] = {}
@@ -119,24 +119,24 @@ class Race(Schedule):
         estimate = fit_seconds(estimator, self._size, len(self.trials.data.X), result.int8)
         return self._pace[result.model] * estimate
 
-    def _affordable(self, now: float) -> Candidate | None:
+    def _affordable(self, now: float) -> GridPoint | None:
         """The search's next that there is time for. Until there is a result, any will do."""
         while candidate := self._walk.next():
             if not (self.found or self._running) or self._fits(candidate, self._heat, now):
                 return candidate
         return None
 
-    def _fits(self, candidate: Candidate, heat: int, now: float) -> bool:
+    def _fits(self, candidate: GridPoint, heat: int, now: float) -> bool:
         needed = CAUTION * self._expected(candidate, heat)
         if self._is_opening(candidate) and needed > OPENING_SHARE * self.budget.seconds:
             return False
         return needed <= self._time_for(candidate, now)
 
-    def _time_for(self, candidate: Candidate, now: float) -> float:
+    def _time_for(self, candidate: GridPoint, now: float) -> float:
         """Nothing is held back from a family's first trial, since the leader may yet change."""
         return self.budget.seconds - now if self._is_opening(candidate) else self._time_left(now)
 
-    def _is_opening(self, candidate: Candidate) -> bool:
+    def _is_opening(self, candidate: GridPoint) -> bool:
         return self._walk.model(candidate) not in self._pace
 
     def _time_left(self, now: float) -> float:
@@ -158,7 +158,7 @@ class Race(Schedule):
             for best in self._best_of_each_family()
         )
 
-    def _is_contender(self, candidate: Candidate) -> bool:
+    def _is_contender(self, candidate: GridPoint) -> bool:
         return self._merits[candidate] >= max(self._merits.values()) - CONTENDER_MARGIN
 
     def _advance(self, now: float) -> None:
@@ -178,23 +178,23 @@ class Race(Schedule):
         n_left = len(self.samples) - self._heat
         return 1 / sum(float(HEAT_GROWTH**later) for later in range(n_left))
 
-    def _best_of_each_family(self) -> list[Candidate]:
+    def _best_of_each_family(self) -> list[GridPoint]:
         """In this heat, the best first."""
-        best: dict[int, Candidate] = {}
+        best: dict[int, GridPoint] = {}
         for candidate in sorted(self._merits, key=self._merits.__getitem__, reverse=True):
             best.setdefault(candidate.family, candidate)
         return list(best.values())
 
-    def _trial(self, candidate: Candidate, heat: int) -> Trial:
+    def _trial(self, candidate: GridPoint, heat: int) -> ModelTrial:
         """8-bit copies wait for the last heat, unless the size may decide."""
         model, params = self._walk.model(candidate), self._walk.params(candidate)
         int8 = heat + 1 == len(self.samples) or self.budget.max_bytes is not None
-        return Trial(None, model, params, self.samples[heat], int8)
+        return ModelTrial(None, model, params, self.samples[heat], int8)
 
-    def _expected(self, candidate: Candidate, heat: int) -> float:
+    def _expected(self, candidate: GridPoint, heat: int) -> float:
         return self._pace.get(self._walk.model(candidate), 1.0) * self._estimate(candidate, heat)
 
-    def _estimate(self, candidate: Candidate, heat: int) -> float:
+    def _estimate(self, candidate: GridPoint, heat: int) -> float:
         trial = self._trial(candidate, heat)
         estimator = estimator_for(trial.model, trial.params, self.trials.seed)
         return validation_seconds(estimator, self._size, self.samples[heat], trial.int8)
@@ -212,7 +212,7 @@ def fold_count(data: Dataset) -> int:
     return _within(len(data.X) // _rows_to_test(data), FOLD_COUNTS)
 
 
-def thinned(data: Dataset, folds: Folds, seed: int) -> Folds:
+def thinned(data: Dataset, folds: FoldPlan, seed: int) -> FoldPlan:
     """No more folds and test rows than it takes to compare models. Each group stays tested."""
     wanted, splits = _rows_to_test(data), folds.splits
     if not (data.groups or data.files):
@@ -222,7 +222,7 @@ def thinned(data: Dataset, folds: Folds, seed: int) -> Folds:
     return folds._replace(splits=kept)
 
 
-def growing_samples(data: Dataset, folds: Folds, seed: int) -> list[Folds]:
+def growing_samples(data: Dataset, folds: FoldPlan, seed: int) -> list[FoldPlan]:
     """The same tests, after ever more of each fold's training rows, and at last all of them."""
     most = max(len(split.train) for split in folds.splits)
     first = _within(FIRST_CELLS // data.X.n_features, FIRST_ROWS)

@@ -9,9 +9,9 @@ from statistics import stdev
 from typing import NamedTuple
 
 from tinyml.host.data import FeatureSet
-from tinyml.host.training.trials import SCORE_DIGITS, Budget, Result, Trial, TrialRunner
+from tinyml.host.training.trials import SCORE_DIGITS, Budget, ModelTrial, Result, TrialRunner
 from tinyml.host.tuning.families import Family, families_for, scouts_for
-from tinyml.host.tuning.grid_walk import Candidate, GridWalk
+from tinyml.host.tuning.grid_walk import GridPoint, GridWalk
 
 STALLED_SHARE = 0.25  # of the time, with no gain
 LATEST_SHARE = 0.75  # by when the scouting starts in any case
@@ -25,8 +25,8 @@ MIN_TRIAL_SECONDS = 1.0
 class Task(NamedTuple):
     """A trial, and its place in a search unless it is a scout."""
 
-    trial: Trial
-    candidate: Candidate | None
+    trial: ModelTrial
+    candidate: GridPoint | None
 
 
 class Schedule:
@@ -39,7 +39,7 @@ class Schedule:
         self.usual = trials.data.feature_set
         self._walks = {self.usual: self._walk_for(trials.data.X.n_features)}
         self._scouts = [
-            Trial(rival, model, params)
+            ModelTrial(rival, model, params)
             for rival in rivals
             for model, params in scouts_for(trials.metric)
         ]
@@ -56,7 +56,7 @@ class Schedule:
         for features in (self._leader(), self.usual):
             walk = self._walks[features]
             if candidate := walk.next():
-                trial = Trial(features, walk.model(candidate), walk.params(candidate))
+                trial = ModelTrial(features, walk.model(candidate), walk.params(candidate))
                 return Task(trial, candidate)
         return Task(self._scouts.pop(0), None) if self._scouts else None
 

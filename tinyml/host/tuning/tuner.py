@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tinyml.host.training.trials import Result, Trial, TrialRunner, front_of
+from tinyml.host.training.trials import ModelTrial, Result, TrialRunner, front_of
 from tinyml.host.tuning.schedule import Schedule, Task
 
 if TYPE_CHECKING:  # importing it fails where there are no processes
@@ -118,5 +118,5 @@ def _start_worker(trials: TrialRunner) -> None:
     _worker_trials = trials
 
 
-def _run_trial(trial: Trial, seconds: float) -> list[Result]:
+def _run_trial(trial: ModelTrial, seconds: float) -> list[Result]:
     return _worker_trials.run(trial, seconds)
