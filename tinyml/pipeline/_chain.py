@@ -7,54 +7,22 @@ from tinyml.base.estimator import CLASSIFIER, TRANSFORMER, WINDOW
 from tinyml.base.nesting import method_of
 from tinyml.base.own_step import OwnStep, bare
 from tinyml.base.unsaved import Unsaved
-from tinyml.pipeline._fitting import Undo, cut_and_fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from tinyml.core.hints import Callback, Column, Label, Scores, T, Table, Values
+    from tinyml.core.hints import Column, Label, Scores, T, Table, Values
     from tinyml.base.estimator import Estimator
-    from tinyml.base.families.streams import StreamFeatures
-
-
-def fit(
-    steps: "list[Estimator]",
-    source: "StreamFeatures | None",
-    X: "Table",
-    y: "Column | None",
-    progress: "Callback | None",
-    partly: bool,
-    finish: "Callable[..., object]",
-) -> None:
-    """As `fit` in _fitting.py. A failure restores tinyml's steps, but not a user's own."""
-    final = steps[-1]
-
-    def watchdog(_: int) -> None:
-        if progress:
-            progress(0)
-
-    with Undo(steps):
-        if source:
-            X, labels = cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
-            y = None if y is None else labels
-        for step in steps[1 if source else 0 : -1]:
-            if partly and (final if isinstance(step, OwnStep) else step)._state:
-                X = through([step], X)
-            elif isinstance(step, OwnStep):
-                X = _dense(step.fit_transform(X, y))
-            else:
-                X = through([step.fit(X, y, watchdog)], X)
-        finish(X, y)
 
 
 def through(transforms: "Sequence[Estimator]", X: "Table") -> "Table":
     for step in transforms:
-        X = _dense(method_of(bare(step), "transform")(X))
+        X = dense(method_of(bare(step), "transform")(X))
     return X
 
 
-def _dense(X: "Table | None") -> "Table":
+def dense(X: "Table | None") -> "Table":
     if X is None:
         raise ValueError("a step's transform must return the rows, but gave None")
     return X.toarray() if hasattr(X, "toarray") else X

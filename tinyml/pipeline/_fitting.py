@@ -4,9 +4,11 @@ from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.labels import encode
 from tinyml.core.progress import Progress, commit
+from tinyml.matrix import Matrix
 from tinyml.base.estimator import CLASSIFIER, REGRESSOR, WINDOW
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.transformer import Transformer
+from tinyml.pipeline._joining import are_stages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,11 +16,15 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models import recordings
+    from tinyml.base import own_step
     from tinyml.base.estimator import Estimator
     from tinyml.base.families.streams import StreamFeatures
     from tinyml.base.online import OnlineLearner
+    from tinyml.pipeline import _chain
 else:
     recordings = delayed("tinyml.models.recordings")
+    own_step = delayed("tinyml.base.own_step")
+    _chain = delayed("tinyml.pipeline._chain")
 
 
 class Undo:
@@ -54,8 +60,13 @@ def fit(
     """Fit the transforms, or `partly` those not yet fitted. `finish` takes their result.
 
     `source` is the first step, if that takes raw samples.
+
+    Numeric stages hand on a Matrix, which saves a board its RAM. Any other steps hand on whatever
+    their `transform` gives. A failure restores tinyml's steps, but not a user's own.
     """
     first, final, given = steps[0], steps[-1], X
+    transforms = [step for step in steps[:-1] if step._ROLE != WINDOW]
+    in_matrices = are_stages(steps)
     keeps_names = partly and (final if first._ROLE == WINDOW else first)._state is not None
     if keeps_names:
         first._predictor()._check_names(X)
@@ -64,31 +75,41 @@ def fit(
         if progress:
             progress(0)
 
-    transforms = [step for step in steps[:-1] if isinstance(step, Transformer)]
     with Undo(steps):
         if source:
-            X, labels = cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
+            X, labels = _cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
             y = None if y is None else labels
-        if transforms:
-            rows = as_matrix(X)
-            # y is checked now, before a scaler that works in place has changed X.
-            if final._ROLE == REGRESSOR:
-                as_targets(y, rows.n_rows)
-            elif final._ROLE == CLASSIFIER and not partly:
-                encode(y, rows.n_rows)
-            for step in transforms:
-                if not (partly and step._state):
-                    step.fit(rows, None, watchdog)
+        rows = _checked_matrix(X, y, final, partly) if in_matrices and transforms else X
+        for step in transforms:
+            if not in_matrices and isinstance(step, own_step.OwnStep):
+                is_fitted = partly and final._state  # which a user's own step cannot tell
+                if not is_fitted:
+                    rows = _chain.dense(step.fit_transform(rows, y))
+                    continue
+            elif not (partly and step._state):
+                step.fit(rows, y, watchdog)
+            if in_matrices and isinstance(step, Transformer) and isinstance(rows, Matrix):
                 rows = step._transform_matrix(rows, rows is not X or not step.copy)
-            X = rows
+            else:
+                rows = _chain.through([step], rows)
         if final._ROLE != WINDOW:  # which has had its fit
-            finish(X, y)
-        if not keeps_names:
+            finish(rows, y)
+        if first._IS_NUMERIC and not keeps_names:  # it may have seen X only as a Matrix
             first._predictor().column_names = ()
             first._predictor()._take_names(given)
 
 
-def cut_and_fit(
+def _checked_matrix(X: "Table", y: "Column | None", final: "Estimator", partly: bool) -> Matrix:
+    """X as numbers. y is checked too, before a scaler that works in place has changed X."""
+    rows = as_matrix(X)
+    if final._ROLE == REGRESSOR:
+        as_targets(y, rows.n_rows)
+    elif final._ROLE == CLASSIFIER and not partly:
+        encode(y, rows.n_rows)
+    return rows
+
+
+def _cut_and_fit(
     first: "StreamFeatures",
     X: "Table",
     y: "Column | None",

@@ -4,9 +4,8 @@ from tinyml.core.delay import delayed
 from tinyml.core.params import check_that
 from tinyml.core.platform import IN_MONTY
 from tinyml.core.progress import commit
-from tinyml.models.predictor import Predictor
 from tinyml.base.estimator import CLASSIFIER, CLUSTERER, TRANSFORMER, WINDOW, Estimator, Learner
-from tinyml.base.state import predictor_of
+from tinyml.pipeline._joining import are_stages, is_current, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,17 +15,17 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
+    from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stream
     from tinyml.base import nesting
     from tinyml.base.families.streams import StreamFeatures
     from tinyml.base.online import OnlineLearner
-    from tinyml.pipeline import _chain, _fitting, _flattening, _named_steps
+    from tinyml.pipeline import _chain, _fitting, _step_list
 else:  # a pipeline that resumes from a file and learns on needs none of these
     nesting = delayed("tinyml.base.nesting")
     _chain = delayed("tinyml.pipeline._chain")
     _fitting = delayed("tinyml.pipeline._fitting")
-    _flattening = delayed("tinyml.pipeline._flattening")
-    _named_steps = delayed("tinyml.pipeline._named_steps")
+    _step_list = delayed("tinyml.pipeline._step_list")
 
 
 class Pipeline(Learner):
@@ -55,7 +54,7 @@ class Pipeline(Learner):
 
     def __init__(
         self,
-        steps: "_named_steps.Steps",
+        steps: "_step_list.Steps",
         *,
         transform_input: None = None,
         memory: object = None,
@@ -235,7 +234,7 @@ class Pipeline(Learner):
         """
         self._check_params()
         steps, source = self._steps(), self._source()
-        return _named_steps.memory_needed(steps, source, n_samples, n_features, n_classes, online)
+        return _step_list.memory_needed(steps, source, n_samples, n_features, n_classes, online)
 
     def __getitem__(self, key: "int | str | slice") -> "Any":
         """A step, by its position or its name; or for a slice, a pipeline of those very steps."""
@@ -246,14 +245,14 @@ class Pipeline(Learner):
     def _check_params(self) -> None:
         check_that(False, "transform_input", self.transform_input, "", None)
         check_that(not isinstance(self.memory, float), "memory", self.memory, "a path", None)
-        _named_steps.check_names(self.steps)
-        _named_steps.check_steps(self._named(), self._source())
+        _step_list.check_names(self.steps)
+        _step_list.check_steps(self._named(), self._source())
 
     def _named(self) -> "Sequence[tuple[str, Estimator]]":
         """Its single steps: `steps` itself, if each of those is one."""
         for _, step in self.steps:
             if not (isinstance(step, Estimator) and step._IS_SINGLE):
-                return _flattening.flattened(self.steps)
+                return _step_list.flattened(self.steps)
         return self.steps
 
     def _steps(self) -> "list[Estimator]":
@@ -265,7 +264,7 @@ class Pipeline(Learner):
     def _online_final(self) -> "OnlineLearner":
         _, step = self.steps[-1]
         if not hasattr(step, "_learn"):
-            _, step = _flattening.flattened(self.steps)[-1]
+            _, step = _step_list.flattened(self.steps)[-1]
         if not hasattr(step, "_learn"):
             raise ValueError("a %s cannot learn online" % type(self.steps[-1][1]).__name__)
         final: OnlineLearner = step
@@ -300,43 +299,24 @@ class Pipeline(Learner):
         partly: bool,
         finish: "Callable[..., object]",
     ) -> None:
-        steps = self._steps()
-        fit = _fitting.fit if _are_stages(steps) else _chain.fit
-        fit(steps, self._source(), X, y, progress, partly, finish)
+        _fitting.fit(self._steps(), self._source(), X, y, progress, partly, finish)
         if self._source():
             self._predictor()  # joined now, so that not even the first push allocates
         self._publish()
 
-    def _is_joined(self) -> bool:
-        """Whether `_whole` is made of the steps as they are now."""
-        if len(self._parts) != len(self.steps):
-            return False
-        for at in range(len(self._parts)):
-            if self.steps[at][1]._predictor() is not self._parts[at]:
-                return False
-        return True
-
-    def _predictor(self) -> Predictor:
-        if self._whole is None or not self._is_joined():
-            steps = self._steps()
-            chain = None if _are_stages(steps) else _chain.chain_for(self._named())
+    def _predictor(self) -> "Predictor":
+        if self._whole is None or not is_current(self._parts, self.steps):
+            named, steps = self._named(), self._steps()
+            chain = None if are_stages(steps) else _chain.chain_for(named)
             if chain:
                 return chain
             parts = [step._predictor() for step in steps]
-            for part, after in zip(parts, parts[1:]):
-                if after.n_features_in_ not in (0, part.stages[-1].n_outputs):
-                    raise ValueError("a step has changed its width since the fit: fit it again")
-            whole = predictor_of([stage for part in parts for stage in part.stages])
-            whole.recipe_json = self._whole.recipe_json if self._whole else b""
             self._parts = ()  # so that, cut short, this is done again
-            self._whole = whole
-            if (
-                self._named() is not self.steps
-            ):  # then `_is_joined` could not tell, so it is joined every time
-                whole.column_names = parts[0].column_names
-                return whole
-            self._parts = parts
-        elif self._whole.head:  # a learner's classes change within its own predictor
+            self._whole = joined(parts, self._whole.recipe_json if self._whole else b"")
+            if named is self.steps:  # of nested steps, `is_current` could not tell
+                self._parts = parts
+            return self._whole
+        if self._whole.head:  # a learner's classes change within its own predictor
             self._whole.classes_ = self._whole.head.classes
         self._whole.column_names = self._parts[0].column_names  # the first step keeps them
         return self._whole
@@ -355,12 +335,6 @@ class Pipeline(Learner):
             if isinstance(step, Pipeline):
                 step._publish()
         Learner._publish(self)
-
-
-def _are_stages(steps: "list[Estimator]") -> bool:
-    """Whether all take numbers, and only the last may be a learner."""
-    are_transforms = all(step._ROLE in (TRANSFORMER, WINDOW) for step in steps[:-1])
-    return are_transforms and all(step._IS_NUMERIC for step in steps)
 
 
 def make_pipeline(

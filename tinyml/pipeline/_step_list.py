@@ -1,17 +1,21 @@
-"""A pipeline's list of steps: checking it, and the memory that it needs."""
+"""A pipeline's list of steps: checking it, flattening it, and the memory that it needs."""
 
 from tinyml.core.buffers import ITEM_BYTES
+from tinyml.core.delay import delayed
 from tinyml.base.estimator import WINDOW, Estimator
 from tinyml.base.transformer import Transformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any, TypeAlias
 
+    from tinyml.base import own_step
     from tinyml.base.families.streams import StreamFeatures
 
     Steps: TypeAlias = Sequence[tuple[str, Any]]  # each a name and an estimator of any class
+else:
+    own_step = delayed("tinyml.base.own_step")
 
 
 def check_names(steps: "Steps") -> None:
@@ -46,3 +50,27 @@ def memory_needed(
             if step.copy and not online:
                 total += ITEM_BYTES[step._TYPECODE] * n * d
     return total
+
+
+def flattened(steps: "Iterable[tuple[str, object]]") -> "list[tuple[str, Estimator]]":
+    """The single steps through which a row passes, by full names such as `numbers__scale`."""
+    waiting = list(steps)
+    found: list[tuple[str, Estimator]] = []
+    while waiting:
+        name, step = waiting.pop(0)
+        if isinstance(step, Estimator) and step._IS_SINGLE:
+            found.append((name, step))
+        elif isinstance(step, Estimator) and "steps" in step._PARAMS:
+            inner = step.get_params(False)["steps"]
+            waiting = [("%s__%s" % (name, key), own) for key, own in inner] + waiting
+        elif isinstance(step, type):
+            raise ValueError(
+                "the step %r must be an instance with fit: write %s()" % (name, step.__name__)
+            )
+        elif hasattr(step, "fit"):
+            found.append((name, own_step.OwnStep(step)))
+        elif step is not None and step != "passthrough":
+            raise ValueError('the step %r must be an instance with fit, or "passthrough"' % name)
+    if not found:
+        raise ValueError('a pipeline needs a step that is not "passthrough"')
+    return found
