@@ -32,8 +32,7 @@ else:
 
 __all__ = ("quantize",)
 
-KERNEL, MODES = 17, 21
-GAUSSIANS = 23
+KERNEL = 17
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
     16: delayed("tinyml.solvers.quantizing.network"),
@@ -43,6 +42,7 @@ _CONVERTERS: "dict[int, Converter]" = {
     20: delayed("tinyml.solvers.quantizing.trees"),
     22: delayed("tinyml.solvers.quantizing.tree_sums"),
 }
+_ONLY_FLOAT = {21: "an AnomalyDetector", 23: "a GaussianNB"}
 FENCES = ((0.02, 2.0), (0.25, 4.0))  # as `Sample` takes them: for a few glitches, and for many
 MUCH = 0.03  # of `Agreement.error`
 DETECTOR_SLACK = 0.1  # X has few outliers, so a copy that is blind to them may seem to agree best
@@ -61,14 +61,9 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     if isinstance(source, QuantizedPredictor):
         return source
     model, head, window = source.model, source.head, source.stream
-    if model and model.kind == MODES:
-        raise ValueError(
-            "an AnomalyDetector has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
-        )
-    if model and model.kind == GAUSSIANS:
-        raise ValueError(
-            "a GaussianNB has no 8-bit copy: use it as it is, in %d bytes" % model.nbytes()
-        )
+    if model and model.kind in _ONLY_FLOAT:
+        name, size = _ONLY_FLOAT[model.kind], model.nbytes()
+        raise ValueError("%s has no 8-bit copy: use it as it is, in %d bytes" % (name, size))
     if not model:
         source.stages[0].record()  # which refuses, by name, a step that no file can hold
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
@@ -89,7 +84,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     stages += source.transforms
     last = stages[-1] if stages else None
     sample = Sample(rows, model.in_bytes or isinstance(last, Rounding), room_under(head))
-    rounding, integer_model, doubt = _best_copy(model, head, sample)
+    rounding, integer_model, warning = _best_copy(model, head, sample)
     exact = getattr(model, "reject_distance", -1) == 0  # a stored row must keep its very bytes
     if isinstance(last, Affine) and not (last.clip or exact):
         folded = _folded(last, rounding)
@@ -106,8 +101,8 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         )
     result = QuantizedPredictor(stages)
     result.recipe_json, result.column_names = source.recipe_json, source.column_names
-    if doubt:
-        warn(doubt)
+    if warning:
+        warn(warning)
     return result
 
 

@@ -1,7 +1,9 @@
-"""One entry of a fitted ColumnTransformer: some columns, and the transform that they go through."""
+"""One entry of a ColumnTransformer: the columns that it means, and the transform that they get."""
 
 from tinyml.core.checks import plain, sequence
+from tinyml.core.params import is_function, is_integer
 from tinyml.models.affine import Affine
+from tinyml.models.cells import shown
 from tinyml.models.encoding import Encoding, checked_cells
 from tinyml.models.raw_rows import rows_of
 from tinyml.base._clone import clone
@@ -96,3 +98,37 @@ class Branch:
         if not hasattr(self.transformer, "get_feature_names_out"):
             raise ValueError("the transformer %r has no get_feature_names_out" % self.name)
         return list(self.transformer.get_feature_names_out(own))
+
+
+def places_of(given: object, table: "RawTable", X: "Table") -> "tuple[list[int], bool]":
+    """Their positions; and whether one stood alone, so that a transform gets cells and not rows."""
+    columns = plain(given)
+    if is_function(columns) and not isinstance(columns, (slice, range)):
+        columns = plain(columns(X))
+    if isinstance(columns, slice):
+        start, stop = columns.start, columns.stop
+        if isinstance(start, str):
+            start = _place(start, table)
+        if isinstance(stop, str):  # a slice of names includes its end
+            stop = _place(stop, table) + 1
+        return list(range(table.width))[start : stop : columns.step], False
+    if not isinstance(columns, (list, tuple, range)):
+        return [_place(columns, table)], True
+    keys = [plain(key) for key in columns]
+    if keys and all(isinstance(key, bool) for key in keys):
+        if len(keys) != table.width:
+            raise ValueError("a mask has %d flags for %d columns" % (len(keys), table.width))
+        return [j for j, is_wanted in enumerate(keys) if is_wanted], False
+    return [_place(key, table) for key in keys], False
+
+
+def _place(key: "str | int", table: "RawTable") -> int:
+    if isinstance(key, str):
+        if not table.names:
+            raise ValueError("a name such as %r needs rows that are dicts, or a DataFrame" % key)
+        if key not in table.names:
+            raise ValueError("X has no column %r; it has %s" % (key, shown(table.names)))
+        return table.names.index(key)
+    if not is_integer(key, -table.width, table.width - 1):
+        raise ValueError("%r is not the name or position of one of %d columns" % (key, table.width))
+    return int(key) % table.width

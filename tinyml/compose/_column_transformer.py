@@ -8,8 +8,7 @@ from tinyml.base.families.tables import Plan, RawTable, TableTransformer, check_
 from tinyml.base.nesting import check_names, names_for, set_on, settings_for, with_parts
 from tinyml.base.state import State
 from tinyml.base.unsaved import Unsaved
-from tinyml.compose._branch import Branch
-from tinyml.compose._columns import places_of
+from tinyml.compose._branch import Branch, places_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -31,12 +31,17 @@ __all__ = (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not ON_BOARD:
+    from tinyml.metrics._by_label import confusion_matrix
     from tinyml.metrics._classification_report import classification_report
-    from tinyml.metrics._confusion_matrix import confusion_matrix
+    from tinyml.metrics._curves import (
+        auc,
+        average_precision_score,
+        precision_recall_curve,
+        roc_auc_score,
+        roc_curve,
+    )
     from tinyml.metrics._errors import mean_absolute_error, root_mean_squared_error
-    from tinyml.metrics._get_scorer import get_scorer, get_scorer_names
     from tinyml.metrics._log_loss import log_loss
-    from tinyml.metrics._make_scorer import make_scorer
     from tinyml.metrics._precision_recall import (
         balanced_accuracy_score,
         f1_score,
@@ -44,26 +49,26 @@ if TYPE_CHECKING or not ON_BOARD:
         precision_score,
         recall_score,
     )
-    from tinyml.metrics._precision_recall_curve import (
-        average_precision_score,
-        precision_recall_curve,
-    )
-    from tinyml.metrics._roc import auc, roc_auc_score, roc_curve
+    from tinyml.metrics._scorers import get_scorer, get_scorer_names, make_scorer
     from tinyml.metrics._silhouette_score import silhouette_score
 else:
     delay_names(
         globals(),
         (),
-        auc="_roc",
-        average_precision_score="_precision_recall_curve",
+        auc="_curves",
+        average_precision_score="_curves",
         balanced_accuracy_score="_precision_recall",
+        confusion_matrix="_by_label",
         f1_score="_precision_recall",
-        get_scorer_names="_get_scorer",
+        get_scorer="_scorers",
+        get_scorer_names="_scorers",
+        make_scorer="_scorers",
         mean_absolute_error="_errors",
+        precision_recall_curve="_curves",
         precision_recall_fscore_support="_precision_recall",
         precision_score="_precision_recall",
         recall_score="_precision_recall",
-        roc_auc_score="_roc",
-        roc_curve="_roc",
+        roc_auc_score="_curves",
+        roc_curve="_curves",
         root_mean_squared_error="_errors",
     )

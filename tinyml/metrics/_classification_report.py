@@ -57,10 +57,8 @@ def classification_report(
     names = [tally.label for tally in tallies] if target_names is None else list(target_names)
     if len(names) != len(tallies):
         raise ValueError("target_names has %d names for %d labels" % (len(names), len(tallies)))
-    columns, pool = (
-        [rates(tallies, measure, zero_division) for measure in MEASURES],
-        pooled(tallies),
-    )
+    columns = [rates(tallies, measure, zero_division) for measure in MEASURES]
+    pool = pooled(tallies)
     rows = [
         (str(name), [column[at] for column in columns], tallies[at].support)
         for at, name in enumerate(names)

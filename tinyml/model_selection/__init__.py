@@ -36,12 +36,12 @@ if TYPE_CHECKING or not ON_BOARD:
 else:  # from the bottom up, since imports within imports would fill a board's stack
     delay_names(
         globals(),
-        GridSearchCV="_folds _scorers _search _grid_search_cv",
+        GridSearchCV="_folds _trials _search _grid_search_cv",
         GroupKFold="_splitters",
         KFold="_splitters",
         LeaveOneGroupOut="_splitters",
-        RandomizedSearchCV="_folds _scorers _search _randomized_search_cv",
+        RandomizedSearchCV="_folds _trials _search _randomized_search_cv",
         StratifiedKFold="_splitters",
-        cross_val_score="_folds _scorers _cross_validate",
-        cross_validate="_folds _scorers _cross_validate",
+        cross_val_score="_folds _trials _cross_validate",
+        cross_validate="_folds _trials _cross_validate",
     )

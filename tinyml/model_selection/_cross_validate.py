@@ -4,8 +4,7 @@ from tinyml.core.params import check_flag, check_that
 from tinyml.core.platform import warn
 from tinyml.model_selection._folds import Folds
 from tinyml.model_selection._score_list import score_list
-from tinyml.model_selection._scorers import is_several
-from tinyml.model_selection._trials import NAN, Judge
+from tinyml.model_selection._trials import NAN, Evaluator, is_several
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV
     from tinyml.model_selection._score_list import ScoreList
-    from tinyml.model_selection._scorers import Scoring, Scorings
+    from tinyml.model_selection._trials import Scoring, Scorings
 
 
 def cross_validate(
@@ -44,11 +43,11 @@ def cross_validate(
     """
     check_flag("return_estimator", return_estimator)
     check_flag("return_indices", return_indices)
-    judge = Judge(scoring, return_train_score, error_score)
+    evaluator = Evaluator(scoring, return_train_score, error_score)
     folds = Folds(estimator, X, y, groups, cv, progress)
     trials = []
     for split in folds.splits:
-        trials.append(judge.trial(estimator, folds, split, progress))
+        trials.append(evaluator.trial(estimator, folds, split, progress))
         if not return_estimator:
             trials[-1].fitted = None
     failures = [trial.failure for trial in trials if trial.failure]

@@ -1,7 +1,7 @@
 """A search that tries every combination."""
 
-from tinyml.model_selection._grids import Combinations, each_grid
-from tinyml.model_selection._search import Search
+from tinyml.model_selection._candidates import Combinations, each_grid
+from tinyml.model_selection._search import BaseSearchCV
 from tinyml.model_selection._trials import NAN
 
 TYPE_CHECKING = False
@@ -9,13 +9,13 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.base.estimator import Estimator
+    from tinyml.model_selection._candidates import Grid, Params
     from tinyml.model_selection._folds import CV
-    from tinyml.model_selection._grids import Grid, Params
-    from tinyml.model_selection._scorers import Scorings
     from tinyml.model_selection._search import Refit
+    from tinyml.model_selection._trials import Scorings
 
 
-class GridSearchCV(Search):
+class GridSearchCV(BaseSearchCV):
     """Tries each combination of some parameters, and scores it by cross-validation.
 
     estimator           the estimator or pipeline to try them on

@@ -3,9 +3,9 @@
 from tinyml.core.checks import plain
 from tinyml.core.generator import SPAN
 from tinyml.core.params import check_integer
-from tinyml.model_selection._grids import Combinations, choices, each_grid
+from tinyml.model_selection._candidates import Combinations, choices, each_grid
 from tinyml.model_selection._rows import seeded
-from tinyml.model_selection._search import Search
+from tinyml.model_selection._search import BaseSearchCV
 from tinyml.model_selection._trials import NAN
 
 TYPE_CHECKING = False
@@ -14,15 +14,15 @@ if TYPE_CHECKING:
 
     from tinyml.core.generator import Generator
     from tinyml.base.estimator import Estimator
+    from tinyml.model_selection._candidates import Grid, Params
     from tinyml.model_selection._folds import CV
-    from tinyml.model_selection._grids import Grid, Params
-    from tinyml.model_selection._scorers import Scorings
     from tinyml.model_selection._search import Refit
+    from tinyml.model_selection._trials import Scorings
 
 ARGUMENT = "param_distributions"
 
 
-class RandomizedSearchCV(Search):
+class RandomizedSearchCV(BaseSearchCV):
     """Tries some combinations of parameters at random, and scores each by cross-validation.
 
     estimator            the estimator or pipeline to try them on

@@ -8,8 +8,7 @@ from tinyml.core.params import check_integer, check_that, is_function
 from tinyml.base.estimator import COMMON_ATTRIBUTES, Estimator, Learner
 from tinyml.model_selection._candidates import Candidate, results_table, try_all
 from tinyml.model_selection._folds import Folds, check_estimator, steps_of
-from tinyml.model_selection._scorers import SOLE, is_several, scorers_for
-from tinyml.model_selection._trials import Judge
+from tinyml.model_selection._trials import SOLE_NAME, Evaluator, is_several, scorers_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.predictor import Predictor
+    from tinyml.model_selection._candidates import Params
     from tinyml.model_selection._folds import CV
-    from tinyml.model_selection._grids import Params
-    from tinyml.model_selection._scorers import Scorings
+    from tinyml.model_selection._trials import Scorings
     from tinyml.pipeline import _chain
 
     Refit: TypeAlias = bool | str | Callable[[dict[str, Scores]], int]
@@ -30,7 +29,7 @@ else:
     _chain = delayed("tinyml.pipeline._chain")
 
 
-class Search(Learner):
+class BaseSearchCV(Learner):
     """A subclass supplies `_combinations`."""
 
     _IS_SINGLE = False
@@ -68,7 +67,7 @@ class Search(Learner):
     ) -> "Self":
         """Score every candidate. If `progress` asks to stop, those complete by then compete."""
         self._check_params()
-        judge = Judge(self.scoring, self.return_train_score, self.error_score)
+        evaluator = Evaluator(self.scoring, self.return_train_score, self.error_score)
         candidates = self._candidates()
         for candidate in candidates:
             if isinstance(candidate.estimator, Estimator):
@@ -77,7 +76,7 @@ class Search(Learner):
         def folds_for(estimator: "Estimator") -> Folds:
             return Folds(estimator, X, y, groups, self.cv, progress)
 
-        self._choose(try_all(candidates, judge, folds_for, progress), X, y)
+        self._choose(try_all(candidates, evaluator, folds_for, progress), X, y)
         return self
 
     def predict(self, X: "Table") -> "list[Label]":
@@ -129,7 +128,7 @@ class Search(Learner):
 
     def _deciding_score(self) -> "str | None":
         if not is_several(self.scoring):
-            return SOLE
+            return SOLE_NAME
         return self.refit if isinstance(self.refit, str) else None
 
     def _choose(self, candidates: "list[Candidate]", X: "Table", y: "Column | None") -> None:

@@ -2,18 +2,36 @@
 
 from math import isnan
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import LARGEST, check_flag, check_that, is_number
-from tinyml.model_selection._clock import now, seconds_since
-from tinyml.model_selection._scorers import scorers_for, scores_of
+from tinyml.core.platform import ON_BOARD
+from tinyml.metrics._scorers import Scorer, get_scorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Callback
+    from collections.abc import Callable, Mapping
+    from typing import TypeAlias
+
+    from tinyml.core.hints import Callback, Column, Scores, Table
+    from tinyml.base import own_step
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import Folds, Split
-    from tinyml.model_selection._scorers import Scorings
+
+    Scoring: TypeAlias = str | Callable[..., float] | None  # a function is of (estimator, X, y)
+    Scorings: TypeAlias = Scoring | list[str] | tuple[str, ...] | set[str] | Mapping[str, Scoring]
+    Scorers: TypeAlias = dict[str, Callable[..., float]]
+else:
+    own_step = delayed("tinyml.base.own_step")
+
+try:
+    import time
+
+    _HAS_CLOCK = hasattr(time, "ticks_ms" if ON_BOARD else "monotonic")
+except ImportError:
+    _HAS_CLOCK = False
 
 NAN = float("nan")
+SOLE_NAME = "score"  # the name of a scorer that is the only one, as in "test_score"
 
 
 class Trial:
@@ -28,7 +46,7 @@ class Trial:
         self.failure = ""
 
 
-class Judge:
+class Evaluator:
     """Runs trials, as the arguments that searches and `cross_validate` share say."""
 
     def __init__(
@@ -65,3 +83,60 @@ class Judge:
             for name in scores:
                 trial.figures[side + "_" + name] = scores[name]
         return trial
+
+
+def own_score(fitted: object, X: "Table", y: "Column | None") -> float:
+    """The scorer for `scoring=None`."""
+    if not hasattr(fitted, "score"):
+        if hasattr(fitted, "predict") and y is not None:
+            return own_step.OwnStep(fitted).score(X, y)
+        raise ValueError("a %s has no score of its own, so give a scoring" % type(fitted).__name__)
+    return float(fitted.score(X, y))
+
+
+def is_several(scoring: "Scorings") -> bool:
+    return isinstance(scoring, (list, tuple, set, dict))
+
+
+def scorers_for(scoring: "Scorings") -> "Scorers":
+    """Each scorer by the name that its results get."""
+    named: dict[str, Scoring] = {}
+    if isinstance(scoring, (list, tuple, set)):
+        are_names = all(isinstance(name, str) for name in scoring)
+        check_that(are_names, "scoring", scoring, "a dict, to hold several functions")
+        named.update({name: name for name in scoring})
+    elif scoring is None or isinstance(scoring, str) or not hasattr(scoring, "items"):
+        named[SOLE_NAME] = scoring
+    else:
+        named.update(scoring.items())
+    check_that(len(named) > 0, "scoring", scoring, "at least one score")
+    return {name: own_score if own is None else get_scorer(own) for name, own in named.items()}
+
+
+def scores_of(
+    fitted: object, X: "Table", y: "Column | None", scorers: "Scorers"
+) -> "dict[str, float]":
+    known: dict[str, Scores] = {}
+    scores = {}
+    for name, scorer in scorers.items():
+        if isinstance(scorer, Scorer):
+            scores[name] = scorer.score(fitted, X, y, known)
+        else:
+            scores[name] = float(scorer(fitted, X, y))
+    return scores
+
+
+def now() -> float:
+    """A moment, which means something only to `seconds_since`."""
+    if not _HAS_CLOCK:
+        return float("nan")
+    if not TYPE_CHECKING and ON_BOARD:
+        return time.ticks_ms()
+    return time.monotonic()
+
+
+def seconds_since(start: float) -> float:
+    """NaN where there is no clock."""
+    if not TYPE_CHECKING and ON_BOARD and _HAS_CLOCK:
+        return time.ticks_diff(now(), start) / 1000
+    return now() - start

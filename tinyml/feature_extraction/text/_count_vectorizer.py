@@ -168,10 +168,8 @@ class CountVectorizer(TableTransformer):
         self._check_params()
         if not isinstance(self.analyzer, str):
             return self.analyzer
-        sizes, stop_words = (
-            range(self.ngram_range[0], self.ngram_range[1] + 1),
-            self.get_stop_words(),
-        )
+        sizes = range(self.ngram_range[0], self.ngram_range[1] + 1)
+        stop_words = self.get_stop_words()
 
         def analyze(given: str) -> "list[str]":
             text = self._prepared(given)

@@ -102,7 +102,7 @@ def _columns(answers: Sequence[object]) -> list[tuple[float, ...]]:
     return list(zip(*[answer if isinstance(answer, list) else [answer] for answer in answers]))
 
 
-def complaint(difference: str, cause: str, derived: bool) -> str:
+def warning(difference: str, cause: str, derived: bool) -> str:
     """The text of the warning."""
     rows = "rows derived from the model" if derived else "the sample rows"
     return f"the converted model disagrees with its source: on {rows}, {difference}. {cause}"

@@ -1,6 +1,7 @@
 """Putting a model together from stages that hold another library's numbers."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tinyml.core.buffers import packed
 from tinyml.core.hints import IntCode, Ints, Label
@@ -8,6 +9,19 @@ from tinyml.models.head import NO_LINK, PAIRS, SCORES, Head
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
 from tinyml.modelfile import from_dict, to_dict
+
+
+class Refusal(Exception):
+    """What about an estimator has no counterpart here."""
+
+
+class Converted(NamedTuple):
+    """A stage; and if it is a classifier's, how its outputs become labels and probabilities."""
+
+    stage: Stage
+    rule: int = SCORES
+    link: int = NO_LINK
+    temperature: float = 1.0
 
 
 def integers(typecode: IntCode, values: Iterable[int]) -> Ints:

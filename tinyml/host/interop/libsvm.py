@@ -1,22 +1,27 @@
-"""Reading the model file of LIBSVM's svm-train."""
+"""Converting a LIBSVM model, and checking it against what svm-predict computes in doubles."""
 
-from tinyml.core.kernels import LINEAR, POLY, RBF, SIGMOID, Kernel
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from tinyml.core.kernels import Kernel
 from tinyml.core.platform import warn
 from tinyml.models.head import PAIRS
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
-from tinyml.host.data.formats.sparse import parse_pairs
 from tinyml.host.data.limits import check_size
+from tinyml.host.interop import agreement
 from tinyml.host.interop.assembly import assemble
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
-from tinyml.host.interop.libsvm_check import ExactKernel, Source, complaint
-from tinyml.host.interop.libsvm_lines import FilePath, Line, read_lines
-from tinyml.host.interop.libsvm_ranges import Ranges, read_ranges
-
-KERNELS = {"linear": LINEAR, "polynomial": POLY, "rbf": RBF, "sigmoid": SIGMOID}
-CLASSIFIERS = ("c_svc", "nu_svc")
-REGRESSORS = ("epsilon_svr", "nu_svr")
-ONE_CLASS = "one_class"
+from tinyml.host.interop.libsvm_files import (
+    CLASSIFIERS,
+    ONE_CLASS,
+    ExactKernel,
+    FilePath,
+    ModelFile,
+    Ranges,
+    read_ranges,
+)
 
 
 def from_libsvm(
@@ -48,76 +53,10 @@ def from_libsvm(
     kernel = file.kernel()
     stages.append(kernel_model(vectors, outputs, Kernel(*kernel), len(indices)))
     converted = assemble(stages, sorted(classes), PAIRS)
-    source = Source(kernel, vectors, outputs, classes, file.svm_type == ONE_CLASS)
-    if message := complaint(converted, source, scaling):
+    source = ExactModel(kernel, vectors, outputs, classes, file.svm_type == ONE_CLASS)
+    if message := _disagreement(converted, source, scaling):
         warn(message)
     return converted
-
-
-class ModelFile:
-    """Named fields, the line "SV", and then a line for each vector: its coefficients and pairs."""
-
-    def __init__(self, path: FilePath) -> None:
-        self.path = path
-        lines = read_lines(path)
-        end = next((at for at, line in enumerate(lines) if line.words == ["SV"]), 0)
-        self._fields = {name: Line(where, words) for where, (name, *words) in lines[:end]}
-        body = lines[end + 1 :]
-
-        self.svm_type = self._text("svm_type")
-        self.kernel_type = self._text("kernel_type")
-        if self.svm_type not in (*CLASSIFIERS, *REGRESSORS, ONE_CLASS):
-            raise ValueError(f"{path} is not a model from svm-train")
-        if self.kernel_type not in KERNELS:
-            raise ValueError(f"{path}: cannot convert the kernel {self.kernel_type!r}")
-        self.n_classes = int(self._number("nr_class")) if self.svm_type in CLASSIFIERS else 2
-        if self.n_classes < 2:
-            raise ValueError(f"{path} has only one class")
-        n_pairs = self.n_classes * (self.n_classes - 1) // 2
-        self.biases = [-rho for rho in self._numbers("rho", n_pairs)]
-        if len(body) != self._number("total_sv"):
-            raise ValueError(f"{path} has {len(body)} vectors, not the total_sv that it states")
-
-        n_coefs = self.n_classes - 1
-        self.coefs = [Line(where, words[:n_coefs]).numbers(n_coefs) for where, words in body]
-        self.vectors = [parse_pairs(words[n_coefs:], where) for where, words in body]
-
-    def classes_and_counts(self) -> tuple[list[int], list[int]]:
-        """A classifier's labels in the file's order, and the number of vectors of each."""
-        classes = [int(label) for label in self._numbers("label", self.n_classes)]
-        counts = [int(count) for count in self._numbers("nr_sv", self.n_classes)]
-        if sum(counts) != len(self.vectors) or min(counts) < 0 or len(set(classes)) < len(classes):
-            raise ValueError(f"{self.path}: its label and nr_sv lines do not match its vectors")
-        return classes, counts
-
-    def only_output(self, factor: float = 1.0, offset: float = 0.0) -> Expansion:
-        """The output of a model that has no pairs of classes, times `factor`, plus `offset`."""
-        coefs = {v: factor * coef for v, (coef,) in enumerate(self.coefs)}
-        return Expansion(coefs, factor * self.biases[0] + offset)
-
-    def kernel(self) -> ExactKernel:
-        """The kernel. The file may lack the settings that it does not use."""
-        kind = KERNELS[self.kernel_type]
-        return ExactKernel(
-            kind,
-            gamma=self._number("gamma", needed=kind != LINEAR),
-            coef0=self._number("coef0", needed=kind in (POLY, SIGMOID)),
-            degree=int(self._number("degree", needed=kind == POLY)),
-        )
-
-    def _text(self, name: str) -> str:
-        return " ".join(self._fields[name].words) if name in self._fields else ""
-
-    def _numbers(self, name: str, count: int) -> list[float]:
-        if name not in self._fields:
-            raise ValueError(f"{self.path} lacks its {name} line")
-        return self._fields[name].numbers(count)
-
-    def _number(self, name: str, needed: bool = True) -> float:
-        if name not in self._fields and not needed:
-            return 0.0
-        (value,) = self._numbers(name, 1)
-        return value
 
 
 def _feature_indices(file: ModelFile, scaling: Ranges | None, n_features: int | None) -> range:
@@ -129,3 +68,56 @@ def _feature_indices(file: ModelFile, scaling: Ranges | None, n_features: int | 
     if (n_features and n_features < n_used) or (scaling and first == 0):
         raise ValueError(f"{file.path} has {n_used} features, from index {first}")
     return range(first, first + (n_features or n_used))
+
+
+class ExactModel(NamedTuple):
+    """The model as its file has it. A regressor has no classes."""
+
+    kernel: ExactKernel
+    vectors: agreement.Rows
+    outputs: list[Expansion]
+    classes: list[int]  # in LIBSVM's order, which settles ties
+    detector: bool
+
+    def scores(self, row: Sequence[float]) -> list[float]:
+        """The value of each output."""
+        values = [self.kernel.value(vector, row) for vector in self.vectors]
+        return [
+            sum(coef * values[v] for v, coef in output.coefs.items()) + output.bias
+            for output in self.outputs
+        ]
+
+    def leaders(self, scores: list[float]) -> list[int]:
+        """The classes with the most votes. svm-predict answers with the first."""
+        votes = dict.fromkeys(self.classes, 0)
+        for (low, high), score in zip(combinations(sorted(self.classes), 2), scores):
+            if score:
+                votes[high if score > 0 else low] += 1
+            else:
+                votes[max(low, high, key=self.classes.index)] += 1
+        most = max(votes.values())
+        return [label for label in self.classes if votes[label] == most]
+
+
+def _disagreement(model: Predictor, source: ExactModel, scaling: Ranges | None) -> str:
+    """How `model` departs from `source` on rows among its vectors, or "" if it does not."""
+    if not source.vectors:
+        return ""
+    size = len(source.vectors) * (model.n_features_in_ + len(source.classes))
+    rows = agreement.rows_among(source.vectors, agreement.affordable_rows(size), source.detector)
+    scores = [source.scores(row) for row in rows]
+    try:
+        ours = model.predict([scaling.raw_row(row) for row in rows] if scaling else rows)
+    except ValueError as error:
+        return agreement.warning("only the source has an answer", f"tinyml says: {error}", True)
+
+    cause = agreement.ROUNDING
+    if source.classes:
+        leaders = [source.leaders(own) for own in scores]
+        theirs = [tied[0] for tied in leaders]
+        difference = agreement.compare_labels(ours, theirs)
+        if all(ours[i] in leaders[i] for i in agreement.differing_labels(ours, theirs)):
+            cause = agreement.TIED_VOTES
+    else:
+        difference = agreement.compare_values(ours, scores, "predictions")
+    return difference and agreement.warning(difference, cause, derived=True)

@@ -25,7 +25,7 @@ SCORES_BY_PAIR = (
 )
 
 
-def complaints(model: Predictor, estimator: Any, sources: Sequence[Any], X: Any) -> list[str]:
+def disagreements(model: Predictor, estimator: Any, sources: Sequence[Any], X: Any) -> list[str]:
     """How `model` departs from `estimator`, whose steps are `sources`, on X or on derived rows."""
     final = sources[-1]
     found = [SCORES_BY_PAIR] if _scores_by_pair(model, final) else []
@@ -43,7 +43,7 @@ def complaints(model: Predictor, estimator: Any, sources: Sequence[Any], X: Any)
         except ValueError as error:
             difference, cause = "only the source has an answer", f"tinyml says: {error}"
     if difference:
-        found.append(agreement.complaint(difference, cause, derived=X is None))
+        found.append(agreement.warning(difference, cause, derived=X is None))
     return found
 
 

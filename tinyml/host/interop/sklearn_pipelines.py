@@ -9,10 +9,11 @@ from tinyml.core.platform import warn
 from tinyml.models.affine import Affine
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
-from tinyml.host.interop.assembly import assemble
-from tinyml.host.interop.sklearn_check import complaints
-from tinyml.host.interop.sklearn_steps import CONVERTERS, Converted, Refusal, convert_trees
+from tinyml.host.interop.assembly import Converted, Refusal, assemble
+from tinyml.host.interop.sklearn_check import disagreements
+from tinyml.host.interop.sklearn_steps import CONVERTERS
 from tinyml.host.interop.sklearn_tables import TABLE_CONVERTERS, convert_columns
+from tinyml.host.interop.sklearn_trees import convert_trees
 
 
 def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
@@ -47,7 +48,7 @@ def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
     model = assemble(
         stages, _classes(sources[-1]), final.rule, final.link, names, final.temperature
     )
-    for message in complaints(model, estimator, sources, X):
+    for message in disagreements(model, estimator, sources, X):
         warn(message)
     return model
 

@@ -1,29 +1,32 @@
 """Each scikit-learn estimator that has a counterpart here, read by its fitted attributes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from math import log, sqrt
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 from tinyml.core import distances
 from tinyml.core.activations import ACTIVATIONS
-from tinyml.core.buffers import packed
+from tinyml.core.buffers import packed, zeros
 from tinyml.core.kernels import KERNELS, Kernel
+from tinyml.core.labels import outputs_for
 from tinyml.ops.search import Search
 from tinyml.models.affine import Affine
+from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.head import NO_LINK, PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
 from tinyml.models.linear import LinearModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.polynomial import Polynomial
 from tinyml.models.projection import Projection
-from tinyml.models.stage import Stage
+from tinyml.solvers.bayes.multinomial import write_weights
 from tinyml.cluster._k_means import nearest_centre
-from tinyml.host.interop.assembly import integers
+from tinyml.host.interop.assembly import Converted, Refusal, integers
 from tinyml.host.interop.expansions import Expansion, kernel_model, pair_expansions
-from tinyml.host.interop.sklearn_bayes import gaussian_model, multinomial_model
 from tinyml.host.interop.sklearn_rows import dense
-from tinyml.host.interop.sklearn_tree_sums import boosted_model, isolation_model, regression_model
-from tinyml.host.interop.sklearn_trees import trees_model
+from tinyml.host.interop.sklearn_trees import convert_trees
+from tinyml.naive_bayes._multinomial_nb import SMALL_ALPHA
+from tinyml.naive_bayes._naive_bayes import NEVER, log_prior
 
 METRICS = {
     "euclidean": distances.EUCLIDEAN,
@@ -36,19 +39,6 @@ METRICS = {
     "minkowski": distances.MINKOWSKI,
     "cosine": distances.COSINE,
 }
-
-
-class Refusal(Exception):
-    """What about an estimator has no counterpart here."""
-
-
-class Converted(NamedTuple):
-    """A stage; and if it is a classifier's, how its outputs become labels and probabilities."""
-
-    stage: Stage
-    rule: int = SCORES
-    link: int = NO_LINK
-    temperature: float = 1.0
 
 
 def _plain(array: Any) -> Any:
@@ -159,12 +149,29 @@ def convert_gaussian_bayes(source: Any) -> Converted:
     """A variance of 0 leaves it without answers in scikit-learn too."""
     if not source.var_.min() > 0:
         raise Refusal("a variance of 0")
-    return Converted(gaussian_model(source), SCORES, SOFTMAX)
+    deviations = [[sqrt(variance) for variance in row] for row in _plain(source.var_)]
+    priors = _plain(source.class_prior_)
+    model = GaussiansModel(
+        source.n_features_in_,
+        len(priors),
+        packed("f", _plain(source.theta_.ravel())),
+        packed("f", [value for row in deviations for value in row]),
+        packed("f", [log_prior(p) - sum(map(log, row)) for p, row in zip(priors, deviations)]),
+    )
+    return Converted(model, SCORES, SOFTMAX)
 
 
 def convert_multinomial_bayes(source: Any) -> Converted:
-    """Its scores are linear in the counts."""
-    return Converted(multinomial_model(source), SCORES, SOFTMAX)
+    """Its scores are linear in the counts. `alpha`, which may differ by word, joins the tallies."""
+    d, n_outputs = source.n_features_in_, outputs_for(len(source.classes_))
+    tallies = source.feature_count_ + source.alpha
+    if not source.force_alpha:
+        tallies = tallies.clip(min=SMALL_ALPHA)
+    tallies[tallies == 0] = SMALL_ALPHA
+    log_priors = [max(value, NEVER) for value in source.class_log_prior_.tolist()]
+    weights = zeros("f", n_outputs * (d + 1))
+    write_weights(weights, tallies.tolist(), log_priors, 0.0)
+    return Converted(LinearModel(d, n_outputs, weights), SCORES, SOFTMAX)
 
 
 def convert_network(source: Any) -> Converted:
@@ -203,23 +210,6 @@ def convert_k_means(source: Any) -> Converted:
     """One neighbour, among the centres."""
     centres = packed("f", _plain(source.cluster_centers_.ravel()))
     return Converted(nearest_centre(centres, source.n_features_in_), SHARES)
-
-
-def convert_trees(source: Any, scalers: Sequence[Any] = ()) -> Converted:
-    """Any model of trees, which also does the work of `scalers`."""
-    name = type(source).__name__
-    if name.startswith("GradientBoosting"):
-        if source.init not in (None, "zero"):
-            raise Refusal("an estimator as init")
-        temperature = 0.5 if source.loss == "exponential" else 1.0
-        return Converted(boosted_model(source, scalers), SCORES, SOFTMAX, temperature)
-    if name == "IsolationForest":
-        if source.max_samples_ < 2:
-            raise Refusal("max_samples=1")
-        return Converted(isolation_model(source, scalers))
-    if name.endswith("Regressor"):
-        return Converted(regression_model(source, scalers))
-    return Converted(trees_model(source, scalers), SHARES)
 
 
 CONVERTERS: dict[str, Callable[[Any], Converted]] = {

@@ -11,7 +11,7 @@ from tinyml.models.cells import Code, Fill, Rule, as_cell
 from tinyml.models.encoding import Encoding, Scale
 from tinyml.models.stage import Stage
 from tinyml.base.families.tables import Plan
-from tinyml.host.interop.sklearn_steps import Converted, Refusal
+from tinyml.host.interop.assembly import Converted, Refusal
 from tinyml.preprocessing import OneHotEncoder, OrdinalEncoder
 from tinyml.preprocessing._categories import Encoder, Found
 

@@ -8,16 +8,37 @@ import struct
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from tinyml.core.buffers import packed, rounded
 from tinyml.core.hints import Floats, Ints
+from tinyml.models.head import SCORES, SHARES, SOFTMAX
+from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import LEAF, TreesModel
-from tinyml.host.interop.assembly import integers
+from tinyml.solvers.trees.isolation import LEEWAY, usual_length
+from tinyml.host.interop.assembly import Converted, Refusal, integers
 
 # A float's rank is its bits, with its sign. These are those of every finite one, in order.
 LARGEST_RANK = 0x7F7FFFFF
 RANKS = range(-LARGEST_RANK, LARGEST_RANK + 1)
+
+
+def convert_trees(source: Any, scalers: Sequence[Any] = ()) -> Converted:
+    """Any model of trees, which also does the work of `scalers`."""
+    name = type(source).__name__
+    if name.startswith("GradientBoosting"):
+        if source.init not in (None, "zero"):
+            raise Refusal("an estimator as init")
+        temperature = 0.5 if source.loss == "exponential" else 1.0
+        return Converted(_boosted_model(source, scalers), SCORES, SOFTMAX, temperature)
+    if name == "IsolationForest":
+        if source.max_samples_ < 2:
+            raise Refusal("max_samples=1")
+        return Converted(_isolation_model(source, scalers))
+    if name.endswith("Regressor"):
+        return Converted(_regression_model(source, scalers))
+    return Converted(_classifier_model(source, scalers), SHARES)
 
 
 class Node(NamedTuple):
@@ -62,7 +83,7 @@ class Nodes:
         )
 
 
-def trees_model(source: Any, scalers: Sequence[Any]) -> TreesModel:
+def _classifier_model(source: Any, scalers: Sequence[Any]) -> TreesModel:
     """A tree or a forest that classifies."""
     n_classes, nodes = len(source.classes_), Nodes(scalers)
     mixes: list[list[float]] = []
@@ -117,3 +138,53 @@ def _scaled_once(scaler: Any, j: int, x: float) -> float:
     elif getattr(scaler, "with_centering", False):
         x -= float(scaler.center_[j])
     return x if scaler.scale_ is None else x / float(scaler.scale_[j])
+
+
+class TreeSums:
+    """Trees whose leaves hold numbers, as in regressors, boosting and isolation forests."""
+
+    def __init__(self, source: Any, scalers: Sequence[Any], width: int = 1) -> None:
+        self.n_inputs = source.n_features_in_
+        self.width = width
+        self.nodes = Nodes(scalers)
+        self.values: list[float] = []
+
+    def add(self, tree: Any, by_node: list[list[float]], columns: Sequence[int] = ()) -> None:
+        def link_of(leaf: int) -> int:
+            self.values += by_node[leaf]
+            return len(self.values) // self.width - 1
+
+        self.nodes.add(tree, link_of, columns)
+
+    def model(self, biases: list[float], isolates: bool = False) -> TreeSumsModel:
+        numbers = packed("f", self.values), packed("f", biases)
+        return TreeSumsModel(self.n_inputs, self.width, isolates, *self.nodes.arrays(), *numbers)
+
+
+def _regression_model(source: Any, scalers: Sequence[Any]) -> TreeSumsModel:
+    """A tree, or the mean of a forest."""
+    members = getattr(source, "estimators_", [source])
+    sums = TreeSums(source, scalers, int(source.n_outputs_))
+    for member in members:
+        sums.add(member.tree_, (member.tree_.value[:, :, 0] / len(members)).tolist())
+    return sums.model([0.0] * sums.width)
+
+
+def _boosted_model(source: Any, scalers: Sequence[Any]) -> TreeSumsModel:
+    """Its first guess must be the same for every row."""
+    sums = TreeSums(source, scalers)
+    for member in source.estimators_.ravel():
+        sums.add(member.tree_, (member.tree_.value[:, :, 0] * source.learning_rate).tolist())
+    any_row = import_module("numpy").zeros((1, source.n_features_in_))
+    return sums.model(source._raw_predict_init(any_row)[0].tolist())
+
+
+def _isolation_model(source: Any, scalers: Sequence[Any]) -> TreeSumsModel:
+    sums = TreeSums(source, scalers)
+    whole = len(source.estimators_) * usual_length(source.max_samples_)
+    for member, columns in zip(source.estimators_, source.estimators_features_):
+        tree = member.tree_
+        nodes = zip(tree.compute_node_depths().tolist(), tree.n_node_samples.tolist())
+        lengths = [[(level - 1 + usual_length(size)) / whole] for level, size in nodes]
+        sums.add(tree, lengths, columns.tolist() if len(columns) < sums.n_inputs else ())
+    return sums.model([LEEWAY - float(source.offset_)], isolates=True)

@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import Any
 
 from tinyml.core.hints import Column, Table
-from tinyml.models.predictor import Predictor
-from tinyml.base._clone import clone
+from tinyml.models.predictor import Predictor, as_predictor
+from tinyml.base import clone
 from tinyml.base.estimator import CLASSIFIER, CLUSTERER, DETECTOR, REGRESSOR, Estimator
 
 ARRAY_METHODS = ("predict", "predict_proba", "decision_function", "transform", "fit_transform")
@@ -52,7 +52,7 @@ class Wrapper:
         return _as_array(value) if name == "classes_" else value
 
     def _predictor(self) -> Predictor:
-        return self.estimator._predictor()
+        return as_predictor(self.estimator)
 
     def _array_method(self, name: str) -> Callable[..., Any]:
         """scikit-learn chooses methods by `hasattr`, so one that would fail must be absent."""

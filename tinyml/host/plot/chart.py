@@ -1,12 +1,12 @@
 """A chart: two axes, marks and lines between them, and a legend."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from tinyml.host.plot import svg
-from tinyml.host.plot.svg import HALF_TEXT_HEIGHT, LEFT, SOLID, TOP
+from tinyml.host.plot.svg import HALF_TEXT_HEIGHT, LEFT, SOLID, TOP, colour
 
 WIDTH, HEIGHT = 480, 360  # of the frame
 RIGHT, BOTTOM = LEFT + WIDTH, TOP + HEIGHT
@@ -133,3 +133,18 @@ class Chart:
             elements.append(f'<path d="M{LEFT} {y:.1f}h-5" {SOLID}/>')
             elements.append(svg.text(LEFT - 8, y + HALF_TEXT_HEIGHT, f"{tick:.14g}", "end"))
         return elements
+
+
+def curves(
+    series: Mapping[str, Sequence[tuple[float, float]]], *, x: str, y: str, title: str
+) -> str:
+    """A line through each named list of points. `x` and `y` name the axes."""
+    lines = {name: [Point(*pair) for pair in pairs] for name, pairs in series.items()}
+    points = [point for line in lines.values() for point in line]
+    x_axis = Axis(x, [point.x for point in points])
+    y_axis = Axis(y, [point.y for point in points])
+    chart = Chart(title, x_axis, y_axis)
+    for style, (name, line) in enumerate(lines.items()):
+        chart.add_lines([line], f'stroke="{colour(style)}" stroke-width="1.8"')
+        chart.add_marks(line, style, name)
+    return chart.to_svg()

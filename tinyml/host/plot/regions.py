@@ -10,8 +10,7 @@ from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base.inputs import as_matrix
 from tinyml.host.data import feature_names
 from tinyml.host.plot.chart import BOTTOM, HEIGHT, MAX_POINTS, WIDTH, Axis, Chart, Point
-from tinyml.host.plot.contour import contour
-from tinyml.host.plot.margins import has_margins, margin, support_vectors, within_margin
+from tinyml.host.plot.margins import contour, has_margins, margin, support_vectors, within_margin
 from tinyml.host.plot.plane import Plane, telling_features
 from tinyml.host.plot.svg import DASHED, LEFT, colour
 from tinyml.host.text import label_text

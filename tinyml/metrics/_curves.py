@@ -1,10 +1,15 @@
-"""The receiver operating characteristic: positives found against false alarms, by threshold."""
+"""The ROC and the precision-recall curve, drawn by lowering a threshold through the scores.
 
-from tinyml.core.buffers import FLOAT_TINY, INFINITY
+The ROC sets the positives found against the false alarms. Precision against recall tells more when
+positives are rare.
+"""
+
+from tinyml.core.buffers import FLOAT_TINY, INFINITY, numbered
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.labels import in_order
 from tinyml.core.params import check_choice, check_flag, check_real
 from tinyml.core.platform import warn
+from tinyml.ops.sorting import sort_rows
 from tinyml.metrics._class_scores import (
     averaged,
     column_classes,
@@ -12,13 +17,71 @@ from tinyml.metrics._class_scores import (
     sole_column,
     sum_to_one,
 )
-from tinyml.metrics._thresholds import Sweep, against_the_rest, binary_sweep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Label
+    from collections.abc import Sequence
+
+    from tinyml.core.hints import Column, Label, Values
+
 
 NAN = float("nan")
+
+
+class Sweep:
+    """The distinct scores as `thresholds`, from the highest down. It takes n log n steps.
+
+    Of the rows that score at least thresholds[t], hits[t] are positive and alarms[t] are not.
+    """
+
+    def __init__(self, is_positive: "Sequence[bool]", scores: "Values") -> None:
+        n = len(scores)
+        order = numbered(n)
+        sort_rows(order, 0, n, scores, 0, 1)
+        self.thresholds: list[float] = []
+        self.hits: list[int] = []
+        self.alarms: list[int] = []
+        hits = 0
+        for at in range(n - 1, -1, -1):
+            i = order[at]
+            hits += int(is_positive[i])
+            if at == 0 or scores[order[at - 1]] != scores[i]:
+                self.thresholds.append(scores[i])
+                self.hits.append(hits)
+                self.alarms.append(n - at - hits)
+        self.n_positive, self.n_negative = hits, n - hits
+
+    def keep(self, inner: "list[int]") -> None:
+        """Drop all thresholds but the first, the last, and these between them."""
+        last = len(self.thresholds) - 1
+        places = [0] + inner + [last] if last else [0]
+        self.thresholds = [self.thresholds[t] for t in places]
+        self.hits = [self.hits[t] for t in places]
+        self.alarms = [self.alarms[t] for t in places]
+
+
+def binary_sweep(y_true: "Column", y_score: "Column", pos_label: "Label") -> Sweep:
+    """`pos_label` against all other labels. None stands for 1, against 0 or -1."""
+    true, columns = paired_scores(y_true, y_score, "y_score")
+    classes = in_order(set(true))
+    if pos_label is None:
+        if classes not in ([0, 1], [-1, 1], [0], [-1], [1]):
+            raise ValueError("y_true has the labels %r, so pos_label must name one" % (classes,))
+        pos_label = 1
+    elif len(classes) > 1 and pos_label not in classes:
+        raise ValueError("pos_label is %r, which is not among the labels" % (pos_label,))
+    return Sweep([label == pos_label for label in true], sole_column(columns))
+
+
+def against_the_rest(
+    true: "list[Label]", classes: "list[Label]", columns: "list[list[float]]", pool: bool
+) -> "list[Sweep]":
+    """A sweep of each class's column; or with `pool`, one of all their cells."""
+    flags = [[label == own for label in true] for own in classes]
+    if not pool:
+        return [Sweep(own, column) for own, column in zip(flags, columns)]
+    cells = [score for column in columns for score in column]
+    return [Sweep([flag for own in flags for flag in own], cells)]
 
 
 def roc_curve(
@@ -147,3 +210,59 @@ def _by_pairs(
                 )
                 sizes.append(len(rows))
     return averaged(areas, sizes, average)
+
+
+def precision_recall_curve(
+    y_true: "Column",
+    y_score: "Column",
+    *,
+    pos_label: "Label" = None,
+    drop_intermediate: bool = False,
+) -> "tuple[list[float], list[float], list[float]]":
+    """The precision and the recall, and the thresholds, which rise.
+
+    A row counts as positive if its score is at least the threshold. A last point, with precision 1
+    and recall 0, has no threshold. `drop_intermediate` omits those inside a run of equal recall.
+    """
+    check_flag("drop_intermediate", drop_intermediate)
+    sweep = binary_sweep(y_true, y_score, pos_label)
+    if drop_intermediate:
+        hits = sweep.hits
+        sweep.keep([t for t in range(1, len(hits) - 1) if hits[t - 1] != hits[t + 1]])
+    precision, recall = _points(sweep)
+    return precision[::-1] + [1.0], recall[::-1] + [0.0], sweep.thresholds[::-1]
+
+
+def average_precision_score(
+    y_true: "Column", y_score: "Column", *, average: "str | None" = "macro", pos_label: "Label" = 1
+) -> "float | Label":
+    """The mean over the positive rows of the precision at their scores.
+
+    For more than two classes `y_score` has a column for each, which stands against the rest. Their
+    `average` is "macro", "weighted", "micro", or None for a list.
+    """
+    check_choice("average", average, "macro", "weighted", "micro", None)
+    true, columns = paired_scores(y_true, y_score, "y_score")
+    if len(set(true)) <= 2:
+        return _average_precision(binary_sweep(true, y_score, pos_label))
+    if pos_label != 1:
+        raise ValueError("pos_label is only for two classes")
+    classes = column_classes(true, None, len(columns))
+    sweeps = against_the_rest(true, classes, columns, average == "micro")
+    values = [_average_precision(own) for own in sweeps]
+    return averaged(values, [own.n_positive for own in sweeps], average)
+
+
+def _points(sweep: "Sweep") -> "tuple[list[float], list[float]]":
+    """The precision and the recall at each threshold."""
+    precision = [hits / (hits + alarms) for hits, alarms in zip(sweep.hits, sweep.alarms)]
+    if not sweep.n_positive:
+        warn("y_true has no positive row, so the recall counts as 1", 2)
+        return precision, [1.0] * len(precision)
+    return precision, [hits / sweep.n_positive for hits in sweep.hits]
+
+
+def _average_precision(sweep: "Sweep") -> float:
+    precision, _ = _points(sweep)
+    gains = [hits - before for hits, before in zip(sweep.hits, [0] + sweep.hits)]
+    return sum([gain * own for gain, own in zip(gains, precision)]) / (sweep.n_positive or 1)

@@ -1,11 +1,12 @@
-"""A confusion matrix, as a grid of shaded cells."""
+"""Predictions against the truth: a classifier's as shaded cells, and a regressor's as points."""
 
 from tinyml.core.hints import Column
 from tinyml.core.scoring import paired
 from tinyml.host.plot import svg
-from tinyml.host.plot.svg import HALF_TEXT_HEIGHT, LEFT, TOP
+from tinyml.host.plot.chart import MAX_POINTS, Axis, Chart, Point
+from tinyml.host.plot.svg import DASHED, HALF_TEXT_HEIGHT, LEFT, TOP
 from tinyml.host.text import label_text
-from tinyml.metrics import accuracy_score, confusion_matrix
+from tinyml.metrics import accuracy_score, confusion_matrix, r2_score
 from tinyml.metrics._by_label import _labels
 
 MAX_LABELS = 100
@@ -66,3 +67,18 @@ def _cell(x: int, y: int, size: int, count: int, share: float) -> list[str]:
         f'<rect {box} fill="{svg.colour(0)}" fill-opacity="{share:.2f}"/>',
         svg.text(x + size / 2, y + size / 2 + HALF_TEXT_HEIGHT, count, "middle", f'fill="{ink}"'),
     ]
+
+
+def predicted_against_true(
+    y_true: Column, y_pred: Column, *, name: str = "value", title: str = "Predicted against true"
+) -> str:
+    """A point for each row, which lies on the diagonal if it is right. `name` is the target's."""
+    true, predicted = paired(y_true, y_pred)
+    x = Axis(f"true {name}", true + predicted)
+    y = Axis(f"predicted {name}", true + predicted)
+    remark = f"R\u00b2 {r2_score(true, predicted):.3f} on {len(true):,} rows"
+    chart = Chart(title, x, y, remark)
+    stride = 1 + len(true) // MAX_POINTS
+    chart.add_marks(map(Point, true[::stride], predicted[::stride]), 0, "a row")
+    chart.add_lines([[Point(x.low, x.low), Point(x.high, x.high)]], DASHED, "no error")
+    return chart.to_svg()
