@@ -145,6 +145,30 @@ def test_a_step_behind_a_window():
     assert pushed == model.predict(samples) == [0] * 5 + [1] * 5
 
 
+@pytest.mark.parametrize("between", [StandardScaler, Double])
+def test_a_window_keeps_the_names_of_its_channels_whatever_follows(between):
+    frame = pd.DataFrame({"a": [i % 2 * (1 + i // 20) for i in range(40)], "b": range(40)})
+    model = make_pipeline(WindowFeatures(2, 4, 4), between(), KNeighborsClassifier(1))
+    model.fit(frame, [0] * 20 + [1] * 20)
+    assert model.predict(frame) == [0] * 5 + [1] * 5
+    with pytest.raises(ValueError, match="columns"):
+        model.predict(frame[["b", "a"]])
+
+
+@pytest.mark.parametrize("between", [MinMaxScaler, Double])
+def test_a_failure_in_the_last_step_restores_the_first(between):
+    model = make_pipeline(StandardScaler(), between(), KNeighborsClassifier(5)).fit(X, y)
+    means, answers = model[0].mean_, model.predict(X)
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model[-1].fit = interrupt
+    with pytest.raises(KeyboardInterrupt):
+        model.fit([[value + 100 for value in row] for row in X], y)
+    assert (model[0].mean_, model.predict(X)) == (means, answers)
+
+
 @pytest.mark.parametrize(
     "step, message",
     [(Largest(), "'first' is out of place"), (Double, "'first' must be an"), ("drop", "'first'")],
