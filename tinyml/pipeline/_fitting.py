@@ -61,7 +61,7 @@ def fit(
 
     `source` is the first step, if that takes raw samples.
 
-    Numeric stages hand on a Matrix, which saves a board its RAM. Any other steps hand on whatever
+    Numeric stages hand on a Matrix, which saves a board its RAM. Other steps hand on whatever
     their `transform` gives. A failure restores tinyml's steps, but not a user's own.
     """
     first, final, given = steps[0], steps[-1], X
