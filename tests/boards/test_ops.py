@@ -8,9 +8,9 @@ import pytest
 
 from tinyml.core.buffers import packed, zeros
 from tinyml.ops.cpython.columns import subtract_all
-from tinyml.ops.cpython.gaussians import OnGrid, Rounded
 from tinyml.ops.cpython.integer import IntegerOps as LaneOps
 from tinyml.ops.cpython.layers import Layer
+from tinyml.ops.cpython.rows import OnGrid
 from tinyml.ops.cpython.rows import Rows as TupleRows
 from tinyml.ops.cpython.rows import Sums as GatheredSums
 from tinyml.ops.cpython.search import Search as TupleSearch
@@ -25,9 +25,9 @@ KINDS = {
     "pixels": (CHANCE.integers(0, 17, (80, 16)) / 16, 0.3, OnGrid),
     "bytes": (CHANCE.integers(-128, 128, (80, 16)), 1e-5, OnGrid),
     "wide integers": (CHANCE.choice([-1024, 1024], (70, 400)), 1e-9, OnGrid),
-    "standardised": (CHANCE.normal(size=(80, 16)), 0.06, Rounded),
+    "standardised": (CHANCE.normal(size=(80, 16)), 0.06, type(None)),
     "far from zero": (CHANCE.normal(5000, 1, (80, 16)), 0.06, type(None)),
-    "tiny": (CHANCE.normal(0, 1e-20, (80, 16)), 1e38, Rounded),
+    "tiny": (CHANCE.normal(0, 1e-20, (80, 16)), 1e38, type(None)),
     "narrow": (CHANCE.normal(size=(80, 3)), 200, type(None)),
 }
 

@@ -196,7 +196,7 @@ def test_one_file_chooses_twins():
 
 
 def test_every_twin_is_listed_and_has_its_references_name():
-    assert set(twins.IN_CPYTHON) == files_in("cpython") - {"gaussians", "lanes"}  # helpers
+    assert set(twins.IN_CPYTHON) == files_in("cpython") - {"lanes"}  # which twins share
     assert set(twins.IN_VIPER) == files_in("viper")
     named = {*twins.IN_CPYTHON, *files_in("viper"), *files_in("thumb")}
     parts = {"integer_io", "integer_search", "integer_trees"}

@@ -19,6 +19,7 @@ FLOAT_MAX = 3.4028235e38  # the largest 32-bit float
 FLOAT_TINY = 1e-37  # about the smallest that keeps all its digits
 FLOAT_EPSILON = 1.2e-7  # its step, relative to its size
 SMALL_INT_MAX = 0x3FFFFFFF  # past this, a 32-bit board allocates for each integer
+MAX_BYTE_WIDTH = 8192  # of a row of bytes whose sums stay within that
 BIG_BUFFER = 256  # bytes
 ITEM_BYTES = {"b": 1, "B": 1, "h": 2, "H": 2, "i": 4, "f": 4, "d": 8}
 
@@ -121,3 +122,11 @@ def index_bytes(count: int) -> int:
 def numbered(count: int) -> "Ints":
     """A new buffer of the numbers below `count`."""
     return packed(index_type(count), range(count))
+
+
+def as_bytes(row: "Sequence[float]") -> "Ints | None":
+    """The row as a buffer of signed bytes. None if it is not bytes, or if its sums may overflow."""
+    whole = tuple(map(int, row))
+    if whole == tuple(row) and min(whole) >= -128 and max(whole) < 128:
+        return packed("b", whole) if len(whole) <= MAX_BYTE_WIDTH else None
+    return None

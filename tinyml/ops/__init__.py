@@ -3,8 +3,8 @@
 | Reference         | Does                                                        |
 |-------------------|-------------------------------------------------------------|
 | vectors.py        | working buffers, and their sums                             |
-| rows.py           | dot products and kernels of rows; byte_rows.py is for bytes |
-| search.py         | the k nearest rows; byte_search.py and object_search.py too |
+| rows.py           | dot products and kernels of rows                            |
+| search.py         | the k nearest rows; object_search.py is for any objects     |
 | integer.py        | the loops of 8-bit models                                   |
 | columns.py        | the kernel columns that SMO keeps                           |
 | byte_columns.py   | kernel columns from bytes                                   |

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     # A loop that needs most of a model's fields takes the model, since on a board each argument
     # makes a call dearer. The classes in models/int8/ say what the fields are.
 
-    class Network(Protocol):
+    class NetworkFields(Protocol):
         widths: list[int]
         weights: Ints
         biases: Ints
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         sums: Ints
         levels: Ints
 
-    class Kernel(Protocol):
+    class KernelFields(Protocol):
         n_inputs: int
         n_vectors: int
         squared: int
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
         knots: Ints
         values: Ints
 
-    class Trees(Protocol):
+    class TreesFields(Protocol):
         n_outputs: int
         n_trees: int
         roots: Ints
@@ -119,7 +119,7 @@ class IntegerOps:
         for j in range(n):
             out[j] = sums[j]
 
-    def network_sums(self, model: "Network", row: "Ints") -> "Ints":
+    def network_sums(self, model: "NetworkFields", row: "Ints") -> "Ints":
         """The sums of the last layer. A curve has 257 knots."""
         widths, sums = model.widths, model.sums
         at = unit = 0
@@ -134,7 +134,7 @@ class IntegerOps:
             unit += count
         return sums
 
-    def kernel_values(self, model: "Kernel", row: "Ints") -> "Values":
+    def kernel_values(self, model: "KernelFields", row: "Ints") -> "Values":
         """Each vector's sum, through the curve. The result is in a form that suits `weighted`."""
         out, n = model.values, model.n_vectors
         self.row_sums(model.vectors, 0, out, row, model.n_inputs, out, n, model.squared)
@@ -192,7 +192,7 @@ class IntegerOps:
                     at -= 1
                 found[at], far[at] = r, total
 
-    def tree_votes(self, model: "Trees", row: "Values") -> "Floats":
+    def tree_votes(self, model: "TreesFields", row: "Values") -> "Floats":
         """The walk of models/trees.py, in which a whole vote is 255."""
         features, thresholds, links = model.features, model.thresholds, model.links
         votes, k = model.votes, model.n_outputs

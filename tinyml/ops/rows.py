@@ -2,15 +2,20 @@
 
 from math import exp
 
-from tinyml.core.buffers import view
+from tinyml.core.buffers import as_bytes, view, zeros
 from tinyml.core.kernels import LINEAR, RBF
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
-    from tinyml.core.hints import Floats, Row, Values
+    from tinyml.core.hints import Floats, Ints, Row, Values
     from tinyml.core.kernels import Kernel
+    from tinyml.ops.integer import IntegerOps
+
+BLOCK = 32  # rows of bytes to a call of `row_sums`
+SQUARED, INDEXED = 1, 2  # the bits of its `how`
 
 
 class Rows:
@@ -83,6 +88,40 @@ class Rows:
         if kernel.kind == RBF:
             return 1  # not 1.0: SMO keeps this diagonal in bytes
         return kernel.of_dot(sum([value * value for value in self.row(i)]))
+
+
+class ByteRows(Rows):
+    """Rows of bytes. A query that is bytes too takes the integer loops."""
+
+    def __init__(self, data: "Any", width: int, count: int, start: int, ops: "IntegerOps") -> None:
+        Rows.__init__(self, data, width, count, start)
+        self.levels: Ints = data  # the same buffer, as the integers that it holds
+        self.ops = ops
+
+    def dots(self, query: "Row", out: "Floats") -> "Floats":
+        levels = as_bytes(query)
+        if levels is None:
+            return Rows.dots(self, query, out)
+        return self._sums(levels, 0, 0.0, out)
+
+    def gaussians(self, query: "Row", gamma: float, out: "Floats") -> "Floats":
+        levels = as_bytes(query)
+        if levels is None:
+            return Rows.gaussians(self, query, gamma, out)
+        return self._sums(levels, SQUARED, -gamma, out)
+
+    def _sums(self, query: "Ints", how: int, factor: float, out: "Floats") -> "Floats":
+        row_sums, sums = self.ops.row_sums, zeros("i", BLOCK)
+        for first in range(0, self.count, BLOCK):
+            n = min(BLOCK, self.count - first)
+            if self.index is None:
+                at = self.start + first * self.width
+                row_sums(self.levels, at, sums, query, self.width, sums, n, how)
+            else:
+                row_sums(self.levels, first, self.index, query, self.width, sums, n, how | INDEXED)
+            for r in range(n):
+                out[first + r] = exp(factor * sums[r]) if how else sums[r] + 0.0
+        return out
 
 
 class Sums:

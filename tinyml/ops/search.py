@@ -1,13 +1,17 @@
 """The reference for finding the k nearest rows. Scans and indexes share it, and so agree."""
 
-from tinyml.core.buffers import INFINITY, packed, view, zeros
-from tinyml.core.distances import distance
+from math import sqrt
+
+from tinyml.core.buffers import INFINITY, as_bytes, packed, view, zeros
+from tinyml.core.distances import EUCLIDEAN, HAMMING, distance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from typing import Any
 
     from tinyml.core.hints import Floats, Ints, Row
+    from tinyml.ops.integer import IntegerOps
 
 
 class Nearest:
@@ -77,3 +81,21 @@ class Search:
     def rank(self, query: "Row", numbers: "Sequence[int]", nearest: Nearest) -> None:
         """Offer the rows `numbers`."""
         nearest.offer(numbers, self.distances(query, numbers))
+
+
+class ByteSearch(Search):
+    """Rows of bytes. A query that is bytes too takes the integer loop."""
+
+    def __init__(self, data: "Any", width: int, metric: int, p: float, ops: "IntegerOps") -> None:
+        Search.__init__(self, data, "b", width, metric, p)
+        self.levels: Ints = data  # the same buffer, as the integers that it holds
+        self.ops = ops
+
+    def scan(self, query: "Row", count: int, nearest: Nearest) -> None:
+        whole, k = as_bytes(query), min(nearest.k, count)
+        if whole is None or self.metric > HAMMING or not k:
+            return Search.scan(self, query, count, nearest)
+        found, far = zeros("i", k), zeros("i", k)
+        self.ops.nearest(self.levels, count, whole, self.width, self.metric, k, found, far)
+        per = self.width if self.metric == HAMMING else 1
+        nearest.offer(found, [sqrt(d) if self.metric == EUCLIDEAN else d / per for d in far])

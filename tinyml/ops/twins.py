@@ -15,11 +15,9 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from tinyml.core.hints import Floats, Values
-    from tinyml.ops.byte_rows import ByteRows
-    from tinyml.ops.byte_search import ByteSearch
     from tinyml.ops.integer import IntegerOps
-    from tinyml.ops.rows import Rows, Sums
-    from tinyml.ops.search import Search
+    from tinyml.ops.rows import ByteRows, Rows, Sums
+    from tinyml.ops.search import ByteSearch, Search
 
 # The files of cpython/ and of viper/ that are twins.
 IN_CPYTHON = (
@@ -51,7 +49,7 @@ IN_VIPER = (
 )
 
 if platform.IN_MONTY:  # which cannot wait
-    for _name in ("byte_rows", "byte_search", "integer", "rows", "search"):
+    for _name in ("integer", "rows", "search"):
         import_module("tinyml.ops." + _name)
 
 
@@ -102,7 +100,7 @@ def rows_of(
     data: "Floats", width: int, count: int, start: int = 0, in_bytes: bool = False
 ) -> "Rows":
     if in_bytes and not twin_of("rows"):
-        of_bytes: type[ByteRows] = import_module("tinyml.ops.byte_rows").ByteRows
+        of_bytes: type[ByteRows] = import_module("tinyml.ops.rows").ByteRows
         return of_bytes(data, width, count, start, integer_ops())
     kind: type[Rows] = fastest("rows").Rows
     return kind(data, width, count, start)
@@ -115,7 +113,7 @@ def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") ->
 
 def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "Search":
     if typecode == "b" and not twin_of("search"):
-        of_bytes: type[ByteSearch] = import_module("tinyml.ops.byte_search").ByteSearch
+        of_bytes: type[ByteSearch] = import_module("tinyml.ops.search").ByteSearch
         return of_bytes(data, width, metric, p, integer_ops("integer_search"))
     kind: type[Search] = fastest("search").Search
     return kind(data, typecode, width, metric, p)

@@ -72,8 +72,6 @@ def _unused_in_predicting(fitted: Predictor) -> set[str]:
         "tinyml.models.int8.predictor": integer,
         "tinyml.indexes.kd_tree": index == KD_TREE,
         "tinyml.indexes.lsh": index in (BY_PROJECTIONS, BY_COORDINATES),
-        "tinyml.ops.byte_rows": in_bytes,
-        "tinyml.ops.byte_search": in_bytes,
         "tinyml.ops.integer": integer or in_bytes,
         "tinyml.ops.viper.integer": integer or in_bytes,
         "tinyml.ops.viper.integer_search": integer or in_bytes,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from tinyml.core.hints import Ints, Row, Values
-    from tinyml.ops.integer import Kernel
+    from tinyml.ops.integer import KernelFields
 
 
 class IntegerOps(reference.IntegerOps):
@@ -66,7 +66,7 @@ class IntegerOps(reference.IntegerOps):
         places = [(total - low) >> shift for total in sums[:n]]
         out[:n] = array("b", [curve[0 if p < 0 else p if p < 4096 else 4095] for p in places])
 
-    def kernel_values(self, model: "Kernel", row: "Ints") -> "Values":
+    def kernel_values(self, model: "KernelFields", row: "Ints") -> "Values":
         """As floats, which `weighted` wants."""
         squared, low, shift = model.squared, model.low, model.shift
         columns = self._columns(model.vectors, 0, model.n_inputs, model.n_vectors)

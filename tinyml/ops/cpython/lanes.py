@@ -5,7 +5,6 @@ the final values have to fit.
 """
 
 from array import array
-from math import ldexp
 from operator import getitem, mul
 from struct import unpack
 
@@ -35,11 +34,6 @@ class Lanes:
     def unsigned(self, number: int) -> "tuple[int, ...]":
         """Lanes that are not negative, and so may use their top bit."""
         return unpack(self.form, number.to_bytes(self.size, "little"))
-
-
-def rounder(power: int) -> float:
-    """Added to a real, this leaves its nearest whole number of 2**power in the lowest bits."""
-    return ldexp(1.5, 52 + power)
 
 
 class Columns(Lanes):

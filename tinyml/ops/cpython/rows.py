@@ -1,11 +1,12 @@
 """CPython's twin of rows.py."""
 
-from itertools import repeat
+from array import array
+from itertools import chain, repeat, starmap
 from math import dist, exp, hypot
 from operator import itemgetter, mul
 
 from tinyml.ops import rows as reference
-from tinyml.ops.cpython.gaussians import in_lanes
+from tinyml.ops.cpython.lanes import Columns, grid_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Floats, Row, Values
     from tinyml.core.kernels import Kernel
-    from tinyml.ops.cpython.gaussians import OnGrid, Rounded
 
 # `dist` is four times as fast as sum(map(mul)), and x.z = (|x|^2 + |z|^2 - |x - z|^2) / 2.
 # That loses as many digits as the two lengths are apart, so it is kept to this ratio.
@@ -44,12 +44,58 @@ class Dots:
         return [half + own - 0.5 * d * d for half, d in zip(self.halves, apart)]
 
 
+class OnGrid:
+    """RBF kernels of pixels, counts, flags or bytes. Lanes find all the squared distances at once.
+
+    It answers None for a query that is off the grid, and `dist` then serves.
+    """
+
+    def __init__(self, rows: "list[Row]", levels: "dict[float, int]", gamma: float) -> None:
+        self.level, self.factor = levels.__getitem__, -gamma / levels[1.0] ** 2
+        self.area, self.width = levels[1.0] ** 2, len(rows[0])
+        self.squares = [round(length * length * self.area) for length in starmap(hypot, rows)]
+        # A query's square is at most `limit`. As (1 + sqrt 2)^2 < 6, that bounds every distance.
+        self.limit = 2 * max(self.squares)
+        reach = 3 * self.limit
+        self.typecode = "h" if reach < 1 << 16 else "i" if reach < 1 << 31 else "q"
+        self.flat = array(self.typecode, list(map(self.level, chain.from_iterable(rows))))
+        self.base = [levels[low] for low in map(min, zip(*rows))]
+        self.table = [
+            exp(self.factor * square) for square in range(reach + 1 if reach < 1 << 16 else 0)
+        ]
+
+    def select(self, numbers: "Sequence[int]") -> None:
+        d, flat = self.width, self.flat
+        chosen = array(self.typecode, b"".join([flat[i * d : i * d + d] for i in numbers]))
+        self.columns = Columns(self.typecode, chosen, self.base, [self.squares[i] for i in numbers])
+
+    def __call__(self, query: "Row") -> "list[float] | None":
+        try:
+            levels = list(map(self.level, query))
+        except KeyError:
+            return None
+        square = round(hypot(*query) ** 2 * self.area)
+        columns, table, factor = self.columns, self.table, self.factor
+        if square > self.limit:
+            return None
+        apart = columns.unsigned(columns.distances(levels, square))
+        return [table[own] for own in apart] if table else [exp(factor * own) for own in apart]
+
+
+def in_lanes(rows: "list[Row]", gamma: float) -> OnGrid | None:
+    """None unless the rows lie on a grid, and there are enough of them for lanes to pay."""
+    if len(rows) < 64 or len(rows[0]) < 12 or not gamma:
+        return None
+    levels = grid_of(chain.from_iterable(rows), rows[0] + rows[-1])
+    return OnGrid(rows, levels, gamma) if levels else None
+
+
 class Rows(reference.Rows):
     def __init__(self, data: "Floats", width: int, count: int, start: int = 0) -> None:
         super().__init__(data, width, count, start)
         self.every = self.chosen = tuples(data, start, width, count)
         self.products: Dots | None = None
-        self.lanes: OnGrid | Rounded | None = None
+        self.lanes: OnGrid | None = None
         self.gamma, self.steady, self.selected = -1.0, True, False
 
     def select(self, index: "Sequence[int] | None", count: int) -> None:

@@ -45,7 +45,7 @@ MAX_RATE = (1 << 19) - 1
 PASSES, LEAST_STEPS, N_RATES = 20, 2000, 5
 
 
-class Layer:
+class ByteLayer:
     """`width` counts the bias. `sums` holds the units' sums, and then their errors."""
 
     def __init__(self, n_inputs: int, n_units: int) -> None:
@@ -56,8 +56,8 @@ class Layer:
         self.inputs[n_inputs] = BIAS_INPUT
         self.sums = zeros("i", n_units)
         self.rate = 0
-        self.below: Layer | None = None
-        self.above: Layer | None = None
+        self.below: ByteLayer | None = None
+        self.above: ByteLayer | None = None
 
 
 class LearningNetwork(SummingModel):
@@ -72,7 +72,7 @@ class LearningNetwork(SummingModel):
 
     def __init__(self, widths: "list[int]", n_outputs: int) -> None:
         self.n_inputs = widths[0]
-        self.layers = [Layer(n_in, n_out) for n_in, n_out in zip(widths, widths[1:])]
+        self.layers = [ByteLayer(n_in, n_out) for n_in, n_out in zip(widths, widths[1:])]
         for below, above in zip(self.layers, self.layers[1:]):
             below.above, above.below = above, below
         self.widths = list(widths)
@@ -128,7 +128,7 @@ class LearningNetwork(SummingModel):
 
     def _backward(self) -> None:
         """Each layer passes its errors down before its weights change."""
-        layer: Layer | None = self.layers[-1]
+        layer: ByteLayer | None = self.layers[-1]
         while layer:
             if layer.below:
                 ops.backward(

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from tinyml.ops import convolution as ops
     from tinyml.signal.series import Series
 
-    class Examples(Protocol):
+    class SeriesSource(Protocol):
         """Each series is valid only until the next is asked for."""
 
         def __len__(self) -> int: ...
@@ -59,7 +59,7 @@ GOLDEN_STEP, GOLDEN_TURN = 377, 987  # Fibonacci numbers, whose ratio is 1 - 0.6
 
 
 def fit_kernels(
-    examples: "Examples",
+    examples: "SeriesSource",
     n_channels: int,
     length: int,
     n_kernels: "int | None",
@@ -96,7 +96,7 @@ def fit_kernels(
     return kernels
 
 
-def _fit_exponents(exponents: "Ints", examples: "Examples", progress: "Progress") -> None:
+def _fit_exponents(exponents: "Ints", examples: "SeriesSource", progress: "Progress") -> None:
     ranges, count = zeros("f", len(exponents)), 0  # their sums
     for series in examples:
         for channel in range(len(exponents)):
@@ -143,7 +143,7 @@ def _deal_taps(bank: KernelBank, generator: "Generator") -> None:
 
 
 def _fit_biases(
-    kernels: Kernels, order: "Ints", examples: "Examples", progress: "Progress"
+    kernels: Kernels, order: "Ints", examples: "SeriesSource", progress: "Progress"
 ) -> None:
     """Each example takes its share of the kernels, as they come in `order`."""
     bank, n_kernels, n_examples = kernels.bank, len(order), len(examples)

@@ -1,8 +1,11 @@
-"""Choosing a spectrum's frames and bands. It needs no examples, only their length and rate."""
+"""Choosing a spectrum's frames and bands. It needs no examples, only their length and rate.
+
+A band's edges are bins of a transform of `size` points, and bin k is at k / size cycles a sample.
+The bands share the bins up to size / 2, and each has one at least.
+"""
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed
 from tinyml.core.params import check_integer, check_positive
-from tinyml.signal.band_edges import log_edges, mel_edges
 from tinyml.models.features.spectrum import (
     MAX_BANDS,
     MAX_FLOOR_BITS,
@@ -16,11 +19,18 @@ from tinyml.models.features.spectrum import (
 )
 from tinyml.models.stage import MAX_WIDTH
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tinyml.core.hints import Values
+
 SOUND_FRAME_SECONDS = 0.02  # at least
 SOUND_FRAMES = 8
 CLIP_FLOOR_BITS = 18  # high enough to hide a room's hiss
 MOTION_WIDTH = 512  # at most
 MOTION_BANDS = 8
+LOWEST_CYCLES = 2  # in a frame. The taper blurs what is slower, so the first band takes it all.
+LOWEST_HZ = 60
+MEL_KNEE_HZ = 700  # mels are even in log(frequency + 700 Hz)
 
 
 def design(
@@ -80,3 +90,31 @@ def _size_for(width: float) -> int:
 def _mel_bands(rate: float) -> int:
     """More where there is more to hear, so that speech keeps about as many."""
     return 16 if rate < 12000 else 20 if rate < 24000 else 32
+
+
+def log_edges(size: int, n_bands: int, width: int) -> "list[int]":
+    """Bands that are even in log-frequency, for frames of `width` samples."""
+    lowest = min(LOWEST_CYCLES * size / width, size / 4)
+    return _whole_bins([1.0] + _geometric(lowest, size / 2, n_bands)[1:], size)
+
+
+def mel_edges(size: int, n_bands: int, rate: float) -> "list[int]":
+    """Bands that are even in mels, for `rate` samples a second."""
+    steps = _geometric(LOWEST_HZ + MEL_KNEE_HZ, rate / 2 + MEL_KNEE_HZ, n_bands)
+    return _whole_bins([(step - MEL_KNEE_HZ) / rate * size for step in steps], size)
+
+
+def _geometric(first: float, last: float, n_steps: int) -> "list[float]":
+    return [first * (last / first) ** (i / n_steps) for i in range(n_steps + 1)]
+
+
+def _whole_bins(wanted: "Values", size: int) -> "list[int]":
+    """The nearest bins, moved as little as leaves no band empty. The last band ends at the top."""
+    end = size // 2 + 1
+    n_bands = len(wanted) - 1
+    edges = []
+    edge = 0
+    for band in range(n_bands):
+        edge = min(max(int(wanted[band] + 0.5), edge + 1), end - (n_bands - band))
+        edges.append(edge)
+    return edges + [end]
