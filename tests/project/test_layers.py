@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tinyml.ops import twins
+from tinyml.ops import cpython, twins
 from tinyml.models.kinds import KINDS, module_of
 from tinyml.models.stage import Stage
 from tests.public import DEVICE_MODULES, import_lines, module_name, offered
@@ -196,9 +196,9 @@ def test_one_file_chooses_twins():
 
 
 def test_every_twin_is_listed_and_has_its_references_name():
-    assert set(twins.IN_CPYTHON) == files_in("cpython") - {"lanes"}  # which twins share
+    assert set(cpython.TWINS) == files_in("cpython") - {"lanes"}  # which twins share
     assert set(twins.IN_VIPER) == files_in("viper")
-    named = {*twins.IN_CPYTHON, *files_in("viper"), *files_in("thumb")}
+    named = {*cpython.TWINS, *files_in("viper"), *files_in("thumb")}
     parts = {"integer_io", "integer_search", "integer_trees"}
     assert named - parts - files_in("") == {"normal_equations", "resampling"}  # of later layers
 

@@ -19,21 +19,7 @@ if TYPE_CHECKING:
     from tinyml.ops.rows import ByteRows, Rows, Sums
     from tinyml.ops.search import ByteSearch, Search
 
-# The files of cpython/ and of viper/ that are twins.
-IN_CPYTHON = (
-    "byte_columns",
-    "byte_layers",
-    "columns",
-    "convolution",
-    "histograms",
-    "integer",
-    "layers",
-    "normal_equations",
-    "rows",
-    "search",
-    "sorting",
-    "vectors",
-)
+# The files of viper/. They are listed here, so that a model with no twin imports nothing of it.
 IN_VIPER = (
     "byte_layers",
     "convolution",
@@ -56,7 +42,7 @@ if platform.IN_MONTY:  # which cannot wait
 def twin_of(name: str) -> "ModuleType | None":
     """The twin of this name that can run here, or None."""
     twin: ModuleType | None = None
-    if platform.CPYTHON_TWINS and name in IN_CPYTHON:
+    if platform.CPYTHON_TWINS and name in import_module("tinyml.ops.cpython").TWINS:
         twin = import_module("tinyml.ops.cpython." + name)
     elif platform.ON_BOARD and name in IN_VIPER:
         twin = _machine_code("tinyml.ops.viper." + name)

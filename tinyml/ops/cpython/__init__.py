@@ -2,3 +2,18 @@
 
 They hold rows as tuples and working buffers as lists, at eight times the memory of an array.
 """
+
+TWINS = (
+    "byte_columns",
+    "byte_layers",
+    "columns",
+    "convolution",
+    "histograms",
+    "integer",
+    "layers",
+    "normal_equations",
+    "rows",
+    "search",
+    "sorting",
+    "vectors",
+)
