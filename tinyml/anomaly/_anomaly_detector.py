@@ -142,7 +142,7 @@ class AnomalyDetector(Learner):
 
     def _go_on(self, X: "Table", in_bulk: bool) -> None:
         self._check_params()
-        self._settle()
+        self._apply_params()
         rows, old = _checked_rows(X), self._state
         if old:
             old.predictor._check_names(X)
@@ -154,11 +154,11 @@ class AnomalyDetector(Learner):
             self._learn(state.learner, rows._row(0))
         if not old:
             state.predictor._take_names(X)
-        doubt = "" if old else self._doubt(state, X, None)
+        warning = "" if old else self._precision_warning(state, X, None)
         self._state, self._checked = state, True
         self._publish()
-        if doubt:
-            warn(doubt, 2)
+        if warning:
+            warn(warning, 2)
 
     def _allocated(self, d: int) -> _DetectorState:
         try:
@@ -178,7 +178,7 @@ class AnomalyDetector(Learner):
             if last:
                 return
 
-    def _settle(self) -> None:
+    def _apply_params(self) -> None:
         state = self._state
         if isinstance(state, _DetectorState):
             own = state.learner

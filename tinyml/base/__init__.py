@@ -12,9 +12,13 @@ __all__ = ("BaseEstimator", "ClassifierMixin", "RegressorMixin", "TransformerMix
 TYPE_CHECKING = False
 if TYPE_CHECKING or IN_MONTY:
     from tinyml.base._base_estimator import BaseEstimator
-    from tinyml.base._classifier_mixin import ClassifierMixin
     from tinyml.base._clone import clone
-    from tinyml.base._regressor_mixin import RegressorMixin
-    from tinyml.base._transformer_mixin import TransformerMixin
+    from tinyml.base._mixins import ClassifierMixin, RegressorMixin, TransformerMixin
 else:
-    delay_names(globals(), ())
+    delay_names(
+        globals(),
+        (),
+        ClassifierMixin="_mixins",
+        RegressorMixin="_mixins",
+        TransformerMixin="_mixins",
+    )

@@ -41,7 +41,6 @@ class Estimator(Parameters):
     _IS_SINGLE = True  # unlike a pipeline or a search
     _IS_NUMERIC = True  # unlike an encoder, a vectoriser or a user's own step
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
-    _NEWER_PARAMS: "tuple[str, ...]" = ()  # a saved state omits their defaults, for older readers
     _state: "State | None" = None
     converged_: bool
     feature_names_in_: "list[str]"
@@ -74,11 +73,11 @@ class Estimator(Parameters):
             raise shortage("the fit needs %d bytes besides X, and room for its model" % size, size)
         state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
-        doubt = self._doubt(state, X, y)
+        warning = self._precision_warning(state, X, y)
         self._state = state
         self._publish()
-        if doubt:
-            warn(doubt, 2)
+        if warning:
+            warn(warning, 2)
         if state.shortfall and not monitor.stopped:
             warn("%s did not converge: %s" % (type(self).__name__, state.shortfall), 2)
 
@@ -123,7 +122,7 @@ class Estimator(Parameters):
         """Whether a row of X may be anything, such as a string, and not only numbers."""
         return False
 
-    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
         """A warning about a column that 32-bit floats serve badly, or ""."""
         first = state.predictor.stages[0]
         if not first.n_inputs or sequence(X)[1] < 2:

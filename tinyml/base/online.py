@@ -87,7 +87,7 @@ class OnlineLearner(Learner):
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Learn the rows once, in order. `classes` may name labels that are yet to come."""
         self._check_params()
-        self._settle()
+        self._apply_params()
         if self._state:
             self._state.predictor._check_names(X)
         rows = self._checked_rows(X)
@@ -107,11 +107,11 @@ class OnlineLearner(Learner):
         self._learn_rows(state, rows, targets)
         if not self._state:
             state.predictor._take_names(X)
-        doubt = "" if self._state else self._doubt(state, X, y)
+        warning = "" if self._state else self._precision_warning(state, X, y)
         self._state, self._checked = state, True
         self._publish()
-        if doubt:
-            warn(doubt)
+        if warning:
+            warn(warning)
         return self
 
     def _learn_new_class(self, state: OnlineState, row: object, label: "Label") -> None:
@@ -134,12 +134,12 @@ class OnlineLearner(Learner):
             self._forgot_all, self._state = True, None
         else:
             self._check_params()
-            self._settle()
+            self._apply_params()
             self._state = state = self._open(self._fitted())
             self._dismiss(state, label)
         self._publish()
 
-    def _settle(self) -> None:
+    def _apply_params(self) -> None:
         """Buffers that the parameters no longer describe make way for ones that they do."""
         if self._state:
             state = self._fitted()

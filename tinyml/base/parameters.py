@@ -35,7 +35,7 @@ class Parameters:
         commit(change, 0)
         return self
 
-    def _settle(self) -> None:
+    def _apply_params(self) -> None:
         """Bring what it has learned into line with the parameters, or raise ValueError."""
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """Estimators that make new rows."""
 
-from tinyml.core.delay import delayed
+from tinyml.core.checks import plain
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Transform
 from tinyml.base.estimator import TRANSFORMER, Estimator
@@ -11,9 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tinyml.core.hints import Column, Table
-    from tinyml.base import feature_names
-else:
-    feature_names = delayed("tinyml.base.feature_names")
+    from tinyml.models.predictor import Predictor
 
 
 class Transformer(Estimator):
@@ -38,7 +36,14 @@ class Transformer(Estimator):
 
     def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "list[str]":
         """The name of each column that it makes, from those of the columns that it takes."""
-        return feature_names.names_out(self, self._predictor(), input_features)
+        return self._names_out(_names_in(self._predictor(), input_features))
+
+    def _names_out(self, names: "list[str]") -> "list[str]":
+        """Those of its inputs, if each column stays itself; or else names such as pca0."""
+        if self._KEEPS_SHAPE or self._TYPECODE == "b":
+            return names
+        width = self._predictor().stages[-1].n_outputs
+        return ["%s%d" % (type(self).__name__.lower(), m) for m in range(width)]
 
     def _transform_matrix(self, X: Matrix, in_place: bool) -> Matrix:
         predictor = self._predictor()
@@ -60,3 +65,16 @@ class Transformer(Estimator):
     def _learn_along(self, row: object) -> None:
         """Take one more row into account, as a pipeline's step that was never fitted."""
         self.fit([row])
+
+
+def _names_in(fitted: "Predictor", given: "Iterable[str] | None") -> "list[str]":
+    """Those of its inputs: as given, or else as in the fit, or else x0, x1 and so on."""
+    known, d = list(fitted.column_names), fitted.n_features_in_
+    if given is None or not d:
+        return known or ["x%d" % j for j in range(d)]
+    names = [str(name) for name in plain(given)]
+    if len(names) != d:
+        raise ValueError("input_features has %d names, expected %d" % (len(names), d))
+    if known and names != known:
+        raise ValueError("input_features is not equal to feature_names_in_")
+    return names

@@ -11,8 +11,7 @@ from tinyml.core.params import (
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.solvers.trees.boosting import Boosting, Schedule, boosting_bytes
 from tinyml.solvers.trees.forest import grow_forest
-from tinyml.base.families.tree_sums import sum_of
-from tinyml.base.families.trees import Trees, importances_of
+from tinyml.base.families.trees import Trees, importances_of, sum_of
 from tinyml.base.state import State
 
 TYPE_CHECKING = False

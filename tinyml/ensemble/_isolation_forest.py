@@ -8,8 +8,7 @@ from tinyml.solvers.trees.forest import grow_forest
 from tinyml.solvers.trees.isolation import LEEWAY, Isolation, isolation_bytes
 from tinyml.solvers.trees.samples import quantile
 from tinyml.base.estimator import DETECTOR, Learner
-from tinyml.base.families.tree_sums import mean_of
-from tinyml.base.families.trees import MAX_ESTIMATORS, at_most, check_count, check_off
+from tinyml.base.families.trees import MAX_ESTIMATORS, at_most, check_count, check_off, mean_of
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
 

@@ -1,6 +1,6 @@
 """The random forest."""
 
-from tinyml.base.families.class_trees import ClassTrees
+from tinyml.base.families.forests import ClassTrees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,6 @@ class RandomForestClassifier(ClassTrees):
         "ccp_alpha",
         "monotonic_cst",
     )
-    _NEWER_PARAMS = _PARAMS[11:]
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """The random forest of regression trees."""
 
-from tinyml.base.families.regression_trees import RegressionTrees
+from tinyml.base.families.forests import RegressionTrees
 
 
 class RandomForestRegressor(RegressionTrees):

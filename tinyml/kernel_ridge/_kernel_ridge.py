@@ -29,7 +29,6 @@ class KernelRidge(KernelMachine):
 
     _ROLE = REGRESSOR
     _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0", "kernel_params")
-    _NEWER_PARAMS = ("kernel_params",)
     _ATTRIBUTES = ("dual_coef_",)
     _MAX_ROWS = 3000
     dual_coef_: "Scores"

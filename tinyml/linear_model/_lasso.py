@@ -12,9 +12,9 @@ from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.lasso import CoordinateDescent, lasso_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
+from tinyml.base.families.linear import regression_attribute
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.state import State
-from tinyml.linear_model._coefficients import regression_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ class Lasso(Learner):
         shortfall = "" if descent.converged else SHORTFALL
         return State([model], shortfall, n_iter_=descent.n_passes, dual_gap_=descent.gap)
 
-    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
         """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
         return check_columns(X, y, False)
 

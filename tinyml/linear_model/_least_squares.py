@@ -12,9 +12,9 @@ from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.least_squares import Problem, least_squares, least_squares_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
+from tinyml.base.families.linear import regression_attribute
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.state import State
-from tinyml.linear_model._coefficients import regression_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class LeastSquares(Learner):
         check_nonnegative("tol", self.tol)
         check_off("positive", self.positive)
 
-    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
         """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
         return check_columns(X, y if self._ROLE == REGRESSOR else None, False)
 

@@ -17,7 +17,6 @@ class LinearRegression(LeastSquaresRegressor):
     """
 
     _PARAMS = ("fit_intercept", "copy_X", "n_jobs", "tol", "positive")
-    _NEWER_PARAMS = ("tol", "positive")
 
     def __init__(
         self,

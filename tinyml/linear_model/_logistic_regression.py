@@ -85,7 +85,6 @@ class LogisticRegression(OnlineLinearClassifier):
         "warm_start",
         "verbose",
     )
-    _NEWER_PARAMS = ("n_jobs", "l1_ratio", "dual", "intercept_scaling", "warm_start", "verbose")
 
     def __init__(
         self,

@@ -68,17 +68,6 @@ class Perceptron(OnlineLinearClassifier):
         "warm_start",
         "verbose",
     )
-    _NEWER_PARAMS = (
-        "n_jobs",
-        "penalty",
-        "alpha",
-        "l1_ratio",
-        "early_stopping",
-        "validation_fraction",
-        "class_weight",
-        "warm_start",
-        "verbose",
-    )
 
     def __init__(
         self,

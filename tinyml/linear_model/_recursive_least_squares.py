@@ -8,9 +8,9 @@ from tinyml.models.linear import LinearModel
 from tinyml.models.stage import require
 from tinyml.solvers.linear.recursive_least_squares import Recursion, recursion_bytes
 from tinyml.base.estimator import REGRESSOR
+from tinyml.base.families.linear import regression_attribute
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.online import OnlineLearner, OnlineState
-from tinyml.linear_model._coefficients import regression_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class RecursiveLeastSquares(OnlineLearner):
                 break
         return state
 
-    def _doubt(self, state: "State", X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: "State", X: "Table", y: "Column | None") -> str:
         """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
         return check_columns(X, y, False)
 

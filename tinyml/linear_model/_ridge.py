@@ -26,7 +26,6 @@ class Ridge(LeastSquaresRegressor):
         "tol",
         "positive",
     )
-    _NEWER_PARAMS = ("max_iter", "tol", "positive")
 
     def __init__(
         self,

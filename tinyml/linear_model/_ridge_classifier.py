@@ -43,7 +43,6 @@ class RidgeClassifier(LeastSquares):
         "tol",
         "positive",
     )
-    _NEWER_PARAMS = ("max_iter", "tol", "positive")
     classes_: "list[Label]"
     coef_: "list[list[float]]"
     intercept_: "list[float]"

@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     class Step(Protocol):
         """Likewise, of base/estimator.py."""
 
-        _N_REQUIRED: int
-        _NEWER_PARAMS: tuple[str, ...]
         _state: Any
 
         def get_params(self) -> dict[str, object]: ...
@@ -44,7 +42,7 @@ if TYPE_CHECKING:
 
         def _check_params(self) -> None: ...
 
-        def _settle(self) -> None: ...
+        def _apply_params(self) -> None: ...
 
         def _can_resume(self) -> bool: ...
 
@@ -67,15 +65,13 @@ def state_arrays(learner: object) -> "list[Buffer]":
     arrays: list[Buffer] = []
     for step in steps:
         step._check_params()  # a file whose parameters belie its buffers could not resume
-        step._settle()
+        step._apply_params()
         state: State = step._state
         buffers = state.buffers()
         values: list[object] = [type(step).__name__, len(buffers), state.n_steps, state.adapts]
         params = step.get_params()
-        usual = type(step)(*[None] * step._N_REQUIRED) if step._NEWER_PARAMS else None
         for name in sorted(params):
-            if name not in step._NEWER_PARAMS or params[name] != getattr(usual, name):
-                values += [name, params[name]]
+            values += [name, params[name]]
         text, reals = _as_words(values)
         own: list[Buffer] = [("B", text), ("d", reals)]
         for typecode, array in own + list(buffers):
@@ -192,7 +188,8 @@ def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") 
     step = kind(**dict(zip(params[::2], params[1::2])))
     own = step.get_params()
     if buffers and "capacity" in own:  # None leaves it to the fit, so ask the store's stamps
-        step.set_params(capacity=len(buffers[2][1]))
+        _, stamps = buffers[2]
+        step.set_params(capacity=len(stamps))
     state = step._state = step._loaded(stages, bool(buffers))
     step.set_params(**own)
     shapes = [(typecode, len(values)) for typecode, values in state.buffers()]

@@ -56,7 +56,6 @@ class KNeighborsClassifier(Neighbors):
         "max_classes",
         "metric_params",
     )
-    _NEWER_PARAMS = ("metric_params",)
     _ATTRIBUTES = ("n_samples_fit_", "reject_distance_")
     classes_: "list[Label]"
     reject_distance_: "float | None"

@@ -49,7 +49,6 @@ class KNeighborsRegressor(Neighbors):
         "n_jobs",
         "metric_params",
     )
-    _NEWER_PARAMS = ("metric_params",)
     _ATTRIBUTES = ("n_samples_fit_",)
 
     def __init__(

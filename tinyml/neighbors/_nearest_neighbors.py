@@ -2,21 +2,13 @@
 
 from tinyml.core.buffers import INFINITY, packed
 from tinyml.core.checks import sequence
-from tinyml.core.params import (
-    check_choice,
-    check_integer,
-    check_real,
-    check_that,
-    is_function,
-)
+from tinyml.core.params import check_choice, check_integer, check_real
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.base.estimator import CLUSTERER, Learner
 from tinyml.base.inputs import as_matrix, as_objects
 from tinyml.base.state import State
-from tinyml.neighbors._indexing import Choice, index_bytes, recipe_for
 from tinyml.neighbors._queries import Neighborhoods
-from tinyml.neighbors._radius import Surroundings
-from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
+from tinyml.neighbors._searches import IndexChoice, check_search, compares_objects, search_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,8 +80,8 @@ class NearestNeighbors(Learner):
 
         Without `return_distance`, only the numbers. Without X, each stored row's nearest others.
         """
-        k = self.n_neighbors if n_neighbors is None else n_neighbors
-        found = Neighborhoods(self._fitted(), X, k)
+        found = Neighborhoods(self._fitted(), X)
+        found.find_nearest(self.n_neighbors if n_neighbors is None else n_neighbors)
         return (found.distances, found.numbers) if return_distance else found.numbers
 
     def radius_neighbors(
@@ -105,7 +97,8 @@ class NearestNeighbors(Learner):
         """
         bound = self.radius if radius is None else radius
         check_real("radius", bound, 0, INFINITY)
-        found = Surroundings(self._fitted(), X, bound, sort_results)
+        found = Neighborhoods(self._fitted(), X)
+        found.find_within(bound, sort_results)
         return (found.distances, found.numbers) if return_distance else found.numbers
 
     def predict(self, X: "Table") -> "list[int]":
@@ -120,25 +113,16 @@ class NearestNeighbors(Learner):
         check_integer("n_neighbors", self.n_neighbors, 1)
         check_real("radius", self.radius, 0, INFINITY)
         check_choice("algorithm", self.algorithm, "auto", "brute", "kd_tree", "ball_tree")
-        check_integer("leaf_size", self.leaf_size, 1)
-        names = sorted(METRICS) + list(TEXT_METRICS)
-        check_that(is_function(self.metric), "metric", self.metric, "a function", *names)
-        check_real("p", self.p, 1, INFINITY)
-        check_choice("metric_params", self.metric_params, None)
+        check_search(self.leaf_size, self.metric, self.p, self.metric_params)
 
     def _takes_objects(self) -> bool:
-        return not (isinstance(self.metric, str) and self.metric in METRICS)
+        return compares_objects(self.metric)
 
-    def _index_choice(self) -> Choice:
-        metric = None if self._takes_objects() else metric_number(str(self.metric), self.p)
-        algorithm = "auto" if self.algorithm == "ball_tree" else self.algorithm
-        choice = Choice(algorithm, metric, self.leaf_size)
-        if not choice.suits_metric():
-            raise ValueError("algorithm %r cannot use the metric %r" % (algorithm, self.metric))
-        return choice
+    def _index_choice(self) -> IndexChoice:
+        return IndexChoice(self.algorithm, self.metric, self.p, self.leaf_size)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        return 4 * n + 20 + index_bytes(self._index_choice(), n, d)
+        return 4 * n + 20 + self._index_choice().nbytes(n, d)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
         """The model is a regression by one neighbour, whose target is each row's own number."""
@@ -146,7 +130,7 @@ class NearestNeighbors(Learner):
         _, n = sequence(rows)
         search = search_over(rows, self.metric, self.p)
         model = NeighborsModel(search, n, 1, 1, False, targets=packed("f", range(n)))
-        model.build_index(recipe_for(self._index_choice(), model, 0), progress)
+        model.build_index(self._index_choice().recipe_for(model, 0), progress)
         progress.tick()
         return State([model])
 

@@ -4,7 +4,7 @@ A fit keeps the rows, and may build an index over them. All the rest happens whe
 about, in models/neighbors.py.
 """
 
-from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, packed, zeros
+from tinyml.core.buffers import SMALL_INT_MAX, packed, rounded, zeros
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
@@ -14,12 +14,10 @@ from tinyml.core.params import (
     check_integer,
     check_limit,
     check_positive,
-    check_real,
-    check_that,
-    is_function,
 )
-from tinyml.core.progress import Progress
+from tinyml.core.progress import Progress, commit
 from tinyml.matrix import Matrix, checked_bytes
+from tinyml.ops.twins import search_of
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NO_REJECT, NeighborsModel
 from tinyml.solvers.neighbors.reject_distance import usual_reject_distance
@@ -28,7 +26,7 @@ from tinyml.base.estimator import CLASSIFIER
 from tinyml.base.inputs import as_matrix, as_objects, as_targets
 from tinyml.base.online import OnlineLearner
 from tinyml.base.state import State
-from tinyml.neighbors._searches import METRICS, TEXT_METRICS, metric_number, search_over
+from tinyml.neighbors._searches import IndexChoice, check_search, compares_objects, search_over
 from tinyml.neighbors._store import StoreState
 
 TYPE_CHECKING = False
@@ -40,11 +38,9 @@ if TYPE_CHECKING:
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Examples
     from tinyml.base.online import Change, Target
-    from tinyml.neighbors import _indexing, _queries, _retuning
+    from tinyml.neighbors import _queries
 else:
-    _indexing = delayed("tinyml.neighbors._indexing")
     _queries = delayed("tinyml.neighbors._queries")
-    _retuning = delayed("tinyml.neighbors._retuning")
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
 REJECT_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
@@ -81,8 +77,8 @@ class Neighbors(OnlineLearner):
         Without `return_distance`, only the numbers. Without X, each stored row's nearest others.
         `n_ranked_` becomes the number of distances that LSH computed.
         """
-        k = self.n_neighbors if n_neighbors is None else n_neighbors
-        found = _queries.Neighborhoods(self._fitted(), X, k)
+        found = _queries.Neighborhoods(self._fitted(), X)
+        found.find_nearest(self.n_neighbors if n_neighbors is None else n_neighbors)
         self.n_ranked_ = found.n_ranked
         return (found.distances, found.numbers) if return_distance else found.numbers
 
@@ -90,11 +86,7 @@ class Neighbors(OnlineLearner):
         check_integer("n_neighbors", self.n_neighbors, 1, 65535)
         check_choice("weights", self.weights, "uniform", "distance")
         check_choice("algorithm", self.algorithm, "auto", "brute", "kd_tree", "ball_tree", "lsh")
-        check_integer("leaf_size", self.leaf_size, 1)
-        check_real("p", self.p, 1, INFINITY)
-        names = sorted(METRICS) + list(TEXT_METRICS)
-        check_that(is_function(self.metric), "metric", self.metric, "a function", *names)
-        check_choice("metric_params", self.metric_params, None)
+        check_search(self.leaf_size, self.metric, self.p, self.metric_params)
         check_choice("hashing", self.hashing, "auto", "projections", "coordinates")
         check_integer("n_tables", self.n_tables, 1, 64)
         check_integer("n_hashes", self.n_hashes, 1, 32, None)
@@ -104,14 +96,13 @@ class Neighbors(OnlineLearner):
         check_choice("when_full", self.when_full, "oldest", "random", "error")
 
     def _takes_objects(self) -> bool:
-        return not (isinstance(self.metric, str) and self.metric in METRICS)
+        return compares_objects(self.metric)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         if self.capacity:
             return self._online_bytes(n, d, k)
         ids = 2 * n if self._ROLE == CLASSIFIER else 0  # a regressor keeps y's own buffer
-        index = _indexing.index_bytes(self._index_choice(), n, d)
-        return 12 * self.n_neighbors + 8 * k + ids + index
+        return 12 * self.n_neighbors + 8 * k + ids + self._index_choice().nbytes(n, d)
 
     def _online_bytes(self, n: int, d: int, k: int) -> int:
         capacity = self._capacity(n)
@@ -121,15 +112,9 @@ class Neighbors(OnlineLearner):
     def _capacity(self, n_fitted: int) -> int:
         return int(self.capacity or max(LEAST_CAPACITY, 2 * n_fitted))
 
-    def _index_choice(self) -> "_indexing.Choice":
-        metric = None if self._takes_objects() else metric_number(str(self.metric), self.p)
+    def _index_choice(self) -> IndexChoice:
         hashing = self.hashing, self.n_tables, self.n_hashes, self.bin_width
-        choice = _indexing.Choice(self.algorithm, metric, self.leaf_size, *hashing)
-        if not choice.suits_metric():
-            raise ValueError(
-                "algorithm %r cannot use the metric %r" % (self.algorithm, self.metric)
-            )
-        return choice
+        return IndexChoice(self.algorithm, self.metric, self.p, self.leaf_size, *hashing)
 
     # Parameters that are set after a fit
 
@@ -146,6 +131,7 @@ class Neighbors(OnlineLearner):
         return state
 
     def _retune(self, state: State) -> None:
+        """Have its model answer as the parameters now ask. Its rows stay."""
         self._check_params()
         old, online = state.stage(NeighborsModel), isinstance(state, StoreState)
         if self.n_neighbors > old.n_rows and not online:
@@ -157,9 +143,31 @@ class Neighbors(OnlineLearner):
         new.index, new.recipe = old.index, old.recipe
         before, now = state.attributes["settings"], self._settings()
         if isinstance(before, tuple) and before[0] != now[0]:
-            seed = None if online else self.random_state or 0
-            _retuning.search_anew(new, self._index_choice(), self.p, seed)
-        _retuning.take_on(state, new, self.reject_distance == "auto", self.unknown_label, now)
+            self._search_anew(new, not online)
+        if self.reject_distance == "auto":
+            new.reject_distance = usual_reject_distance(new, Progress())
+
+        def change() -> None:
+            old.search, old.index, old.recipe = new.search, new.index, new.recipe
+            old.k, old.nearest, old.weighted = new.k, new.nearest, new.weighted
+            old.reject_distance = new.reject_distance
+            if state.predictor.head:
+                state.predictor.head.unknown = self.unknown_label
+            state.attributes["settings"] = now
+
+        commit(change)
+
+    def _search_anew(self, model: NeighborsModel, indexed: bool) -> None:
+        choice, old = self._index_choice(), model.search
+        if choice.metric is None or not old.width:
+            raise ValueError(
+                "the metric has been set anew, and stores rows otherwise: fit it again"
+            )
+        power = rounded(min(self.p, 1e30))
+        model.search = search_of(old.data, old.typecode, old.width, choice.metric, power)
+        model.index = None
+        if indexed:
+            model.build_index(choice.recipe_for(model, self.random_state or 0), Progress())
 
     def _suits(self, state: State) -> bool:
         model = state.stage(NeighborsModel)
@@ -217,7 +225,7 @@ class Neighbors(OnlineLearner):
             model = self._model(search, n, n_outputs, None, y.data)
         else:
             model = self._model(search, n, n_outputs, packed("H", iter(y)), None)
-        model.build_index(_indexing.recipe_for(choice, model, self.random_state or 0), progress)
+        model.build_index(choice.recipe_for(model, self.random_state or 0), progress)
         return State(self._stages(model, classes), settings=self._settings())
 
     def _fair_share(

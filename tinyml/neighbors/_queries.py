@@ -6,38 +6,74 @@ from tinyml.models.neighbors import NeighborsModel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
     from tinyml.core.hints import Label, Row, Table
     from tinyml.base.state import State
 
 
 class Neighborhoods:
-    """For each row of X, or else each stored row, its k nearest: their distances and numbers.
+    """For each row of X, or else each stored row, its neighbours' `distances` and `numbers`.
 
     `n_ranked` counts the distances that LSH computed.
     """
 
-    def __init__(self, state: "State", X: "Table | None", k: int) -> None:
+    def __init__(self, state: "State", X: "Table | None") -> None:
+        self.state, self.X = state, X
         self.model = state.stage(NeighborsModel)
-        self.own = X is None
-        check_integer("n_neighbors", k, 1, self.model.n_rows - self.own)
-        self.k = int(k)
-        self.nearest = Nearest(self.k + self.own)  # a stored row finds itself too
         self.distances: list[list[float]] = []
         self.numbers: list[list[int]] = []
         self.n_ranked = 0
-        if X is None:
-            for i in range(self.model.n_rows):
-                self._add(self.model.search.row(i))
-        else:
-            state.predictor.for_each_row(X, self._add)
 
-    def _add(self, row: "Row") -> None:
-        nearest = self.model.find(row, self.nearest)
-        self.n_ranked += getattr(self.model.index, "ranked", 0)
-        itself = len(self.numbers) if self.own else -1
-        ranks = [r for r in range(nearest.count) if nearest.rows[r] != itself][: self.k]
-        self.distances.append([nearest.distances[r] for r in ranks])
-        self.numbers.append([nearest.rows[r] for r in ranks])
+    def find_nearest(self, k: int) -> None:
+        """The k nearest, nearest first."""
+        own = self.X is None
+        check_integer("n_neighbors", k, 1, self.model.n_rows - own)
+        nearest = Nearest(int(k) + own)  # a stored row finds itself too
+
+        def add(row: "Row") -> None:
+            found = self.model.find(row, nearest)
+            self.n_ranked += getattr(self.model.index, "ranked", 0)
+            pairs = [(found.distances[r], found.rows[r]) for r in range(found.count)]
+            self._add(pairs, int(k))
+
+        self._for_each_row(add)
+
+    def find_within(self, radius: float, by_distance: bool) -> None:
+        """All within the radius: nearest first, or else in the order of their numbers."""
+
+        def add(row: "Row") -> None:
+            within = _Within()
+            self.model.find(row, within, radius)
+            found = within.found
+            self._add(sorted(found) if by_distance else sorted(found, key=lambda pair: pair[1]))
+
+        self._for_each_row(add)
+
+    def _for_each_row(self, add: "Callable[[Row], None]") -> None:
+        if self.X is None:
+            for i in range(self.model.n_rows):
+                add(self.model.search.row(i))
+        else:
+            self.state.predictor.for_each_row(self.X, add)
+
+    def _add(self, pairs: "list[tuple[float, int]]", most: "int | None" = None) -> None:
+        """The next row's neighbours, of which it is not one itself."""
+        itself = len(self.numbers) if self.X is None else -1
+        others = [pair for pair in pairs if pair[1] != itself][:most]
+        self.distances.append([distance for distance, _ in others])
+        self.numbers.append([i for _, i in others])
+
+
+class _Within(Nearest):
+    """Keeps every row that is offered within the bound. It ranks none, so its k is 0."""
+
+    def __init__(self) -> None:
+        Nearest.__init__(self, 0)
+        self.found: list[tuple[float, int]] = []
+
+    def offer(self, numbers: "Iterable[int]", apart: "Iterable[float]") -> None:
+        self.found += [pair for pair in zip(apart, numbers) if pair[0] <= self.bound]
 
 
 def answers_by_k(state: "State", features: "Row", ks: "list[int]") -> "list[Label]":

@@ -84,7 +84,6 @@ class MLPClassifier(Network):
         "warm_start",
         "max_fun",
     )
-    _NEWER_PARAMS = ("arithmetic", "verbose", "warm_start", "max_fun")
     classes_: "list[Label]"
 
     def __init__(

@@ -66,7 +66,6 @@ class MLPRegressor(Network):
         "warm_start",
         "max_fun",
     )
-    _NEWER_PARAMS = ("loss", "verbose", "warm_start", "max_fun")
 
     def __init__(
         self,

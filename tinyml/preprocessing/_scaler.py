@@ -120,13 +120,13 @@ class Scaler(Transformer):
         new = self._summary((firsts[:], seconds[:], carries), old.n_steps, data, n)
         new.attributes, new.adapts = old.attributes, old.adapts
         new.predictor.column_names = old.predictor.column_names
-        doubt = ""
+        warning = ""
         if old.n_steps < N_TO_JUDGE <= new.n_steps:
-            doubt = precision.check_columns(self._usual_ends(new), None, False)
+            warning = precision.check_columns(self._usual_ends(new), None, False)
         self._state = new
         self._publish()
-        if doubt:
-            warn(doubt, 2)
+        if warning:
+            warn(warning, 2)
 
     def _usual_ends(self, state: ScalerState) -> "list[Values]":
         """Two rows, between which most values lie."""

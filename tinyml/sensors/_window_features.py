@@ -24,7 +24,18 @@ else:  # the statistics alone need none of these
     feature_window = delayed("tinyml.models.feature_window")
     _summaries = delayed("tinyml.sensors._summaries")
 
-USUAL = [("stats",), None, None, None, None, 8, None, None]  # the defaults of `_NEWER_PARAMS`
+# The parameters that shape a summary, and their defaults, which need no check
+SUMMARY_PARAMS = (
+    "features",
+    "magnitude",
+    "rate",
+    "n_bands",
+    "n_frames",
+    "n_points",
+    "n_kernels",
+    "random_state",
+)
+USUAL = [("stats",), None, None, None, None, 8, None, None]
 
 
 class WindowState(State):
@@ -62,17 +73,7 @@ class WindowFeatures(StreamFeatures):
     it goes into the model file, and the pipeline takes raw samples.
     """
 
-    _NEWER_PARAMS = (
-        "features",
-        "magnitude",
-        "rate",
-        "n_bands",
-        "n_frames",
-        "n_points",
-        "n_kernels",
-        "random_state",
-    )
-    _PARAMS = ("n_channels", "length", "step") + _NEWER_PARAMS
+    _PARAMS = ("n_channels", "length", "step") + SUMMARY_PARAMS
     _N_REQUIRED = 3
 
     def __init__(
@@ -135,7 +136,7 @@ class WindowFeatures(StreamFeatures):
         size = int(self.n_channels) * int(self.length)
         if size > MAX_VALUES:
             raise ValueError("n_channels x length is %d; the limit is 2**20" % size)
-        if [getattr(self, name) for name in self._NEWER_PARAMS] != USUAL:
+        if [getattr(self, name) for name in SUMMARY_PARAMS] != USUAL:
             _summaries.check(self)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:

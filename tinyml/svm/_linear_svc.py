@@ -69,7 +69,6 @@ class LinearSVC(Learner):
         "max_iter",
         "verbose",
     )
-    _NEWER_PARAMS = ("verbose",)
     _ATTRIBUTES = ("coef_", "intercept_", "n_iter_")
     classes_: "list[Label]"
     coef_: "list[list[float]]"

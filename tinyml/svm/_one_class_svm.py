@@ -50,7 +50,6 @@ class OneClassSVM(SMOMachine):
         "cache_size",
         "verbose",
     )
-    _NEWER_PARAMS = ("shrinking", "cache_size", "verbose")
     classes_: "list[int]"
     n_iter_: int
 

@@ -77,7 +77,6 @@ class SVC(SMOMachine):
         "cache_size",
         "verbose",
     )
-    _NEWER_PARAMS = ("arithmetic", "shrinking", "cache_size", "verbose")
     classes_: "list[Label]"
     n_iter_: "list[int]"
 

@@ -50,7 +50,6 @@ class SVR(SMOMachine):
         "cache_size",
         "verbose",
     )
-    _NEWER_PARAMS = ("shrinking", "cache_size", "verbose")
     n_iter_: int
 
     def __init__(

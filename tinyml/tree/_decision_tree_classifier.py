@@ -1,7 +1,7 @@
 """The decision tree."""
 
 from tinyml.models.trees import TreesModel
-from tinyml.base.families.class_trees import ClassTrees
+from tinyml.base.families.forests import ClassTrees
 from tinyml.tree._export_text import walk
 
 TYPE_CHECKING = False
@@ -43,7 +43,6 @@ class DecisionTreeClassifier(ClassTrees):
         "ccp_alpha",
         "monotonic_cst",
     )
-    _NEWER_PARAMS = _PARAMS[8:]
 
     def __init__(
         self,

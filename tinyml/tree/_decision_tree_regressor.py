@@ -1,7 +1,7 @@
 """The regression tree."""
 
 from tinyml.models.tree_sums import TreeSumsModel
-from tinyml.base.families.regression_trees import RegressionTrees
+from tinyml.base.families.forests import RegressionTrees
 from tinyml.tree._export_text import walk
 
 

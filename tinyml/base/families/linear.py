@@ -15,3 +15,10 @@ def linear_attribute(state: "State", name: str) -> object:
     if name == "intercept_":
         return model.intercepts()
     raise AttributeError(name)
+
+
+def regression_attribute(state: "State", name: str) -> object:
+    """A regressor's `coef_` or `intercept_`, with an entry for each target if there are several."""
+    model = state.stage(LinearModel)
+    entries = model.coefficients() if name == "coef_" else model.intercepts()
+    return entries if model.n_outputs > 1 else entries[0]

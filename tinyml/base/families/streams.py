@@ -96,5 +96,5 @@ class StreamFeatures(Estimator):
         examples = self._examples(X, None, False)
         return self._learned(examples, range(len(examples.ends)), progress)
 
-    def _doubt(self, state: "State", X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: "State", X: "Table", y: "Column | None") -> str:
         return ""

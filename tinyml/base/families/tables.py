@@ -137,7 +137,7 @@ class TableTransformer(Transformer):
     def _takes_objects(self) -> bool:
         return True
 
-    def _doubt(self, state: State, X: "Table", y: "Column | None") -> str:
+    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
         return ""
 
     def _width_for(self, d: int) -> int:

@@ -1,8 +1,9 @@
-"""What trees, forests and boosting share: the parameters that shape a tree."""
+"""What trees, forests and boosting share: the parameters that shape a tree, and its model."""
 
 from math import ceil, log, sqrt
 
-from tinyml.core.buffers import SMALL_INT_MAX
+from tinyml.core.buffers import SMALL_INT_MAX, packed
+from tinyml.core.delay import delayed
 from tinyml.core.params import (
     check_choice,
     check_flag,
@@ -21,7 +22,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column
     from tinyml.matrix import Matrix
+    from tinyml.models import tree_sums
     from tinyml.solvers.trees.forest import Forest
+else:
+    tree_sums = delayed("tinyml.models.tree_sums")
 
 MAX_ESTIMATORS = 65535
 LARGEST_TARGET = 1e15  # so that sums of squares fit 32-bit floats
@@ -106,3 +110,26 @@ def tree_targets(y: "Column | None", n_rows: int) -> "Matrix":
 def importances_of(forest: "Forest") -> "list[float]":
     total = sum(forest.importances) or 1.0
     return [gain / total for gain in forest.importances]
+
+
+def sum_of(
+    forest: "Forest", d: int, biases: "list[float]", isolates: bool = False
+) -> "tree_sums.TreeSumsModel":
+    """The model of trees whose leaves hold numbers. It takes over the forest's arrays."""
+    return tree_sums.TreeSumsModel(
+        d,
+        forest.width,
+        isolates,
+        forest.roots,
+        forest.features,
+        forest.thresholds,
+        forest.links,
+        forest.values,
+        packed("f", biases),
+    )
+
+
+def mean_of(forest: "Forest", d: int, isolates: bool = False) -> "tree_sums.TreeSumsModel":
+    for at in range(len(forest.values)):
+        forest.values[at] /= forest.n_trees
+    return sum_of(forest, d, [0.0] * forest.width, isolates)
