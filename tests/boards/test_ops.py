@@ -13,10 +13,10 @@ from tinyml.ops.cpython.layers import Layer
 from tinyml.ops.cpython.rows import OnGrid
 from tinyml.ops.cpython.rows import Rows as TupleRows
 from tinyml.ops.cpython.rows import Sums as GatheredSums
-from tinyml.ops.cpython.search import Search as TupleSearch
+from tinyml.ops.cpython.search import NeighborSearch as TupleSearch
 from tinyml.ops.integer import IntegerOps
 from tinyml.ops.rows import Rows, Sums
-from tinyml.ops.search import Nearest, Search
+from tinyml.ops.search import Nearest, NeighborSearch
 from tests.runtimes import ROOT, chip, compile_mpy, compiled, device_files, march, run
 
 CHANCE = np.random.default_rng(0)
@@ -95,7 +95,7 @@ def test_sums():
 @pytest.mark.parametrize("n, k", [(3, 5), (30, 4), (300, 4), (30, 20)])
 def test_search(metric, n, k):
     data, found = packed("f", np.random.default_rng(n).integers(-2, 3, 3 * n)), []
-    for make in (Search, TupleSearch):
+    for make in (NeighborSearch, TupleSearch):
         search, nearest = make(data, "f", 3, metric, 3.0), Nearest(k)
         search.rank((1.0, 0.0, 2.0), range(n // 2, n), nearest)
         search.scan((1.0, 0.0, 2.0), n // 2, nearest)

@@ -27,23 +27,22 @@ RULES = {
     "solvers/network/backprop": "randomise Backprop",
     "solvers/losses": "LOG SIGMOID_SQUARED loss_and_slopes _log_loss",
     "solvers/network/descent": "Descent",
-    "solvers/neighbors/row_store": "__init__ add _oldest pick admission dismissal",
+    "solvers/neighbors/row_store": "__init__ add _oldest pick adding_class removing_class",
     "solvers/neighbors/reject_distance": "SAMPLE SHARE usual_reject_distance",
     "solvers/network/byte_backprop": "SIGNAL_ONE BIAS_INPUT LOW_BITS ZERO N_POWERS FIRST_REACH "
     "FIRST_GAIN MAX_RATE __init__ resize randomise set_rate apply step _forward _backward",
     "solvers/neighbors/byte_store": "ByteStore",
-    "base/online": "_forget _ready_for_classes _admit _check_room",
-    "base/families/gradient": "YOUNG OnlineModel _NEW_RATE _split _regularisation _learn "
-    "_take_step _admission _dismissal",
+    "base/online": "_forget _ready_for_classes _add_classes _check_room",
+    "base/families/gradient": "YOUNG NEW_RATE split regularisation learn _take_step adding_class "
+    "removing_class _class_rows _rewriting",
     "base/families/kernels": "kernel_for",
-    "svm/_kernel_pegasos": "_NEW_RATE _kernel _split",
-    "linear_model/_logistic_regression": "_split",
-    "neighbors/_neighbors": "LEAST_CAPACITY REJECT_INTERVAL _check_room _learn",
-    "neighbors/_store": "add put admission dismissal",
-    "neural_network/_network": "AUTO_BATCH _OnlineNetworkModel _step _learn_rows",
-    "neural_network/_mlp_classifier": "_split",
-    "neural_network/_integer": "RATE_ONE ONLINE_HALVINGS learn _rehearse admission dismissal "
-    "_class_rows _rewriting",
+    "svm/_kernel_pegasos": "NEW_RATE split _kernel",
+    "linear_model/_logistic_regression": "split",
+    "neighbors/_neighbors": "LEAST_CAPACITY _check_room",
+    "neighbors/_store": "REJECT_INTERVAL learn put adding_class removing_class",
+    "neural_network/_floats": "AUTO_BATCH resize step learn_rows",
+    "neural_network/_integer": "RATE_ONE ONLINE_HALVINGS learn _rehearse adding_class "
+    "removing_class _class_rows _rewriting",
 }
 PORT = [sys.executable, ROOT / "tests/conformance/port.py"]
 

@@ -9,7 +9,7 @@ from tinyml.models.head import Head
 from tinyml.models.modes import MAX_MODES, ModesModel
 from tinyml.models.stage import require
 from tinyml.solvers.anomalies.learner import ModeLearner, learner_bytes
-from tinyml.base.estimator import DETECTOR, Learner
+from tinyml.base.estimator import DETECTOR, SET_ANEW, Learner
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
 from tinyml.anomaly._worst_feature import worst_feature
@@ -45,6 +45,16 @@ class _DetectorState(State):
         require(max(map(abs, own.block.data)) <= 2 * LARGEST_VALUE, "state")
         require(own.summary.is_sound(), "state")
         own.n_rows, own.n_unseen = int(n_rows), int(n_unseen)
+
+    def learn(self, row: "Row", false_alarm_rate: float) -> None:
+        self.learner.add(row, false_alarm_rate, self.learner.is_due(row))
+
+    def learn_rows(self, rows: "Matrix", false_alarm_rate: float, progress: Progress) -> None:
+        for i in range(rows.n_rows):
+            last = progress.tick() or i == rows.n_rows - 1
+            self.learner.add(rows._row(i), false_alarm_rate, last)
+            if last:
+                return
 
 
 class AnomalyDetector(Learner):
@@ -82,19 +92,19 @@ class AnomalyDetector(Learner):
         if not (self._checked and isinstance(state, _DetectorState)):
             if state:
                 state.predictor._check_names(row)
-            self._go_on([row], False)
+            self._learn([row], False)
             if not state:
                 self._predictor()._take_names(row)
             return
         state.predictor._check_names(row)
         values = checked_row(row, state.predictor.n_features_in_)
         _check_range(values, 0)
-        self._learn(state.learner, values)
+        state.learn(values, self.false_alarm_rate)
         self._publish()
 
     def partial_fit(self, X: "Table", y: "Column | None" = None, classes: object = None) -> "Self":
         """Learn more normal rows, in order. `y` and `classes` are ignored."""
-        self._go_on(X, True)
+        self._learn(X, True)
         return self
 
     def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[int]":
@@ -127,7 +137,7 @@ class AnomalyDetector(Learner):
     def _train(self, X: "Table", y: "Column | None", progress: Progress) -> State:
         rows = _checked_rows(X)
         state = self._start(rows.n_features)
-        self._learn_rows(state.learner, rows, progress)
+        state.learn_rows(rows, self.false_alarm_rate, progress)
         return state
 
     def _derive(self, state: State, name: str) -> object:
@@ -140,7 +150,7 @@ class AnomalyDetector(Learner):
     def _start(self, d: int) -> _DetectorState:
         return _DetectorState(ModeLearner(d, int(self.max_modes), int(self.block_size)))
 
-    def _go_on(self, X: "Table", in_bulk: bool) -> None:
+    def _learn(self, X: "Table", in_bulk: bool) -> None:
         self._check_params()
         self._apply_params()
         rows, old = _checked_rows(X), self._state
@@ -149,9 +159,9 @@ class AnomalyDetector(Learner):
             checked_row(rows._row(0), old.predictor.n_features_in_)
         state = old if isinstance(old, _DetectorState) else self._allocated(rows.n_features)
         if in_bulk:
-            self._learn_rows(state.learner, rows, Progress())
+            state.learn_rows(rows, self.false_alarm_rate, Progress())
         else:
-            self._learn(state.learner, rows._row(0))
+            state.learn(rows._row(0), self.false_alarm_rate)
         if not old:
             state.predictor._take_names(X)
         warning = "" if old else self._precision_warning(state, X, None)
@@ -168,16 +178,6 @@ class AnomalyDetector(Learner):
         size = self._working_bytes(0, d, 1)
         raise shortage("learning needs %d bytes" % size, size)
 
-    def _learn(self, learner: ModeLearner, row: "Row") -> None:
-        learner.add(row, self.false_alarm_rate, learner.is_due(row))
-
-    def _learn_rows(self, learner: ModeLearner, rows: "Matrix", progress: Progress) -> None:
-        for i in range(rows.n_rows):
-            last = progress.tick() or i == rows.n_rows - 1
-            learner.add(rows._row(i), self.false_alarm_rate, last)
-            if last:
-                return
-
     def _apply_params(self) -> None:
         state = self._state
         if isinstance(state, _DetectorState):
@@ -185,9 +185,7 @@ class AnomalyDetector(Learner):
             sizes = {"max_modes": len(own.summary.counts), "block_size": own.block.capacity}
             for name, size in sizes.items():
                 if getattr(self, name) != size:
-                    raise ValueError(
-                        "%s has been set anew since it learned: set it back, or fit it again" % name
-                    )
+                    raise ValueError(SET_ANEW % name)
         elif state:
             raise ValueError("invalid model: the state does not match the estimator")
 

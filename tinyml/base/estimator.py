@@ -24,6 +24,7 @@ else:
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
 CLUSTERER = 5  # it takes no y, and answers with the number of a cluster or a stored row
 COMMON_ATTRIBUTES = ("classes_", "converged_", "feature_names_in_", "n_features_in_")
+SET_ANEW = "%s has been set anew since it learned: set it back, or fit it again"
 
 
 class Estimator(Parameters):

@@ -2,6 +2,7 @@
 
 from tinyml.core.buffers import tidy
 from tinyml.core.checks import as_row, column, sequence
+from tinyml.core.delay import delayed
 from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
@@ -9,8 +10,11 @@ if TYPE_CHECKING:
     from typing import TypeAlias
 
     from tinyml.core.hints import Column, Table
+    from tinyml.models.int8 import limits
 
-    Examples: TypeAlias = Matrix | list[object]  # a list, where a kernel or metric takes objects
+    Inputs: TypeAlias = Matrix | list[object]  # a list, where a kernel or metric takes objects
+else:
+    limits = delayed("tinyml.models.int8.limits")
 
 
 def as_matrix(X: "Table") -> Matrix:
@@ -28,6 +32,22 @@ def as_matrix(X: "Table") -> Matrix:
         matrix._append(row)
     tidy()
     return matrix
+
+
+def as_byte_matrix(X: "Table") -> Matrix:
+    """X itself if it is a Matrix of bytes, or else a checked copy of its rows as one."""
+    rows = as_matrix(X)
+    if rows.n_features > limits.MAX_INPUTS:
+        raise ValueError("an 8-bit model takes up to 8192 features, not %d" % rows.n_features)
+    if rows.typecode == "b":
+        return rows
+    levels = Matrix(rows.n_rows, rows.n_features, "b")
+    try:
+        for i in range(rows.n_rows):
+            levels.append(rows._row(i))
+    except ValueError as error:
+        raise ValueError('%s: arithmetic="integer" needs bytes, as a Quantizer gives' % error)
+    return levels
 
 
 def as_objects(X: "Table") -> "list[object]":

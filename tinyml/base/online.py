@@ -1,8 +1,12 @@
-"""Learning one row at a time, with classes that come and go."""
+"""Learning one row at a time, with classes that come and go.
+
+The estimator checks the labels and picks a kind of `OnlineState`, once. The state does the rest.
+"""
 
 from tinyml.core.checks import as_row, checked_row, column
+from tinyml.core.generator import Generator
 from tinyml.core.labels import checked_label, in_order
-from tinyml.core.platform import shortage, warn
+from tinyml.core.platform import IN_MONTY, shortage, warn
 from tinyml.core.progress import SPARE_BYTES, commit
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
@@ -14,30 +18,49 @@ from tinyml.base.state import State
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any, TypeAlias
+    from typing import Protocol, TypeAlias
 
     from typing_extensions import Self
 
-    from tinyml.core.generator import Generator
     from tinyml.core.hints import Column, Label, Row, Table, Values
     from tinyml.models.stage import Stage
     from tinyml.solvers.neighbors.row_store import RowStore
-    from tinyml.base.inputs import Examples
+    from tinyml.base.inputs import Inputs
     from tinyml.base.state import Buffers
 
     Target: TypeAlias = int | Row  # a class number, or a regressor's targets
     Change: TypeAlias = Callable[[], None]  # for `commit`
 
+    class Owner(Protocol):
+        """What every OnlineState needs of its estimator."""
+
+        _state: State | None
+
+        def _room(self, k: int) -> int: ...
+
+
+LABEL_TYPES = (int, str)
+
 
 class OnlineState(State):
-    """A State with all that learning needs already allocated, for up to `room` classes."""
+    """A State that learns by itself, in buffers that it has already allocated.
+
+    It starts with k classes or targets, and has `room` for so many. It reads rates and the like
+    from its `learner` at each step. A subclass supplies the last three methods here.
+    """
 
     def __init__(
-        self, stages: "Sequence[Stage]", room: int, generator: "Generator", store: "RowStore | None"
+        self,
+        learner: "Owner",
+        stages: "Sequence[Stage]",
+        k: int,
+        seed: "int | None" = None,
+        store: "RowStore | None" = None,
     ) -> None:
         State.__init__(self, stages)
-        self.room = room
-        self.generator = generator
+        self.learner = learner
+        self.room = learner._room(k)
+        self.generator = Generator(seed)
         self.store = store
 
     def buffers(self) -> "Buffers":
@@ -53,11 +76,45 @@ class OnlineState(State):
             require(0 <= count <= len(self.store.ids), "state")
             self.store.count, self.store.clock = int(count), int(clock)
 
+    def suits_params(self) -> bool:
+        """Whether it has the buffers that its learner's parameters ask for."""
+        head = self.predictor.head
+        return head is None or self.room == self.learner._room(len(head.classes))
+
+    def checked(self, row: object) -> "Row":
+        """A user's row, as `learn` takes it. ValueError if it could not be learned."""
+        return checked_row(row, self.predictor.n_features_in_)
+
+    def learn_rows(self, X: "Inputs", y: "Sequence[int] | Matrix") -> None:
+        """Learn checked rows, in order."""
+        for i in range(X.n_rows if isinstance(X, Matrix) else len(X)):
+            row = X._row(i) if isinstance(X, Matrix) else self.checked(X[i])
+            self.learn(row, y._row(i) if isinstance(y, Matrix) else y[i])
+
+    def diverged(self, advice: object) -> ValueError:
+        """Leave the learner unfitted, and give the error that says why."""
+        self.learner._state = None
+        return ValueError("training diverged: %s" % advice)
+
+    def learn(self, row: "Row", target: "Target") -> None:
+        """Learn one checked row."""
+        raise NotImplementedError
+
+    def adding_class(self, c: int) -> "Change":
+        """The change that makes a place for a new class c. This allocates, and changes nothing."""
+        raise NotImplementedError
+
+    def removing_class(self, c: int) -> "Change":
+        """Likewise, the change that removes class c."""
+        raise NotImplementedError
+
 
 class OnlineLearner(Learner):
-    """A subclass has its own kind of OnlineState, and supplies the last six methods here."""
+    """A subclass has its own kind of OnlineState, and supplies the last three methods here."""
 
-    max_classes: int
+    max_classes: int  # of a classifier
+    random_state: "int | None"  # these two, of one that can replay rows
+    replay_size: int
     _forgot_all = False
 
     def learn_one(self, row: object, y: "Label") -> None:
@@ -66,26 +123,30 @@ class OnlineLearner(Learner):
         if not (self._checked and isinstance(state, OnlineState)):
             if state:
                 state.predictor._check_names(row)
-            self.partial_fit([row], [y])
+            self._learn([row], [y], None)
             if not state:
                 self._predictor()._take_names(row)
             return
-        state.predictor._check_names(row)
-        row = self._checked_row(self._fitted(), row)
-        target: Target
-        if self._ROLE == CLASSIFIER:
-            label = checked_label(y)
-            if label not in state.predictor.classes_:
-                self._learn_new_class(state, row, label)
-                return
-            target = state.predictor.classes_.index(label)
+        predictor = state.predictor
+        if predictor.column_names:
+            predictor._check_names(row)
+        values = state.checked(row)
+        if self._ROLE != CLASSIFIER:
+            state.learn(values, checked_row(as_row(y), state.stage(Model).n_outputs))
+        elif isinstance(y, LABEL_TYPES) and y in predictor.classes_:
+            state.learn(values, predictor.classes_.index(y))
         else:
-            target = checked_row(as_row(y), state.stage(Model).n_outputs)
-        self._learn(state, row, target)
-        self._publish()
+            self._learn_label(state, values, checked_label(y))
+        if IN_MONTY:
+            self._publish()
 
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Learn the rows once, in order. `classes` may name labels that are yet to come."""
+        self._learn(X, y, classes)
+        return self
+
+    def _learn(self, X: "Table", y: "Column", classes: "Column | None") -> None:
+        """The long way, which checks the parameters and allocates a State if need be."""
         self._check_params()
         self._apply_params()
         if self._state:
@@ -104,26 +165,26 @@ class OnlineLearner(Learner):
             if targets.n_features != k:
                 raise ValueError("y has %d columns, expected %d" % (targets.n_features, k))
             state = self._ready(rows, k, [])
-        self._learn_rows(state, rows, targets)
+        state.learn_rows(rows, targets)
         if not self._state:
             state.predictor._take_names(X)
         warning = "" if self._state else self._precision_warning(state, X, y)
         self._state, self._checked = state, True
         self._publish()
         if warning:
-            warn(warning)
-        return self
+            warn(warning, 2)
 
-    def _learn_new_class(self, state: OnlineState, row: object, label: "Label") -> None:
-        """If the row cannot be learned, its class goes again."""
+    def _learn_label(self, state: OnlineState, row: "Row", label: "Label") -> None:
+        """The label may be new. If the row then cannot be learned, its class goes again."""
+        new = label not in state.predictor.classes_
         try:
-            self._admit(state, [label])
-            self._learn(state, row, state.predictor.classes_.index(label))
+            if new:
+                self._add_classes(state, [label])
+            state.learn(row, state.predictor.classes_.index(label))
         except BaseException:
-            if self._state and label in state.predictor.classes_:
-                self._dismiss(state, label)
+            if new and self._state and label in state.predictor.classes_:
+                self._remove_class(state, label)
             raise
-        self._publish()
 
     def _forget(self, label: "Label") -> None:
         state = self._fitted()
@@ -136,15 +197,18 @@ class OnlineLearner(Learner):
             self._check_params()
             self._apply_params()
             self._state = state = self._open(self._fitted())
-            self._dismiss(state, label)
+            self._remove_class(state, label)
         self._publish()
 
     def _apply_params(self) -> None:
         """Buffers that the parameters no longer describe make way for ones that they do."""
         if self._state:
             state = self._fitted()
-            if not self._suits(state) and isinstance(state, OnlineState):
-                self._state = self._moved(state)
+            self._check_unchanged(state)
+            if isinstance(state, OnlineState):
+                state.learner = self  # one that was loaded was made beside it
+                if not state.suits_params():
+                    self._state = self._moved(state)
 
     def _attribute(self, name: str) -> object:
         if name == "classes_" and self._state is None and self._forgot_all:
@@ -154,16 +218,17 @@ class OnlineLearner(Learner):
     def _can_resume(self) -> bool:
         return True
 
-    def _checked_row(self, state: State, row: object) -> object:
-        return checked_row(row, state.predictor.n_features_in_)
+    def _room(self, k: int) -> int:
+        """The classes or targets for which a State that starts with k has room."""
+        return max(k, self.max_classes) if self._ROLE == CLASSIFIER else k
 
-    def _checked_rows(self, X: "Table") -> "Examples":
+    def _checked_rows(self, X: "Table") -> "Inputs":
         rows = as_objects(X) if self._takes_objects() else as_matrix(X)
         if self._state and isinstance(rows, Matrix):
             checked_row(rows._row(0), self._state.predictor.n_features_in_)
         return rows
 
-    def _ready_for_classes(self, X: "Examples", labels: "list[Label]") -> OnlineState:
+    def _ready_for_classes(self, X: "Inputs", labels: "list[Label]") -> OnlineState:
         """`_ready`, with a place for each of these labels."""
         known = self._state.predictor.classes_ if self._state else []
         every = in_order(set(labels + known))
@@ -172,10 +237,10 @@ class OnlineLearner(Learner):
             _check_room(len(every), self.max_classes, new[-1])
         state = self._ready(X, len(known or new), new)
         if known and new:
-            self._admit(state, new)
+            self._add_classes(state, new)
         return state
 
-    def _ready(self, X: "Examples", k: int, classes: "list[Label]") -> OnlineState:
+    def _ready(self, X: "Inputs", k: int, classes: "list[Label]") -> OnlineState:
         """The State in which to learn X. `classes` are those of one that starts from nothing."""
         try:
             if self._state is None:
@@ -200,7 +265,7 @@ class OnlineLearner(Learner):
         opened.predictor.column_names = state.predictor.column_names
         return opened
 
-    def _admit(self, state: OnlineState, labels: "list[Label]") -> None:
+    def _add_classes(self, state: OnlineState, labels: "list[Label]") -> None:
         """Add new classes in their sorted places."""
         classes = state.predictor.classes_
         _check_room(len(classes) + len(labels), state.room, labels[-1])
@@ -208,15 +273,13 @@ class OnlineLearner(Learner):
         for label in labels:
             classes = state.predictor.classes_
             c = sum([known < label for known in classes])
-            self._reclassify(state, classes[:c] + [label] + classes[c:], self._admission(state, c))
+            self._reclassify(state, classes[:c] + [label] + classes[c:], state.adding_class(c))
 
-    def _dismiss(self, state: OnlineState, label: "Label") -> None:
+    def _remove_class(self, state: OnlineState, label: "Label") -> None:
         classes = state.predictor.classes_
         c = classes.index(label)
         row_bytes = 24 * state.predictor.n_features_in_ if state.store else 0  # as rows move up
-        self._reclassify(
-            state, classes[:c] + classes[c + 1 :], self._dismissal(state, c), row_bytes
-        )
+        self._reclassify(state, classes[:c] + classes[c + 1 :], state.removing_class(c), row_bytes)
 
     def _reclassify(
         self, state: OnlineState, classes: "list[Label]", change: "Change", more_bytes: int = 0
@@ -230,35 +293,16 @@ class OnlineLearner(Learner):
 
         commit(both, SPARE_BYTES + more_bytes)
 
-    def _learn_rows(self, state: OnlineState, X: "Examples", y: "Sequence[int] | Matrix") -> None:
-        for i in range(X.n_rows if isinstance(X, Matrix) else len(X)):
-            row = X._row(i) if isinstance(X, Matrix) else X[i]
-            self._learn(state, row, y._row(i) if isinstance(y, Matrix) else y[i])
-
-    # Each subclass narrows the types of its State and its rows.
-
-    def _start(self, X: "Any", k: int, classes: "list[Label]") -> OnlineState:
+    def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> OnlineState:
         """A State that has learned nothing, for rows like X's and k classes or targets."""
         raise NotImplementedError
 
     def _reopen(self, state: State, just_loaded: bool) -> OnlineState:
+        """A State that goes on from all that this one has learned."""
         raise NotImplementedError
 
-    def _suits(self, state: State) -> bool:
-        """Whether it has the buffers that the parameters ask for. ValueError if it never could."""
-        raise NotImplementedError
-
-    def _learn(self, state: "Any", row: "Any", target: "Target") -> None:
-        """Learn one checked row."""
-        raise NotImplementedError
-
-    def _admission(self, state: "Any", c: int) -> "Change":
-        """The change that makes a place for a new class c. This allocates, and changes nothing."""
-        raise NotImplementedError
-
-    def _dismissal(self, state: "Any", c: int) -> "Change":
-        """Likewise, the change that removes class c."""
-        raise NotImplementedError
+    def _check_unchanged(self, state: State) -> None:
+        """ValueError if the parameters ask for what this State could never become."""
 
 
 def _check_room(n_classes: int, room: int, label: "Label") -> None:

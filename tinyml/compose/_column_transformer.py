@@ -4,7 +4,7 @@ from tinyml.core.params import check_flag, check_real, check_that
 from tinyml.core.platform import ON_BOARD
 from tinyml.models.cells import shown
 from tinyml.base._clone import is_estimator
-from tinyml.base.families.tables import Plan, RawTable, TableTransformer, check_size
+from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer, check_size
 from tinyml.base.nesting import check_names, names_for, set_on, settings_for, with_parts
 from tinyml.base.state import State
 from tinyml.base.unsaved import Unsaved
@@ -130,7 +130,7 @@ class ColumnTransformer(TableTransformer):
         if rest:
             columns = [table.names[j] for j in rest] if table.names else rest
             branches.append(Branch("remainder", self.remainder, columns, rest, False))
-        plan, unsaved = Plan(table.width, table.names), []
+        plan, unsaved = EncodingPlan(table.width, table.names), []
         for branch in branches:
             if branch.is_used:
                 branch.fit(table, X, y)

@@ -25,13 +25,13 @@ def check_columns(X: "Table", targets: "Column | None", multiplies: bool) -> str
     `multiplies` its features, as in a dot product, loses those digits much sooner.
     """
     rows, n = sequence(X)
-    doubt = _doubt("X", rows, plain, n, FAR if multiplies else FEW_DIGITS)
+    doubt = _warning_for("X", rows, plain, n, FAR if multiplies else FEW_DIGITS)
     if doubt or targets is None:
         return doubt
-    return _doubt("y", column(targets, n), as_row, n, FEW_DIGITS)
+    return _warning_for("y", column(targets, n), as_row, n, FEW_DIGITS)
 
 
-def _doubt(
+def _warning_for(
     name: str, rows: "Iterable[object]", cells_of: "Cells", n_rows: int, limit: float
 ) -> str:
     stride = max(1, n_rows // N_PROBES)

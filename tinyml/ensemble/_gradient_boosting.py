@@ -9,7 +9,7 @@ from tinyml.core.params import (
     is_number,
 )
 from tinyml.models.tree_sums import TreeSumsModel
-from tinyml.solvers.trees.boosting import Boosting, Schedule, boosting_bytes
+from tinyml.solvers.trees.boosting import Boosting, BoostingPlan, boosting_bytes
 from tinyml.solvers.trees.forest import grow_forest
 from tinyml.base.families.trees import Trees, importances_of, sum_of
 from tinyml.base.state import State
@@ -51,7 +51,7 @@ class GradientBoosting(Trees):
         return boosting_bytes(n, d, n_outputs, self._rules(n, d), int(self.n_estimators))
 
     def _boost(self, X: "Matrix", loss: "Loss", head: "list[Stage]", progress: "Progress") -> State:
-        schedule = Schedule(
+        schedule = BoostingPlan(
             int(self.n_estimators),
             self.learning_rate,
             self.subsample,

@@ -9,7 +9,7 @@ from tinyml.ops.sorting import sort_rows
 from tinyml.models.cells import Code, Fill, as_cell
 from tinyml.models.encoding import Encoding, as_number
 from tinyml.models.raw_rows import NAN
-from tinyml.base.families.tables import Plan, RawTable, TableTransformer
+from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class SimpleImputer(TableTransformer):
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         table, missing = RawTable(X), as_cell(self.missing_values)
-        plan, marked = Plan(table.width, table.names), []
+        plan, marked = EncodingPlan(table.width, table.names), []
         statistics: list[Cell] = []
         constant = as_cell(self.fill_value)
         if self.fill_value is None:

@@ -1,1 +1,1 @@
-"""Private: indexes over the rows of a `Search`. Each has `find(query, nearest)` and `nbytes`."""
+"""Private: indexes over the rows of a search. Each has `find(query, nearest)` and `nbytes`."""

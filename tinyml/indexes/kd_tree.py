@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Row
     from tinyml.core.progress import Progress
-    from tinyml.ops.search import Nearest, Search
+    from tinyml.ops.search import Nearest, NeighborSearch
 
 
 def _depth(n: int, leaf_size: int) -> int:
@@ -33,7 +33,9 @@ def kd_tree_bytes(n: int, leaf_size: int) -> int:
 class KDTree:
     """Over the first n rows of `search`. A node splits along its axis, at its cut."""
 
-    def __init__(self, search: "Search", n: int, leaf_size: int, progress: "Progress") -> None:
+    def __init__(
+        self, search: "NeighborSearch", n: int, leaf_size: int, progress: "Progress"
+    ) -> None:
         self.search = search
         self.n = n
         self.leaf_size = leaf_size

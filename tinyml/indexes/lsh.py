@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Row, Values
     from tinyml.core.progress import Progress
-    from tinyml.ops.search import Nearest, Search
+    from tinyml.ops.search import Nearest, NeighborSearch
     from tinyml.indexes.recipe import IndexRecipe
 
 
@@ -38,7 +38,7 @@ class LSH:
     """Over the first n rows of `search`. Each table lists them in the order of their keys."""
 
     def __init__(
-        self, search: "Search", n: int, recipe: "IndexRecipe", progress: "Progress"
+        self, search: "NeighborSearch", n: int, recipe: "IndexRecipe", progress: "Progress"
     ) -> None:
         self.search = search
         self.n = n

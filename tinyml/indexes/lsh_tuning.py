@@ -10,13 +10,13 @@ from tinyml.indexes.recipe import BY_PROJECTIONS, IndexRecipe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.search import Search
+    from tinyml.ops.search import NeighborSearch
 
 SAMPLE = 24
 MISSED = 0.05  # the share of near pairs that may collide in no table
 
 
-def _bin_width(search: "Search", near: "list[tuple[int, int]]", family: int) -> float:
+def _bin_width(search: "NeighborSearch", near: "list[tuple[int, int]]", family: int) -> float:
     """Wide enough that a near pair usually shares a bin. Under Hamming, only equal values do."""
     gaps = []
     for i, j in near:
@@ -37,7 +37,7 @@ def _bin_width(search: "Search", near: "list[tuple[int, int]]", family: int) -> 
 
 
 def tune(
-    search: "Search", n: int, k: int, family: int, n_tables: int, bin_width: "float | None"
+    search: "NeighborSearch", n: int, k: int, family: int, n_tables: int, bin_width: "float | None"
 ) -> "tuple[int, float]":
     """The most hashes a table, up to 32, that still find near pairs; and the bins' width."""
     nearest, near = Nearest(min(k + 1, n)), []

@@ -15,32 +15,37 @@ from tinyml.core.params import (
     is_number,
 )
 from tinyml.models.head import SOFTMAX
-from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.logistic_sgd import LogisticSGD, logistic_sgd_bytes
 from tinyml.solvers.losses import LOG
 from tinyml.solvers.network.smooth import fit_linear, smooth_bytes
-from tinyml.base.families.gradient import OnlineModel
 from tinyml.base.inputs import as_matrix
-from tinyml.linear_model._online_linear import OnlineLinearClassifier, with_room
+from tinyml.linear_model._online_linear import LinearState, OnlineLinearClassifier
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.generator import Generator
-    from tinyml.core.hints import ClassWeight, Column, Row, Table
+    from tinyml.core.hints import ClassWeight, Column, Label, Row, Table
     from tinyml.core.progress import Progress
-    from tinyml.matrix import Matrix
-    from tinyml.models.stage import Model
+    from tinyml.base.online import OnlineLearner, Target
     from tinyml.base.state import State
 
 ADVICE = "scale the features, or raise max_iter"
 SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga")
 
 
-class _OnlineLogisticModel(OnlineModel):
-    def __init__(self, model: LinearModel) -> None:
-        OnlineModel.__init__(self, model, model.weights, 0, model.n_inputs + 1)
-        self.sgd = LogisticSGD(model.weights, model.n_inputs)
+class _LogisticState(LinearState):
+    LINK = SOFTMAX
+    split = 0.5
+    learner: "LogisticRegression"
+
+    def __init__(self, learner: "OnlineLearner", d: int, classes: "list[Label]") -> None:
+        LinearState.__init__(self, learner, d, classes)
+        self.sgd = LogisticSGD(self.weights, d)
         self.memory = [self.sgd.mean_square]
+
+    def step(self, row: "Row", target: "Target", t: int) -> None:
+        assert isinstance(target, int)
+        cost, has_bias = self.learner._cost(), self.learner.fit_intercept
+        self.sgd.step(self.model.n_outputs, row, target, cost, has_bias, t)
 
 
 class LogisticRegression(OnlineLinearClassifier):
@@ -67,6 +72,7 @@ class LogisticRegression(OnlineLinearClassifier):
                    accepted and ignored
     """
 
+    _STATE = _LogisticState
     _PARAMS = (
         "penalty",
         "C",
@@ -154,12 +160,13 @@ class LogisticRegression(OnlineLinearClassifier):
             return None
         return 1.0 / self.intercept_scaling**2 if self.solver == "liblinear" else 0.0
 
-    def _working_bytes(self, n: int, d: int, k: int) -> int:
+    def _solver_bytes(self, n: int, d: int, k: int) -> int:
         m = outputs_for(k)
-        return self._with_replay_bytes(smooth_bytes([d, m], m * (d + 1)), n, d, k)
+        return smooth_bytes([d, m], m * (d + 1))
 
-    def _step_bytes(self, d: int, n_outputs: int) -> int:
-        return logistic_sgd_bytes(d, n_outputs)
+    def _online_bytes(self, n: int, d: int, k: int) -> int:
+        sgd = logistic_sgd_bytes(d, outputs_for(self._room(k)))
+        return OnlineLinearClassifier._online_bytes(self, n, d, k) + sgd
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         rows = as_matrix(X)
@@ -170,19 +177,4 @@ class LogisticRegression(OnlineLinearClassifier):
             rows, ids, weights, LOG, self._cost(), bias_penalty, self.tol, self.max_iter, progress
         )
         solution.n_steps = rows.n_rows  # online, it goes on as if it had seen each row once
-        model = LinearModel(rows.n_features, outputs_for(len(classes)), solution.weights)
-        return self._after_fit(model, solution, ADVICE, rows, classes, ids)
-
-    def _online_model(
-        self, source: "Model | Matrix", n_outputs: int, most: int, generator: "Generator"
-    ) -> OnlineModel:
-        return _OnlineLogisticModel(with_room(source, most))
-
-    def _step(self, online: _OnlineLogisticModel, row: "Row", target: int, t: int) -> None:
-        online.sgd.step(online.model.n_outputs, row, target, self._cost(), self.fit_intercept, t)
-
-    def _link(self) -> int:
-        return SOFTMAX
-
-    def _split(self) -> float:
-        return 0.5
+        return self._after_fit(solution, ADVICE, rows, classes, ids)

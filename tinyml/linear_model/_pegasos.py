@@ -4,17 +4,27 @@ from tinyml.core.buffers import index_bytes
 from tinyml.core.generator import Generator
 from tinyml.core.labels import encode, outputs_for
 from tinyml.core.params import check_integer, check_positive
-from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.pegasos import pegasos, pegasos_step
 from tinyml.base.inputs import as_matrix
-from tinyml.linear_model._online_linear import OnlineLinearClassifier
+from tinyml.linear_model._online_linear import LinearState, OnlineLinearClassifier, linear_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Row, Table
     from tinyml.core.progress import Progress
-    from tinyml.base.families.gradient import OnlineModel
+    from tinyml.base.online import Target
     from tinyml.base.state import State
+
+
+class _PegasosState(LinearState):
+    learner: "Pegasos"
+
+    def step(self, row: "Row", target: "Target", t: int) -> None:
+        assert isinstance(target, int)
+        pegasos_step(self.weights, self.model.n_outputs, row, target, self.learner.alpha, t)
+
+    def regularisation(self) -> float:
+        return self.learner.alpha
 
 
 class Pegasos(OnlineLinearClassifier):
@@ -29,6 +39,7 @@ class Pegasos(OnlineLinearClassifier):
     replay_size   the rows that it keeps and rehearses online, so that old classes last
     """
 
+    _STATE = _PegasosState
     _PARAMS = ("alpha", "max_iter", "random_state", "max_classes", "replay_size")
 
     def __init__(
@@ -51,20 +62,12 @@ class Pegasos(OnlineLinearClassifier):
         check_positive("alpha", self.alpha)
         check_integer("max_iter", self.max_iter, 1)
 
-    def _working_bytes(self, n: int, d: int, k: int) -> int:
-        size = 2 * self._model_bytes(d, outputs_for(k)) + index_bytes(n)
-        return self._with_replay_bytes(size, n, d, k)
+    def _solver_bytes(self, n: int, d: int, k: int) -> int:
+        return 2 * linear_bytes(d, k) + index_bytes(n)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         rows = as_matrix(X)
         classes, ids = encode(y, rows.n_rows)
         n_outputs, generator = outputs_for(len(classes)), Generator(self.random_state)
         solution = pegasos(rows, ids, n_outputs, self.alpha, self.max_iter, generator, progress)
-        model = LinearModel(rows.n_features, n_outputs, solution.weights)
-        return self._after_fit(model, solution, "", rows, classes, ids)
-
-    def _step(self, online: "OnlineModel", row: "Row", target: int, t: int) -> None:
-        pegasos_step(online.weights, online.model.n_outputs, row, target, self.alpha, t)
-
-    def _regularisation(self) -> float:
-        return self.alpha
+        return self._after_fit(solution, "", rows, classes, ids)

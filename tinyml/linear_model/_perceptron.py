@@ -12,19 +12,27 @@ from tinyml.core.params import (
     check_positive,
     check_real,
 )
-from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.perceptron import perceptron, perceptron_step
 from tinyml.base.inputs import as_matrix
-from tinyml.linear_model._online_linear import OnlineLinearClassifier
+from tinyml.linear_model._online_linear import LinearState, OnlineLinearClassifier, linear_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Row, Table
     from tinyml.core.progress import Progress
-    from tinyml.base.families.gradient import OnlineModel
+    from tinyml.base.online import Target
     from tinyml.base.state import State
 
 ADVICE = "no plane may separate the classes; set tol, or raise max_iter"
+
+
+class _PerceptronState(LinearState):
+    learner: "Perceptron"
+
+    def step(self, row: "Row", target: "Target", t: int) -> None:
+        assert isinstance(target, int)
+        rate, constant = self.learner.eta0, float(self.learner.fit_intercept)
+        perceptron_step(self.weights, self.model.n_outputs, row, target, rate, constant)
 
 
 class Perceptron(OnlineLinearClassifier):
@@ -48,6 +56,7 @@ class Perceptron(OnlineLinearClassifier):
     n_jobs, verbose   accepted and ignored
     """
 
+    _STATE = _PerceptronState
     _PARAMS = (
         "fit_intercept",
         "max_iter",
@@ -126,18 +135,16 @@ class Perceptron(OnlineLinearClassifier):
         check_choice("class_weight", self.class_weight, None)
         check_off("warm_start", self.warm_start)
 
-    def _working_bytes(self, n: int, d: int, k: int) -> int:
-        size = self._model_bytes(d, outputs_for(k)) + index_bytes(n)
-        return self._with_replay_bytes(size, n, d, k)
+    def _solver_bytes(self, n: int, d: int, k: int) -> int:
+        return linear_bytes(d, k) + index_bytes(n)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         rows = as_matrix(X)
         classes, ids = encode(y, rows.n_rows)
-        n_outputs = outputs_for(len(classes))
         solution = perceptron(
             rows,
             ids,
-            n_outputs,
+            outputs_for(len(classes)),
             rate=self.eta0,
             constant=float(self.fit_intercept),
             max_epochs=self.max_iter,
@@ -146,9 +153,4 @@ class Perceptron(OnlineLinearClassifier):
             generator=Generator(self.random_state) if self.shuffle else None,
             progress=progress,
         )
-        model = LinearModel(rows.n_features, n_outputs, solution.weights)
-        return self._after_fit(model, solution, ADVICE, rows, classes, ids)
-
-    def _step(self, online: "OnlineModel", row: "Row", target: int, t: int) -> None:
-        constant = float(self.fit_intercept)
-        perceptron_step(online.weights, online.model.n_outputs, row, target, self.eta0, constant)
+        return self._after_fit(solution, ADVICE, rows, classes, ids)

@@ -1,13 +1,12 @@
 """Recursive least squares."""
 
 from tinyml.core.buffers import copy, zeros
-from tinyml.core.generator import Generator
 from tinyml.core.params import check_flag, check_positive, check_real
 from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.models.stage import require
 from tinyml.solvers.linear.recursive_least_squares import Recursion, recursion_bytes
-from tinyml.base.estimator import REGRESSOR
+from tinyml.base.estimator import REGRESSOR, SET_ANEW
 from tinyml.base.families.linear import regression_attribute
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.online import OnlineLearner, OnlineState
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Column, Label, Row, Scores, Table, Values
     from tinyml.core.progress import Progress
-    from tinyml.matrix import Matrix
+    from tinyml.base.inputs import Inputs
     from tinyml.base.online import Target
     from tinyml.base.state import Buffers, State
 
@@ -26,12 +25,14 @@ MAX_FEATURES = 1000  # its memory, and the time of each step, grow with their sq
 
 
 class _RecursiveState(OnlineState):
-    def __init__(self, d: int, n_targets: int, alpha: float, has_intercept: bool) -> None:
+    learner: "RecursiveLeastSquares"
+
+    def __init__(self, learner: "RecursiveLeastSquares", d: int, n_targets: int) -> None:
         if d > MAX_FEATURES:
             raise ValueError("X has %d columns; the limit is %d" % (d, MAX_FEATURES))
         model = LinearModel(d, n_targets, zeros("f", n_targets * (d + 1)))
-        self.recursion = Recursion(model.weights, d, alpha, has_intercept)
-        OnlineState.__init__(self, [model], n_targets, Generator(0), None)
+        self.recursion = Recursion(model.weights, d, learner.alpha, learner.fit_intercept)
+        OnlineState.__init__(self, learner, [model], n_targets)
 
     def buffers(self) -> "Buffers":
         own = self.recursion
@@ -42,6 +43,13 @@ class _RecursiveState(OnlineState):
         OnlineState.restore(self, saved)
         own = self.recursion
         require(own.mass[0] >= 0 and 0 <= own.turn[0] < own.d, "state")
+
+    def learn(self, row: "Row", target: "Target") -> None:
+        assert isinstance(target, tuple)
+        try:
+            self.recursion.step(row, target, self.learner.forgetting, self.learner.alpha)
+        except OverflowError as error:
+            raise self.diverged(error)
 
 
 class RecursiveLeastSquares(OnlineLearner):
@@ -99,28 +107,18 @@ class RecursiveLeastSquares(OnlineLearner):
     def _derive(self, state: "State", name: str) -> object:
         return regression_attribute(state, name)
 
-    def _start(self, X: "Matrix", k: int, classes: "list[Label]") -> _RecursiveState:
-        return _RecursiveState(X.n_features, k, self.alpha, self.fit_intercept)
+    def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> _RecursiveState:
+        return _RecursiveState(self, as_matrix(X).n_features, k)
 
     def _reopen(self, state: "State", just_loaded: bool) -> OnlineState:
         model = state.stage(LinearModel)
-        opened = _RecursiveState(model.n_inputs, model.n_outputs, self.alpha, self.fit_intercept)
+        opened = _RecursiveState(self, model.n_inputs, model.n_outputs)
         copy(opened.recursion.weights, 0, model.weights, 0, len(model.weights))
         return opened
 
-    def _suits(self, state: "State") -> bool:
-        if not isinstance(state, _RecursiveState):
-            return False
-        if state.recursion.has_intercept != self.fit_intercept:
-            raise ValueError(
-                "fit_intercept has been set anew since it learned: set it back, or fit it again"
-            )
-        return True
-
-    def _learn(self, state: _RecursiveState, row: "Row", target: "Target") -> None:
-        assert isinstance(target, tuple)
-        try:
-            state.recursion.step(row, target, self.forgetting, self.alpha)
-        except OverflowError as error:
-            self._state = None
-            raise ValueError("training diverged: %s" % error)
+    def _check_unchanged(self, state: "State") -> None:
+        if (
+            isinstance(state, _RecursiveState)
+            and state.recursion.has_intercept != self.fit_intercept
+        ):
+            raise ValueError(SET_ANEW % "fit_intercept")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.examples import Examples
     from tinyml.base import own_step
-    from tinyml.base.inputs import Examples as Rows
+    from tinyml.base.inputs import Inputs
 
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
@@ -62,9 +62,9 @@ class LearnedFeatures:
         self.step = step
         self.examples = examples
         self.progress = progress
-        self.found: list[tuple[Sequence[int], Rows]] = []
+        self.found: list[tuple[Sequence[int], Inputs]] = []
 
-    def rows(self, train: "Sequence[int]") -> "Rows":
+    def rows(self, train: "Sequence[int]") -> "Inputs":
         step, examples = self.step, self.examples
         for chosen, rows in self.found:
             if chosen is train or not step._has_kernels():

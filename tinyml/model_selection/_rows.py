@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.hints import Label
-    from tinyml.base.inputs import Examples
+    from tinyml.base.inputs import Inputs
 
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def _named_like(X: object, rows: "list[object]") -> "list[object]":
     return named
 
 
-def indexable(X: object) -> "Examples":
+def indexable(X: object) -> "Inputs":
     """A Matrix as it is, and anything else as a list."""
     rows, _ = sequence(X)
     return (
@@ -49,7 +49,7 @@ def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
     return list(column(y, n_rows, name))
 
 
-def take(X: "Examples", numbers: "Sequence[int]") -> "Examples":
+def take(X: "Inputs", numbers: "Sequence[int]") -> "Inputs":
     """A copy of the rows with these numbers."""
     if not isinstance(X, Matrix):
         return _named_like(X, [X[i] for i in numbers])

@@ -12,7 +12,7 @@ from tinyml.models.stage import MAX_WIDTH, Model, Record, Stage, require
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints, Layout, Row
-    from tinyml.ops.search import Search
+    from tinyml.ops.search import NeighborSearch
     from tinyml.indexes import kd_tree, lsh
 else:
     kd_tree = delayed("tinyml.indexes.kd_tree")
@@ -33,7 +33,7 @@ class NeighborsModel(Model):
 
     def __init__(
         self,
-        search: "Search",
+        search: "NeighborSearch",
         n_rows: int,
         n_outputs: int,
         k: int,

@@ -7,8 +7,7 @@ from tinyml.core.params import check_real, check_that
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.stage import require
 from tinyml.solvers.bayes import gaussian as gaussian_bayes
-from tinyml.naive_bayes._naive_bayes import NaiveBayes
-from tinyml.naive_bayes._tallies import TallyState
+from tinyml.naive_bayes._naive_bayes import NaiveBayes, TallyState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

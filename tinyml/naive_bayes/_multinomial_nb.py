@@ -8,8 +8,7 @@ from tinyml.core.params import check_flag, check_real
 from tinyml.ops.vectors import add
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.bayes.multinomial import log_total, write_weights
-from tinyml.naive_bayes._naive_bayes import LARGEST, NaiveBayes
-from tinyml.naive_bayes._tallies import TallyState
+from tinyml.naive_bayes._naive_bayes import LARGEST, NaiveBayes, TallyState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,30 +7,28 @@ the same model as a fit on all of them, and to forget a class is to have never s
 from math import exp, log
 
 from tinyml.core.buffers import SMALL_INT_MAX, view
-from tinyml.core.checks import checked_row, plain
+from tinyml.core.checks import plain
 from tinyml.core.labels import MAX_CLASSES, encode, outputs_for
 from tinyml.core.params import check_integer, check_that, is_number
 from tinyml.core.progress import SPARE_BYTES, commit
 from tinyml.matrix import Matrix
 from tinyml.ops.vectors import scale, scratch
 from tinyml.models.head import SCORES, SOFTMAX, Head
-from tinyml.models.stage import Model
+from tinyml.models.stage import Model, require
 from tinyml.base.inputs import as_matrix
-from tinyml.base.online import OnlineLearner
-from tinyml.naive_bayes._tallies import OnlineTallyState, TallyState
+from tinyml.base.online import OnlineLearner, OnlineState
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import TypeVar
 
     from tinyml.core.hints import Column, Floats, Label, Row, Table, Values
     from tinyml.core.progress import Progress
-    from tinyml.base.inputs import Examples
-    from tinyml.base.online import Change, OnlineState, Target
-    from tinyml.base.state import State
-
-    Kind = TypeVar("Kind", bound=TallyState)
+    from tinyml.models.stage import Stage
+    from tinyml.base.inputs import Inputs
+    from tinyml.base.online import Change, Target
+    from tinyml.base.state import Buffers
 
 LARGEST = 1e15  # of a value that is learned, so that sums of squares fit a 32-bit float
 NEVER = -1e30  # stands for the logarithm of 0, since a model holds only finite numbers
@@ -44,6 +42,96 @@ def check_priors(name: str, given: object) -> None:
     priors = plain(given)
     holds = isinstance(priors, (list, tuple)) and all(is_number(p, 0, LARGEST) for p in priors)
     check_that(holds and sum(priors) > 0, name, given, "a probability for each class", None)
+
+
+class TallyState(State):
+    """Each class has a count of its rows, and a tally that sums them up.
+
+    `tallies` ends with any empty ones to spare. `smoothing` and `log_priors` are those with which
+    the model was last written.
+    """
+
+    def __init__(self, stages: "Sequence[Stage]", tallies: "list[Floats]") -> None:
+        State.__init__(self, stages)
+        self.tallies = tallies
+        self.counts = [0] * len(self.predictor.classes_)
+        self.log_priors = [0.0] * len(self.counts)
+        self.smoothing = 0.0
+
+    def used(self) -> "list[Floats]":
+        """Each class's tally."""
+        return self.tallies[: len(self.counts)]
+
+    def buffers(self) -> "Buffers":
+        own: Buffers = [("i", self.counts), ("d", self.log_priors), ("d", [self.smoothing])]
+        return own + [("d", tally) for tally in self.used()]
+
+    def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
+        State.restore(self, saved)
+        _, _, (_, (self.smoothing,)), *_ = saved
+        require(min(self.counts) >= 0 and self.smoothing >= 0, "state")
+
+
+class OnlineTallyState(TallyState, OnlineState):
+    """One with room for as many classes as it has tallies."""
+
+    learner: "NaiveBayes"
+
+    def __init__(self, learner: "NaiveBayes", d: int, classes: "list[Label]") -> None:
+        self.learner, self.room, self.store = learner, learner._room(len(classes)), None
+        TallyState.__init__(self, *learner._empty(d, classes, self.room))
+
+    def checked(self, row: object) -> "Row":
+        values = OnlineState.checked(self, row)
+        self.learner._check_range(values, 0)
+        return values
+
+    def learn(self, row: "Row", target: "Target") -> None:
+        assert isinstance(target, int)
+        self._learn_all([row], [target])
+
+    def learn_rows(self, X: "Inputs", y: "Sequence[int] | Matrix") -> None:
+        assert isinstance(X, Matrix) and isinstance(y, list)
+        self._learn_all(map(X._row, range(X.n_rows)), y)
+
+    def _learn_all(self, rows: "Iterable[Row]", ids: "list[int]") -> None:
+        """Tally the rows in copies, which are then taken on together."""
+        counts, copies = self.counts[:], {c: self.tallies[c][:] for c in set(ids)}
+        for row, c in zip(rows, ids):
+            self.learner._add_row(copies[c], counts[c], row)
+            counts[c] = min(counts[c] + 1, SMALL_INT_MAX)
+
+        def change() -> None:
+            for c in copies:
+                self.tallies[c][:] = copies[c]
+            self.counts = counts
+            self.learner._renew(self)
+
+        commit(change, 2 * SPARE_BYTES)
+
+    def adding_class(self, c: int) -> "Change":
+        k, tallies = len(self.counts), self.tallies
+        self.learner._check_classes(k + 1)
+        counts = self.counts[:c] + [0] + self.counts[c:]
+        reordered = tallies[:c] + [tallies[k]] + tallies[c:k] + tallies[k + 1 :]
+
+        def change() -> None:
+            self.counts, self.tallies = counts, reordered
+            self.learner._renew(self)
+
+        return change
+
+    def removing_class(self, c: int) -> "Change":
+        self.learner._check_classes(len(self.counts) - 1)
+        counts, freed = self.counts[:c] + self.counts[c + 1 :], self.tallies[c]
+        reordered = self.tallies[:c] + self.tallies[c + 1 :] + [freed]
+
+        def change() -> None:
+            scale(freed, 0, len(freed), 0.0)
+            self.counts, self.tallies = counts, reordered
+            self.learner._renew(self)
+
+        return change
 
 
 class NaiveBayes(OnlineLearner):
@@ -81,13 +169,13 @@ class NaiveBayes(OnlineLearner):
         return 4 * k * (self._TALLY_RUNS * d + 2) + self._model_bytes(d, k)
 
     def _online_bytes(self, n: int, d: int, k: int) -> int:
-        return self._working_bytes(n, d, max(k, self.max_classes))
+        return self._working_bytes(n, d, self._room(k))
 
-    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
+    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
         rows = self._in_range(as_matrix(X))
         classes, ids = encode(y, rows.n_rows)
         self._check_classes(len(classes))
-        state = self._empty(TallyState, rows.n_features, classes, len(classes))
+        state = TallyState(*self._empty(rows.n_features, classes, len(classes)))
         for i, c in enumerate(ids):
             self._add_row(state.tallies[c], state.counts[c], rows._row(i))
             state.counts[c] += 1
@@ -96,11 +184,14 @@ class NaiveBayes(OnlineLearner):
         self._renew(state)
         return state
 
-    def _empty(self, kind: "type[Kind]", d: int, classes: "list[Label]", room: int) -> "Kind":
+    def _empty(
+        self, d: int, classes: "list[Label]", room: int
+    ) -> "tuple[list[Stage], list[Floats]]":
+        """The stages and the tallies of a State that has learned nothing."""
         model = self._model(d, room)
         model.n_outputs = outputs_for(len(classes))
         tallies = [scratch("f", self._TALLY_RUNS * d) for _ in range(room)]
-        return kind([model, Head(classes, SCORES, SOFTMAX)], tallies)
+        return [model, Head(classes, SCORES, SOFTMAX)], tallies
 
     def _renew(self, state: TallyState) -> None:
         """Bring the model into line with the tallies and the parameters."""
@@ -136,81 +227,23 @@ class NaiveBayes(OnlineLearner):
 
     # Learning online
 
-    def _checked_row(self, state: "State", row: object) -> object:
-        values = checked_row(row, state.predictor.n_features_in_)
-        self._check_range(values, 0)
-        return values
+    def _checked_rows(self, X: "Table") -> "Inputs":
+        return self._in_range(as_matrix(OnlineLearner._checked_rows(self, X)))
 
-    def _checked_rows(self, X: "Table") -> "Examples":
-        rows = OnlineLearner._checked_rows(self, X)
-        assert isinstance(rows, Matrix)
-        return self._in_range(rows)
-
-    def _start(self, X: Matrix, k: int, classes: "list[Label]") -> OnlineTallyState:
+    def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> OnlineTallyState:
         self._check_classes(k)
-        return self._empty(OnlineTallyState, X.n_features, classes, self.max_classes)
+        return OnlineTallyState(self, as_matrix(X).n_features, classes)
 
-    def _reopen(self, state: "State", just_loaded: bool) -> OnlineTallyState:
+    def _reopen(self, state: State, just_loaded: bool) -> OnlineTallyState:
         """The tallies of a State that was just loaded are yet to be restored."""
-        old, classes = state.stage(Model), state.predictor.classes_
-        room = max(len(classes), self.max_classes)
-        new = self._empty(OnlineTallyState, old.n_inputs, classes, room)
+        new = OnlineTallyState(self, state.stage(Model).n_inputs, state.predictor.classes_)
         self._copy_model(new, state)
         if isinstance(state, TallyState):
             new.restore(state.buffers())
         return new
 
-    def _suits(self, state: "State") -> bool:
-        k = len(state.predictor.classes_)
-        self._check_classes(k)
-        return isinstance(state, OnlineTallyState) and state.room == max(k, self.max_classes)
-
-    def _learn(self, state: TallyState, row: "Row", target: "Target") -> None:
-        assert isinstance(target, int)
-        self._learn_all(state, [row], [target])
-
-    def _learn_rows(self, state: "OnlineState", X: "Examples", y: "Sequence[int] | Matrix") -> None:
-        assert isinstance(state, TallyState) and isinstance(X, Matrix) and isinstance(y, list)
-        self._learn_all(state, map(X._row, range(X.n_rows)), y)
-
-    def _learn_all(self, state: TallyState, rows: "Iterable[Row]", ids: "list[int]") -> None:
-        """Tally the rows in copies, which are then taken on together."""
-        counts, copies = state.counts[:], {c: state.tallies[c][:] for c in set(ids)}
-        for row, c in zip(rows, ids):
-            self._add_row(copies[c], counts[c], row)
-            counts[c] = min(counts[c] + 1, SMALL_INT_MAX)
-
-        def change() -> None:
-            for c in copies:
-                state.tallies[c][:] = copies[c]
-            state.counts = counts
-            self._renew(state)
-
-        commit(change, 2 * SPARE_BYTES)
-
-    def _admission(self, state: TallyState, c: int) -> "Change":
-        k, tallies = len(state.counts), state.tallies
-        self._check_classes(k + 1)
-        counts = state.counts[:c] + [0] + state.counts[c:]
-        reordered = tallies[:c] + [tallies[k]] + tallies[c:k] + tallies[k + 1 :]
-
-        def change() -> None:
-            state.counts, state.tallies = counts, reordered
-            self._renew(state)
-
-        return change
-
-    def _dismissal(self, state: TallyState, c: int) -> "Change":
-        self._check_classes(len(state.counts) - 1)
-        counts, freed = state.counts[:c] + state.counts[c + 1 :], state.tallies[c]
-        reordered = state.tallies[:c] + state.tallies[c + 1 :] + [freed]
-
-        def change() -> None:
-            scale(freed, 0, len(freed), 0.0)
-            state.counts, state.tallies = counts, reordered
-            self._renew(state)
-
-        return change
+    def _check_unchanged(self, state: State) -> None:
+        self._check_classes(len(state.predictor.classes_))
 
     def _model(self, d: int, room: int) -> Model:
         """A model of zeros, with room for so many classes."""
@@ -219,7 +252,7 @@ class NaiveBayes(OnlineLearner):
     def _model_bytes(self, d: int, room: int) -> int:
         raise NotImplementedError
 
-    def _copy_model(self, target: "State", source: "State") -> None:
+    def _copy_model(self, target: State, source: State) -> None:
         raise NotImplementedError
 
     def _add_row(self, tally: "Floats", count: int, row: "Row") -> None:

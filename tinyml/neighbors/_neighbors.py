@@ -5,9 +5,8 @@ about, in models/neighbors.py.
 """
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed, rounded, zeros
-from tinyml.core.checks import checked_row, sequence
+from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
-from tinyml.core.generator import Generator
 from tinyml.core.labels import encode
 from tinyml.core.params import (
     check_choice,
@@ -16,7 +15,7 @@ from tinyml.core.params import (
     check_positive,
 )
 from tinyml.core.progress import Progress, commit
-from tinyml.matrix import Matrix, checked_bytes
+from tinyml.matrix import Matrix
 from tinyml.ops.twins import search_of
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NO_REJECT, NeighborsModel
@@ -27,23 +26,21 @@ from tinyml.base.inputs import as_matrix, as_objects, as_targets
 from tinyml.base.online import OnlineLearner
 from tinyml.base.state import State
 from tinyml.neighbors._searches import IndexChoice, check_search, compares_objects, search_over
-from tinyml.neighbors._store import StoreState
+from tinyml.neighbors._store import StoreState, storable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from tinyml.core.hints import Column, Floats, Ints, Label, Pairwise, Row, Table
-    from tinyml.ops.search import Search
+    from tinyml.ops.search import NeighborSearch
     from tinyml.models.stage import Stage
-    from tinyml.base.inputs import Examples
-    from tinyml.base.online import Change, Target
+    from tinyml.base.inputs import Inputs
     from tinyml.neighbors import _queries
 else:
     _queries = delayed("tinyml.neighbors._queries")
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
-REJECT_INTERVAL = 16  # rows, after which reject_distance="auto" is set anew
 
 
 class Neighbors(OnlineLearner):
@@ -169,16 +166,13 @@ class Neighbors(OnlineLearner):
         if indexed:
             model.build_index(choice.recipe_for(model, self.random_state or 0), Progress())
 
-    def _suits(self, state: State) -> bool:
+    def _check_unchanged(self, state: State) -> None:
         model = state.stage(NeighborsModel)
         if self.capacity and self.capacity < model.n_rows:
             raise ValueError(
                 "capacity is %d, but it stores %d rows: raise it, or fit it again"
                 % (self.capacity, model.n_rows)
             )
-        if not isinstance(state, StoreState) or self.capacity not in (None, len(state.store.ids)):
-            return False
-        return model.regresses or state.room == max(model.n_outputs, self.max_classes)
 
     def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
         state = OnlineLearner._loaded(self, stages, learning)
@@ -210,7 +204,7 @@ class Neighbors(OnlineLearner):
 
     def _all_rows(
         self,
-        X: "Examples",
+        X: "Inputs",
         y: "Ints | Matrix",
         n: int,
         n_outputs: int,
@@ -229,7 +223,7 @@ class Neighbors(OnlineLearner):
         return State(self._stages(model, classes), settings=self._settings())
 
     def _fair_share(
-        self, X: "Examples", y: "Ints | Matrix", n: int, n_outputs: int, classes: "list[Label]"
+        self, X: "Inputs", y: "Ints | Matrix", n: int, n_outputs: int, classes: "list[Label]"
     ) -> State:
         """Copy as many rows as `capacity` allows, a fair share of each class."""
         if self._capacity(n) < (n if self.when_full == "error" else len(classes)):
@@ -247,7 +241,7 @@ class Neighbors(OnlineLearner):
 
     def _model(
         self,
-        search: "Search",
+        search: "NeighborSearch",
         n_rows: int,
         n_outputs: int,
         ids: "Ints | None",
@@ -265,7 +259,7 @@ class Neighbors(OnlineLearner):
 
     # Learning online
 
-    def _start(self, X: "Examples", k: int, classes: "list[Label]") -> StoreState:
+    def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> StoreState:
         capacity = self._capacity(0)
         if isinstance(X, Matrix):
             typecode = "b" if X.typecode == "b" else "f"
@@ -277,7 +271,7 @@ class Neighbors(OnlineLearner):
         """Move the rows to buffers with room. No user's Matrix shares those that were loaded."""
         old = state.stage(NeighborsModel)
         capacity = max(self._capacity(old.n_rows), old.n_rows)
-        rows: Examples
+        rows: Inputs
         if old.n_inputs:
             data = old.search.data if just_loaded and old.n_rows == capacity else None
             rows = Matrix(capacity, old.n_inputs, old.search.typecode, data)
@@ -287,7 +281,7 @@ class Neighbors(OnlineLearner):
         new.take_rows_of(state)
         return new
 
-    def _empty(self, rows: "Examples", n_outputs: int, classes: "list[Label]") -> StoreState:
+    def _empty(self, rows: "Inputs", n_outputs: int, classes: "list[Label]") -> StoreState:
         """A State that will keep its rows in `rows`."""
         capacity = rows.capacity if isinstance(rows, Matrix) else len(rows)
         store, search = RowStore(capacity), search_over(rows, self.metric, self.p)
@@ -295,49 +289,25 @@ class Neighbors(OnlineLearner):
             model = self._model(search, 0, n_outputs, store.ids, None)
         else:
             model = self._model(search, 0, n_outputs, None, zeros("f", capacity * n_outputs))
-        room = max(n_outputs, self.max_classes) if classes else n_outputs
-        state = StoreState(self._stages(model, classes), room, Generator(self.random_state), store)
+        state = StoreState(self, self._stages(model, classes), store)
         state.attributes["settings"] = self._settings()
         return state
 
-    def _checked_row(self, state: State, row: object) -> object:
-        self._check_room(1)
-        return self._storable(state, row)
-
-    def _checked_rows(self, X: "Table") -> "Examples":
+    def _checked_rows(self, X: "Table") -> "Inputs":
         rows = OnlineLearner._checked_rows(self, X)
         self._check_room(sequence(rows)[1])
         if self._state:
+            search = self._state.stage(NeighborsModel).search
             for row in sequence(rows)[0]:
-                self._storable(self._state, row)
+                storable(search, row)
         return rows
 
-    def _storable(self, state: State, row: object) -> object:
-        """The row, checked. What could not be stored is refused before anything changes."""
-        search = state.stage(NeighborsModel).search
-        if not search.width:
-            return search.prepared(row)
-        values = checked_row(row, search.width)
-        return checked_bytes(values, 0) if search.typecode == "b" else values
-
     def _check_room(self, n_more: int) -> None:
-        state = self._state
+        state = self._fitted() if self._state else None  # which takes on new settings
         count = state.stage(NeighborsModel).n_rows if state else 0
         capacity = len(state.store.ids) if isinstance(state, StoreState) else self._capacity(count)
         if self.when_full == "error" and count + n_more > capacity:
             raise ValueError("no room for %d more rows: capacity is %d" % (n_more, capacity))
-
-    def _learn(self, state: StoreState, row: "Row", target: "Target") -> None:
-        state.add(row, target, self.when_full == "random")
-        due = state.store.clock < REJECT_INTERVAL or not state.store.clock % REJECT_INTERVAL
-        if due and self.reject_distance == "auto":
-            state.model.reject_distance = usual_reject_distance(state.model, Progress())
-
-    def _admission(self, state: StoreState, c: int) -> "Change":
-        return state.admission(c)
-
-    def _dismissal(self, state: StoreState, c: int) -> "Change":
-        return state.dismissal(c)
 
     def _answers_by_k(self, features: "Row", ks: "list[int]") -> "list[Label]":
         return _queries.answers_by_k(self._fitted(), features, ks)

@@ -12,10 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Pairwise
     from tinyml.ops import object_search
-    from tinyml.ops.search import Search
+    from tinyml.ops.search import NeighborSearch
     from tinyml.indexes import kd_tree, lsh, lsh_tuning
     from tinyml.models.neighbors import NeighborsModel
-    from tinyml.base.inputs import Examples
+    from tinyml.base.inputs import Inputs
     from tinyml import structured
 else:
     kd_tree = delayed("tinyml.indexes.kd_tree")
@@ -59,7 +59,7 @@ def metric_number(name: str, p: float) -> int:
     return METRICS[name]
 
 
-def search_over(X: "Examples", metric: "str | Pairwise", p: float) -> "Search":
+def search_over(X: "Inputs", metric: "str | Pairwise", p: float) -> "NeighborSearch":
     """A Matrix of floats or bytes is not copied."""
     if isinstance(X, Matrix):
         data = packed("f", X.data) if X.typecode == "d" else X.data

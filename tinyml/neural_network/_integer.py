@@ -1,4 +1,4 @@
-"""What MLPClassifier does under arithmetic="integer"."""
+"""A network's `Arithmetic` in integers, which MLPClassifier has under arithmetic="integer"."""
 
 from tinyml.core.buffers import copy, packed, view, zeros
 from tinyml.core.checks import checked_row
@@ -14,21 +14,21 @@ from tinyml.models.int8.network import ByteNetworkModel
 from tinyml.models.stage import require
 from tinyml.solvers.network import byte_backprop
 from tinyml.solvers.network.byte_backprop import MAX_WEIGHT, WEIGHT_ONE, ZERO, LearningNetwork
-from tinyml.base.families.gradient import SHAPE_CHANGED
-from tinyml.base.families.integer import as_byte_matrix, unit_rounding
+from tinyml.base.estimator import SET_ANEW
+from tinyml.base.inputs import as_byte_matrix
 from tinyml.base.online import OnlineState
-from tinyml.base.state import State
+from tinyml.base.state import State, unit_rounding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Column, Ints, Label, Table, Values
+    from tinyml.core.hints import Column, Ints, Label, Row, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.stage import Stage
     from tinyml.solvers.neighbors import byte_store
-    from tinyml.base.online import Change
+    from tinyml.base.online import Change, Target
     from tinyml.base.state import Buffers
     from tinyml.neural_network._network import Network
 else:
@@ -54,24 +54,25 @@ FIXED = (
 )
 RATE_ONE = 1 << 21  # a `learning_rate_init` of 1, as an integer
 ONLINE_HALVINGS = 1  # online, the rate stays at half of that with which a fit starts
-LABEL_TYPES = (int, str)
+TAKEN: "Row" = ()  # stands for the row that `checked` has put in `levels`
 
 
 class IntegerState(OnlineState):
     """A network that is learning. `levels` holds the row at hand."""
 
+    learner: "Network"
+
     def __init__(self, learner: "Network", d: int, classes: "list[Label]") -> None:
-        room = learner._room(len(classes))
-        widths = learner._widths(d, outputs_for(room))
-        self.network = LearningNetwork(widths, outputs_for(len(classes)))
+        k = len(classes)
+        self.network = LearningNetwork(learner._widths(d, learner._room(k)), outputs_for(k))
         self.levels = zeros("b", d)
         self.row_types = (type(self.levels), list, tuple, type(view(self.levels, 0, 0)))
         self.ops = integer_ops("integer_io")
         self.rate = 0.0  # the `learning_rate_init` that the network has been given
         size = int(learner.replay_size)
         self.replay = byte_store.ByteStore(size, self.levels) if size else None
-        generator = Generator(learner.random_state)
-        OnlineState.__init__(self, _stages(self.network, classes), room, generator, self.replay)
+        stages = _stages(self.network, classes)
+        OnlineState.__init__(self, learner, stages, k, learner.random_state, self.replay)
 
     def buffers(self) -> "Buffers":
         buffers = OnlineState.buffers(self)
@@ -88,23 +89,31 @@ class IntegerState(OnlineState):
             k = len(self.predictor.classes_)
             require(all(c < k for c in view(self.replay.ids, 0, self.replay.count)), "state")
 
-    def checked(self, row: object) -> "Ints":
-        """`levels`, holding a user's row. A plain row of integers allocates nothing."""
+    def suits_params(self) -> bool:
+        size = len(self.replay.ids) if self.replay else 0
+        return size == self.learner.replay_size and OnlineState.suits_params(self)
+
+    def checked(self, row: object) -> "Row":
+        """Put a user's row in `levels`. A plain row of integers allocates nothing."""
         plain: Ints = row  # type: ignore[assignment]  # which the next line checks
         fits = isinstance(row, self.row_types) and len(plain) == len(self.levels)
         if not (fits and self.ops.take(plain, self.levels, len(plain))):
             self._convert(row)
-        return self.levels
+        return TAKEN
 
     def _convert(self, row: object) -> None:
         """The slow way, which accepts whole floats, and names the column at fault."""
         self.levels[:] = packed("b", checked_bytes(checked_row(row, len(self.levels)), 0))
 
-    def learn(self, row: object, target: int, rate: float) -> None:
+    def learn(self, row: "Row", target: "Target") -> None:
+        assert isinstance(target, int)
+        if row is not TAKEN:
+            self.checked(row)
+        rate = self.learner.learning_rate_init
         if rate != self.rate:
             self.network.set_rate(_whole_rate(rate) >> ONLINE_HALVINGS)
             self.rate = rate
-        self.network.step(self.checked(row), 0, target)
+        self.network.step(self.levels, 0, target)
         if self.replay:
             self._rehearse(self.replay, target)
 
@@ -117,16 +126,16 @@ class IntegerState(OnlineState):
                 self.network.step(replay.rows, slot * replay.width, c)
         replay.take_in(target, k, self.generator)
 
-    def admission(self, c: int) -> "Change":
+    def adding_class(self, c: int) -> "Change":
         """A new class starts from the mean of the others, and so takes no row from them."""
         rows = self._class_rows()
         rows.insert(c, packed("i", (sum(column) // len(rows) for column in zip(*rows))))
-        return self._rewriting(rows, self.replay.admission(c) if self.replay else None)
+        return self._rewriting(rows, self.replay.adding_class(c) if self.replay else None)
 
-    def dismissal(self, c: int) -> "Change":
+    def removing_class(self, c: int) -> "Change":
         rows, replay = self._class_rows(), self.replay
         rows.pop(c)
-        return self._rewriting(rows, replay.dismissal(c, replay.move) if replay else None)
+        return self._rewriting(rows, replay.removing_class(c, replay.move) if replay else None)
 
     def _class_rows(self) -> "list[Ints]":
         """A copy of each class's weights. A single output w stands for -w / 2 and w / 2."""
@@ -155,23 +164,7 @@ class IntegerState(OnlineState):
         return change
 
 
-def learning(state: State) -> IntegerState:
-    assert isinstance(state, IntegerState)
-    return state
-
-
-def learn_known(state: "State | None", row: object, label: "Label", rate: float) -> bool:
-    """The short way to learn a row of a known class, which allocates nothing. False if not."""
-    if not (isinstance(state, IntegerState) and isinstance(label, LABEL_TYPES)):
-        return False
-    predictor = state.predictor
-    if predictor.column_names or label not in predictor.classes_:
-        return False
-    state.learn(row, predictor.classes_.index(label), rate)
-    return True
-
-
-def byte_rows(X: "Table") -> "Matrix":
+def as_rows(X: "Table") -> "Matrix":
     return as_byte_matrix(X)
 
 
@@ -205,14 +198,13 @@ def _bytes_of(X: "Matrix") -> "Ints":
     return X.data  # type: ignore[return-value]
 
 
-def train(learner: "Network", X: "Table", y: "Column | None", progress: "Progress") -> State:
-    rows = as_byte_matrix(X)
-    classes, ids = encode(y, rows.n_rows)
-    model, losses = _fitted_model(learner, rows, ids, len(classes), progress)
+def train(learner: "Network", X: "Matrix", y: "Column | None", progress: "Progress") -> State:
+    classes, ids = encode(y, X.n_rows)
+    model, losses = _fitted_model(learner, X, ids, len(classes), progress)
     state = State(_stages(model, classes))
     if learner.replay_size:  # rows to replay have to be taken while X is at hand
         state = opened = reopen(learner, state)
-        _fill(opened, _bytes_of(rows), ids)
+        _fill(opened, _bytes_of(X), ids)
     state.attributes["n_iter_"], state.attributes["loss_"] = len(losses), losses[-1]
     state.curves = {"loss_curve_": losses}
     return state
@@ -221,7 +213,7 @@ def train(learner: "Network", X: "Table", y: "Column | None", progress: "Progres
 def _fitted_model(
     learner: "Network", X: "Matrix", ids: "Ints", k: int, progress: "Progress"
 ) -> "tuple[ByteNetworkModel, Values]":
-    network = LearningNetwork(learner._widths(X.n_features, outputs_for(k)), outputs_for(k))
+    network = LearningNetwork(learner._widths(X.n_features, k), outputs_for(k))
     generator = Generator(learner.random_state)
     network.randomise(generator)
     rate = _whole_rate(learner.learning_rate_init)
@@ -237,7 +229,7 @@ def _fill(state: IntegerState, rows: "Ints", ids: "Sequence[int]") -> None:
         replay.fill(ids, len(state.predictor.classes_), lambda slot, i: replay.put(slot, rows, i))
 
 
-def start(learner: "Network", d: int, classes: "list[Label]") -> IntegerState:
+def start(learner: "Network", d: int, k: int, classes: "list[Label]") -> IntegerState:
     state = IntegerState(learner, d, classes)
     state.network.randomise(state.generator)
     return state
@@ -255,26 +247,21 @@ def reopen(learner: "Network", old: State) -> IntegerState:
     return new
 
 
-def suits(learner: "Network", state: State) -> bool:
+def check_unchanged(learner: "Network", state: State) -> None:
     model = state.network if isinstance(state, IntegerState) else state.stage(ByteNetworkModel)
     if model.widths[1:-1] != learner._widths(1, 1)[1:-1]:
-        raise ValueError(SHAPE_CHANGED % "hidden_layer_sizes")
-    if not isinstance(state, IntegerState):
-        return False
-    replay_size = len(state.replay.ids) if state.replay else 0
-    room = learner._room(len(state.predictor.classes_))
-    return state.room == room and replay_size == learner.replay_size
+        raise ValueError(SET_ANEW % "hidden_layer_sizes")
 
 
 def online_bytes(learner: "Network", d: int, k: int) -> int:
     """The network, the rounding before it, two copies of a row, and the rows to replay."""
-    widths = learner._widths(d, outputs_for(learner._room(k)))
+    widths = learner._widths(d, learner._room(k))
     return byte_backprop.network_bytes(widths) + 10 * d + int(learner.replay_size) * (d + 6)
 
 
 def working_bytes(learner: "Network", n: int, d: int, k: int) -> int:
     """Replay is set up once the solver's buffers are free."""
-    widths = learner._widths(d, outputs_for(k))
+    widths = learner._widths(d, k)
     passes = byte_backprop.n_passes(n, int(learner.max_iter))
     solver = byte_backprop.network_bytes(widths) + byte_backprop.train_bytes(n, passes)
     replay = online_bytes(learner, d, k) if learner.replay_size else 0

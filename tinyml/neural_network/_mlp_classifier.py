@@ -2,25 +2,20 @@
 
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice
-from tinyml.models.head import SIGMOIDS, SOFTMAX
 from tinyml.models.stage import Model
-from tinyml.solvers.losses import LOG, SIGMOID_SQUARED
-from tinyml.base.families.gradient import SHAPE_CHANGED, GradientState
 from tinyml.neural_network._network import Network
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Column, Label, Row, Scores, Table
-    from tinyml.core.progress import Progress
-    from tinyml.matrix import Matrix
-    from tinyml.base.inputs import Examples
-    from tinyml.base.online import Change, OnlineState, Target
+    from tinyml.core.hints import Label, Scores, Table
     from tinyml.base.state import State
-    from tinyml.neural_network import _integer as integer
+    from tinyml.neural_network import _floats, _integer
+    from tinyml.neural_network._network import Arithmetic
 else:
-    integer = delayed("tinyml.neural_network._integer")
+    _floats = delayed("tinyml.neural_network._floats")
+    _integer = delayed("tinyml.neural_network._integer")
 
 
 class MLPClassifier(Network):
@@ -153,12 +148,6 @@ class MLPClassifier(Network):
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 
-    def learn_one(self, row: object, y: "Label") -> None:
-        """Learn one row and its label. Only the first call allocates buffers."""
-        in_integers = self._checked and self.arithmetic == "integer"
-        if not (in_integers and integer.learn_known(self._state, row, y, self.learning_rate_init)):
-            Network.learn_one(self, row, y)
-
     def forget(self, label: "Label") -> None:
         """Remove a class. Forgetting the last one leaves the estimator unfitted."""
         self._forget(label)
@@ -167,79 +156,7 @@ class MLPClassifier(Network):
         Network._check_params(self)
         check_choice("loss", self.loss, "log_loss", "squared_error")
         check_choice("arithmetic", self.arithmetic, "float", "integer")
-        if self.arithmetic == "integer":
-            integer.check_params(self)
 
-    def _loss(self) -> int:
-        return LOG if self.loss == "log_loss" else SIGMOID_SQUARED
-
-    def _link(self) -> int:
-        return SOFTMAX if self.loss == "log_loss" else SIGMOIDS
-
-    def _split(self) -> float:
-        return 0.5 if self.loss == "log_loss" else 1.0
-
-    # In integers, _integer.py does the work.
-
-    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
-        if self.arithmetic == "integer":
-            return integer.train(self, X, y, progress)
-        return Network._train(self, X, y, progress)
-
-    def _working_bytes(self, n: int, d: int, k: int) -> int:
-        if self.arithmetic == "integer":
-            return integer.working_bytes(self, n, d, k)
-        return Network._working_bytes(self, n, d, k)
-
-    def _online_bytes(self, n: int, d: int, k: int) -> int:
-        if self.arithmetic == "integer":
-            return integer.online_bytes(self, d, k)
-        return Network._online_bytes(self, n, d, k)
-
-    def _checked_rows(self, X: "Table") -> "Examples":
-        if self.arithmetic == "integer":
-            X = integer.byte_rows(X)
-        return Network._checked_rows(self, X)
-
-    def _start(self, X: "Matrix", k: int, classes: "list[Label]") -> "OnlineState":
-        if self.arithmetic == "integer":
-            return integer.start(self, X.n_features, classes)
-        return Network._start(self, X, k, classes)
-
-    def _reopen(self, state: "State", just_loaded: bool) -> "OnlineState":
-        if self.arithmetic == "integer":
-            return integer.reopen(self, state)
-        return Network._reopen(self, state, just_loaded)
-
-    def _suits(self, state: "State") -> bool:
-        if state.stage(Model).integer != (self.arithmetic == "integer"):
-            raise ValueError(SHAPE_CHANGED % "arithmetic")
-        if self.arithmetic == "integer":
-            return integer.suits(self, state)
-        return Network._suits(self, state)
-
-    def _checked_row(self, state: "State", row: object) -> object:
-        if isinstance(state, GradientState):
-            return Network._checked_row(self, state, row)
-        return integer.learning(state).checked(row)
-
-    def _learn(self, state: "OnlineState", row: "Row", target: "Target") -> None:
-        if isinstance(state, GradientState):
-            return Network._learn(self, state, row, target)
-        assert isinstance(target, int)
-        integer.learning(state).learn(row, target, self.learning_rate_init)
-
-    def _admission(self, state: "OnlineState", c: int) -> "Change":
-        if isinstance(state, GradientState):
-            return Network._admission(self, state, c)
-        return integer.learning(state).admission(c)
-
-    def _dismissal(self, state: "OnlineState", c: int) -> "Change":
-        if isinstance(state, GradientState):
-            return Network._dismissal(self, state, c)
-        return integer.learning(state).dismissal(c)
-
-    def _derive(self, state: "State", name: str) -> object:
-        if name in ("coefs_", "intercepts_") and state.stage(Model).integer:
-            return integer.real_weights(state, name)
-        return Network._derive(self, state, name)
+    def _arithmetic(self, state: "State | None" = None) -> "Arithmetic":
+        in_integers = state.stage(Model).integer if state else self.arithmetic == "integer"
+        return _integer if in_integers else _floats

@@ -1,13 +1,19 @@
 """The feed-forward network as a regressor."""
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice
-from tinyml.solvers.losses import SQUARED
 from tinyml.base.estimator import REGRESSOR
 from tinyml.neural_network._network import Network
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from tinyml.base.state import State
+    from tinyml.neural_network import _floats
+    from tinyml.neural_network._network import Arithmetic
+else:
+    _floats = delayed("tinyml.neural_network._floats")
 
 
 class MLPRegressor(Network):
@@ -124,5 +130,5 @@ class MLPRegressor(Network):
         Network._check_params(self)
         check_choice("loss", self.loss, "squared_error")
 
-    def _loss(self) -> int:
-        return SQUARED
+    def _arithmetic(self, state: "State | None" = None) -> "Arithmetic":
+        return _floats

@@ -3,7 +3,7 @@
 from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.checks import plain
 from tinyml.core.params import check_real
-from tinyml.ops.search import Search
+from tinyml.ops.search import NeighborSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tinyml.ops.search import Nearest
 
 
-class ObjectSearch(Search):
+class ObjectSearch(NeighborSearch):
     """Objects under a user's `distance`. `prepare` turns an object into what that takes."""
 
     def __init__(
@@ -23,7 +23,7 @@ class ObjectSearch(Search):
         distance: "Pairwise",
         prepare: "Callable[[Any], object] | None" = None,
     ) -> None:
-        Search.__init__(self, [], "f", 0, 0, 2.0)
+        NeighborSearch.__init__(self, [], "f", 0, 0, 2.0)
         self.distance = distance
         self.prepare = prepare
         self.items = [None if item is None else self.prepared(item) for item in items]
@@ -45,11 +45,11 @@ class ObjectSearch(Search):
         nearest.offer(range(count), map(float, apart))
 
 
-class KeySearch(Search):
+class KeySearch(NeighborSearch):
     """Finds only the first equal object, through a dict."""
 
     def __init__(self, items: "list[object]") -> None:
-        Search.__init__(self, [], "f", 0, 0, 2.0)
+        NeighborSearch.__init__(self, [], "f", 0, 0, 2.0)
         self.first: dict[object, int] = {}
         for i, item in enumerate(items):
             self.first.setdefault(_key(item), i)

@@ -46,7 +46,7 @@ class Nearest:
                     bound = self.bound = distances[last]
 
 
-class Search:
+class NeighborSearch:
     """The rows of a flat buffer, under one metric. Only Minkowski's reads p."""
 
     def __init__(self, data: "Floats", typecode: str, width: int, metric: int, p: float) -> None:
@@ -83,18 +83,18 @@ class Search:
         nearest.offer(numbers, self.distances(query, numbers))
 
 
-class ByteSearch(Search):
+class ByteSearch(NeighborSearch):
     """Rows of bytes. A query that is bytes too takes the integer loop."""
 
     def __init__(self, data: "Any", width: int, metric: int, p: float, ops: "IntegerOps") -> None:
-        Search.__init__(self, data, "b", width, metric, p)
+        NeighborSearch.__init__(self, data, "b", width, metric, p)
         self.levels: Ints = data  # the same buffer, as the integers that it holds
         self.ops = ops
 
     def scan(self, query: "Row", count: int, nearest: Nearest) -> None:
         whole, k = as_bytes(query), min(nearest.k, count)
         if whole is None or self.metric > HAMMING or not k:
-            return Search.scan(self, query, count, nearest)
+            return NeighborSearch.scan(self, query, count, nearest)
         found, far = zeros("i", k), zeros("i", k)
         self.ops.nearest(self.levels, count, whole, self.width, self.metric, k, found, far)
         per = self.width if self.metric == HAMMING else 1

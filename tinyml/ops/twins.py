@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
     from tinyml.ops.integer import IntegerOps
     from tinyml.ops.rows import ByteRows, Rows, Sums
-    from tinyml.ops.search import ByteSearch, Search
+    from tinyml.ops.search import ByteSearch, NeighborSearch
 
 # The files of viper/. They are listed here, so that a model with no twin imports nothing of it.
 IN_VIPER = (
@@ -97,9 +97,9 @@ def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") ->
     return kind(starts, index, coefs)
 
 
-def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "Search":
+def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "NeighborSearch":
     if typecode == "b" and not twin_of("search"):
         of_bytes: type[ByteSearch] = import_module("tinyml.ops.search").ByteSearch
         return of_bytes(data, width, metric, p, integer_ops("integer_search"))
-    kind: type[Search] = fastest("search").Search
+    kind: type[NeighborSearch] = fastest("search").NeighborSearch
     return kind(data, typecode, width, metric, p)

@@ -7,7 +7,7 @@ from tinyml.core.params import check_limit, check_that, is_integer, is_number
 from tinyml.models.cells import as_cell, shown
 from tinyml.models.encoding import checked_cells
 from tinyml.models.raw_rows import NAN
-from tinyml.base.families.tables import Plan, RawTable, TableTransformer
+from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ class Encoder(TableTransformer):
         table = RawTable(X)
         found = self._find(table)
         progress.tick()
-        return self._planned(found, Plan(table.width, table.names))
+        return self._planned(found, EncodingPlan(table.width, table.names))
 
-    def _planned(self, found: "list[Found]", plan: Plan) -> "State":
+    def _planned(self, found: "list[Found]", plan: EncodingPlan) -> "State":
         """Give an empty plan the rules for these categories."""
         raise NotImplementedError
 

@@ -3,7 +3,7 @@
 from tinyml.core.checks import plain
 from tinyml.core.params import check_choice, check_flag, check_that
 from tinyml.models.cells import NOWHERE, Code, OneHot, as_cell
-from tinyml.base.families.tables import Plan, in_place_of_sparse, title
+from tinyml.base.families.tables import EncodingPlan, in_place_of_sparse, title
 from tinyml.preprocessing._categories import INFREQUENT, Encoder, typed
 
 TYPE_CHECKING = False
@@ -87,7 +87,7 @@ class OneHotEncoder(Encoder):
         check_choice("handle_unknown", unknown, "error", "ignore", "infrequent_if_exist")
         check_choice("feature_name_combiner", self.feature_name_combiner, "concat")
 
-    def _planned(self, found: "list[Found]", plan: Plan) -> "State":
+    def _planned(self, found: "list[Found]", plan: EncodingPlan) -> "State":
         strict = self.handle_unknown == "error"
         drops = [self._dropped(own, j, plan) for j, own in enumerate(found)]
         for j, (own, drop) in enumerate(zip(found, drops)):
@@ -106,7 +106,7 @@ class OneHotEncoder(Encoder):
         ]
         return plan.state(found=found, drops=drops, drop_idx_=None if self.drop is None else places)
 
-    def _dropped(self, own: "Found", j: int, plan: Plan) -> "int | None":
+    def _dropped(self, own: "Found", j: int, plan: EncodingPlan) -> "int | None":
         """Which of the column's frequent categories, and then its rare ones, gets no column."""
         if self.drop is None:
             return None

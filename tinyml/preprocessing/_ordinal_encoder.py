@@ -3,7 +3,7 @@
 from tinyml.core.params import LARGEST, check_choice, check_that, is_integer, is_number
 from tinyml.models.cells import Code, as_cell
 from tinyml.models.raw_rows import NAN
-from tinyml.base.families.tables import Plan, title
+from tinyml.base.families.tables import EncodingPlan, title
 from tinyml.preprocessing._categories import INFREQUENT, Encoder, typed
 
 TYPE_CHECKING = False
@@ -98,7 +98,7 @@ class OrdinalEncoder(Encoder):
         holds = is_number(missing, -LARGEST, LARGEST) or missing != missing
         check_that(holds, "encoded_missing_value", missing, "a number or NaN")
 
-    def _planned(self, found: "list[Found]", plan: Plan) -> "State":
+    def _planned(self, found: "list[Found]", plan: EncodingPlan) -> "State":
         strict = self.handle_unknown == "error"
         unknown = _as_code(self.unknown_value)
         for j, own in enumerate(found):

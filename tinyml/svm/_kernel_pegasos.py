@@ -12,6 +12,7 @@ from tinyml.core.params import (
     check_real,
 )
 from tinyml.matrix import Matrix
+from tinyml.models.head import SCORES, Head
 from tinyml.models.kernel import KernelModel
 from tinyml.solvers.svm.kernel_pegasos import (
     Budgeted,
@@ -20,25 +21,58 @@ from tinyml.solvers.svm.kernel_pegasos import (
     empty_model_bytes,
     kernel_pegasos,
 )
-from tinyml.base.families.gradient import SHAPE_CHANGED, GradientLearner, OnlineModel
+from tinyml.base.estimator import SET_ANEW
+from tinyml.base.families.gradient import (
+    GradientState,
+    after_fit,
+    check_replay,
+    fit_bytes,
+    replay_bytes,
+)
 from tinyml.base.families.kernels import kernel_for
 from tinyml.base.inputs import as_matrix
+from tinyml.base.online import OnlineLearner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Label, Row, Scores, Table
     from tinyml.core.progress import Progress
-    from tinyml.models.stage import Model
+    from tinyml.base.inputs import Inputs
+    from tinyml.base.online import Target
     from tinyml.base.state import State
 
 
-class _OnlineKernelModel(OnlineModel):
-    def __init__(self, model: KernelModel) -> None:
-        OnlineModel.__init__(self, model, model.terms.coefs, 0, model.n_vectors)
-        self.learner = Budgeted(model)
+class _BudgetState(GradientState):
+    """An output's weights are its coefficients, one for each vector of the budget."""
+
+    NEW_RATE = 1.0
+    split = 0.5
+    learner: "KernelPegasos"
+
+    def __init__(
+        self, learner: "KernelPegasos", d: int, kernel: Kernel, classes: "list[Label]"
+    ) -> None:
+        k, budget = len(classes), int(learner.budget)
+        model = empty_model(d, outputs_for(learner._room(k)), budget, kernel)
+        self.vectors = Budgeted(model)
+        model.n_outputs = outputs_for(k)
+        stages = [model, Head(classes, SCORES)]
+        GradientState.__init__(self, learner, stages, k, model.terms.coefs, 0, budget)
+
+    def step(self, row: "Row", target: "Target", t: int) -> None:
+        assert isinstance(target, int)
+        try:
+            self.vectors.step(row, target, self.learner.alpha, t)
+        except KeyboardInterrupt:  # a twin may have missed the last change of a vector
+            for v in range(self.width):
+                self.vectors.model.rows.changed(v)
+            raise
+
+    def regularisation(self) -> float:
+        return self.learner.alpha
 
 
-class KernelPegasos(GradientLearner):
+class KernelPegasos(OnlineLearner):
     """A kernel SVM that learns online, and merges vectors so as never to hold over `budget`.
 
     alpha         lambda, the strength of the penalty, which is 1 / (n C)
@@ -67,7 +101,6 @@ class KernelPegasos(GradientLearner):
         "replay_size",
     )
     _ATTRIBUTES = ("dual_coef_", "n_iter_", "support_vectors_")
-    _NEW_RATE = 1.0
     classes_: "list[Label]"
     dual_coef_: "list[list[float]]"
     n_iter_: int
@@ -107,7 +140,7 @@ class KernelPegasos(GradientLearner):
         self._forget(label)
 
     def _check_params(self) -> None:
-        GradientLearner._check_params(self)
+        check_replay(self)
         check_positive("alpha", self.alpha)
         check_choice("kernel", self.kernel, *KERNELS)
         check_nonnegative("gamma", self.gamma, "scale", "auto")
@@ -116,15 +149,13 @@ class KernelPegasos(GradientLearner):
         check_integer("budget", self.budget, 2, 65535)
         check_integer("max_iter", self.max_iter, 1)
 
-    def _model_bytes(self, d: int, n_outputs: int) -> int:
-        return empty_model_bytes(d, n_outputs, self.budget)
-
-    def _step_bytes(self, d: int, n_outputs: int) -> int:
-        return budgeted_bytes(self.budget)
-
     def _working_bytes(self, n: int, d: int, k: int) -> int:
-        size = self._model_bytes(d, outputs_for(k)) + self._step_bytes(d, k) + index_bytes(n)
-        return self._with_replay_bytes(size, n, d, k)
+        model = empty_model_bytes(d, outputs_for(k), self.budget)
+        return fit_bytes(self, model + budgeted_bytes(self.budget) + index_bytes(n), model, d, k)
+
+    def _online_bytes(self, n: int, d: int, k: int) -> int:
+        model = empty_model_bytes(d, outputs_for(self._room(k)), self.budget)
+        return model + budgeted_bytes(self.budget) + replay_bytes(self, d)
 
     def _kernel(self, X: Matrix) -> "Kernel":
         gamma = "auto" if X.n_rows == 1 and self.gamma == "scale" else self.gamma
@@ -137,53 +168,34 @@ class KernelPegasos(GradientLearner):
         model = empty_model(d, outputs_for(len(classes)), int(self.budget), kernel)
         solution = kernel_pegasos(rows, ids, model, self.alpha, self.max_iter, generator, progress)
         settled = KernelModel(d, kernel, model.vectors, model.terms)  # which may use the twins
-        return self._after_fit(settled, solution, "", rows, classes, ids)
+        return after_fit(self, [settled, Head(classes, SCORES)], solution, "", rows, ids)
 
-    def _online_model(
-        self, source: "Model | Matrix", n_outputs: int, most: int, generator: Generator
-    ) -> OnlineModel:
-        budget = int(self.budget)
-        if isinstance(source, Matrix):
-            model = empty_model(source.n_features, most, budget, self._kernel(source))
-            return _OnlineKernelModel(model)
-        if not (
-            isinstance(source, KernelModel)
-            and source.n_vectors == budget
-            and len(source.terms.coefs) >= n_outputs * budget
-        ):
-            raise ValueError(SHAPE_CHANGED % "budget")
-        model = empty_model(source.n_inputs, most, budget, source.kernel)
-        copy(model.terms.coefs, 0, source.terms.coefs, 0, n_outputs * budget)
-        online = _OnlineKernelModel(model)
-        for v in range(budget):
-            online.learner.put(v, source.rows.row(v))
-        return online
+    def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> _BudgetState:
+        rows = as_matrix(X)
+        return _BudgetState(self, rows.n_features, self._kernel(rows), classes)
 
-    def _suits(self, state: "State") -> bool:
+    def _reopen(self, state: "State", just_loaded: bool) -> _BudgetState:
+        old, classes = state.stage(KernelModel), state.predictor.classes_
+        n_coefs = outputs_for(len(classes)) * old.n_vectors
+        if old.n_vectors != self.budget or len(old.terms.coefs) < n_coefs:
+            raise ValueError(SET_ANEW % "budget")
+        new = _BudgetState(self, old.n_inputs, old.kernel, classes)
+        copy(new.weights, 0, old.terms.coefs, 0, n_coefs)
+        for v in range(old.n_vectors):
+            new.vectors.put(v, old.rows.row(v))
+        new.take_replay_of(state)
+        return new
+
+    def _check_unchanged(self, state: "State") -> None:
         model = state.stage(KernelModel)
         if model.n_vectors != self.budget:
-            raise ValueError(SHAPE_CHANGED % "budget")
+            raise ValueError(SET_ANEW % "budget")
         own = model.kernel
         gamma = own.gamma if isinstance(self.gamma, str) else self.gamma
         asked = Kernel(KERNELS.index(self.kernel), gamma, self.coef0, self.degree)
         for name in ("kind", "gamma", "coef0", "degree"):
             if getattr(own, name) != getattr(asked, name):
-                raise ValueError(SHAPE_CHANGED % ("kernel" if name == "kind" else name))
-        return GradientLearner._suits(self, state)
-
-    def _step(self, online: _OnlineKernelModel, row: "Row", target: int, t: int) -> None:
-        try:
-            online.learner.step(row, target, self.alpha, t)
-        except KeyboardInterrupt:  # a twin may have missed the last change of a vector
-            for v in range(online.learner.budget):
-                online.learner.model.rows.changed(v)
-            raise
-
-    def _split(self) -> float:
-        return 0.5
-
-    def _regularisation(self) -> float:
-        return self.alpha
+                raise ValueError(SET_ANEW % ("kernel" if name == "kind" else name))
 
     def _derive(self, state: "State", name: str) -> object:
         model = state.stage(KernelModel)

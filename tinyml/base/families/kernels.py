@@ -8,7 +8,7 @@ from tinyml.core.params import check_integer, check_nonnegative, check_real, che
 from tinyml.solvers.svm.gram import RowGram
 from tinyml.base.estimator import Learner
 from tinyml.base.inputs import as_matrix, as_objects
-from tinyml.base.state import State
+from tinyml.base.state import State, unit_rounding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from tinyml.solvers.svm import object_gram
     from tinyml.solvers.svm.dual import Support
     from tinyml.solvers.svm.gram import Gram
-    from tinyml.base.families import integer
 else:
-    integer = delayed("tinyml.base.families.integer")
     object_gram = delayed("tinyml.solvers.svm.object_gram")
     statistics = delayed("tinyml.core.statistics")
 
@@ -53,7 +51,7 @@ class KernelState(State):
         self.n_rows = gram.n_rows
         stages: list[Stage] = [self.model, head] if head else [self.model]
         if self.model.integer:
-            stages.insert(0, integer.unit_rounding(self.model.n_inputs))
+            stages.insert(0, unit_rounding(self.model.n_inputs))
         State.__init__(self, stages, "" if support.converged else advice)
 
 

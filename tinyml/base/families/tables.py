@@ -74,7 +74,7 @@ class RawTable:
         return ValueError("row %d, %s: %s" % (i, self.title(j), problem))
 
 
-class Plan:
+class EncodingPlan:
     """An Encoding in the making."""
 
     def __init__(self, width: int, names: "Sequence[str]") -> None:

@@ -10,7 +10,7 @@ from tinyml.decomposition import PCA
 from tinyml.host.data import recipe_of
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
-from tinyml.host.data.recordings.sensor_steps import front_for
+from tinyml.host.data.recordings.sensor_steps import sensor_step_for
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.kinds import FEATURE_ROWS, learner_for
 from tinyml.host.training.catalog import MODELS, estimator_for, split_params
@@ -77,6 +77,6 @@ def sensor_step_of(fitted: Predictor, stream: Stream) -> StreamFeatures:
     for feature in () if recipe.settings else summary_of(stream).features:
         params |= {name: read(feature) for name, read in FEATURE_ROWS[feature.kind].params.items()}
     features = feature_set_of(stream)
-    return front_for(
+    return sensor_step_for(
         stream.n_inputs, shape_of(stream), features, recipe.rate, settings.seed, params
     )

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from tinyml.models.predictor import Predictor
 from tinyml.host.cli import options
 from tinyml.host.cli.console import predict_with_status, print_notes
-from tinyml.host.data import Dataset, Table, Targets, feature_names, rows_for_model
+from tinyml.host.data import Dataset, Targets, TextTable, feature_names, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.plot import confusion, decision_regions, predicted_against_true
 from tinyml.host.training.fitting import without_stream
@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
 def _regions(fitted: Predictor, data: Dataset, axes: list[str] | None) -> str:
     features = None
     if axes:
-        known = Table("the model", feature_names(fitted))  # which finds names as a file does
+        known = TextTable("the model", feature_names(fitted))  # which finds names as a file does
         across, up = axes
         features = known.place(across), known.place(up)
     y = data.y if data.y and data.recipe.model not in ("one-class", "anomaly") else None

@@ -1,6 +1,6 @@
 """From a data file, however it was saved, to the rows of numbers that a model takes.
 
-A file is read as a `Table` of text. Training chooses its columns and writes a `Recipe`, which
+A file is read as a `TextTable` of text. Training chooses its columns and writes a `Recipe`, which
 travels in the model file. The recipe then turns any such table into a `Dataset`. The files of a
 folder are joined into one table, or if they are WAV files into `Sounds`. Recordings are cut into
 windows or events, and the dataset then has a row of features for each.
@@ -14,7 +14,7 @@ from tinyml.host.data.recipe import Recipe, feature_names, recipe_of
 from tinyml.host.data.recordings.feature_sets import FeatureSet
 from tinyml.host.data.recordings.samples import Cuts
 from tinyml.host.data.recordings.sensor_steps import with_features
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.data.training_rows import read_for_training, rows_for_training
 
 __all__ = (
@@ -24,8 +24,8 @@ __all__ = (
     "Dataset",
     "FeatureSet",
     "Recipe",
-    "Table",
     "Targets",
+    "TextTable",
     "feature_names",
     "read_for_model",
     "read_for_training",

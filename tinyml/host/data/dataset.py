@@ -17,7 +17,7 @@ from tinyml.host.data.recordings.extraction import features_of, row_of
 from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.recordings.feature_sets import FeatureSet
 from tinyml.host.data.recordings.samples import Cuts
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Dataset:
     gaps: list[Gaps] = field(default_factory=list)  # in the table's rows
     cuts: Cuts | None = None
     stream: Stream | None = None  # what made X from the cuts
-    front: Estimator | None = None  # in training, the step that has that stream
+    sensor_step: Estimator | None = None  # in training, the step that has that stream
     feature_set: FeatureSet | None = None  # likewise
     _refilled: dict[tuple[int, ...], Matrix] = field(default_factory=dict)  # by training spans
 
@@ -95,7 +95,7 @@ class Dataset:
 
 
 def dataset_of(
-    table: Table, X: Matrix, y: list[Label], recipe: Recipe, regression: bool
+    table: TextTable, X: Matrix, y: list[Label], recipe: Recipe, regression: bool
 ) -> Dataset:
     """The table's rows, once encoded. It shares the table's notes."""
     files = [origin.path for origin in table.origins] if table.several else []

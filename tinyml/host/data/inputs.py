@@ -12,7 +12,7 @@ from tinyml.host.data.limits import MAX_BYTES, check_size
 from tinyml.host.data.merging import garbled_files, merge, require_alike, without_prose
 from tinyml.host.data.recordings.folders import find_files
 from tinyml.host.data.recordings.samples import Recording, Samples, count_channels
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 MAX_FAULTS_TOLD = 3  # in an error; a note tells them all
 
@@ -24,7 +24,7 @@ class Sounds(NamedTuple):
     samples: Samples
     recordings: list[Recording]
     notes: list[str]
-    several: bool = False  # as in a Table
+    several: bool = False  # as in a TextTable
 
     def paths(self) -> list[str]:
         """The files, in the order of the recordings."""
@@ -41,19 +41,21 @@ class Expected(NamedTuple):
     usual_mark: str = ""
 
 
-def read_input(file: DataFile, expected: Expected) -> Table | Sounds:
+def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
     """One table, or one run of sounds. Among several files, a damaged one is only noted."""
     if not file.is_several():
         content = read_file(file, expected.known, expected.usual_mark)
-        return content if isinstance(content, Table) else _joined(content.source, [content], [])
+        return content if isinstance(content, TextTable) else _joined(content.source, [content], [])
 
     paths, notes = find_files(file.named())
     source = file.path if not file.more else f"{file.path} (with the others)"
     faults: list[str] = []
     contents = _read_each(source, paths, file, expected, faults)
     sounds = [content for content in contents if isinstance(content, Sound)]
-    tables = without_prose([content for content in contents if isinstance(content, Table)], faults)
-    result: Table | Sounds
+    tables = without_prose(
+        [content for content in contents if isinstance(content, TextTable)], faults
+    )
+    result: TextTable | Sounds
     if sounds:
         result = _joined(source, sounds, _as_sounds(tables, faults))._replace(several=True)
     elif tables:
@@ -68,8 +70,8 @@ def read_input(file: DataFile, expected: Expected) -> Table | Sounds:
 
 def _read_each(
     source: str, paths: list[str], file: DataFile, expected: Expected, faults: list[str]
-) -> list[Table | Sound]:
-    contents: list[Table | Sound] = []
+) -> list[TextTable | Sound]:
+    contents: list[TextTable | Sound] = []
     n_rows = n_bytes = 0
     for path in paths:
         try:
@@ -95,7 +97,9 @@ def _read_each(
     return contents
 
 
-def _merged(source: str, tables: list[Table], expected: Expected, faults: list[str]) -> Table:
+def _merged(
+    source: str, tables: list[TextTable], expected: Expected, faults: list[str]
+) -> TextTable:
     whole = merge(source, tables, expected.is_spare)
     exempt = set(map(whole.resolve, expected.may_be_text))
     used = [j for j, name in enumerate(whole.names) if not (j in exempt or expected.is_spare(name))]
@@ -106,7 +110,7 @@ def _merged(source: str, tables: list[Table], expected: Expected, faults: list[s
     return merge(source, [t for t in tables if t.source not in garbled], expected.is_spare)
 
 
-def _as_sounds(tables: list[Table], faults: list[str]) -> list[tuple[str, Samples]]:
+def _as_sounds(tables: list[TextTable], faults: list[str]) -> list[tuple[str, Samples]]:
     """Beside WAV files, a table of numbers is one more recording. Any other describes them."""
     found = []
     for table in tables:

@@ -9,7 +9,7 @@ from tinyml.models.recipe import declared_gaps
 from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files
@@ -31,7 +31,7 @@ def require_alike(what: str, files: Iterable[tuple[str, Hashable]]) -> None:
         raise ValueError(f"the files have mixed {what}: " + "; ".join(told[:MAX_NOTES]))
 
 
-def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool]) -> Table:
+def merge(source: str, tables: Sequence[TextTable], is_spare: Callable[[str], bool]) -> TextTable:
     """Columns are matched by name, or without a header by position.
 
     All files must have the same ones, except those that `is_spare` says are not used.
@@ -39,7 +39,7 @@ def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool])
     names = _shared_names(tables, is_spare)
     check_size(source, sum(len(table.rows) for table in tables), len(names))
     [(separator, _)] = Counter(table.separator for table in tables).most_common(1)
-    whole = Table(
+    whole = TextTable(
         source,
         names,
         has_header=any(table.has_header for table in tables),
@@ -66,7 +66,7 @@ def merge(source: str, tables: Sequence[Table], is_spare: Callable[[str], bool])
     return whole
 
 
-def _doubtful_points(tables: Sequence[Table]) -> list[str]:
+def _doubtful_points(tables: Sequence[TextTable]) -> list[str]:
     """Among files of whole numbers, one whose every point has three digits after it is suspect."""
     pointed, examples = 0, {}
     for table in tables:
@@ -84,7 +84,7 @@ def _doubtful_points(tables: Sequence[Table]) -> list[str]:
     ]
 
 
-def _shared_names(tables: Sequence[Table], is_spare: Callable[[str], bool]) -> list[str]:
+def _shared_names(tables: Sequence[TextTable], is_spare: Callable[[str], bool]) -> list[str]:
     """The commonest header's names, and then any that only other files have."""
     headed = [table for table in tables if table.has_header]
     if all(table.sparse for table in tables):
@@ -94,7 +94,7 @@ def _shared_names(tables: Sequence[Table], is_spare: Callable[[str], bool]) -> l
         require_alike("channels", [(table.source, _count(table)) for table in tables])
         return tables[0].names
 
-    def needed(table: Table) -> frozenset[str]:
+    def needed(table: TextTable) -> frozenset[str]:
         return frozenset(name_key(name) for name in table.names if not is_spare(name))
 
     spelled = {needed(table): f"the columns {listed(table.names, 8)}" for table in reversed(headed)}
@@ -114,11 +114,11 @@ def _shared_names(tables: Sequence[Table], is_spare: Callable[[str], bool]) -> l
     return [*usual, *others.values()]
 
 
-def _count(table: Table) -> str:
+def _count(table: TextTable) -> str:
     return f"{len(table.names)} column{'s' * (len(table.names) != 1)}"
 
 
-def without_prose(tables: list[Table], faults: list[str]) -> list[Table]:
+def without_prose(tables: list[TextTable], faults: list[str]) -> list[TextTable]:
     """Leave out each file that has no column of numbers, if most files have one."""
     has_numbers = [any(map(is_numeric, map(list, zip(*table.rows[:50])))) for table in tables]
     if 2 * sum(has_numbers) < len(tables):
@@ -127,7 +127,9 @@ def without_prose(tables: list[Table], faults: list[str]) -> list[Table]:
     return [table for table, has in zip(tables, has_numbers) if has]
 
 
-def garbled_files(table: Table, places: Iterable[int], missing: Sequence[str]) -> dict[str, str]:
+def garbled_files(
+    table: TextTable, places: Iterable[int], missing: Sequence[str]
+) -> dict[str, str]:
     """Each file that has other text in one of these columns of numbers, and where."""
     faults: dict[str, str] = {}
     for j in places:

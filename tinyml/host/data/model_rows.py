@@ -32,7 +32,7 @@ from tinyml.host.data.recordings.cutting import (
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.file_labels import labels_for_model
 from tinyml.host.data.recordings.samples import count_channels
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 
@@ -124,7 +124,7 @@ def _labels_of_files(
 
 
 def _labels_without_column(
-    table: Table, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+    table: TextTable, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
 ) -> list[Label]:
     """Each row's label, from its file. A single file has one only if the model's files had."""
     wanted = f"the column {recipe.target!r}" if recipe.target else "a column of labels"
@@ -144,7 +144,7 @@ def _labels_without_column(
 
 
 def _from_table(
-    table: Table,
+    table: TextTable,
     fitted: Predictor,
     recipe: Recipe,
     file: DataFile,
@@ -185,7 +185,7 @@ def _from_table(
     return _cut(table, data, fitted.stream) if fitted.stream else data
 
 
-def _cut(table: Table, rows: Dataset, stream: Stream) -> Dataset:
+def _cut(table: TextTable, rows: Dataset, stream: Stream) -> Dataset:
     recipe, window = rows.recipe, shape_of(stream)
     series = [j for j in map(table.find, recipe.series) if j is not None]
     if window and recipe.series and not series:
@@ -199,7 +199,7 @@ def _cut(table: Table, rows: Dataset, stream: Stream) -> Dataset:
     return cut_rows(rows, recordings, window)
 
 
-def _read_as_in_training(table: Table, recipe: Recipe, numeric: dict[int, str]) -> None:
+def _read_as_in_training(table: TextTable, recipe: Recipe, numeric: dict[int, str]) -> None:
     """Bare the numbers of these columns, which training knew by these names."""
     unexpected = {}
     for j, name in numeric.items():
@@ -216,7 +216,7 @@ def _read_as_in_training(table: Table, recipe: Recipe, numeric: dict[int, str]) 
     note_decorations(table, unexpected)
 
 
-def _find_target(table: Table, recipe: Recipe, name: str | None) -> int | None:
+def _find_target(table: TextTable, recipe: Recipe, name: str | None) -> int | None:
     if table.sparse:
         return table.place(LABEL_COLUMN)
     if name:
@@ -228,7 +228,7 @@ def _find_target(table: Table, recipe: Recipe, name: str | None) -> int | None:
     return None
 
 
-def _read_classes(table: Table, j: int, classes: list[Label]) -> list[Label]:
+def _read_classes(table: TextTable, j: int, classes: list[Label]) -> list[Label]:
     """The column's labels, spelled as the model spells them."""
     if not isinstance(classes[0], str):
         return read_labels(table, j)

@@ -13,7 +13,7 @@ from tinyml.host.data.columns.decorations import Decoration
 from tinyml.host.data.columns.encoding import Column
 from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.settings import Settings, settings_from_json
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 NO_TARGET = -1  # the target's place in the JSON, if there is none
@@ -53,7 +53,7 @@ class Recipe:
         """The names that a table's header would have."""
         return [column.name for column in self.columns] + [self.target or ""]
 
-    def locate(self, table: Table, target: int | None) -> Sequence[int | None]:
+    def locate(self, table: TextTable, target: int | None) -> Sequence[int | None]:
         """Where each input is: by name, or without a header by position. None is a sparse zero."""
         if table.sparse:
             return self._locate_indices(table)
@@ -71,7 +71,7 @@ class Recipe:
             )
         return others
 
-    def _locate_indices(self, table: Table) -> list[int | None]:
+    def _locate_indices(self, table: TextTable) -> list[int | None]:
         _label, *indices = table.names
         first = 0 if "0" in (self.columns[0].name, indices[0]) else 1
         count = len(self.columns)
@@ -81,7 +81,7 @@ class Recipe:
             )
         return [table.find(str(index)) for index in range(first, first + count)]
 
-    def _locate_names(self, table: Table) -> list[int | None]:
+    def _locate_names(self, table: TextTable) -> list[int | None]:
         places = [table.find(column.name) for column in self.columns]
         absent = [column.name for column, j in zip(self.columns, places) if j is None]
         if absent:

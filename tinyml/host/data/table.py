@@ -1,4 +1,4 @@
-"""`Table`: a data file as named columns of text."""
+"""`TextTable`: a data file as named columns of text."""
 
 import difflib
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ class Origin(NamedTuple):
 
 
 @dataclass
-class Table:
+class TextTable:
     """Without a header, the columns are named 1, 2, ... Rows count by i, and columns by j."""
 
     source: str  # how messages name the file

@@ -42,7 +42,7 @@ from tinyml.host.data.recordings.cutting import (
 from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
 from tinyml.host.data.recordings.file_labels import compile_pattern, labels_for_training
 from tinyml.host.data.recordings.sensor_steps import with_features
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 
 def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
@@ -98,7 +98,9 @@ def _from_sounds(
     return cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
 
 
-def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
+def _from_table(
+    table: TextTable, file: DataFile, choices: ColumnChoices, role: int | None
+) -> Dataset:
     by_files = table.several or file.label_pattern is not None
     target = find_target(table, choices, needed=role != DETECTOR and not by_files)
     categorical = {table.place(name) for name in choices.categorical}
@@ -185,7 +187,7 @@ def _from_table(table: Table, file: DataFile, choices: ColumnChoices, role: int 
     return _cut(table, data, series, choices) if choices.are_samples() else data
 
 
-def _cut(table: Table, rows: Dataset, series: list[int], choices: ColumnChoices) -> Dataset:
+def _cut(table: TextTable, rows: Dataset, series: list[int], choices: ColumnChoices) -> Dataset:
     """The rows as recordings, cut into windows or taken as events."""
     classes = () if rows.regression else rows.y
     by_blocks = choices.events and not choices.series
@@ -198,13 +200,13 @@ def _cut(table: Table, rows: Dataset, series: list[int], choices: ColumnChoices)
     return cut_rows(rows, recordings, choices.shape())
 
 
-def _with_full_name(table: Table, entry: str) -> str:
+def _with_full_name(table: TextTable, entry: str) -> str:
     """An entry of --missing, whose column must exist and may have been given by number."""
     name, _, value = entry.rpartition("=")
     return f"{table.names[table.place(name)]}={value}" if name else value
 
 
-def _strip_decorations(table: Table, places: list[int]) -> dict[str, Decoration]:
+def _strip_decorations(table: TextTable, places: list[int]) -> dict[str, Decoration]:
     decorations = {}
     for j in places:
         if decoration := find_decoration(table, j):
@@ -214,7 +216,7 @@ def _strip_decorations(table: Table, places: list[int]) -> dict[str, Decoration]
     return decorations
 
 
-def _note_text_columns(table: Table, recipe: Recipe) -> None:
+def _note_text_columns(table: TextTable, recipe: Recipe) -> None:
     encoded = [
         f"{column.name!r} ({len(column.categories)})"
         for column in recipe.columns

@@ -10,7 +10,7 @@ from tinyml.core.activations import ACTIVATIONS
 from tinyml.core.buffers import packed, zeros
 from tinyml.core.kernels import KERNELS, Kernel
 from tinyml.core.labels import outputs_for
-from tinyml.ops.search import Search
+from tinyml.ops.search import NeighborSearch
 from tinyml.models.affine import Affine
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.head import NO_LINK, PAIRS, SCORES, SHARES, SIGMOIDS, SOFTMAX
@@ -193,7 +193,7 @@ def convert_neighbors(source: Any) -> Converted:
     if metric is None or options.get("w") is not None or callable(source.weights):
         raise Refusal(f"metric={source.metric!r}, weights={source.weights!r}")
     rows = packed("f", [value for row in _plain(source._fit_X) for value in row])
-    search = Search(rows, "f", source.n_features_in_, metric, options.get("p", 2))
+    search = NeighborSearch(rows, "f", source.n_features_in_, metric, options.get("p", 2))
     n_rows, k = source.n_samples_fit_, int(source.n_neighbors)
     weighted = source.weights == "distance"
     y = _plain(source._y.ravel())

@@ -10,7 +10,7 @@ from tinyml.models.affine import Affine
 from tinyml.models.cells import Code, Fill, Rule, as_cell
 from tinyml.models.encoding import Encoding, Scale
 from tinyml.models.stage import Stage
-from tinyml.base.families.tables import Plan
+from tinyml.base.families.tables import EncodingPlan
 from tinyml.host.interop.assembly import Converted, Refusal
 from tinyml.preprocessing import OneHotEncoder, OrdinalEncoder
 from tinyml.preprocessing._categories import Encoder, Found
@@ -18,9 +18,9 @@ from tinyml.preprocessing._categories import Encoder, Found
 GAP_SHARE = 0.1  # of the derived cells of a column that is imputed
 
 
-def _plan_for(source: Any) -> Plan:
+def _plan_for(source: Any) -> EncodingPlan:
     names = [str(name) for name in getattr(source, "feature_names_in_", ())]
-    return Plan(source.n_features_in_, names)
+    return EncodingPlan(source.n_features_in_, names)
 
 
 def _like(source: Any, ours: Encoder) -> Converted:
@@ -93,7 +93,7 @@ def derived_table(stages: Sequence[Stage], count: int) -> Any:
     """Raw rows for a model that starts with encodings, which are the same at every call."""
     numpy, first = import_module("numpy"), stages[0]
     assert isinstance(first, Encoding)
-    plan, random = Plan(first.n_inputs, first.names), numpy.random.default_rng(0)
+    plan, random = EncodingPlan(first.n_inputs, first.names), numpy.random.default_rng(0)
     n_by_cell = next(
         (at for at, stage in enumerate(stages) if not isinstance(stage, (Affine, Encoding))), None
     )

@@ -11,7 +11,7 @@ from tinyml.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from tinyml.host.data.recordings.sensor_steps import FRONT_PARAMS
+from tinyml.host.data.recordings.sensor_steps import SENSOR_PARAMS
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
     LinearRegression,
@@ -69,7 +69,7 @@ def model_name(text: str) -> str:
 
 def split_params(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
     """Those of the step that makes features from samples, and those of the learner."""
-    sensor = {name: value for name, value in params.items() if name in FRONT_PARAMS}
+    sensor = {name: value for name, value in params.items() if name in SENSOR_PARAMS}
     return sensor, {name: value for name, value in params.items() if name not in sensor}
 
 

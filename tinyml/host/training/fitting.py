@@ -76,7 +76,11 @@ class PipelinePlan:
 
 def with_sensor_step(data: Dataset, pipeline: Pipeline) -> Pipeline:
     """A pipeline for the dataset's features, made to take its raw samples if it has those."""
-    return make_pipeline(data.front, *dict(pipeline.steps).values()) if data.front else pipeline
+    return (
+        make_pipeline(data.sensor_step, *dict(pipeline.steps).values())
+        if data.sensor_step
+        else pipeline
+    )
 
 
 def with_stream(data: Dataset, model: Predictor) -> Predictor:

@@ -27,7 +27,7 @@ Histogram: TypeAlias = "tuple[Values, Values, Sequence[int]]"
 LARGE = 512  # the rows of a node whose histograms are worth keeping for its children
 
 
-class Rows:
+class Picker:
     """Some row numbers, which can be picked out of any column."""
 
     def __init__(self, numbers: Sequence[int]) -> None:
@@ -47,13 +47,13 @@ class Node:
     def __init__(
         self, numbers: Sequence[int], products: "Values", weights: "Values | None"
     ) -> None:
-        self.rows = Rows(numbers)
+        self.rows = Picker(numbers)
         self.products = self.rows.pick(products)
         self.weights = None if weights is None else self.rows.pick(weights)
         self.known: dict[int, Histogram] = {}
 
 
-class Family:
+class Division:
     """A divided node's histograms, and its smaller side, which is gathered when first needed."""
 
     def __init__(self, known: dict[int, Histogram], small_rows: list[int]) -> None:
@@ -68,7 +68,7 @@ class SortedColumn:
     def __init__(
         self, numbers: list[int], bins: bytes, size: int, weights: "Values | None"
     ) -> None:
-        self.rows = Rows(sorted(numbers, key=bins.__getitem__))
+        self.rows = Picker(sorted(numbers, key=bins.__getitem__))
         self.counts = _counts(bins, size)
         self.slices = [slice(*ends) for ends in pairwise(accumulate(self.counts, initial=0))]
         self.totals: Values = self.counts if weights is None else self.sums(weights)
@@ -98,7 +98,7 @@ class Histograms:
             self.columns = [bytes(self.bins[at : at + n]) for at in range(0, len(self.bins), n)]
         self.residuals = residuals
         self.products = list(map(mul, residuals, self.weights)) if self.weights else residuals
-        self.families: dict[tuple[int, int], Family] = {}
+        self.families: dict[tuple[int, int], Division] = {}
 
     def open(self, start: int, stop: int) -> bool:
         self.start, self.stop = start, stop
@@ -130,13 +130,13 @@ class Histograms:
         right = list(compress(rows.numbers, bins.translate(goes_right)))
         store(self.order, start, left + right)
         if stop - start >= LARGE:
-            family, middle = Family(self.node.known, min(left, right, key=len)), start + len(left)
+            family, middle = Division(self.node.known, min(left, right, key=len)), start + len(left)
             self.families[start, middle] = self.families[middle, stop] = family
         data: Values = memoryview(self.X.data) if isinstance(self.X.data, array) else self.X.data
         value_of: Callable[[int], float] = data[feature :: self.X.n_features].__getitem__
         return max(map(value_of, left)), min(map(value_of, right))
 
-    def _smaller(self, family: Family) -> Node:
+    def _smaller(self, family: Division) -> Node:
         family.small = family.small or Node(family.small_rows, self.products, self.weights)
         return family.small
 

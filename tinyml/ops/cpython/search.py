@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tinyml.ops.search import Nearest
 
 
-class Search(reference.Search):
+class NeighborSearch(reference.NeighborSearch):
     def __init__(self, data: "Floats", typecode: str, width: int, metric: int, p: float) -> None:
         super().__init__(data, typecode, width, metric, p)
         self.every = tuples(list(map(float, data)), 0, width, len(data) // width)

@@ -11,7 +11,7 @@ from tinyml.core.progress import commit
 from tinyml.matrix import Matrix
 from tinyml.models.modes import ModesModel
 from tinyml.solvers.anomalies.grouping import SMALLEST_MODE
-from tinyml.solvers.anomalies.summary import Summary, summary_bytes
+from tinyml.solvers.anomalies.summary import ModeSummary, summary_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class ModeLearner:
         size = max_modes * d
         self.block = Matrix(block_size, d)
         self.n_rows = self.n_unseen = 0
-        self.summary, self.draft = Summary(d, max_modes), Summary(d, max_modes)
+        self.summary, self.draft = ModeSummary(d, max_modes), ModeSummary(d, max_modes)
         self.model = ModesModel(d, 0, zeros("f", size), zeros("f", size))
         self.centres, self.radii = zeros("f", size), zeros("f", size)  # the draft's boxes
 

@@ -28,7 +28,7 @@ def summary_bytes(d: int, max_modes: int) -> int:
     return 4 * (max_modes * (2 * d + 1) + 3 * d + N_BINS)
 
 
-class Summary:
+class ModeSummary:
     """A mode has a count of rows, and for each column a mean and a sum of squared deviations.
 
     floors     the least deviation of each column, or 0 if it does not move in steps
@@ -49,7 +49,7 @@ class Summary:
         modes = [self.counts, self.means, self.squares]
         return modes + [self.floors, self.histogram, self.echoes, self.powers]
 
-    def become(self, other: "Summary") -> None:
+    def become(self, other: "ModeSummary") -> None:
         """Copy a summary of the same size."""
         for own, theirs in zip(self.arrays(), other.arrays()):
             copy(own, 0, theirs, 0, len(theirs))

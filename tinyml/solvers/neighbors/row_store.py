@@ -88,12 +88,12 @@ class RowStore:
                 self.count += 1
                 self.clock += 1
 
-    def admission(self, c: int) -> "Callable[[], None]":
+    def adding_class(self, c: int) -> "Callable[[], None]":
         """The change, for `commit`, that renumbers the classes around a new class c."""
         ids = packed("H", (own + (own >= c) for own in view(self.ids, 0, self.count)))
         return lambda: copy(self.ids, 0, ids, 0, len(ids))
 
-    def dismissal(self, c: int, move: "Callable[[int, int], None]") -> "Callable[[], None]":
+    def removing_class(self, c: int, move: "Callable[[int, int], None]") -> "Callable[[], None]":
         """The change that frees class c's slots. `move(to, slot)` copies a row."""
         slots = packed("i", (slot for slot in range(self.count) if self.ids[slot] != c))
         ids = packed("H", (self.ids[slot] - (self.ids[slot] > c) for slot in slots))

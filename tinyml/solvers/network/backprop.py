@@ -45,7 +45,7 @@ def randomise(
             at += 1
 
 
-class Examples:
+class TrainingSet:
     """The rows X, and in y each one's class number or row of targets."""
 
     def __init__(self, X: Matrix, y: "Sequence[int] | Matrix") -> None:
@@ -130,7 +130,7 @@ class Backprop:
         self,
         weights: "Floats",
         gradient: "Floats",
-        examples: Examples,
+        examples: TrainingSet,
         numbers: "Sequence[int]",
         progress: "Progress",
     ) -> float:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Floats, Values
     from tinyml.core.progress import Progress
-    from tinyml.solvers.network.backprop import Backprop, Examples
+    from tinyml.solvers.network.backprop import Backprop, TrainingSet
 
 DIVERGED = "the weights blew up; scale the features and targets, or lower learning_rate_init"
 
@@ -63,7 +63,7 @@ class Descent:
         self.n_steps = 0
 
     def batch(
-        self, examples: "Examples", numbers: "Sequence[int]", rates: Rates, progress: "Progress"
+        self, examples: "TrainingSet", numbers: "Sequence[int]", rates: Rates, progress: "Progress"
     ) -> float:
         """Learn from some of the examples at once. Returns their loss before the step."""
         loss = self.network.penalty(self.weights, self.gradient, rates.alpha / len(numbers), 0.0)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.hints import Ints
     from tinyml.core.progress import Progress
-    from tinyml.solvers.network.backprop import Examples
+    from tinyml.solvers.network.backprop import TrainingSet
     from tinyml.solvers.network.descent import Descent, Rates
 
 SCHEDULES = ("constant", "invscaling", "adaptive")
@@ -21,7 +21,7 @@ CONSTANT, INVERSE_SCALING, ADAPTIVE = 0, 1, 2
 LEAST_RATE = 1e-6  # at which the adaptive schedule gives up
 
 
-class Plan:
+class EpochPlan:
     """How training goes. It stops once over `patience` epochs in a row have not gained `tol`.
 
     The gain is in the loss; or with a `held_out` fraction, in the score on those rows. The rate
@@ -49,7 +49,7 @@ class Plan:
         self.held_out = held_out
 
 
-def epochs_bytes(n: int, n_weights: int, plan: Plan) -> int:
+def epochs_bytes(n: int, n_weights: int, plan: EpochPlan) -> int:
     """The rows' order and the losses; to stop early, the scores and the best weights."""
     early = 0 if plan.held_out is None else 4 * (plan.max_epochs + n_weights)
     return index_bytes(n) + 4 * plan.max_epochs + early
@@ -57,7 +57,7 @@ def epochs_bytes(n: int, n_weights: int, plan: Plan) -> int:
 
 def epoch(
     descent: "Descent",
-    examples: "Examples",
+    examples: "TrainingSet",
     order: "Sequence[int]",
     batch_size: int,
     rates: "Rates",
@@ -77,9 +77,9 @@ def epoch(
 
 def train(
     descent: "Descent",
-    examples: "Examples",
+    examples: "TrainingSet",
     rates: "Rates",
-    plan: Plan,
+    plan: EpochPlan,
     generator: "Generator",
     progress: "Progress",
 ) -> PrimalSolution:
@@ -122,7 +122,7 @@ def train(
     return solution
 
 
-def _hold_out(examples: "Examples", order: "Ints", fraction: float) -> int:
+def _hold_out(examples: "TrainingSet", order: "Ints", fraction: float) -> int:
     """Move that fraction of each class to the end of `order`. Returns how many rows are left."""
     left, y = len(order), examples.y
     owed: dict[int, float] = {}
@@ -138,7 +138,7 @@ def _hold_out(examples: "Examples", order: "Ints", fraction: float) -> int:
     return left
 
 
-def _score(descent: "Descent", examples: "Examples", numbers: "Sequence[int]") -> float:
+def _score(descent: "Descent", examples: "TrainingSet", numbers: "Sequence[int]") -> float:
     """The accuracy on these examples; or R^2, pooled over the targets."""
     y, wrong = examples.y, 0.0
     for i in numbers:

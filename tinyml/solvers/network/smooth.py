@@ -7,7 +7,7 @@ from tinyml.core.activations import IDENTITY
 from tinyml.core.labels import outputs_for
 from tinyml.ops.vectors import scratch
 from tinyml.solvers.lbfgs import lbfgs_bytes, minimise
-from tinyml.solvers.network.backprop import Backprop, Examples, backprop_bytes
+from tinyml.solvers.network.backprop import Backprop, TrainingSet, backprop_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def smooth_bytes(widths: "list[int]", n_weights: int) -> int:
 def fit_smooth(
     network: Backprop,
     weights: "Floats",
-    examples: Examples,
+    examples: TrainingSet,
     alpha: float,
     bias_alpha: "float | None",
     tol: float,
@@ -64,5 +64,5 @@ def fit_linear(
     weights, network = scratch("f", m * (d + 1)), Backprop("f", [d, m], IDENTITY, loss)
     network.class_weights = class_weights
     bias_alpha = None if bias_penalty is None else alpha * bias_penalty
-    examples = Examples(X, ids)
+    examples = TrainingSet(X, ids)
     return fit_smooth(network, weights, examples, alpha, bias_alpha, tol, max_steps, progress)

@@ -60,7 +60,7 @@ class Loss:
         raise NotImplementedError
 
 
-class Schedule:
+class BoostingPlan:
     """At most `n_rounds`, each on the share `subsample` of the rows.
 
     With a `patience`, the share `held_share` of the rows is held out. Boosting ends at a round
@@ -99,7 +99,7 @@ class Boosting(Planter):
         X: "Matrix",
         loss: Loss,
         rules: "Rules",
-        schedule: Schedule,
+        schedule: BoostingPlan,
         seed: "int | None",
         progress: "Progress",
     ) -> None:

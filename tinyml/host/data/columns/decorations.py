@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tinyml.core.spelling import is_missing
 from tinyml.host.data.columns.notation import is_date, is_number
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 LETTER = r"[^\W\d_]"
 UNIT = rf"(?:{LETTER}|[\u00b0\u2030\u2103\u2109%/])(?:{LETTER}|[ \u00b0\u00b7%/*.]|\^?-?[23]\b)*"
@@ -45,7 +45,7 @@ def split_cell(cell: str) -> tuple[Decoration, str] | None:
     return Decoration(before, after), number
 
 
-def find_decoration(table: Table, j: int) -> Decoration | None:
+def find_decoration(table: TextTable, j: int) -> Decoration | None:
     """That of most of the column's cells. ValueError if it holds quantities in several units."""
     if all(is_number(row[j]) for row in table.rows[:PLAIN_START]):
         return None
@@ -81,7 +81,7 @@ def find_decoration(table: Table, j: int) -> Decoration | None:
     return None
 
 
-def strip_decoration(table: Table, j: int, decoration: Decoration) -> None:
+def strip_decoration(table: TextTable, j: int, decoration: Decoration) -> None:
     """Leave the column's bare numbers. One with another decoration is a ValueError."""
     bare: dict[str, str] = {}
     for i, cell in enumerate(table.column(j)):
@@ -94,7 +94,7 @@ def strip_decoration(table: Table, j: int, decoration: Decoration) -> None:
     table.rewrite(j, bare)
 
 
-def note_decorations(table: Table, decorations: dict[str, Decoration]) -> None:
+def note_decorations(table: TextTable, decorations: dict[str, Decoration]) -> None:
     """Say which columns were read as numbers, and without what."""
     if decorations:
         told = [f"{name!r} without its {decoration}" for name, decoration in decorations.items()]

@@ -13,7 +13,7 @@ from tinyml.models.recipe import NumericColumn
 from tinyml.models.recipe import TextColumn as TextColumn
 from tinyml.host.data.columns.values import is_numeric, read_numbers, read_quantities, read_words
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MAX_GAPS_NAMED = 8
@@ -40,7 +40,7 @@ class Gaps(NamedTuple):
                 values[i * width + j] = value
 
 
-def learn_column(table: Table, j: int, as_text: bool) -> Column:
+def learn_column(table: TextTable, j: int, as_text: bool) -> Column:
     """The encoding of a training column. A gap takes the mean, or the commonest category."""
     name = table.names[j]
     if not as_text and is_numeric(table.column(j)):
@@ -58,7 +58,7 @@ def learn_column(table: Table, j: int, as_text: bool) -> Column:
 
 
 def encode(
-    table: Table, columns: Sequence[Column], places: Sequence[int | None]
+    table: TextTable, columns: Sequence[Column], places: Sequence[int | None]
 ) -> tuple[Matrix, list[Gaps]]:
     """The rows of numbers, and the cells that were filled in. A column with no place is zeros."""
     n_rows, width = len(table.rows), sum(len(column.features()) for column in columns)
@@ -80,7 +80,7 @@ def encode(
     return X, gaps
 
 
-def _write(table: Table, j: int, column: Column, X: Matrix, first: int) -> set[int]:
+def _write(table: TextTable, j: int, column: Column, X: Matrix, first: int) -> set[int]:
     """Write the table's column j into X, from the feature `first`. Returns the rows of its gaps."""
     if isinstance(column, NumericColumn):
         numbers = read_numbers(table, j)

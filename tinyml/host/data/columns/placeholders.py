@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from tinyml.core.spelling import folded
 from tinyml.models.recipe import declared_gaps
 from tinyml.host.data.columns.values import read_numbers
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 # What loggers, sensors and surveys often write when they have nothing:
@@ -18,7 +18,7 @@ MIN_OTHER_VALUES = 10  # with fewer, nothing can be called far from them
 FAR = 3  # spreads between a repeated value and the nearest other; a usual one needs only 1
 
 
-def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]) -> None:
+def blank_declared(table: TextTable, declared: Sequence[str], places: dict[int, str]) -> None:
     """Empty the cells that `--missing` names, as VALUE or COLUMN=VALUE, in these named columns."""
     for j, column in places.items() if declared else ():
         values = declared_gaps(declared, column)
@@ -33,7 +33,7 @@ def blank_declared(table: Table, declared: Sequence[str], places: dict[int, str]
                 row[j] = ""
 
 
-def note_suspects(table: Table, places: Iterable[int]) -> None:
+def note_suspects(table: TextTable, places: Iterable[int]) -> None:
     """Name each value of these numeric columns that looks more like a code than a reading."""
     columns: dict[float, list[str]] = {}
     for j in () if table.sparse else places:

@@ -10,7 +10,7 @@ from statistics import median
 from tinyml.core.spelling import MISSING, folded
 from tinyml.host.data.columns.notation import is_date
 from tinyml.host.data.columns.values import is_numeric, read_quantities
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 MAX_CATEGORIES = 100
 DATE_SAMPLE = 500  # how many cells are tested for being dates
@@ -42,7 +42,7 @@ STEADY_SHARE = 0.85  # of a clock's steps are near the usual one; the rest are p
 ONE_WAY_SHARE = 0.98  # of a channel's steps go one way, if it is a clock that ticks unevenly
 
 
-def why_useless(table: Table, j: int) -> str | None:
+def why_useless(table: TextTable, j: int) -> str | None:
     """What a column holds, if that cannot help a model."""
     cells = [cell for cell in table.column(j) if cell.lower() not in MISSING]
     if not cells:
@@ -55,7 +55,7 @@ def why_useless(table: Table, j: int) -> str | None:
     return _why_words_are_useless(cells)
 
 
-def _why_numbers_are_useless(table: Table, j: int, cells: list[str]) -> str | None:
+def _why_numbers_are_useless(table: TextTable, j: int, cells: list[str]) -> str | None:
     distinct = set(cells)
     words = words_of_name(table.names[j])
     if words[-1] in DATE_WORDS:
@@ -113,7 +113,7 @@ def _counts_rows(cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, int(cells[0])))
 
 
-def is_clock(table: Table, j: int, is_channel: bool, starts: Container[int] = ()) -> bool:
+def is_clock(table: TextTable, j: int, is_channel: bool, starts: Container[int] = ()) -> bool:
     """Whether a numeric column advances as time does.
 
     A sensor's channel that hardly ever turns back is a clock, as is one that ticks steadily and
@@ -136,19 +136,19 @@ def is_clock(table: Table, j: int, is_channel: bool, starts: Container[int] = ()
     return (is_one_way or is_channel) and n_steady >= STEADY_SHARE * len(steps)
 
 
-def is_named_for_time(table: Table, j: int) -> bool:
+def is_named_for_time(table: TextTable, j: int) -> bool:
     """Whether a word of its name says so."""
     return not TIME_WORDS.isdisjoint(words_of_name(table.names[j]))
 
 
-def is_sorted(table: Table, j: int) -> bool:
+def is_sorted(table: TextTable, j: int) -> bool:
     """Whether a numeric column has many values, and hardly ever turns back."""
     steps = _steps(table, j)
     n_forward = sum(step > 0 for step in steps)
     return len(steps) >= MIN_TICKS_OF_COLUMN and n_forward >= ONE_WAY_SHARE * len(steps)
 
 
-def _steps(table: Table, j: int, starts: Container[int] = ()) -> list[float]:
+def _steps(table: TextTable, j: int, starts: Container[int] = ()) -> list[float]:
     """The changes from row to row, signed so that most are positive: a log may be newest first."""
     steps, earlier = [], None
     for i, value in enumerate(read_quantities(table, j)):

@@ -10,7 +10,7 @@ from tinyml.host.data.columns.decorations import split_cell
 from tinyml.host.data.columns.screening import is_clock, is_named_for_time, is_sorted, why_useless
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 ALWAYS_CLASSES = 20  # a target with no more integers than this is never taken as a quantity
@@ -19,7 +19,7 @@ CLOCK = "a clock or counter"
 MIN_RUN = 5  # rows of one label in a row, on average, where classes were recorded in turn
 
 
-def find_target(table: Table, choices: ColumnChoices, needed: bool) -> int | None:
+def find_target(table: TextTable, choices: ColumnChoices, needed: bool) -> int | None:
     if choices.target:
         return table.place(choices.target)
     if table.sparse:
@@ -29,7 +29,7 @@ def find_target(table: Table, choices: ColumnChoices, needed: bool) -> int | Non
     return None
 
 
-def may_be_quantity(table: Table, j: int, role: int | None) -> bool:
+def may_be_quantity(table: TextTable, j: int, role: int | None) -> bool:
     """Labels such as "5 kg" and "10 kg" stay as they are, unless there are many."""
     if role is not None:
         return role == REGRESSOR
@@ -52,7 +52,7 @@ def is_regression(y: list[Label], role: int | None, name: str) -> bool:
     return has_fractions or len(set(y)) > max(ALWAYS_CLASSES, 2 * len(y) ** 0.5)
 
 
-def note_rare_classes(table: Table, y: list[Label]) -> None:
+def note_rare_classes(table: TextTable, y: list[Label]) -> None:
     rare = [label for label, count in Counter(y).items() if count == 1]
     if 2 * len(rare) > len(y) and not isinstance(y[0], str):
         table.notes.append(
@@ -64,7 +64,7 @@ def note_rare_classes(table: Table, y: list[Label]) -> None:
 
 
 def choose_inputs(
-    table: Table,
+    table: TextTable,
     choices: ColumnChoices,
     reserved: set[int | None],
     categorical: set[int],
@@ -106,7 +106,7 @@ def choose_inputs(
 
 
 def _clocks(
-    table: Table, places: list[int], are_channels: bool, in_runs: bool, starts: Container[int]
+    table: TextTable, places: list[int], are_channels: bool, in_runs: bool, starts: Container[int]
 ) -> list[int]:
     """In a table, even steps may be an experiment's settings. It takes a name or runs to tell."""
     return [
@@ -117,7 +117,7 @@ def _clocks(
     ]
 
 
-def _note_left_out(table: Table, left_out: dict[int, str]) -> None:
+def _note_left_out(table: TextTable, left_out: dict[int, str]) -> None:
     if left_out:
         told = [f"{table.names[j]!r} ({why})" for j, why in sorted(left_out.items())]
         table.notes.append(f"left out {', '.join(told)}; --keep COLUMN overrides this")
@@ -132,7 +132,7 @@ def _note_left_out(table: Table, left_out: dict[int, str]) -> None:
             )
 
 
-def _note_order(table: Table, places: list[int]) -> None:
+def _note_order(table: TextTable, places: list[int]) -> None:
     if places:
         table.notes.append(
             f"the rows are in the order of {listed([table.names[j] for j in places], 5)}; "
@@ -140,7 +140,9 @@ def _note_order(table: Table, places: list[int]) -> None:
         )
 
 
-def copies_of_label(table: Table, label_of: dict[str, Label], exempt: set[int | None]) -> set[int]:
+def copies_of_label(
+    table: TextTable, label_of: dict[str, Label], exempt: set[int | None]
+) -> set[int]:
     """The columns that have one value for each label of the files, and would give it away."""
     labels = table.by_row(label_of)
     n_labels, copies = len(set(labels)), set()

@@ -7,7 +7,7 @@ from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.hints import Label
 from tinyml.core.spelling import MAYBE_MISSING, MISSING, folded, is_missing
 from tinyml.host.data.columns.notation import is_number
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 # A column with more words than this may be an alphabet, in which "a" and "A" differ.
 FEW_WORDS = 5
@@ -26,7 +26,7 @@ def is_numeric(cells: list[str]) -> bool:
     return n_numbers > 0 and n_numbers >= n_words
 
 
-def has_percents(table: Table, j: int) -> bool:
+def has_percents(table: TextTable, j: int) -> bool:
     """Whether a numeric column is written with % signs. ValueError if it is only in part."""
     cells = table.column(j)
     signed = next((cell for cell in cells if cell.endswith("%")), None)
@@ -38,7 +38,7 @@ def has_percents(table: Table, j: int) -> bool:
     return True
 
 
-def read_numbers(table: Table, j: int, hint: str = "") -> list[float | None]:
+def read_numbers(table: TextTable, j: int, hint: str = "") -> list[float | None]:
     """The column's values, with None for each gap. `hint` ends the message about a typo."""
     cells = table.column(j)
     plain = table.number_reader.read_plain(cells)
@@ -60,13 +60,13 @@ def read_numbers(table: Table, j: int, hint: str = "") -> list[float | None]:
     return [values[cell] for cell in cells]
 
 
-def read_quantities(table: Table, j: int) -> list[float | None]:
+def read_quantities(table: TextTable, j: int) -> list[float | None]:
     """`read_numbers`, for a training column that was only guessed to hold numbers."""
     hint = f"; correct it, or pass --categorical {table.names[j]!r} if the column holds categories"
     return read_numbers(table, j, hint)
 
 
-def read_words(table: Table, j: int) -> list[str | None]:
+def read_words(table: TextTable, j: int) -> list[str | None]:
     """The column's text, with None for each gap. A word's spellings become its commonest one."""
     counts = Counter(table.column(j))
     present = counts.keys() - _blanks(table, set(counts))
@@ -87,7 +87,7 @@ def read_words(table: Table, j: int) -> list[str | None]:
     return [spelling.get(cell) for cell in table.column(j)]
 
 
-def _blanks(table: Table, cells: set[str]) -> set[str]:
+def _blanks(table: TextTable, cells: set[str]) -> set[str]:
     """The cells that mean "missing": the usual ones, and what this file writes among numbers."""
     blanks = {cell for cell in cells if cell.lower() in MISSING}
     doubtful = {cell for cell in cells if cell.lower() in MAYBE_MISSING}
@@ -100,7 +100,7 @@ def _blanks(table: Table, cells: set[str]) -> set[str]:
     return blanks
 
 
-def read_labels(table: Table, j: int, as_text: bool = False) -> list[Label]:
+def read_labels(table: TextTable, j: int, as_text: bool = False) -> list[Label]:
     """The column's words, or else its numbers, whole ones as integers. None is a gap."""
     cells = table.column(j)
     zero_padded = any(cell[:1] == "0" and cell[1:2].isdecimal() for cell in cells)  # as in 007
@@ -116,7 +116,7 @@ def read_labels(table: Table, j: int, as_text: bool = False) -> list[Label]:
     return labels
 
 
-def read_keys(table: Table, places: list[int]) -> list[Key]:
+def read_keys(table: TextTable, places: list[int]) -> list[Key]:
     """What each row has in these columns, none of which may be blank. No columns give no keys."""
     if not places:
         return []

@@ -1,1 +1,1 @@
-"""A reader for each format of data file. Each gives a `Table` of text, or sound."""
+"""A reader for each format of data file. Each gives a `TextTable` of text, or sound."""

@@ -4,7 +4,7 @@ import io
 import re
 
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 START = re.compile(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*@relation\s", re.IGNORECASE)
@@ -17,9 +17,9 @@ def is_arff(text: str) -> bool:
     return START.match(text) is not None
 
 
-def parse_arff(source: str, text: str) -> Table:
+def parse_arff(source: str, text: str) -> TextTable:
     """An attribute that lists its values is categorical, even if those are numbers."""
-    table = Table(source, [])
+    table = TextTable(source, [])
     in_data = False
     for number, line in enumerate(map(str.strip, io.StringIO(text)), 1):
         where = f"{source}, line {number}"

@@ -11,7 +11,7 @@ from tinyml.core.spelling import is_missing, name_key
 from tinyml.host.data.columns.decorations import split_cell
 from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
 REMARK_MARKS = ("#", "```")
@@ -32,7 +32,7 @@ class FileRow(NamedTuple):
         return max(j + 1 for j, cell in enumerate(self.cells) if cell)
 
 
-def parse_delimited(source: str, text: str, header: bool | None, known: Sequence[str]) -> Table:
+def parse_delimited(source: str, text: str, header: bool | None, known: Sequence[str]) -> TextTable:
     """With `header` None, guess whether there is one. `known` are names that mark a row as it."""
     separator = _guess_separator(source, text)
     lines: list[FileRow] = []
@@ -56,7 +56,7 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
         header = _is_header(source, first, body, known)
     width = max(line.width() for line in [first, *body])
     names = _column_names(first, header)[:width]
-    table = Table(source, names, has_header=header, separator=separator)
+    table = TextTable(source, names, has_header=header, separator=separator)
     if start:
         table.notes.append(f"skipped the title on line {lines[0].number}")
     if has_row_names:

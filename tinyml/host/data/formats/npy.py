@@ -5,7 +5,7 @@ import math
 import struct
 
 from tinyml.host.data.limits import check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 MAGIC = b"\x93NUMPY"
 LENGTH_AT = len(MAGIC) + 2  # after the version
@@ -22,7 +22,7 @@ def is_npy(content: bytes) -> bool:
     return content.startswith(MAGIC)
 
 
-def parse_npy(source: str, content: bytes) -> Table:
+def parse_npy(source: str, content: bytes) -> TextTable:
     """A table with no header, in which NaN is a missing cell. Nothing is ever unpickled."""
     kind, by_column, shape, start = _read_header(source, content)
     if not isinstance(kind, str) or kind[1:] not in CODES:
@@ -54,7 +54,7 @@ def parse_npy(source: str, content: bytes) -> Table:
     else:
         rows = [cells[i * width : (i + 1) * width] for i in range(n_rows)]
     names = [str(j + 1) for j in range(width)]
-    return Table(source, names, rows, list(range(1, n_rows + 1)), has_header=False)
+    return TextTable(source, names, rows, list(range(1, n_rows + 1)), has_header=False)
 
 
 def _read_header(source: str, content: bytes) -> tuple[object, bool, list[int], int]:

@@ -13,7 +13,7 @@ from tinyml.host.data.formats.sparse import is_sparse, parse_sparse
 from tinyml.host.data.formats.totals import drop_totals
 from tinyml.host.data.formats.wav import Sound, is_wav, parse_wav
 from tinyml.host.data.limits import MAX_BYTES
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 STANDARD_INPUT = "-"
 BYTE_ORDER_MARK = "\ufeff"
@@ -44,7 +44,7 @@ class DataFile(NamedTuple):
         return bool(self.more) or (self.path != STANDARD_INPUT and os.path.isdir(self.path))
 
 
-def read_file(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -> Table | Sound:
+def read_file(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -> TextTable | Sound:
     """What `file.path` holds. `known` are names that mark a row as a table's header."""
     content = _read_bytes(file.path)
     source = "standard input" if file.path == STANDARD_INPUT else file.path
@@ -86,7 +86,7 @@ def _decoded(path: str, content: bytes, encoding: str) -> str:
 
 def _parse_text(
     source: str, text: str, header: bool | None, known: Sequence[str], usual_mark: str
-) -> Table:
+) -> TextTable:
     text, n_stamps = LINE_STAMP.subn("", COLOUR_CODE.sub("", text))
     if JSON_START.match(text):
         raise ValueError(f"{source} is JSON, which is not read; save it as CSV")

@@ -5,7 +5,7 @@ import re
 from itertools import islice
 
 from tinyml.host.data.limits import MAX_COLUMNS, check_size
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 LABEL_COLUMN = "label"
 SAMPLE_LINES = 1000
@@ -46,7 +46,7 @@ def parse_pairs(words: list[str], where: str) -> dict[int, str]:
     return pairs
 
 
-def parse_sparse(source: str, text: str) -> Table:
+def parse_sparse(source: str, text: str) -> TextTable:
     """Its columns are "label" and the indices, which start at 1 unless the file uses 0."""
     entries, lines = [], []
     lowest = highest = 1
@@ -63,4 +63,4 @@ def parse_sparse(source: str, text: str) -> Table:
         check_size(source, len(lines), highest)
     indices = range(lowest, highest + 1)
     rows = [[label, *(pairs.get(j, "0") for j in indices)] for label, pairs in entries]
-    return Table(source, [LABEL_COLUMN, *map(str, indices)], rows, lines, sparse=True)
+    return TextTable(source, [LABEL_COLUMN, *map(str, indices)], rows, lines, sparse=True)

@@ -4,7 +4,7 @@ import re
 from math import fsum
 
 from tinyml.host.data.columns.decorations import split_cell
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 
 SUMMARY_WORD = re.compile(
     r"(?:grand |sub-?)?(?:total[se]?|sum|summe|gesamt|somme|suma|totaal|mean|average|avg)\W*",
@@ -16,7 +16,7 @@ MAX_COLUMNS_TRIED = 12
 TOLERANCE = 1e-4  # relative, for the rounding of what is shown
 
 
-def drop_totals(table: Table) -> None:
+def drop_totals(table: TextTable) -> None:
     """Leave out the last rows, with a note, if they sum up those above."""
     n = len(table.rows)
     for i in range(max(n - MAX_SUMMARIES, MIN_TERMS), n):
@@ -29,7 +29,7 @@ def _has_summary_word(row: list[str]) -> bool:
     return any(map(SUMMARY_WORD.fullmatch, row))
 
 
-def _sums_up(table: Table, i: int) -> bool:
+def _sums_up(table: TextTable, i: int) -> bool:
     """One sum or mean will do in a row that is named for it. Any other row needs two sums."""
     row, above = table.rows[i], table.rows[:i]
     names = [j for j, cell in enumerate(row) if SUMMARY_WORD.fullmatch(cell)]
@@ -49,7 +49,7 @@ def _sums_up(table: Table, i: int) -> bool:
     return n_sums > max(1, n_others)
 
 
-def _number(table: Table, cell: str) -> float | None:
+def _number(table: TextTable, cell: str) -> float | None:
     value = table.number(cell)
     if value is None and (split := split_cell(cell)):
         value = table.number(split[1])

@@ -14,14 +14,14 @@ from tinyml.host.data.dataset import Dataset
 from tinyml.host.data.inputs import Sounds
 from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.samples import Cuts, Recording, Samples, WindowShape, cut
-from tinyml.host.data.table import Table
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MIN_BLOCK_ROWS = 5  # blank lines that come more often than this are only a file's style
 
 
 def recordings_of(
-    table: Table, keys: Sequence[Key], classes: Sequence[Label], by_blocks: bool
+    table: TextTable, keys: Sequence[Key], classes: Sequence[Label], by_blocks: bool
 ) -> list[Recording]:
     """One ends with its file, its key or its class; and if `by_blocks`, at a blank line."""
 
@@ -38,7 +38,7 @@ def recordings_of(
     return recordings
 
 
-def check_events(table: Table, recordings: list[Recording]) -> None:
+def check_events(table: TextTable, recordings: list[Recording]) -> None:
     """Refuse training rows that were not parted into examples, or were parted at every row."""
     if len(recordings) > 1 and median(r.stop - r.start for r in recordings) < 2:
         raise ValueError(
@@ -54,7 +54,7 @@ def check_events(table: Table, recordings: list[Recording]) -> None:
         )
 
 
-def note_blank_lines(table: Table, recordings: list[Recording]) -> None:
+def note_blank_lines(table: TextTable, recordings: list[Recording]) -> None:
     """Windows run across blank lines, so say if those look like the ends of recordings."""
     ends = {recording.start for recording in recordings}
     pairs = enumerate(pairwise(table.origins), 1)
@@ -68,7 +68,7 @@ def note_blank_lines(table: Table, recordings: list[Recording]) -> None:
         )
 
 
-def note_transposed(table: Table, recordings: list[Recording], n_channels: int) -> None:
+def note_transposed(table: TextTable, recordings: list[Recording], n_channels: int) -> None:
     """Arrays are often saved with a row for each channel."""
     longest = max(recording.stop - recording.start for recording in recordings)
     if not table.has_header and n_channels > 2 * longest:

@@ -14,7 +14,7 @@ from tinyml.host.data.recordings.samples import Cuts, WindowShape
 from tinyml.sensors import EventFeatures, WindowFeatures
 
 # What --set can say of the first step, and what each needs in order to mean anything:
-FRONT_PARAMS = {
+SENSOR_PARAMS = {
     **{"n_bands": "spectrum", "n_frames": "spectrum", "n_points": "shape", "n_kernels": "kernels"},
     **dict.fromkeys(("level", "pause", "max_length"), "events"),
 }
@@ -31,7 +31,7 @@ class _Spans(Examples):
         return self.cuts.samples.series(span.start, span.stop)
 
 
-def front_for(
+def sensor_step_for(
     n_channels: int,
     window: WindowShape | None,
     features: FeatureSet,
@@ -42,7 +42,7 @@ def front_for(
     """An unfitted step for these windows, or for events. Only what counts is set."""
     step = WindowFeatures(n_channels, *window) if window else EventFeatures(n_channels)
     for name in params:
-        need = FRONT_PARAMS[name]
+        need = SENSOR_PARAMS[name]
         if need not in features.names and not (need == "events" and not window):
             option = "--events" if need == "events" else f"--features {need}"
             raise ValueError(f"--set {name} needs {option}")
@@ -72,8 +72,8 @@ def with_features(
     cuts = data.cuts
     assert cuts
     n_channels, rate = cuts.samples.n_channels, data.recipe.rate
-    step = front_for(n_channels, cuts.window, features, rate, seed, params or {})
+    step = sensor_step_for(n_channels, cuts.window, features, rate, seed, params or {})
     if step._learns():
         step._state = step._learned(_Spans(cuts), range(len(cuts.spans)), Progress(progress))
         step._publish()
-    return replace(data, front=step, feature_set=features).through(step._stream(), progress)
+    return replace(data, sensor_step=step, feature_set=features).through(step._stream(), progress)
