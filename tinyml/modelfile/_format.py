@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 MAGIC = b"\x89TML"
-VERSION = 2  # the newest
+VERSION = 3  # the newest
 MAX_BYTES = 1 << 28  # after the manifest
 MAX_WORDS = 1024  # in the manifest
 MAX_LABEL = 21  # characters in an integer label, with its tag

@@ -5,7 +5,7 @@ from math import isfinite
 from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.delay import delayed
 from tinyml.models.head import Head
-from tinyml.models.kinds import KINDS, SINCE_VERSION_2, module_of
+from tinyml.models.kinds import KINDS, module_of, version_for
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import MAX_WIDTH, Model, Stream, Transform, require
 
@@ -44,7 +44,7 @@ def bytes_in(records: "list[Record]") -> int:
 
 def version_of(records: "list[Record]") -> int:
     """The lowest version of the format that holds them, so that older readers open all they can."""
-    return 2 if any(record.kind in SINCE_VERSION_2 for record in records) else 1
+    return version_for([record.kind for record in records])
 
 
 def records_of(fitted: "Fitted") -> "list[Record]":

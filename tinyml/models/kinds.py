@@ -42,13 +42,22 @@ KINDS = {
     28: "int8.tree_sums",
     32: "head",
 }
-SINCE_VERSION_2 = (5, 6, 7, 8, 21, 22, 23, 28)  # a file that has none of these is of version 1
+# The kinds that each version of the format added. All the others are of version 1.
+ADDED_IN: "dict[int, tuple[int, ...]]" = {
+    2: (5, 6, 7, 8, 21, 22, 23, 28),
+    3: (),
+}
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),
     5: ("signal.buffer", "models.window"),
     6: ("signal.buffer", "signal.trigger"),
 }
+
+
+def version_for(kinds: "list[int]") -> int:
+    """The lowest version of the format that has them all."""
+    return max([1] + [version for version in ADDED_IN for k in kinds if k in ADDED_IN[version]])
 
 
 def module_of(kind: int) -> "Kind":

@@ -43,7 +43,8 @@ class Suite:
     def write(self, folder):
         for (profile, op), cases in self.cases.items():
             name = op if op in PROFILES.get(profile, "").split() else f"{profile}.{op}"
-            path = Path(folder, "v1" if profile in PROFILES else "v2", f"{name}.json")
+            version = 1 if profile in PROFILES else 3 if profile.endswith("-3") else 2
+            path = Path(folder, f"v{version}", f"{name}.json")
             path.parent.mkdir(exist_ok=True)
             lines = [json.dumps(case, separators=(",", ":"), default=plain) for case in cases]
             start = f'{{"op":"{op}","profile":"{profile}","cases":[\n'

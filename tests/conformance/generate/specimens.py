@@ -15,7 +15,7 @@ from tests.conformance.generate.files import TYPES, section, tml
 
 LEAF = 65535
 STREAMS, FEATURES, EIGHT_BIT, HEAD = (1, 5, 6), range(48, 52), range(24, 29), 32
-SINCE_VERSION_2 = (5, 6, 7, 8, 21, 22, 23, 28)
+VERSIONS = dict.fromkeys((5, 6, 7, 8, 21, 22, 23, 28), 2)  # of the kinds that version 1 lacks
 
 
 class Stage(NamedTuple):
@@ -58,7 +58,7 @@ def file_of(*parts, version=None):
     """Of stages and of (words, bytes). By default it has the lowest version that holds them."""
     parts = [part.part() if isinstance(part, Stage) else part for part in parts]
     if version is None:
-        version = 2 if any(words[0] in SINCE_VERSION_2 for words, _ in parts) else 1
+        version = max([1] + [VERSIONS.get(words[0], 1) for words, _ in parts])
     return tml(*parts, start=b"\x89TML" + struct.pack("<H", version))
 
 

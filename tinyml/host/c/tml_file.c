@@ -21,9 +21,13 @@ static void widen(uint32_t *most, int32_t size) {
     if ((uint32_t)size > *most) *most = (uint32_t)size;
 }
 
-static bool needs_version_2(int32_t kind) {
-    return kind == FEATURE_WINDOW || kind == EVENTS || kind == ENCODING || kind == PROJECTION ||
-           kind == MODES || kind == TREE_SUMS || kind == GAUSSIANS || kind == TREE_SUMS8;
+/* The version of the format that added this kind. */
+static int32_t version_of(int32_t kind) {
+    switch (kind) {
+    case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
+    case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
+    default: return 1;
+    }
 }
 
 static void measure_stream(tml_model *model, const tml_stage *s) {
@@ -75,7 +79,7 @@ static bool read_manifest(tml_model *model, uint32_t version, const uint8_t *las
             NEED(tml_read_stage(&s, words, bytes, (size_t)(end - bytes)));
             NEED(follows(kind, before) && (!before || s.d == width));
             if (kind == HEAD && size_at(&s, 0) == 1) room /= s.m - 1;
-            if (needs_version_2(kind)) lowest_version = 2;
+            widen(&lowest_version, version_of(kind));
             measure(model, &s, &extra);
             words = s.next_words, bytes = s.next_bytes, width = s.m;
         }

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from tinyml.core.buffers import packed
 from tinyml.models import probabilities
 from tinyml.models.head import NO_LINK, SHARES
-from tinyml.models.kinds import SINCE_VERSION_2
+from tinyml.models.kinds import version_for
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.host.conformance.suite import Case
@@ -26,6 +26,8 @@ N_NUDGED = 4  # copies
 OUTPUT_SLACK = 1e-4  # of the largest output in a case
 FEATURE_SLACK = 1e-3  # of a feature's largest value in a recording, since they sum many samples
 MAX_STREAM_VALUES = 200_000  # from the start of each recording
+MODEL_PROFILES = {1: "predict", 2: "models-2", 3: "models-3"}  # by the format's version
+STREAM_PROFILES = {1: "predict", 2: "signals", 3: "signals-3"}
 
 Row: TypeAlias = list[float]
 Step: TypeAlias = Callable[[Row], Sequence[float]]
@@ -51,11 +53,10 @@ class _Maker:
         save(fitted, file)
         self.file = {"bytes": file.getvalue().hex()}
         stages = [stage for stage in fitted.stages if stage is not fitted.stream]
-        is_newer = any(stage.kind in SINCE_VERSION_2 for stage in stages)
-        self.profile = "models-2" if is_newer else "predict"
+        self.profile = MODEL_PROFILES[version_for([stage.kind for stage in stages])]
 
     def streams(self, stream: Stream, cuts: Cuts) -> Iterator[Case]:
-        profile = "signals" if stream.kind in SINCE_VERSION_2 else "predict"
+        profile = STREAM_PROFILES[version_for([stream.kind])]
         for number, recording in enumerate(cuts.recordings):
             stop = min(recording.stop, recording.start + MAX_STREAM_VALUES // stream.n_inputs)
             samples = [list(map(float, row)) for row in cuts.samples.rows(recording.start, stop)]

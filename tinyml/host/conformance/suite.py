@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any, TypedDict
 
-# In the order of running. A port of version 1 needs none of the second group.
+# In the order of running. A port of version 1 needs only the first group.
 FIRST_PROFILES = ("core", "file", "predict", "8-bit", "online", "batch")
 LATER_PROFILES = ("signals", "integer-signals", "models-2", "tables", "integer-training", "batch-2")
-PROFILES = FIRST_PROFILES + LATER_PROFILES
+THIRD_PROFILES = ("signals-3", "models-3")
+PROFILES = FIRST_PROFILES + LATER_PROFILES + THIRD_PROFILES
 
 
 class Case(TypedDict):
