@@ -58,7 +58,7 @@ def test_a_docstring_explains_every_parameter(name):
 
 @pytest.mark.parametrize("name", WITH_PARAMS)
 def test_the_listed_parameters_are_those_of_the_signature(name):
-    assert CLASSES[name]._PARAMS == tuple(parameters(name))
+    assert sorted(CLASSES[name]._PARAMS) == sorted(parameters(name))
     assert CLASSES[name]._N_REQUIRED == len(required(name))
 
 

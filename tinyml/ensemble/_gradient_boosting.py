@@ -26,6 +26,18 @@ if TYPE_CHECKING:
 
 
 class GradientBoosting(Trees):
+    _PARAMS: "tuple[str, ...]" = Trees._PARAMS + (
+        "loss",
+        "learning_rate",
+        "n_estimators",
+        "subsample",
+        "validation_fraction",
+        "n_iter_no_change",
+        "tol",
+        "verbose",
+        "init",
+        "warm_start",
+    )
     _ATTRIBUTES: "tuple[str, ...]" = ("feature_importances_", "n_estimators_", "train_score_")
     n_estimators_: int
     train_score_: "list[float]"

@@ -46,29 +46,7 @@ class GradientBoostingClassifier(GradientBoosting):
     ccp_alpha            only 0
     """
 
-    _PARAMS = (
-        "loss",
-        "class_weight",
-        "learning_rate",
-        "n_estimators",
-        "subsample",
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "validation_fraction",
-        "n_iter_no_change",
-        "tol",
-        "random_state",
-        "verbose",
-        "init",
-        "warm_start",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-    )
+    _PARAMS = GradientBoosting._PARAMS + ("class_weight",)
     _ATTRIBUTES = GradientBoosting._ATTRIBUTES + ("n_classes_",)
     classes_: "list[Label]"
     n_classes_: int

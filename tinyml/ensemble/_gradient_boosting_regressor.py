@@ -45,29 +45,7 @@ class GradientBoostingRegressor(GradientBoosting):
     ccp_alpha            only 0
     """
 
-    _PARAMS = (
-        "loss",
-        "alpha",
-        "learning_rate",
-        "n_estimators",
-        "subsample",
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "validation_fraction",
-        "n_iter_no_change",
-        "tol",
-        "random_state",
-        "verbose",
-        "init",
-        "warm_start",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-    )
+    _PARAMS = GradientBoosting._PARAMS + ("alpha",)
     _ROLE = REGRESSOR
 
     def __init__(

@@ -1,6 +1,6 @@
 """The random forest."""
 
-from tinyml.base.families.forests import ClassTrees
+from tinyml.base.families.forests import FOREST_PARAMS, ClassTrees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,27 +32,7 @@ class RandomForestClassifier(ClassTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = (
-        "n_estimators",
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "bootstrap",
-        "class_weight",
-        "random_state",
-        "n_jobs",
-        "max_samples",
-        "verbose",
-        "oob_score",
-        "warm_start",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-        "monotonic_cst",
-    )
+    _PARAMS = ClassTrees._PARAMS + FOREST_PARAMS
 
     def __init__(
         self,

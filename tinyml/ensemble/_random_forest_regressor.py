@@ -1,6 +1,6 @@
 """The random forest of regression trees."""
 
-from tinyml.base.families.forests import RegressionTrees
+from tinyml.base.families.forests import FOREST_PARAMS, RegressionTrees
 
 
 class RandomForestRegressor(RegressionTrees):
@@ -27,26 +27,7 @@ class RandomForestRegressor(RegressionTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = (
-        "n_estimators",
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "bootstrap",
-        "random_state",
-        "n_jobs",
-        "max_samples",
-        "verbose",
-        "oob_score",
-        "warm_start",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-        "monotonic_cst",
-    )
+    _PARAMS = RegressionTrees._PARAMS + FOREST_PARAMS
 
     def __init__(
         self,

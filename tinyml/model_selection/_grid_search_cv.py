@@ -33,18 +33,7 @@ class GridSearchCV(BaseSearchCV):
     Ties go to the first. Once fitted, it predicts and is saved as `best_estimator_`.
     """
 
-    _PARAMS = (
-        "estimator",
-        "param_grid",
-        "scoring",
-        "refit",
-        "cv",
-        "n_jobs",
-        "verbose",
-        "pre_dispatch",
-        "error_score",
-        "return_train_score",
-    )
+    _PARAMS = BaseSearchCV._PARAMS + ("param_grid",)
 
     def __init__(
         self,

@@ -36,20 +36,7 @@ class RandomizedSearchCV(BaseSearchCV):
                          accepted and ignored
     """
 
-    _PARAMS = (
-        "estimator",
-        "param_distributions",
-        "n_iter",
-        "scoring",
-        "refit",
-        "cv",
-        "n_jobs",
-        "verbose",
-        "pre_dispatch",
-        "random_state",
-        "error_score",
-        "return_train_score",
-    )
+    _PARAMS = BaseSearchCV._PARAMS + ("param_distributions", "n_iter", "random_state")
 
     def __init__(
         self,

@@ -33,6 +33,17 @@ class BaseSearchCV(Learner):
     """A subclass supplies `_combinations`."""
 
     _IS_SINGLE = False
+    _PARAMS: "tuple[str, ...]" = (
+        "estimator",
+        "scoring",
+        "refit",
+        "cv",
+        "n_jobs",
+        "verbose",
+        "pre_dispatch",
+        "error_score",
+        "return_train_score",
+    )
     _N_REQUIRED = 2
     _ATTRIBUTES = (
         "best_estimator_",

@@ -36,26 +36,7 @@ class KNeighborsClassifier(Neighbors):
     metric_params    only None
     """
 
-    _PARAMS = (
-        "n_neighbors",
-        "weights",
-        "algorithm",
-        "leaf_size",
-        "p",
-        "metric",
-        "hashing",
-        "n_tables",
-        "n_hashes",
-        "bin_width",
-        "random_state",
-        "capacity",
-        "when_full",
-        "n_jobs",
-        "reject_distance",
-        "unknown_label",
-        "max_classes",
-        "metric_params",
-    )
+    _PARAMS = Neighbors._PARAMS + ("reject_distance", "unknown_label", "max_classes")
     _ATTRIBUTES = ("n_samples_fit_", "reject_distance_")
     classes_: "list[Label]"
     reject_distance_: "float | None"

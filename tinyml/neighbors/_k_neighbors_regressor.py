@@ -32,23 +32,6 @@ class KNeighborsRegressor(Neighbors):
     """
 
     _ROLE = REGRESSOR
-    _PARAMS = (
-        "n_neighbors",
-        "weights",
-        "algorithm",
-        "leaf_size",
-        "p",
-        "metric",
-        "hashing",
-        "n_tables",
-        "n_hashes",
-        "bin_width",
-        "random_state",
-        "capacity",
-        "when_full",
-        "n_jobs",
-        "metric_params",
-    )
     _ATTRIBUTES = ("n_samples_fit_",)
 
     def __init__(

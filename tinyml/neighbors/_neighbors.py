@@ -44,6 +44,23 @@ LEAST_CAPACITY = 256  # online, unless the user sets one
 
 
 class Neighbors(OnlineLearner):
+    _PARAMS: "tuple[str, ...]" = (
+        "n_neighbors",
+        "weights",
+        "algorithm",
+        "leaf_size",
+        "p",
+        "metric",
+        "hashing",
+        "n_tables",
+        "n_hashes",
+        "bin_width",
+        "random_state",
+        "capacity",
+        "when_full",
+        "n_jobs",
+        "metric_params",
+    )
     n_ranked_: int
     n_samples_fit_: int
     n_neighbors: int

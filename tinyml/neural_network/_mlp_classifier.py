@@ -50,35 +50,7 @@ class MLPClassifier(Network):
     max_fun              with "lbfgs" only its default, since `max_iter` is the limit
     """
 
-    _PARAMS = (
-        "hidden_layer_sizes",
-        "activation",
-        "solver",
-        "alpha",
-        "batch_size",
-        "learning_rate",
-        "learning_rate_init",
-        "power_t",
-        "max_iter",
-        "shuffle",
-        "random_state",
-        "tol",
-        "momentum",
-        "nesterovs_momentum",
-        "early_stopping",
-        "validation_fraction",
-        "beta_1",
-        "beta_2",
-        "epsilon",
-        "n_iter_no_change",
-        "loss",
-        "max_classes",
-        "replay_size",
-        "arithmetic",
-        "verbose",
-        "warm_start",
-        "max_fun",
-    )
+    _PARAMS = Network._PARAMS + ("max_classes", "replay_size", "arithmetic")
     classes_: "list[Label]"
 
     def __init__(

@@ -46,32 +46,6 @@ class MLPRegressor(Network):
     """
 
     _ROLE = REGRESSOR
-    _PARAMS = (
-        "hidden_layer_sizes",
-        "activation",
-        "solver",
-        "alpha",
-        "batch_size",
-        "learning_rate",
-        "learning_rate_init",
-        "power_t",
-        "max_iter",
-        "shuffle",
-        "random_state",
-        "tol",
-        "momentum",
-        "nesterovs_momentum",
-        "early_stopping",
-        "validation_fraction",
-        "beta_1",
-        "beta_2",
-        "epsilon",
-        "n_iter_no_change",
-        "loss",
-        "verbose",
-        "warm_start",
-        "max_fun",
-    )
 
     def __init__(
         self,

@@ -64,6 +64,32 @@ MAX_WEIGHTS = 1 << 24
 class Network(OnlineLearner):
     """A subclass has a `loss`, and picks its `_arithmetic`."""
 
+    _PARAMS: "tuple[str, ...]" = (
+        "hidden_layer_sizes",
+        "activation",
+        "solver",
+        "alpha",
+        "batch_size",
+        "learning_rate",
+        "learning_rate_init",
+        "power_t",
+        "max_iter",
+        "shuffle",
+        "random_state",
+        "tol",
+        "momentum",
+        "nesterovs_momentum",
+        "early_stopping",
+        "validation_fraction",
+        "beta_1",
+        "beta_2",
+        "epsilon",
+        "n_iter_no_change",
+        "loss",
+        "verbose",
+        "warm_start",
+        "max_fun",
+    )
     _ATTRIBUTES = ("coefs_", "intercepts_", "loss_", "loss_curve_", "n_iter_", "validation_scores_")
     coefs_: "list[list[list[float]]]"
     intercepts_: "list[list[float]]"

@@ -53,6 +53,13 @@ class Found:
 class Encoder(TableTransformer):
     """Its State has `found`, with an entry for each column."""
 
+    _PARAMS: "tuple[str, ...]" = (
+        "categories",
+        "dtype",
+        "handle_unknown",
+        "min_frequency",
+        "max_categories",
+    )
     _GAP_MAY_BE_RARE = True
     handle_unknown: str
     categories: "str | Sequence[Iterable[Label]]"

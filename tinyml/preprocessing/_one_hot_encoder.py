@@ -28,16 +28,7 @@ class OneHotEncoder(Encoder):
     feature_name_combiner  only "concat"
     """
 
-    _PARAMS = (
-        "categories",
-        "drop",
-        "sparse_output",
-        "dtype",
-        "handle_unknown",
-        "min_frequency",
-        "max_categories",
-        "feature_name_combiner",
-    )
+    _PARAMS = Encoder._PARAMS + ("drop", "sparse_output", "feature_name_combiner")
     _ATTRIBUTES = ("categories_", "drop_idx_", "infrequent_categories_")
     drop_idx_: "list[int | None] | None"
 

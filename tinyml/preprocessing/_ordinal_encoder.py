@@ -27,15 +27,7 @@ class OrdinalEncoder(Encoder):
     max_categories         the most codes in a column; the rarest categories share the last
     """
 
-    _PARAMS = (
-        "categories",
-        "dtype",
-        "handle_unknown",
-        "unknown_value",
-        "encoded_missing_value",
-        "min_frequency",
-        "max_categories",
-    )
+    _PARAMS = Encoder._PARAMS + ("unknown_value", "encoded_missing_value")
     _ATTRIBUTES = ("categories_", "infrequent_categories_")
     _KEEPS_SHAPE = True
     _GAP_MAY_BE_RARE = False

@@ -37,19 +37,7 @@ class OneClassSVM(SMOMachine):
     """
 
     _ROLE = DETECTOR
-    _PARAMS = (
-        "kernel",
-        "degree",
-        "gamma",
-        "coef0",
-        "tol",
-        "nu",
-        "max_iter",
-        "cache_bytes",
-        "shrinking",
-        "cache_size",
-        "verbose",
-    )
+    _PARAMS = SMOMachine._PARAMS + ("nu",)
     classes_: "list[int]"
     n_iter_: int
 

@@ -29,6 +29,18 @@ BYTE_LINEAR = 24  # the kind, as models/kinds.py numbers them
 
 
 class SMOMachine(KernelMachine):
+    _PARAMS: "tuple[str, ...]" = (
+        "kernel",
+        "degree",
+        "gamma",
+        "coef0",
+        "tol",
+        "max_iter",
+        "cache_bytes",
+        "shrinking",
+        "cache_size",
+        "verbose",
+    )
     _ATTRIBUTES = (
         "coef_",
         "dual_coef_",

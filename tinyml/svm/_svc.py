@@ -120,25 +120,15 @@ class SVC(SMOMachine):
                              accepted and ignored
     """
 
-    _PARAMS = (
+    _PARAMS = SMOMachine._PARAMS + (
         "C",
-        "kernel",
-        "degree",
-        "gamma",
-        "coef0",
         "probability",
-        "tol",
         "class_weight",
-        "max_iter",
         "decision_function_shape",
         "break_ties",
         "random_state",
         "multi_class",
-        "cache_bytes",
         "arithmetic",
-        "shrinking",
-        "cache_size",
-        "verbose",
     )
     classes_: "list[Label]"
     n_iter_: "list[int]"

@@ -36,20 +36,7 @@ class SVR(SMOMachine):
     """
 
     _ROLE = REGRESSOR
-    _PARAMS = (
-        "kernel",
-        "degree",
-        "gamma",
-        "coef0",
-        "tol",
-        "C",
-        "epsilon",
-        "max_iter",
-        "cache_bytes",
-        "shrinking",
-        "cache_size",
-        "verbose",
-    )
+    _PARAMS = SMOMachine._PARAMS + ("C", "epsilon")
     n_iter_: int
 
     def __init__(

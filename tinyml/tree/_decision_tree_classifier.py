@@ -28,21 +28,7 @@ class DecisionTreeClassifier(ClassTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = (
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "class_weight",
-        "random_state",
-        "splitter",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-        "monotonic_cst",
-    )
+    _PARAMS = ClassTrees._PARAMS + ("splitter",)
 
     def __init__(
         self,

@@ -25,20 +25,7 @@ class DecisionTreeRegressor(RegressionTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = (
-        "criterion",
-        "max_depth",
-        "min_samples_split",
-        "min_samples_leaf",
-        "max_features",
-        "max_leaf_nodes",
-        "random_state",
-        "splitter",
-        "min_weight_fraction_leaf",
-        "min_impurity_decrease",
-        "ccp_alpha",
-        "monotonic_cst",
-    )
+    _PARAMS = RegressionTrees._PARAMS + ("splitter",)
 
     def __init__(
         self,

@@ -34,6 +34,18 @@ LARGEST_TARGET = 1e15  # so that sums of squares fit 32-bit floats
 class Trees(Learner):
     """The scale of a feature, or of a target, is all the same to these."""
 
+    _PARAMS: "tuple[str, ...]" = (
+        "criterion",
+        "max_depth",
+        "min_samples_split",
+        "min_samples_leaf",
+        "max_features",
+        "max_leaf_nodes",
+        "random_state",
+        "min_weight_fraction_leaf",
+        "min_impurity_decrease",
+        "ccp_alpha",
+    )
     _ATTRIBUTES: "tuple[str, ...]" = ("feature_importances_",)
     feature_importances_: "list[float]"
     max_depth: "int | None"

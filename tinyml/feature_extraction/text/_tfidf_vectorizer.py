@@ -27,29 +27,7 @@ class TfidfVectorizer(CountVectorizer):
                   as in `CountVectorizer`
     """
 
-    _PARAMS = (
-        "input",
-        "encoding",
-        "decode_error",
-        "strip_accents",
-        "lowercase",
-        "preprocessor",
-        "tokenizer",
-        "analyzer",
-        "stop_words",
-        "token_pattern",
-        "ngram_range",
-        "max_df",
-        "min_df",
-        "max_features",
-        "vocabulary",
-        "binary",
-        "dtype",
-        "norm",
-        "use_idf",
-        "smooth_idf",
-        "sublinear_tf",
-    )
+    _PARAMS = CountVectorizer._PARAMS + ("norm", "use_idf", "smooth_idf", "sublinear_tf")
     _ATTRIBUTES = ("idf_", "vocabulary_")
     idf_: "list[float]"
 
