@@ -151,3 +151,15 @@ def test_the_twin_adds_up_and_divides_as_the_reference_does(monkeypatch, weighte
                 middle = start + sum(wanted[2][:cut])
                 spans += [(start, middle), (middle, stop)]
         assert len(spans) > 12
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_few_far_values_get_a_bin_of_their_own(side):
+    X = np.random.default_rng(0).normal(40, 1, (4000, 1))
+    X[:6, 0] = [90, 95, 100, 105, 110, -1e9]
+    y = (X[:, 0] > 80).astype(int)
+    asked = side * np.r_[X[:50], [[44], [85], [120]]]
+    ours = GradientBoostingClassifier(n_estimators=10).fit(side * X, y)
+    theirs = ensemble.GradientBoostingClassifier(n_estimators=10).fit(side * X, y)
+    assert ours.predict(asked) == theirs.predict(asked).tolist()
+    assert sum(ours.predict(asked)) == 7

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tinyml.solvers.trees.splitting import Rules
 
 TIE = 1e-4  # as in splitting.py, but wider: a bin is summed before the mean is taken from it
+N_WIDE_GAPS = 32  # so many of a feature's widest gaps always part two bins
 
 
 def binned_splitter_bytes(n: int, d: int) -> int:
@@ -81,17 +82,34 @@ def _fill_bins(bins: "Ints", X: "Matrix", j: int, order: "Ints") -> int:
     """Put row i's bin of feature j in bins[j * n + i], and return the number of bins.
 
     Equal values share a bin. A bin is full once it has its share of the rows that were left, or
-    if there are enough bins left for every further value to have its own.
+    if there are enough bins left for every further value to have its own. It also ends at a wide
+    gap, so that a few far values do not share a bin with the usual ones.
     """
     data, n, d = X.data, X.n_rows, X.n_features
     sort_rows(order, 0, n, data, j, d)
     values_left = sum(data[order[at] * d + j] > data[order[at - 1] * d + j] for at in range(1, n))
+    *wide_gaps, usual_gap = _widest_gaps(X, j, order)
+    wide_left = sum([gap > usual_gap for gap in wide_gaps])
     current, first, before = 0, 0, data[order[0] * d + j]
     for at, i in enumerate(order):
-        if data[i * d + j] > before:
-            before, bins_left = data[i * d + j], MAX_BINS - current
-            if values_left < bins_left or (at - first) * bins_left >= n - first:
+        value = data[i * d + j]
+        if value > before:
+            bins_left, is_wide = MAX_BINS - current, value - before > usual_gap
+            has_its_share = (at - first) * (bins_left - wide_left) >= n - first
+            if is_wide or has_its_share or values_left < bins_left:
                 current, first = current + 1, at
-            values_left -= 1
+            before, values_left, wide_left = value, values_left - 1, wide_left - is_wide
         bins[j * n + i] = current
     return current + 1
+
+
+def _widest_gaps(X: "Matrix", j: int, order: "Ints") -> "list[float]":
+    """The N_WIDE_GAPS + 1 widest between successive values of feature j, the widest first."""
+    data, d = X.data, X.n_features
+    widest = [0.0] * (N_WIDE_GAPS + 1)
+    for at in range(1, X.n_rows):
+        gap = data[order[at] * d + j] - data[order[at - 1] * d + j]
+        if gap > widest[-1]:
+            widest.pop()
+            widest.insert(sum([other > gap for other in widest]), gap)
+    return widest
