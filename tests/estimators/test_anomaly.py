@@ -78,6 +78,35 @@ def test_glitches_are_not_learned():
     assert AnomalyDetector().fit(X).predict(asked) == [-1] * 6 + [1]
 
 
+@pytest.mark.parametrize(
+    ("online", "n_samples", "span", "strength"),
+    [(False, 40000, 39000, 5), (True, 16000, 15000, 2), (False, 16000, 4000, 20)],
+)
+def test_knocks_hide_no_lesser_fault(online, n_samples, span, strength):
+    chance = np.random.default_rng(strength)
+    samples, healthy = (fan_samples(chance, 0, n)[:, :1] for n in (n_samples, 3200))
+    ring = strength * np.exp(-np.arange(12) / 4) * np.cos(2 * np.arange(12))
+    starts = chance.integers(64, span, 7)
+    for at in starts:
+        samples[at : at + 12, 0] += chance.uniform(0.3, 1.5) * ring
+    windows, detector = WindowFeatures(1, 64, 32), AnomalyDetector()
+    rows = windows.transform(samples)
+    if online:
+        for row in rows:
+            detector.learn_one(row)
+    else:
+        detector.fit(rows)
+    assert alarm_share(detector, windows.transform(healthy)) < 0.04
+    assert alarm_share(detector, windows.transform(1.3 * healthy)) > 0.95
+    assert detector.predict([rows[at // 32] for at in starts]) == [-1] * 7
+
+
+def test_a_seldom_running_machine_is_normal():
+    X = 0.01 * normal(500, 2)
+    X[300:320] = 100 * X[300:320] + 900
+    assert AnomalyDetector().fit(X).predict([[900, 900], [0, 0], [450, 450]]) == [1, 1, -1]
+
+
 def test_a_column_that_comes_to_life_is_learned():
     X = normal(400)
     X[:200, 0] = 0

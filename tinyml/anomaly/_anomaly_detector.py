@@ -69,6 +69,7 @@ class AnomalyDetector(Learner):
     block_size        the latest rows that it keeps. A new mode needs 6 rows among them.
 
     A few rows that lie over 10 deviations from every mode are taken for glitches, and not learned.
+    Nor are rows that are rare and widely scattered, such as knocks.
     """
 
     _ROLE = DETECTOR

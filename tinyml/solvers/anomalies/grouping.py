@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 SMALLEST_MODE = 6  # rows
 APART, DOUBT = 2.0, 8.0
 STRAY = 10.0
+TAIL, BULK_DEVIATIONS = 0.1, 2.56  # a bell curve is so wide, without that share at each end
 POWER_STEPS = 4
 LEAST_DEVIATION = 1e-15
 
@@ -59,6 +60,22 @@ def groups_of(X: "Matrix", n: int, floors: "Values") -> "list[list[int]]":
             groups.append(members)
     groups.sort(key=lambda members: (-len(members), members[0]))
     return groups
+
+
+def core_of(X: "Matrix", members: "list[int]", floors: "Values") -> "tuple[list[int], list[int]]":
+    """A group's usual rows; and the rest, which lie STRAY deviations beyond a column's bulk.
+
+    Knocks of many sizes leave no clear cut. The deviation is judged by the bulk, which they spare.
+    """
+    data, d, end = X.data, X.n_features, int(TAIL * len(members))
+    core = members
+    for j in range(d):
+        values = sorted([data[i * d + j] for i in members])
+        low, high = values[end], values[-1 - end]
+        if low < high:
+            reach = STRAY * max((high - low) / BULK_DEVIATIONS, floors[j])
+            core = [i for i in core if low - reach <= data[i * d + j] <= high + reach] or core
+    return core, sorted(set(members) - set(core))
 
 
 def _clearest_cut(X: "Matrix", members: "list[int]", floors: "Values") -> "list[list[int]]":

@@ -57,8 +57,7 @@ class ModeLearner:
         block, draft, model, d = self.block, self.draft, self.model, self.block.n_features
         draft.become(self.summary)
         strays = draft.absorb(block, n_rows)
-        draft.boxes(rate, self.centres, self.radii)
-        n_modes, full = draft.n_modes(), n_rows == block.capacity
+        n_modes, full = draft.boxes(rate, self.centres, self.radii), n_rows == block.capacity
         kept = packed("f", [x for i in strays[1 - SMALLEST_MODE :] for x in block._row(i)])
 
         def change() -> None:

@@ -1,12 +1,13 @@
 """All that is kept of normal rows: each mode's moments, and how far the rows lay from them."""
 
-from math import sqrt
+from math import log, sqrt
 
 from tinyml.core.buffers import copy, zeros
 from tinyml.solvers.anomalies.alarm_level import N_BINS, alarm_level, record, safe_level, students_t
 from tinyml.solvers.anomalies.grouping import (
     SMALLEST_MODE,
     STRAY,
+    core_of,
     deviation_of,
     groups_of,
     moments_of,
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 DISTINCT = 3.0  # a new mode lies this many of its own deviations from each other, in some column
 MOST_STRAYS = 2 * SMALLEST_MODE  # more than this in one block are no accident
 LEAST_FREEDOM = 10.0  # of any mode but the first, so that a small one does not swallow the others
+RARE, VERY_RARE = 0.05, 0.02  # shares of all rows: for a mode that reaches another, and for any
+SCATTERED = 3.0  # times the deviation of the common modes; see `_is_accident`
 STEPS_PER_DEVIATION = 2.0  # see `_measure_steps`
 MOST_CORRELATION, ECHO_PULL = 0.95, 1.5  # see `_limit`
 
@@ -66,28 +69,29 @@ class ModeSummary:
     def absorb(self, X: "Matrix", n: int) -> "list[int]":
         """Take in the first n rows. Returns the strays, which belong to no mode and are left out.
 
-        A group that is large and distinct enough starts a mode. The rows of any other go one by
-        one to the nearest mode, if it is near enough.
+        A group that is large and distinct enough starts a mode, with its core. All other rows go
+        one by one to the likeliest mode that is near enough.
         """
         self._measure_steps(X, n)
         members: list[list[int]] = [[] for _ in self.counts]
         loose: list[int] = []
         for group in groups_of(X, n, self.floors):
-            mode = self.n_modes()
-            if mode == 0 or (mode < len(members) and self._is_new(X, group)):
-                self._merge(mode, X, group)
-                members[mode] += group
+            mode, (core, rest) = self.n_modes(), core_of(X, group, self.floors)
+            if mode == 0 or (mode < len(members) and self._is_new(X, core)):
+                self._merge(mode, X, core)
+                members[mode] += core
+                loose += rest
             else:
                 loose += group
         joining: list[list[int]] = [[] for _ in self.counts]
         strays: list[int] = []
         for i in loose:
-            mode, distance = self._nearest(X._row(i))
-            (joining[mode] if distance < STRAY else strays).append(i)
+            mode, is_near = self._home_of(X._row(i))
+            (joining[mode] if is_near else strays).append(i)
         if len(strays) > MOST_STRAYS:
             spare = self.n_modes()
             for i in strays:
-                joining[spare if spare < len(members) else self._nearest(X._row(i))[0]].append(i)
+                joining[spare if spare < len(members) else self._home_of(X._row(i))[0]].append(i)
             strays = []
         for mode, rows in enumerate(joining):
             if rows:
@@ -95,14 +99,34 @@ class ModeSummary:
             self._hold_out(mode, X, set(members[mode] + rows), n)
         return sorted(strays)
 
-    def boxes(self, rate: float, centres: "Floats", radii: "Floats") -> None:
-        """Write each mode's box, so that this share of new normal rows falls outside them all."""
+    def boxes(self, rate: float, centres: "Floats", radii: "Floats") -> int:
+        """Write each normal mode's box, and return their number.
+
+        A share `rate` of new normal rows should fall outside them all.
+        """
         level, safe = alarm_level(self.histogram, rate, self.d), safe_level(rate, self.d)
-        for mode in range(self.n_modes()):
+        normal = [mode for mode in range(self.n_modes()) if not self._is_accident(mode)]
+        for box, mode in enumerate(normal):
             for j, deviation in enumerate(self._deviations(mode)):
-                at = mode * self.d + j
-                centres[at] = self.means[at]
-                radii[at] = self._limit(mode, j, level, safe) * deviation
+                centres[box * self.d + j] = self.means[mode * self.d + j]
+                radii[box * self.d + j] = self._limit(mode, j, level, safe) * deviation
+        return len(normal)
+
+    def _is_accident(self, mode: int) -> bool:
+        """Whether it is rare, and in some column far more scattered than every common mode.
+
+        Knocks make such a mode, whose box would hide every lesser fault. It still gathers rows,
+        which keeps them out of the others, and it gets a box if it ever becomes common.
+        """
+        total, own = sum(self.counts), self._deviations(mode)
+        fewest = min(RARE * total, max(self.counts))
+        common = [other for other, count in enumerate(self.counts) if count >= fewest]
+        if mode in common:
+            return False
+        reaches = any(max(self._scores(mode, self._centre(other))) < STRAY for other in common)
+        usual = zip(*[self._deviations(other) for other in common])
+        is_scattered = any(s > SCATTERED * max(others) for s, others in zip(own, usual))
+        return is_scattered and (reaches or self.counts[mode] < VERY_RARE * total)
 
     def _limit(self, mode: int, j: int, level: float, safe: float) -> float:
         """The deviations by which a new row's column j is as rare as a normal deviate of `level`.
@@ -121,6 +145,9 @@ class ModeSummary:
 
     def _freedom(self, mode: int, freedom: float) -> float:
         return max(freedom, LEAST_FREEDOM if mode else 1.0)
+
+    def _centre(self, mode: int) -> "Values":
+        return self.means[mode * self.d : (mode + 1) * self.d]
 
     def _deviations(self, mode: int) -> "list[float]":
         count, places = self.counts[mode], enumerate(self.floors, mode * self.d)
@@ -153,14 +180,25 @@ class ModeSummary:
                 distances[mode] = max(distance, abs(shift) / deviation)
         return min(distances) > DISTINCT
 
-    def _nearest(self, row: "Values") -> "tuple[int, float]":
-        """The mode from which the row's largest deviation is least, and that deviation."""
-        distances = [max(map(abs, self._scores(mode, row))) for mode in range(self.n_modes())]
-        return distances.index(min(distances)), min(distances)
+    def _home_of(self, row: "Values") -> "tuple[int, bool]":
+        """The likeliest mode within STRAY deviations, and True; or else the nearest, and False.
+
+        Nearness alone would give a narrow mode's rows to any wide one beside it.
+        """
+        near, far = [], []
+        for mode in range(self.n_modes()):
+            scores, deviations = self._scores(mode, row), self._deviations(mode)
+            if max(scores) < STRAY:
+                surprise = sum([z * z / 2 + log(s) for z, s in zip(scores, deviations)])
+                near.append((surprise, mode))
+            else:
+                far.append((max(scores), mode))
+        return min(near or far)[1], bool(near)
 
     def _scores(self, mode: int, row: "Values") -> "list[float]":
-        places = enumerate(zip(row, self._deviations(mode)), mode * self.d)
-        return [(value - self.means[at]) / deviation for at, (value, deviation) in places]
+        """How many deviations each value lies from the mode."""
+        columns = zip(row, self._centre(mode), self._deviations(mode))
+        return [abs(value - mean) / deviation for value, mean, deviation in columns]
 
     def _merge(self, mode: int, X: "Matrix", rows: "list[int]") -> None:
         """Chan's rule for joining two sets."""
