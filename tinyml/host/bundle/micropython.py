@@ -1,12 +1,10 @@
 """A bundle for MicroPython, and the three ways to put one on a board."""
 
 import shlex
-import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 
 from tinyml.models.predictor import Predictor
+from tinyml.host.bundle.compiler import find_compiler
 from tinyml.host.bundle.folder import Bundle
 from tinyml.host.bundle.imports import ROOT
 from tinyml.host.bundle.modules import files_for, suits
@@ -28,14 +26,21 @@ Or copy only model.tml and main.py, and build a firmware whose manifest has:
 
 
 def micropython_bundle(
-    fitted: Predictor, content: bytes, *, learn: bool, source: bool, march: str | None
+    fitted: Predictor,
+    content: bytes,
+    *,
+    learn: bool,
+    source: bool,
+    march: str | None,
+    mpy_version: tuple[int, int] | None = None,
 ) -> Bundle:
     """The model file's content, a program that uses it, and the modules that the program needs.
 
-    They are compiled if mpy-cross is there, unless `source` is true. `march` names the chip.
+    They are compiled if mpy-cross is there, unless `source` is true. `march` names the chip, and
+    `mpy_version` is what its firmware loads, if that is known.
     """
     program = program_for(fitted, content, learn)
-    compiler = None if source else shutil.which("mpy-cross")
+    compiler = None if source else find_compiler()
     if march and not compiler:
         raise ValueError("--march needs mpy-cross on the PATH, and no --source")
     bundle = Bundle(
@@ -44,15 +49,14 @@ def micropython_bundle(
         notes=list(program.notes),
     )
     paths = files_for(fitted, program.modules, learn)
+    modules = {}
     for path in paths:
         name = path.relative_to(ROOT)
         if path.parent.name == "thumb" and not suits(path, march):  # it would fail the build
             bundle.unsuited.append(name.with_suffix(".mpy").as_posix())
-        elif not compiler:
-            bundle.files[name.as_posix()] = path.read_bytes()
-        elif suits(path, march):
-            compiled = _compile(compiler, path, name.as_posix(), march)
-            bundle.files[name.with_suffix(".mpy").as_posix()] = compiled
+        elif not compiler or suits(path, march):
+            modules[name.as_posix()] = path.read_bytes()
+    bundle.files.update(compiler.compile(modules, march, mpy_version) if compiler else modules)
     if compiler and not march and not all(suits(path, march) for path in paths):
         bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
     if not compiler and not source:
@@ -70,17 +74,3 @@ def installing_advice(folder: Path) -> str:
         application=shlex.join([str(folder / "model.tml"), str(folder / "main.py")]),
         manifest=(folder / "manifest.py").resolve().as_posix(),
     )
-
-
-def _compile(compiler: str, path: Path, name: str, march: str | None) -> bytes:
-    """A module as .mpy. Once frozen, it is found by the `name` inside it, so that is its path."""
-    options = [f"-march={march}"] if march else []
-    with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder, "out.mpy")
-        command = [compiler, *options, "-s", name, "-o", str(target), str(path)]
-        if subprocess.run(command, capture_output=True).returncode:
-            raise ValueError(
-                f"mpy-cross failed on {path.name}; is --march {march} one that it knows? "
-                "A Pico is armv6m, a Pico 2 armv7emsp, and an ESP32 xtensawin"
-            )
-        return target.read_bytes()
