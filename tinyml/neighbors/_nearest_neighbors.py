@@ -7,8 +7,9 @@ from tinyml.models.neighbors import NeighborsModel
 from tinyml.base.estimator import CLUSTERER, Learner
 from tinyml.base.inputs import as_matrix, as_objects
 from tinyml.base.state import State
+from tinyml.neighbors._indexing import IndexChoice
 from tinyml.neighbors._queries import Neighborhoods
-from tinyml.neighbors._searches import IndexChoice, check_search, compares_objects, search_over
+from tinyml.neighbors._searches import check_search, compares_objects, search_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ from tinyml.base.estimator import CLASSIFIER
 from tinyml.base.inputs import as_matrix, as_objects, as_targets
 from tinyml.base.online import OnlineLearner
 from tinyml.base.state import State
-from tinyml.neighbors._searches import IndexChoice, check_search, compares_objects, search_over
+from tinyml.neighbors._searches import check_search, compares_objects, search_over
 from tinyml.neighbors._store import StoreState, storable
 
 TYPE_CHECKING = False
@@ -36,8 +36,9 @@ if TYPE_CHECKING:
     from tinyml.ops.search import NeighborSearch
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Inputs
-    from tinyml.neighbors import _queries
+    from tinyml.neighbors import _indexing, _queries
 else:
+    _indexing = delayed("tinyml.neighbors._indexing")
     _queries = delayed("tinyml.neighbors._queries")
 
 LEAST_CAPACITY = 256  # online, unless the user sets one
@@ -126,9 +127,9 @@ class Neighbors(OnlineLearner):
     def _capacity(self, n_fitted: int) -> int:
         return int(self.capacity or max(LEAST_CAPACITY, 2 * n_fitted))
 
-    def _index_choice(self) -> IndexChoice:
+    def _index_choice(self) -> "_indexing.IndexChoice":
         hashing = self.hashing, self.n_tables, self.n_hashes, self.bin_width
-        return IndexChoice(self.algorithm, self.metric, self.p, self.leaf_size, *hashing)
+        return _indexing.IndexChoice(self.algorithm, self.metric, self.p, self.leaf_size, *hashing)
 
     # Parameters that are set after a fit
 

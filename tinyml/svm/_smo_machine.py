@@ -1,31 +1,23 @@
 """What the three estimators that use the SMO solver share."""
 
-from math import sqrt
-
-from tinyml.core.buffers import INFINITY
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_positive
-from tinyml.models.head import PAIRS
-from tinyml.models.linear import LinearModel
-from tinyml.models.pairs import pair_number
 from tinyml.solvers.svm.smo import SMO, smo_bytes
-from tinyml.base.families.kernels import KernelMachine, KernelState
-from tinyml.base.inputs import as_matrix
+from tinyml.base.families.kernels import KernelMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Table
     from tinyml.core.progress import Progress
     from tinyml.ops.scans import Scans
-    from tinyml.solvers.svm import collapse
-    from tinyml.solvers.svm.dual import Support
+    from tinyml.models.head import Head
     from tinyml.solvers.svm.gram import Gram
     from tinyml.base.state import State
+    from tinyml.svm import _attributes
 else:
-    collapse = delayed("tinyml.solvers.svm.collapse")
+    _attributes = delayed("tinyml.svm._attributes")
 
 ADVICE = "scale the features, or raise max_iter or tol"
-BYTE_LINEAR = 24  # the kind, as models/kinds.py numbers them
 
 
 class SMOMachine(KernelMachine):
@@ -81,54 +73,26 @@ class SMOMachine(KernelMachine):
         return smo_bytes(n, repeats, self.kernel == "rbf", self.cache_bytes)
 
     def _derive(self, state: "State", name: str) -> object:
-        """In scikit-learn's shapes and signs."""
-        assert isinstance(state, KernelState)
-        support, head = state.support, state.predictor.head
-        by_pairs = head is not None and head.rule == PAIRS
-        sign = -1.0 if by_pairs else 1.0  # among several classes it favours a pair's first
-        if name == "support_":
-            return list(support.rows)
-        if name == "support_vectors_":
-            return state.vectors
-        if name == "n_support_":
-            return list(support.class_sizes)
-        if name == "n_iter_":
-            return list(support.n_steps) if len(support.class_sizes) > 1 else support.n_steps[0]
-        if name == "intercept_":
-            return [sign * bias for bias in support.terms.biases]
-        if name == "dual_coef_":
-            table = _dense_coefs(support)
-            return _packed_pairs(table, support.class_sizes) if by_pairs else table
-        model = state.model
-        if model.kind == BYTE_LINEAR:  # its weights before they were rounded, as `intercept_` is
-            model = collapse.collapse(as_matrix(state.vectors), support.terms)
-        if not isinstance(model, LinearModel):
-            raise AttributeError("%s exists only for a linear kernel" % name)
-        weights = [[sign * w for w in row] for row in model.coefficients()]
-        if name == "coef_":
-            return weights
-        lengths = [sqrt(sum(w * w for w in row)) for row in weights]
-        margins = [2.0 / length if length else INFINITY for length in lengths]
-        return margins[0] if len(margins) == 1 else margins
+        return _attributes.derive(state, name)
 
 
-def _dense_coefs(support: "Support") -> "list[list[float]]":
-    """For each output, a coefficient for every support vector."""
-    terms = support.terms
-    table = [[0.0] * len(support.rows) for _ in terms.biases]
-    for m, row in enumerate(table):
-        for t in range(terms.starts[m], terms.starts[m + 1]):
-            row[terms.index[t]] = terms.coefs[t]
-    return table
+class Arithmetic:
+    """An SVC's arithmetic, in floats here, and in integers in _integer.py."""
 
+    advice = ADVICE
 
-def _packed_pairs(table: "list[list[float]]", sizes: "list[int]") -> "list[list[float]]":
-    """LIBSVM's layout: each vector's coefficient against each of the k - 1 other classes."""
-    k = len(sizes)
-    classes = [c for c, size in enumerate(sizes) for _ in range(size)]
-    rows: list[list[float]] = [[] for _ in range(k - 1)]
-    for position, c in enumerate(classes):
-        for r, row in enumerate(rows):
-            low, high = (r, c) if r < c else (c, r + 1)
-            row.append(0.0 - table[pair_number(low, high, k)][position])
-    return rows
+    def __init__(self, svc: SMOMachine) -> None:
+        self.svc = svc
+
+    def check_params(self) -> None:
+        """Refuse what it cannot honour."""
+
+    def solver_bytes(self, n: int) -> int:
+        return self.svc._smo_bytes(n)
+
+    def gram(self, X: "Table") -> "Gram":
+        """Check X, and give its Gram matrix."""
+        return self.svc._gram(X)
+
+    def solver(self, gram: "Gram", head: "Head", progress: "Progress") -> "SMO":
+        return self.svc._smo(gram, progress)

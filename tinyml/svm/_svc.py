@@ -1,8 +1,7 @@
 """Support vector classification."""
 
-from tinyml.core.buffers import INFINITY, index_bytes, packed, rounded
+from tinyml.core.buffers import INFINITY, packed, rounded
 from tinyml.core.delay import delayed
-from tinyml.core.kernels import KERNELS
 from tinyml.core.labels import class_weights, encode
 from tinyml.core.params import (
     check_choice,
@@ -12,85 +11,23 @@ from tinyml.core.params import (
     check_seed,
     check_that,
 )
-from tinyml.ops.twins import fastest
 from tinyml.models.head import PAIRS, SCORES, SOFTMAX, Head
-from tinyml.solvers.svm.cache import column_cache_bytes
 from tinyml.solvers.svm.classification import classification_bytes, classify
 from tinyml.solvers.svm.dual import support_of
-from tinyml.base.families.kernels import KernelState, kernel_for
-from tinyml.base.inputs import as_byte_matrix
-from tinyml.svm._smo_machine import ADVICE, SMOMachine
+from tinyml.base.families.kernels import KernelState
+from tinyml.svm._smo_machine import Arithmetic, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table
     from tinyml.core.progress import Progress
-    from tinyml.ops import byte_columns
-    from tinyml.solvers.svm import byte_gram, calibration
+    from tinyml.solvers.svm import calibration
     from tinyml.solvers.svm.dual import DualSolution
-    from tinyml.solvers.svm.gram import Gram
-    from tinyml.solvers.svm.smo import SMO
     from tinyml.base.state import State
+    from tinyml.svm import _integer
 else:
-    byte_columns = fastest("byte_columns")
-    byte_gram = delayed("tinyml.solvers.svm.byte_gram")
+    _integer = delayed("tinyml.svm._integer")
     calibration = delayed("tinyml.solvers.svm.calibration")
-
-LEAST_TOL = 0.0001  # in integers. A kernel value has 15 bits, so a finer answer would be no truer.
-
-
-class _Floats:
-    """An SVC's arithmetic: all that differs between floats and integers."""
-
-    advice = ADVICE
-
-    def __init__(self, svc: SMOMachine) -> None:
-        self.svc = svc
-
-    def check_params(self) -> None:
-        """Refuse what it cannot honour."""
-
-    def solver_bytes(self, n: int) -> int:
-        return self.svc._smo_bytes(n)
-
-    def gram(self, X: "Table") -> "Gram":
-        """Check X, and give its Gram matrix."""
-        return self.svc._gram(X)
-
-    def solver(self, gram: "Gram", head: Head, progress: "Progress") -> "SMO":
-        return self.svc._smo(gram, progress)
-
-
-class _Integers(_Floats):
-    """The same in fixed point, on rows of bytes."""
-
-    advice = "lower C, or raise max_iter or tol"
-
-    def check_params(self) -> None:
-        svc, where = self.svc, ' with arithmetic="integer"'
-        check_that(svc.kernel in KERNELS, "kernel", svc.kernel, " or ".join(KERNELS) + where)
-        check_that(svc.tol >= LEAST_TOL, "tol", svc.tol, "at least 0.0001" + where)
-
-    def solver_bytes(self, n: int) -> int:
-        """Each row's beta, gradient, diagonal and two flags; the active rows; and the kernel's."""
-        kernel = byte_gram.byte_gram_bytes(n, self.svc.kernel == "linear")
-        return 14 * n + index_bytes(n) + column_cache_bytes(n, 1, self.svc.cache_bytes) + kernel
-
-    def gram(self, X: "Table") -> "Gram":
-        svc = self.svc
-        svc._count_rows(X)
-        rows, gamma = as_byte_matrix(X), svc.gamma
-        columns = byte_columns.ByteColumns(rows.data, rows.n_features, rows.n_rows)
-        if gamma == "scale" and svc.kernel != "linear":
-            variance = columns.variance()
-            gamma = 1.0 / (rows.n_features * variance) if variance > 0 else 1.0
-        kernel = kernel_for(rows, str(svc.kernel), gamma, svc.coef0, svc.degree)
-        return byte_gram.ByteGram(rows, columns, kernel)
-
-    def solver(self, gram: "Gram", head: Head, progress: "Progress") -> "SMO":
-        assert isinstance(gram, byte_gram.ByteGram)
-        gram.head = head
-        return self.svc._smo(gram, progress, 1, gram.scans())
 
 
 class SVC(SMOMachine):
@@ -194,8 +131,8 @@ class SVC(SMOMachine):
         check_choice("arithmetic", self.arithmetic, "float", "integer")
         self._arithmetic().check_params()
 
-    def _arithmetic(self) -> _Floats:
-        return _Integers(self) if self.arithmetic == "integer" else _Floats(self)
+    def _arithmetic(self) -> Arithmetic:
+        return _integer.Integers(self) if self.arithmetic == "integer" else Arithmetic(self)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         size = self._arithmetic().solver_bytes(n)
