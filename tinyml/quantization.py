@@ -83,7 +83,9 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     stages: list[Stage] = [window.fresh()] if window else []
     stages += source.transforms
     last = stages[-1] if stages else None
-    sample = Sample(rows, model.in_bytes or isinstance(last, Rounding), room_under(head))
+    is_rounded = isinstance(last, Rounding) and last.typecode == "b"
+    in_bytes = is_rounded if isinstance(last, Rounding) else model.in_bytes
+    sample = Sample(rows, in_bytes, room_under(head))
     rounding, integer_model, warning = _best_copy(model, head, sample)
     exact = getattr(model, "reject_distance", -1) == 0  # a stored row must keep its very bytes
     if isinstance(last, Affine) and not (last.clip or exact):
@@ -92,7 +94,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         if all(FLOAT_EPSILON * abs(c) < 0.01 * s for c, s in zip(folded.centres, folded.scales)):
             stages.pop()
             rounding = folded
-    if not isinstance(last, Rounding):
+    if not is_rounded:
         stages.append(rounding)
     stages.append(integer_model)
     if head:

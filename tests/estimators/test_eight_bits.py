@@ -5,9 +5,11 @@ import io
 import numpy as np
 import pytest
 
+from tests.runtimes import ROOT
+from tinyml.anomaly import AnomalyDetector
 from tinyml.ensemble import RandomForestClassifier
 from tinyml.linear_model import LogisticRegression
-from tinyml.modelfile import load, save
+from tinyml.modelfile import from_dict, load, save, to_dict
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 from tinyml.neural_network import MLPClassifier
 from tinyml.pipeline import make_pipeline
@@ -140,8 +142,67 @@ def test_a_glitch_that_only_the_model_holds():
     assert quantize(model, test).score(test, truth) >= model.score(test, truth) - 0.015
 
 
-def test_a_quantizer_names_a_glitch():
-    X, _ = normal(200)
-    X[9, 1] = 9999
-    with pytest.warns(RuntimeWarning, match="glitch in column 1"):
-        Quantizer().fit(X)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("glitches", [[9999] * 2, [9999] * 20, [-1e9, 500, 7e4, 8e4]])
+@pytest.mark.parametrize("per_column", [True, False])
+def test_glitches_leave_a_quantizer_its_levels(glitches, per_column):
+    (X, y), (test, truth) = normal(200), normal(200, 1)
+    X[50 : 50 + len(glitches), 0] = glitches
+    model = make_pipeline(Quantizer(per_column=per_column), KNeighborsClassifier()).fit(X, y)
+    assert model.score(test, truth) > 0.9
+
+
+def test_a_glitch_saturates_apart_from_the_usual_values():
+    flags = [[0], [1]] * 20 + [[9999]]  # the bulk is 0 to 1, so the range is 0 to 3
+    assert Quantizer().fit(flags).transform(flags[-3:]).tolist() == [[-127], [-42], [127]]
+
+
+def test_a_quantizer_online_shrugs_off_a_glitch_and_follows_a_change():
+    quantizer = Quantizer().fit([[0], [1]] * 10)
+    quantizer.learn_one([9999])
+    assert quantizer.data_max_ == [1.5]
+    for _ in range(20):
+        quantizer.learn_one([9999])
+    assert quantizer.data_max_ == [9999]
+
+
+@pytest.mark.filterwarnings("ignore:the 8-bit copy")
+@pytest.mark.parametrize(
+    ("make", "outlier"),
+    [
+        (AnomalyDetector, -1),
+        (lambda: OneClassSVM(nu=0.02), -1),
+        (lambda: KNeighborsClassifier(3, reject_distance=60), None),
+        (lambda: KNeighborsClassifier(3, reject_distance="auto", algorithm="kd_tree"), None),
+        (LookupTable, None),
+    ],
+)
+def test_a_quantizer_hides_no_far_row(make, outlier):
+    X = np.random.default_rng(0).random((100, 2))
+    model = make_pipeline(Quantizer(), make()).fit(X, X[:, 1] > 0.5)
+    copies = [model, from_dict(to_dict(model))]
+    copies += [] if make is AnomalyDetector else [through_a_file(model, X)]
+    for each in copies:
+        assert each.predict([[1000, 0.5], [-1e30, 0.5], [0.5, 3]]) == [outlier] * 3
+        assert each.predict(X).count(outlier) < 15
+
+
+def test_far_rows_stay_far_once_it_resumes():
+    def steps():
+        return make_pipeline(Quantizer(), KNeighborsClassifier(1, reject_distance=20, capacity=9))
+
+    stream = io.BytesIO()
+    save(steps().fit(LINE, list("abcd")), stream, resumable=True)
+    model = load(io.BytesIO(stream.getvalue()), into=steps())
+    model.learn_one([3.1], "d")
+    for teach in (lambda: model.learn_one([9], "e"), lambda: model.partial_fit([[9]], ["e"])):
+        with pytest.raises(ValueError, match="column 0 lies too far beyond the Quantizer's range"):
+            teach()
+    assert model.predict([[3.1], [9]]) == ["d", None]
+
+
+def test_the_sample_of_a_wide_rounding_opens():
+    """It holds the rows of LINE, 85 levels apart, and the reject distance 20."""
+    model = load(ROOT / "tests/samples/v3/wide-rounding.tml")
+    assert model.transform([[3], [6], [1e9]]) == [[127], [381], [32767]]
+    assert model.predict([[3.2], [3.3], [1000]]) == ["d", None, None]

@@ -36,6 +36,7 @@ from tinyml.models.rounding import Rounding
 from tinyml.models.stage import Stage
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import LEAF, TreesModel
+from tinyml.models.wide_rounding import WideRounding
 from tinyml.models.window import Window
 
 KERNEL_OPERATIONS = 4  # at each position: three taps to add, and a comparison
@@ -135,6 +136,7 @@ _STAGES = (
     StageRow(Affine, "scaler"),
     StageRow(Polynomial, "polynomial"),
     StageRow(Rounding, "rounding"),
+    StageRow(WideRounding, "wide rounding"),
     StageRow(Projection, "projection", cost=lambda p: p.n_inputs * p.n_outputs),
     StageRow(LinearModel, "linear", cost=lambda m: m.n_inputs * m.n_outputs, learner="logistic"),
     StageRow(

@@ -27,6 +27,7 @@ KINDS = {
     6: "events",
     7: "encoding",
     8: "projection",
+    11: "wide_rounding",
     16: "linear",
     17: "kernel",
     18: "network",
@@ -45,7 +46,7 @@ KINDS = {
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (),
+    3: (11,),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {

@@ -15,6 +15,8 @@ class Rounding(Transform):
 
     kind = 4
     typecode = "b"
+    limit = 128
+    wide: "Rounding | None" = None  # what takes its place before a model that rejects far rows
 
     def __init__(self, centres: "Floats", scales: "Floats") -> None:
         self.n_inputs = self.n_outputs = len(centres)
@@ -24,7 +26,9 @@ class Rounding(Transform):
     def apply(self, row: "Values") -> "Ints":
         columns = zip(row, self.centres, self.scales)
         places = ((x - centre) / scale + 0.5 for x, centre, scale in columns)
-        return packed("b", [-128 if x < -128.0 else floor(x) if x < 128.0 else 127 for x in places])
+        limit = self.limit
+        levels = [-limit if x < -limit else floor(x) if x < limit else limit - 1 for x in places]
+        return packed(self.typecode, levels)
 
     def record(self) -> Record:
         return Record(self.kind, [self.n_inputs, self.n_outputs], [self.centres, self.scales])

@@ -34,6 +34,7 @@ class LookupTable(Learner):
     """
 
     _PARAMS = ("unknown_label",)
+    reject_distance = 0.0
     classes_: "list[Label]"
 
     def __init__(self, unknown_label: "Label" = None) -> None:
@@ -63,7 +64,13 @@ class LookupTable(Learner):
         search = search_over(as_matrix(X), "chebyshev", 2) if numeric else KeySearch(as_objects(X))
         classes, ids = encode(y, n)
         model = NeighborsModel(
-            search, n, len(classes), 1, False, packed("H", iter(ids)), reject_distance=0.0
+            search,
+            n,
+            len(classes),
+            1,
+            False,
+            packed("H", iter(ids)),
+            reject_distance=self.reject_distance,
         )
         if numeric and n >= TREE_FROM:
             model.build_index(IndexRecipe(KD_TREE, LEAF_SIZE), progress)

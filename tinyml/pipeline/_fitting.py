@@ -8,7 +8,7 @@ from tinyml.matrix import Matrix
 from tinyml.base.estimator import CLASSIFIER, REGRESSOR, WINDOW
 from tinyml.base.inputs import as_matrix, as_targets
 from tinyml.base.transformer import Transformer
-from tinyml.pipeline._joining import are_stages
+from tinyml.pipeline._joining import are_stages, check_storable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,6 +88,9 @@ def fit(
                     continue
             elif not (partly and step._state):
                 step.fit(rows, y, watchdog)
+            elif in_matrices:
+                for row in rows:
+                    check_storable(step, final, row)
             if in_matrices and isinstance(step, Transformer) and isinstance(rows, Matrix):
                 rows = step._transform_matrix(rows, rows is not X or not step.copy)
             else:

@@ -1,6 +1,7 @@
 """Joining the stages of a pipeline's fitted steps into one Predictor."""
 
-from tinyml.base.estimator import TRANSFORMER, WINDOW
+from tinyml.core.checks import checked_row
+from tinyml.base.estimator import DETECTOR, TRANSFORMER, WINDOW
 from tinyml.base.state import predictor_of
 
 TYPE_CHECKING = False
@@ -17,14 +18,34 @@ def are_stages(steps: "list[Estimator]") -> bool:
     return are_transforms and all(step._IS_NUMERIC for step in steps)
 
 
-def joined(parts: "list[Predictor]", recipe_json: bytes) -> "Predictor":
-    """The predictor that passes a row through each of these in turn."""
+def joined(parts: "list[Predictor]", final: "Estimator", recipe_json: bytes) -> "Predictor":
+    """The predictor that passes a row through each of these in turn. The last is `final`'s."""
     for part, after in zip(parts, parts[1:]):
         if after.n_features_in_ not in (0, part.stages[-1].n_outputs):
             raise ValueError("a step has changed its width since the fit: fit it again")
-    whole = predictor_of([stage for part in parts for stage in part.stages])
+    stages = [stage for part in parts for stage in part.stages]
+    if final._ROLE == DETECTOR or getattr(final, "reject_distance", None) is not None:
+        stages = [getattr(stage, "wide", None) or stage for stage in stages]
+    whole = predictor_of(stages)
     whole.recipe_json, whole.column_names = recipe_json, parts[0].column_names
     return whole
+
+
+def check_storable(step: "Estimator", final: "Estimator", row: object) -> None:
+    """Refuse a row that this step would saturate so much that `final` could never recognise it."""
+    reach = getattr(final, "reject_distance", None)
+    if reach is None:
+        return
+    wide = getattr(step._predictor().stages[0], "wide", None)
+    if reach == "auto":
+        reach = getattr(final, "reject_distance_", None) if final._state else None
+    if wide and reach is not None:
+        for j, level in enumerate(wide.apply(checked_row(row, wide.n_inputs))):
+            if abs(level) > 128 + reach:
+                raise ValueError(
+                    "column %d lies too far beyond the Quantizer's range to be stored in a byte: "
+                    "fit the Quantizer on the whole range" % j
+                )
 
 
 def is_current(parts: "Sequence[Predictor]", named: "Sequence[tuple[str, Estimator]]") -> bool:

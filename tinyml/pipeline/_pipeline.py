@@ -5,7 +5,7 @@ from tinyml.core.params import check_that
 from tinyml.core.platform import IN_MONTY
 from tinyml.core.progress import commit
 from tinyml.base.estimator import CLASSIFIER, CLUSTERER, TRANSFORMER, WINDOW, Estimator, Learner
-from tinyml.pipeline._joining import are_stages, is_current, joined
+from tinyml.pipeline._joining import are_stages, check_storable, is_current, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,6 +116,7 @@ class Pipeline(Learner):
         transforms = self._steps()[1 if self._source() else 0 : -1]
         if all(step._IS_NUMERIC and step._state and not step._state.adapts for step in transforms):
             for step in transforms:
+                check_storable(step, final, row)
                 row = step._predictor().features_of(row, 0)
             final.learn_one(row, y)
         elif not all(step._IS_NUMERIC for step in transforms):
@@ -312,7 +313,7 @@ class Pipeline(Learner):
                 return chain
             parts = [step._predictor() for step in steps]
             self._parts = ()  # so that, cut short, this is done again
-            self._whole = joined(parts, self._whole.recipe_json if self._whole else b"")
+            self._whole = joined(parts, steps[-1], self._whole.recipe_json if self._whole else b"")
             if named is self.steps:  # of nested steps, `is_current` could not tell
                 self._parts = parts
             return self._whole

@@ -2,25 +2,26 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.params import check_flag
-from tinyml.core.platform import warn
 from tinyml.matrix import Matrix
 from tinyml.models.rounding import Rounding, spanning
-from tinyml.base.inputs import as_matrix
+from tinyml.models.wide_rounding import WideRounding
+from tinyml.solvers.quantizing.ranges import SETTLED, extended, usual_range
+from tinyml.base.state import State
 from tinyml.preprocessing._scaler import RangeScaler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Floats, Table
-    from tinyml.core.progress import Progress
-    from tinyml.base.state import State
-
-FEW_LEVELS = 4
+    from tinyml.core.hints import Column, Floats, Table, Values
+    from tinyml.preprocessing._scaler import Statistics
 
 
 class Quantizer(RangeScaler):
     """Each column's training range onto the bytes from -127 to 127. Beyond it, values saturate.
 
     per_column  if False, every column takes the widest one's step, so distances keep their shape
+
+    The range leaves out glitches that would use up its levels. In a pipeline that ends in a
+    detector or a reject distance, a row to predict does not saturate, and so stays far.
     """
 
     _PARAMS = ("per_column",)
@@ -46,17 +47,27 @@ class Quantizer(RangeScaler):
     def _check_params(self) -> None:
         check_flag("per_column", self.per_column)
 
-    def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
-        rows = as_matrix(X)
-        state = RangeScaler._train(self, rows, y, progress)
-        d, stride = rows.n_features, 1 + rows.n_rows // 64
-        for j, step in enumerate(state.stage(Rounding).scales):
-            values = sorted({rows.data[i * d + j] for i in range(0, rows.n_rows, stride)})
-            # Without the two extremes, many different values are left with hardly a level.
-            if self.per_column and len(values) > 5 and values[-2] - values[1] < FEW_LEVELS * step:
-                warn("a glitch in column %d of X uses up the Quantizer's levels: remove it" % j, 3)
-                break
-        return state
+    def _merge(
+        self, statistics: "Statistics", j: int, data: "Values", n: int, share: float
+    ) -> None:
+        lows, highs, _ = statistics
+        low, high = usual_range(data, j, n, len(lows))
+        if n < SETTLED <= n / share - n:  # too few to have a bulk, after enough that had
+            low, high = extended(lows[j], highs[j], low, high)
+        elif share < 1.0:
+            low, high = min(low, lows[j]), max(high, highs[j])
+        lows[j], highs[j] = low, high
 
     def _stage(self, firsts: "Floats", seconds: "Floats") -> Rounding:
-        return spanning(firsts, seconds, self.per_column)
+        return _with_wide(spanning(firsts, seconds, self.per_column))
+
+    def _reopen(self, state: State, just_loaded: bool) -> State:
+        saved = state.stage(Rounding)
+        if isinstance(saved, WideRounding):
+            state = State([_with_wide(Rounding(saved.centres, saved.scales))])
+        return RangeScaler._reopen(self, state, just_loaded)
+
+
+def _with_wide(stage: Rounding) -> Rounding:
+    stage.wide = WideRounding(stage.centres, stage.scales)
+    return stage

@@ -113,6 +113,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case TREE_SUMS:
     case TREE_SUMS8: return tml_check_tree_sums(s);
     case ROUNDING:
+    case WIDE_ROUNDING:
     case GAUSSIANS:
     case MODES: return all_positive(s, 1);
     case HEAD: return all_positive(s, 0);

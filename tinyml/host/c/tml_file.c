@@ -26,6 +26,7 @@ static int32_t version_of(int32_t kind) {
     switch (kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
+    case WIDE_ROUNDING: return 3;
     default: return 1;
     }
 }

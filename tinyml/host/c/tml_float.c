@@ -36,9 +36,9 @@ static void scaler(const tml_stage *s, const tml_word *x, tml_word *out) {
     }
 }
 
-static void rounding(const tml_stage *s, const tml_word *x, tml_word *out) {
+static void rounding(const tml_stage *s, float limit, const tml_word *x, tml_word *out) {
     for (int32_t j = 0; j < s->d; j++)
-        out[j].f = clamp(floorf(standardised(s, x, j) + 0.5f), -128, 127);
+        out[j].f = clamp(floorf(standardised(s, x, j) + 0.5f), -limit, limit - 1);
 }
 
 /* starts[j] is where the last degree's terms that begin with feature j begin. */
@@ -210,7 +210,8 @@ static void trees(const tml_stage *s, const tml_word *x, tml_word *out) {
 tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra) {
     switch (s->kind) {
     case SCALER: scaler(s, x, spare); break;
-    case ROUNDING: rounding(s, x, spare); break;
+    case ROUNDING: rounding(s, 128, x, spare); break;
+    case WIDE_ROUNDING: rounding(s, 32768, x, spare); break;
     case POLYNOMIAL: polynomial(s, x, spare, extra); break;
     case PROJECTION: tml_project(s, x, spare); break;
     case LINEAR:

@@ -259,6 +259,7 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
     case ENCODING: return s->n_more == 1 && has_arrays(s, "B", (lengths){size_at(s, 0)});
     case SCALER: return scaler(s);
     case POLYNOMIAL: return polynomial(s);
+    case WIDE_ROUNDING:
     case ROUNDING: return !s->n_more && m == d && has_arrays(s, "ff", (lengths){d, d});
     case PROJECTION: return !s->n_more && has_arrays(s, "ff", (lengths){d, m * d});
     case LINEAR: return !s->n_more && has_arrays(s, "f", (lengths){m * (d + 1)});
