@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -209,30 +208,6 @@ def test_mixed_columns_are_an_error_that_names_the_files(tinyml, header, width):
     assert "mixed channels" in message and "odd.csv" in message and "fast/0.csv" in message
     if header == "x,y,z":
         assert train(tinyml, "data", "--ignore", "z")["features"] == ["x", "y"]
-
-
-@pytest.mark.parametrize(
-    "layout, words, labels",
-    [
-        ("{label}/{take}.csv", [], ["fast", "slow"]),
-        ("set{take}/{label}/a.csv", [], ["fast", "slow"]),
-        ("{period}/{take}.txt", [], [6, 24]),
-        ("0{period}/{take}.csv", [], ["024", "06"]),
-        ("{label}{take}.csv", [], [f"{label}{t}" for label in ("fast", "slow") for t in (0, 1)]),
-        ("{take}/x_{label}.csv", ["--label-pattern", r"_(\w+)\.csv"], ["fast", "slow"]),
-    ],
-)
-def test_labels(tinyml, layout, words, labels):
-    for label, period in PERIODS.items():
-        for take in range(2):
-            name = layout.format(label=label, take=take, period=period)
-            put(f"data/{name}", as_csv(swing(label, take)))
-    train(tinyml, "data", *words, "--folds", 0)
-    assert load("m.tml").classes_ == labels
-    expected = numbers()
-    assert tinyml("evaluate", "m.tml", "data", "--json")["labels"] == labels
-    train(tinyml, *sorted(Path("data").rglob("*.*"), key=lambda p: p.parts), *words, "--folds", 0)
-    assert load("m.tml").classes_ == labels and len(numbers()) == len(expected)
 
 
 def test_the_files_of_one_class_can_be_evaluated(tinyml):

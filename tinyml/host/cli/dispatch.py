@@ -25,6 +25,7 @@ NAMING = (
     "features",
     "set",
     "label_pattern",
+    "group_pattern",
     "positive",
 )
 # Each module has a SUMMARY, `add_arguments`, and `run`, which may return an exit status.

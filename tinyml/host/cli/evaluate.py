@@ -5,7 +5,13 @@ from collections import Counter
 
 from tinyml.host.cli import options
 from tinyml.host.cli.console import Report, rows_with_status
-from tinyml.host.cli.scores import answers_of, details_of, never_found, note_majority
+from tinyml.host.cli.scores import (
+    answers_of,
+    details_of,
+    never_found,
+    note_majority,
+    scores_by_group,
+)
 from tinyml.host.data import Targets
 from tinyml.host.files import open_model
 from tinyml.host.training.metric import metric_for
@@ -35,4 +41,6 @@ def run(args: Namespace) -> None:
     title = metric.title()[0].upper() + metric.title()[1:]
     headline = f"{title}: {metric.text(score)} on {len(data.X):,} {data.things()}"
     fields = {"rows": len(data.X), "notes": data.notes, "score": score, **details.fields}
-    Report(fields, [headline, *details.lines], data.notes).show(args.json)
+    groups = scores_by_group(data, metric, answers)
+    lines = [headline, *details.lines, *groups.lines]
+    Report(fields | groups.fields, lines, data.notes).show(args.json)

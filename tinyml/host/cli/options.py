@@ -83,8 +83,9 @@ def add_data(parser: ArgumentParser) -> None:
     add(
         "--label-pattern",
         metavar="REGEX",
-        help="its first group, in a file's name, is the label (default: the subfolder's name)",
+        help="its first brackets find the label in a file's name, or with a / in its path",
     )
+    add("--group-pattern", metavar="REGEX", help="the same for the group, such as the person")
     add("--encoding", default="utf-8", help="the file's text encoding (default: utf-8)")
     add("--header", action=BooleanOptionalAction, help="whether the file has a header")
     add(
@@ -133,7 +134,13 @@ def add_learning(parser: ArgumentParser) -> None:
 def data_file(args: Namespace) -> DataFile:
     """The file that the arguments of `add_data` name."""
     return DataFile(
-        args.data, args.encoding, args.header, args.missing, args.more, args.label_pattern
+        args.data,
+        args.encoding,
+        args.header,
+        args.missing,
+        args.more,
+        args.label_pattern,
+        args.group_pattern,
     )
 
 

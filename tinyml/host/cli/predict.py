@@ -13,8 +13,9 @@ from tinyml.models.predictor import Predictor
 from tinyml.anomaly import worst_feature
 from tinyml.host.cli import options
 from tinyml.host.cli.console import Status, each_with_status, predict_with_status, print_notes
-from tinyml.host.data import Cuts, Dataset, Targets, read_for_model
+from tinyml.host.data import Cuts, DataFile, Dataset, Targets, read_for_model
 from tinyml.host.data.recordings.extraction import events_in
+from tinyml.host.data.recordings.file_groups import groups_by_pattern
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.kinds import level_text
@@ -52,7 +53,10 @@ def run(args: Namespace) -> None:
         check_probabilities(fitted, "--probabilities")
     data = _read(fitted, args)
     headings, answers = (_with_probabilities if args.probabilities else _answers)(fitted, data)
-    text = _as_csv(_lines(data, headings, answers))
+    lines = _lines(data, headings, answers)
+    if args.group_pattern is not None:
+        lines = _with_groups(list(lines), options.data_file(args))
+    text = _as_csv(lines)
     print_notes(data.notes)
     if args.output:
         write_file(args.output, text.encode(errors="surrogateescape"))
@@ -106,6 +110,15 @@ def _lines(data: Dataset, headings: Line, answers: list[Line]) -> Iterator[Line]
             data.notes.append("rows in no whole window, or unknown, are left blank")
     yield ["file", *headings] if files else headings
     yield from ([file, *answer] for file, answer in zip(files, answers)) if files else answers
+
+
+def _with_groups(lines: list[Line], file: DataFile) -> Iterator[Line]:
+    """A last column has the group of each line's file."""
+    headings, *answers = lines
+    paths = [str(line[0]) if headings[0] == "file" else file.path for line in answers]
+    group_of = groups_by_pattern(file, paths)
+    yield [*headings, "group"]
+    yield from ([*line, group_of[path]] for line, path in zip(answers, paths))
 
 
 def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:

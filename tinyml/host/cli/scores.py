@@ -1,6 +1,7 @@
 """How good a model is, as a report gives it: by its score, or a detector by its false alarms."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -66,6 +67,23 @@ def details_of(data: Dataset, metric: Metric, predicted: list[Label]) -> Details
     counts = confusion_matrix(data.y, predicted, labels=labels)
     fields |= {"labels": labels, "confusion_matrix": counts}
     return Details(fields, [*lines, _confusion_table(labels, counts)])
+
+
+def scores_by_group(data: Dataset, metric: Metric, answers: list[Answer]) -> Details:
+    """Each group's own score. One whose rows cannot give this metric has none."""
+    members: dict[str, list[int]] = {}
+    for i, key in enumerate(data.groups):
+        members.setdefault(" ".join(key), []).append(i)
+    if not members:
+        return Details({}, [])
+    scores: dict[str, float | None] = dict.fromkeys(members)
+    table: list[list[object]] = [["", data.things(), metric.title()]]
+    for name, rows in members.items():
+        with suppress(ValueError):
+            scores[name] = metric.score([data.y[i] for i in rows], [answers[i] for i in rows])
+        score = scores[name]
+        table.append([label_text(name), len(rows), "" if score is None else metric.text(score)])
+    return Details({"group_scores": scores}, ["By group:\n" + grid(table)])
 
 
 def note_majority(data: Dataset, metric: Metric, predicted: list[Label]) -> None:

@@ -2,7 +2,8 @@
 
 import os
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tinyml.host.data.columns.values import is_numeric, read_numbers
@@ -10,9 +11,11 @@ from tinyml.host.data.formats.reading import DataFile, read_file
 from tinyml.host.data.formats.wav import Sound
 from tinyml.host.data.limits import MAX_BYTES, check_size
 from tinyml.host.data.merging import garbled_files, merge, require_alike, without_prose
-from tinyml.host.data.recordings.folders import find_files
+from tinyml.host.data.recordings.folders import LOG_SUFFIXES, find_files, suffix_of
 from tinyml.host.data.recordings.samples import Recording, Samples, count_channels
+from tinyml.host.data.recordings.sorting import descriptions_among, require_one_sensor
 from tinyml.host.data.table import TextTable
+from tinyml.host.text import listed
 
 MAX_FAULTS_TOLD = 3  # in an error; a note tells them all
 
@@ -25,6 +28,7 @@ class Sounds(NamedTuple):
     recordings: list[Recording]
     notes: list[str]
     several: bool = False  # as in a TextTable
+    lost: Mapping[str, str] = {}  # likewise
 
     def paths(self) -> list[str]:
         """The files, in the order of the recordings."""
@@ -47,14 +51,22 @@ def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
         content = read_file(file, expected.known, expected.usual_mark)
         return content if isinstance(content, TextTable) else _joined(content.source, [content], [])
 
-    paths, notes = find_files(file.named())
+    paths, unread, others = find_files(file.named())
+    require_one_sensor(paths)
     source = file.path if not file.more else f"{file.path} (with the others)"
     faults: list[str] = []
     contents = _read_each(source, paths, file, expected, faults)
     sounds = [content for content in contents if isinstance(content, Sound)]
-    tables = without_prose(
-        [content for content in contents if isinstance(content, TextTable)], faults
-    )
+    tables = [content for content in contents if isinstance(content, TextTable)]
+    parsed = {table.source for table in tables}
+    tables = without_prose(tables, faults)
+    spare = descriptions_among(tables)
+    if sounds:
+        logs = [table.source for table in tables if suffix_of(table.source) in LOG_SUFFIXES]
+        spare |= {path: f"{path} is text, among WAV files" for path in logs}
+    tables = [table for table in tables if table.source not in spare]
+    faults += spare.values()
+    no_data = parsed - {table.source for table in tables}
     result: TextTable | Sounds
     if sounds:
         result = _joined(source, sounds, _as_sounds(tables, faults))._replace(several=True)
@@ -64,8 +76,27 @@ def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
         raise ValueError(
             "no file can be read: " + "; ".join(list(dict.fromkeys(faults))[:MAX_FAULTS_TOLD])
         )
+    faults += unread.values()
+    notes = [f"passed over what is not CSV, WAV or .npy: {listed(others, 5)}"] if others else []
     result.notes[:0] = notes + [f"skipped a file: {fault}" for fault in faults]
-    return result
+    lost = _lost([*paths, *unread], result.paths(), no_data, faults)
+    return result._replace(lost=lost) if isinstance(result, Sounds) else replace(result, lost=lost)
+
+
+def _lost(
+    paths: list[str], read: list[str], no_data: set[str], faults: list[str]
+) -> dict[str, str]:
+    """The files that were meant as recordings but gave none, each with its fault.
+
+    A log was meant as one if other logs are. A table of `no_data` was, if it is numbered.
+    """
+    notes_suffixes = set(LOG_SUFFIXES) - set(map(suffix_of, read))
+    lost = {}
+    for path in sorted(set(paths) - set(read)):
+        is_numbered = any(map(str.isdigit, os.path.basename(path)))
+        if suffix_of(path) not in notes_suffixes and (path not in no_data or is_numbered):
+            lost[path] = next((fault for fault in faults if path in fault), path)
+    return lost
 
 
 def _read_each(

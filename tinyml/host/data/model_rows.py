@@ -30,6 +30,7 @@ from tinyml.host.data.recordings.cutting import (
     require_spans,
 )
 from tinyml.host.data.recordings.extraction import shape_of
+from tinyml.host.data.recordings.file_groups import add_groups
 from tinyml.host.data.recordings.file_labels import labels_for_model
 from tinyml.host.data.recordings.samples import count_channels
 from tinyml.host.data.table import TextTable
@@ -72,6 +73,7 @@ def read_for_model(
         data = _from_table(content, fitted, recipe, file, target_name, targets)
     if targets is Targets.REQUIRED:
         require_spans(data)
+        add_groups(data, file, by_folders=False)
     return data
 
 
@@ -104,19 +106,19 @@ def _from_sounds(
             f"the model learned from {count_channels(stream.n_inputs)}, not the "
             f"{samples.n_channels} in {listed(paths, 5)}"
         )
-    labels = _labels_of_files(paths, fitted, recipe, file, targets)
+    labels = _labels_of_files(sounds, fitted, recipe, file, targets)
     return cut_sounds(sounds, labels, recipe, not fitted.head, shape_of(stream))
 
 
 def _labels_of_files(
-    paths: list[str], fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+    content: TextTable | Sounds, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
 ) -> list[Label]:
     """One for each file; or none, if they are not wanted, or not needed and not to be had."""
     if targets is Targets.IGNORED:
         return []
     classes = fitted.classes_ if fitted.head else None
     try:
-        return labels_for_model(paths, file.label_pattern, recipe.label_pattern, classes)
+        return labels_for_model(content, file, recipe.label_pattern, classes)
     except ValueError:
         if targets is Targets.REQUIRED or file.label_pattern is not None:
             raise
@@ -133,7 +135,7 @@ def _labels_without_column(
     paths, labels = table.paths(), []
     if table.several or learned_from_files or file.label_pattern is not None:
         try:
-            labels = _labels_of_files(paths, fitted, recipe, file, targets)
+            labels = _labels_of_files(table, fitted, recipe, file, targets)
         except ValueError as error:
             if file.label_pattern is not None or (table.several and not recipe.target):
                 raise

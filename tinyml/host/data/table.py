@@ -36,6 +36,7 @@ class TextTable:
     usual_mark: str = ""  # the decimal mark to assume if the cells do not settle it
     origins: list[Origin] = field(default_factory=list)  # by row; one block, unless given
     several: bool = False  # whether it was joined from the files of a folder or a list
+    lost: Mapping[str, str] = field(default_factory=dict)  # the fault of each that gave no rows
 
     def __post_init__(self) -> None:
         self.origins = self.origins or [Origin(self.source, 0)] * len(self.rows)

@@ -1,7 +1,7 @@
 """From a training file to a dataset: the steps in their order, and the recipe that they leave."""
 
-from collections.abc import Container
-from itertools import groupby
+from collections.abc import Container, Sequence
+from itertools import groupby, pairwise
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import is_missing, name_key
@@ -40,9 +40,11 @@ from tinyml.host.data.recordings.cutting import (
     require_spans,
 )
 from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
-from tinyml.host.data.recordings.file_labels import compile_pattern, labels_for_training
+from tinyml.host.data.recordings.file_groups import add_groups
+from tinyml.host.data.recordings.file_labels import labels_for_training
 from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import TextTable
+from tinyml.host.text import listed
 
 
 def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
@@ -58,10 +60,10 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
     Windows and events have no features yet.
     """
     choices.check()
-    if file.label_pattern is not None:
-        compile_pattern(file.label_pattern)
-        if choices.target:
-            raise ValueError("the labels come from --target or from --label-pattern, not both")
+    if file.label_pattern is not None and choices.target:
+        raise ValueError("the labels come from --target or from --label-pattern, not both")
+    if file.group_pattern is not None and choices.group:
+        raise ValueError("the groups come from --group or from --group-pattern, not both")
     ignored = set(map(name_key, choices.ignore))
     expected = Expected(
         known=[choices.target or "", *choices.ignore],
@@ -76,6 +78,19 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         data = _from_table(content, file, choices, role)
     data.recipe.label_pattern = file.label_pattern or ""
     require_spans(data)
+    has_folders = bool(data.files and data.y) and not (data.recipe.target or file.label_pattern)
+    add_groups(data, file, by_folders=has_folders and not data.regression)
+    return data
+
+
+def _with_every_class(data: Dataset, labels: Sequence[Label]) -> Dataset:
+    """The dataset, unless one of these labels is left without a window."""
+    lost = sorted(set(labels) - set(data.y), key=str)
+    if lost and data.y and data.cuts and not data.regression:
+        raise ValueError(
+            f"no recording of {listed(lost, 5)} has the {data.cuts.usual_length()} samples that a "
+            "window needs; record longer ones, or pass a shorter --window"
+        )
     return data
 
 
@@ -92,10 +107,11 @@ def _from_sounds(
         raise ValueError(f"WAV files have no column {named[0]!r}; folders or names give the labels")
     if choices.rate not in (None, samples.rate):
         raise ValueError(f"--rate is {choices.rate:g}, but {sounds.source} has {samples.rate} Hz")
-    labels = labels_for_training(sounds.paths(), file.label_pattern, role, sounds.notes)
+    labels = labels_for_training(sounds, file, role)
     columns: list[Column] = [NumericColumn(str(c + 1), 0) for c in range(samples.n_channels)]
     recipe = Recipe(columns, rate=samples.rate)
-    return cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
+    data = cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
+    return _with_every_class(data, labels)
 
 
 def _from_table(
@@ -129,7 +145,7 @@ def _from_table(
     label_of: dict[str, Label] = {}
     if target is None and by_files:
         paths = table.paths()
-        labels = labels_for_training(paths, file.label_pattern, role, table.notes)
+        labels = labels_for_training(table, file, role)
         label_of = dict(zip(paths, labels))
         in_runs = bool(label_of)
     starts: Container[int] = ()  # the rows at which a clock may start again
@@ -197,7 +213,8 @@ def _cut(table: TextTable, rows: Dataset, series: list[int], choices: ColumnChoi
         check_events(table, recordings)
     elif not choices.series:
         note_blank_lines(table, recordings)
-    return cut_rows(rows, recordings, choices.shape())
+    runs = [label for label, after in pairwise(classes) if label == after]  # a stray is no class
+    return _with_every_class(cut_rows(rows, recordings, choices.shape()), runs)
 
 
 def _with_full_name(table: TextTable, entry: str) -> str:

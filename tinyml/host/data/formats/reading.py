@@ -34,6 +34,7 @@ class DataFile(NamedTuple):
     missing: Sequence[str] = ()  # what stands for no value, each as VALUE or COLUMN=VALUE
     more: Sequence[str] = ()  # further files or folders
     label_pattern: str | None = None
+    group_pattern: str | None = None
 
     def named(self) -> list[str]:
         """All that the user named."""

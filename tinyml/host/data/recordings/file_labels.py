@@ -2,19 +2,35 @@
 
 import os
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import folded
 from tinyml.base.estimator import DETECTOR, REGRESSOR
+from tinyml.host.data.formats.reading import DataFile
+from tinyml.host.data.inputs import Sounds
+from tinyml.host.data.recordings.places import (
+    Place,
+    compile_pattern,
+    depth_of,
+    found_by,
+    label_level,
+    levels_of,
+    name_readings,
+    names_at,
+    only_counts,
+    own_names,
+    pattern_for,
+    places_of,
+    require_found,
+    top_of,
+)
+from tinyml.host.data.table import TextTable
 from tinyml.host.text import as_typed, listed
 
+OPTION = "--label-pattern"
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")  # but "007" is a name
-TAKE_NUMBER = re.compile(r"[-_. (]*\d+\)?$")
-TAKE_PATTERN = r"^(.+?)[-_. (]*\d+\)?\."
 NORMAL, OUTLIER = 1, -1
 NORMAL_WORDS = frozenset(["normal", "ok", "good", "healthy"])
 # A pattern from a model's file is tried only if it is too simple to take long:
@@ -22,56 +38,53 @@ MAX_PATTERN_LENGTH = 80
 MAX_OF_EACH = {"*+{": 3, "?": 4, "(": 3}
 
 
-def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """The value of --label-pattern. ValueError if it is none, or has no group."""
-    try:
-        compiled = re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"--label-pattern {pattern!r} is not a regular expression: {error}")
-    if not compiled.groups:
-        raise ValueError("--label-pattern needs brackets around the label, as in '^([a-z]+)_'")
-    return compiled
+class _Files:
+    """Those that were read, and after them the lost ones, whose names count too."""
+
+    def __init__(self, content: TextTable | Sounds, file: DataFile) -> None:
+        self.paths = content.paths()
+        self.faults = list(content.lost.values())
+        self.top = top_of(file.named())
+        self.places = places_of([*self.paths, *content.lost], self.top)
+
+    def by_pattern(self, pattern: str) -> list[str]:
+        names = found_by(compile_pattern(OPTION, pattern), self.places)
+        require_found(OPTION, pattern, self.paths, names)
+        return names
+
+    def by_level(self, level: int | None) -> list[str]:
+        """A lost file that lies beside the folders is of no class."""
+        names = names_at(self.places, level)
+        for at in range(len(self.paths), len(names)):
+            if level is not None and not self.places[at].folders:
+                names[at] = ""
+        return names
+
+    def of_those_read(self, names: list[str]) -> list[str]:
+        """Raises ValueError if only lost files have some name."""
+        read, lost = names[: len(self.paths)], names[len(self.paths) :]
+        present = set(map(folded, read))
+        for name, fault in zip(lost, self.faults):
+            if name and folded(name) not in present:
+                raise ValueError(f"the class {name!r} has no file that can be read: {fault}")
+        return read
 
 
-def _names_of(paths: Sequence[str], pattern: str | None, notes: list[str]) -> list[str]:
-    """Each file's label as text: by the pattern, or its subfolder's name, or else its own."""
-    if pattern is None:
-        names = _by_place(paths, notes)
-    else:
-        names = _by_pattern(paths, pattern)
-        if lacking := [path for path, name in zip(paths, names) if not name]:
-            raise ValueError(f"--label-pattern {pattern!r} finds no label in {listed(lacking, 5)}")
-    return [unicodedata.normalize("NFC", as_typed(name)) for name in names]
-
-
-def _by_pattern(paths: Sequence[str], pattern: str) -> list[str]:
-    compiled = compile_pattern(pattern)
-    matches = [compiled.search(as_typed(os.path.basename(path))) for path in paths]
-    return [match[1] or "" if match else "" for match in matches]
-
-
-def _by_place(paths: Sequence[str], notes: list[str]) -> list[str]:
-    """Subfolders are those below the folder that all the files share.
-
-    The label is the deepest that every file in a subfolder has, so `train/walk/1.csv` and
-    `train/walk/old/2.csv` both give "walk".
-    """
-    places = [Path(os.path.abspath(path)) for path in paths]
-    shared = os.path.commonpath([place.parent for place in places])
-    chains = [place.parent.relative_to(shared).parts for place in places]
-    depth = min((len(chain) for chain in chains if chain), default=0)
-    names = [chain[depth - 1] if chain else place.stem for chain, place in zip(chains, places)]
-    if nested := [i for i, chain in enumerate(chains) if len(chain) > 1]:
+def _note_choice(places: list[Place], level: int | None, notes: list[str]) -> None:
+    """Where the paths could be read in another way, say how to ask for that."""
+    if level is None:
+        pairs = zip(places, own_names(places))
+        if shortened := [(place.name, name) for place, name in pairs if name != place.stem()]:
+            notes.append(
+                f"{shortened[0][0]} has the label {shortened[0][1]!r}; {OPTION} picks out "
+                "another part of the names"
+            )
+    elif rivals := [at for at in levels_of(places) if at != level and not only_counts(places, at)]:
+        taken, others = (sorted(set(names_at(places, at))) for at in (level, rivals[0]))
         notes.append(
-            f"the folders are nested, and {paths[nested[0]]} has the label {names[nested[0]]!r}; "
-            "if that is wrong, keep one folder for each label"
+            f"the labels are {listed(taken, 3)}; if they should be {listed(others, 3)}, pass "
+            f"{OPTION} '{pattern_for(rivals[0])}' --group-pattern '{pattern_for(level)}'"
         )
-    if not depth and 1 < len({TAKE_NUMBER.sub("", name) for name in names}) < len(set(names)):
-        notes.append(
-            f"each file's whole name is its label, as in {listed(names, 3)}; "
-            f"--label-pattern '{TAKE_PATTERN}' leaves out the numbers"
-        )
-    return names
 
 
 def _as_classes(names: list[str]) -> list[Label]:
@@ -94,15 +107,16 @@ def _as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
 
 
 def labels_for_training(
-    paths: list[str], pattern: str | None, role: int | None, notes: list[str]
+    content: TextTable | Sounds, file: DataFile, role: int | None
 ) -> list[Label]:
     """One for each file. A detector needs none."""
+    paths, notes = content.paths(), content.notes
     if role == DETECTOR:
         folders = sorted({os.path.dirname(path) for path in paths})
         if len(folders) > 1:
             notes.append(f"a detector takes all its files as normal: those in {listed(folders, 5)}")
         return []
-    names = _names_of(paths, pattern, notes)
+    names = _names_for_training(content, file)
     if role == REGRESSOR:
         return _as_quantities(paths, names)
     labels = _as_classes(names)
@@ -113,31 +127,62 @@ def labels_for_training(
     return labels
 
 
-def labels_for_model(
-    paths: Sequence[str], pattern: str | None, stored_pattern: str, classes: list[Label] | None
-) -> list[Label]:
-    """Each file's label as a model spells it. A regressor has no `classes`.
+def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str]:
+    files = _Files(content, file)
+    if file.label_pattern is not None:
+        return files.of_those_read(files.by_pattern(file.label_pattern))
+    level = label_level(files.places)
+    _note_choice(files.places, level, content.notes)
+    return files.of_those_read(files.by_level(level))
 
-    The files may be those of one class, and then their folder has its name.
-    """
-    if pattern is None and _is_quick(stored_pattern) and all(_by_pattern(paths, stored_pattern)):
-        pattern = stored_pattern
-    names = _names_of(paths, pattern, notes=[])
+
+def labels_for_model(
+    content: TextTable | Sounds, file: DataFile, stored_pattern: str, classes: list[Label] | None
+) -> list[Label]:
+    """Each file's label as a model spells it. A regressor has no `classes`."""
+    files = _Files(content, file)
+    if file.label_pattern is not None:
+        readings = [files.by_pattern(file.label_pattern)]
+    else:
+        readings = list(_readings(files, stored_pattern, classes))
     if classes is None:
-        return _as_quantities(paths, names)
-    choices = [names]
-    if pattern is None:
-        folders = [as_typed(Path(os.path.abspath(path)).parent.name) for path in paths]
-        choices.insert(0, folders)  # it wins a tie, since takes 0.wav, 1.wav... look like digits
-    spelled = [_spelled_like(classes, choice) for choice in choices]
-    best = max(spelled, key=lambda labels: sum(label in classes for label in labels))
-    if not any(label in classes for label in best):
-        raise ValueError(
-            f"the files' names and folders give the labels {listed(sorted(set(names)), 5)}, but "
-            f"the model's are {listed(classes, 5)}; put the files in a folder for each label, or "
-            "pass --label-pattern or --target"
-        )
-    return best
+        return _as_quantities(files.paths, files.of_those_read(readings[0]))
+    for names in readings:
+        if _count_known(classes, names):
+            return _spelled_like(classes, files.of_those_read(names))
+    raise ValueError(
+        f"the files' names and folders give the labels {listed(sorted(set(readings[0])), 5)}, but "
+        f"the model's are {listed(classes, 5)}; put the files in a folder for each label, or "
+        "pass --label-pattern or --target"
+    )
+
+
+def _readings(
+    files: _Files, stored_pattern: str, classes: list[Label] | None
+) -> Iterator[list[str]]:
+    """The names that the files could have, the likeliest first.
+
+    The files may be those of one class, and then a folder that holds them all has its name. That
+    comes before their own names if the classes are numbers, as takes 0.wav, 1.wav... are too.
+    """
+    places = files.places
+    if _is_quick(stored_pattern):
+        names = found_by(compile_pattern(OPTION, stored_pattern), places)
+        if all(names[: len(files.paths)]):
+            yield names
+    if classes is None:
+        yield files.by_level(label_level(places))
+        return
+    levels = dict.fromkeys([*levels_of(places), *range(depth_of(places))])
+    yield from sorted(map(files.by_level, levels), key=lambda names: -_count_known(classes, names))
+    shared = [[as_typed(folder.name)] * len(places) for folder in (files.top, files.top.parent)]
+    own = [[place.stem() for place in places], *name_readings(places)]
+    own.sort(key=lambda names: -_count_known(classes, names))
+    yield from own + shared if isinstance(classes[0], str) else shared + own
+
+
+def _count_known(classes: list[Label], names: list[str]) -> int:
+    return sum(label in classes for label in _spelled_like(classes, names))
 
 
 def _spelled_like(classes: list[Label], names: list[str]) -> list[Label]:

@@ -3,52 +3,70 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from tinyml.host.data.limits import MAX_FILES
 from tinyml.host.text import listed
 
-DATA_SUFFIXES = (".csv", ".tsv", ".wav", ".npy", ".arff")
-LOG_SUFFIXES = (".txt", ".log", ".dat")  # data where there is nothing else, and otherwise notes
+DATA_SUFFIXES = (".csv", ".tsv", ".wav", ".npy", ".arff", ".xlsx")
+LOG_SUFFIXES = (".txt", ".log", ".dat", ".json")  # data if they read like the rest, or else notes
+UNREAD_SUFFIXES = (".mp3", ".m4a", ".ogg", ".opus", ".flac", ".aiff", ".xls", ".mat", ".npz", ".h5")
 HIDDEN = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 EXPECTED = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?$|.*\.tml$", re.IGNORECASE)
 
 
 class FoundFiles(NamedTuple):
-    """The files to read, and a note on those that were passed over."""
+    """What the named files and folders hold."""
 
-    paths: list[str]
-    notes: list[str]
+    paths: list[str]  # to read
+    lost: dict[str, str]  # recordings in other formats, and empty folders, each with its fault
+    others: list[str]  # such as photographs
 
 
 def find_files(named: Sequence[str]) -> FoundFiles:
     """Each file that is named, and the data files under each folder that is. None comes twice."""
-    paths: list[str] = []
-    others: list[str] = []
+    found = FoundFiles([], {}, [])
     for name in named:
-        if not os.path.isdir(name):
-            paths.append(name)
-            continue
-        held = [path for path in _walk(name) if not EXPECTED.match(os.path.basename(path))]
-        chosen = _ending_in(held, DATA_SUFFIXES) or _ending_in(held, LOG_SUFFIXES)
-        if not chosen:
-            only = f", only {listed(held, 3)}" if held else ""
-            raise ValueError(f"{name} holds no CSV, WAV or .npy files{only}")
-        paths += chosen
-        others += sorted(set(held) - set(chosen))
+        if os.path.isdir(name):
+            _search(name, found)
+        else:
+            found.paths.append(name)
     distinct: dict[str, str] = {}
-    for path in paths:
+    for path in found.paths:
         distinct.setdefault(os.path.realpath(path), path)
-    notes = [f"passed over what is not CSV, WAV or .npy: {listed(others, 5)}"] if others else []
-    return FoundFiles(list(distinct.values()), notes)
+    return found._replace(paths=list(distinct.values()))
 
 
-def _ending_in(paths: list[str], suffixes: tuple[str, ...]) -> list[str]:
-    return [path for path in paths if path.lower().endswith(suffixes)]
+def suffix_of(path: str) -> str:
+    """That of its format, be it compressed or not."""
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
+def _search(folder: str, found: FoundFiles) -> None:
+    held = [path for path in _walk(folder) if not EXPECTED.match(os.path.basename(path))]
+    n_before = len(found.paths)
+    for path in held:
+        suffix = suffix_of(path)
+        if suffix in DATA_SUFFIXES + LOG_SUFFIXES:
+            found.paths.append(path)
+        elif suffix in UNREAD_SUFFIXES:
+            found.lost[path] = f"{path}: {suffix} files are not read; save it as WAV or CSV"
+        elif path.endswith(os.sep):
+            found.lost[path] = f"{path} is an empty folder"
+        else:
+            found.others.append(path)
+    if len(found.paths) == n_before:
+        files = [path for path in held if not path.endswith(os.sep)]
+        only = f", only {listed(files, 3)}" if files else ""
+        raise ValueError(f"{folder} holds no CSV, WAV or .npy files{only}")
 
 
 def _walk(top: str) -> Iterator[str]:
-    """The files that are not hidden, in order. Links are followed, but to no folder twice."""
+    """The files that are not hidden, in order, and the empty subfolders of `top`, as "name/".
+
+    Links are followed, but to no folder twice.
+    """
 
     def refuse(error: OSError) -> None:
         raise error
@@ -61,6 +79,8 @@ def _walk(top: str) -> Iterator[str]:
             continue
         visited.add(place)
         subfolders[:] = _visible(subfolders)
+        if not (subfolders or _visible(names)) and Path(folder).parent == Path(top):
+            yield os.path.join(folder, "")
         count += len(names)
         if count > MAX_FILES:
             raise ValueError(f"{top} is past the limit of {MAX_FILES:,} files")
