@@ -103,12 +103,6 @@ def test_cross_validation_fills_inside_each_fold(tinyml):
     assert train(tinyml, "--group", "g", "--model", "tree")["fold_scores"][2] == 1
 
 
-def test_gaps_in_windows_are_filled_from_the_training_windows(tinyml):
-    write("x,y", [(1, "a"), (3, "a"), (90, "b"), ("NA", "b")])
-    data = dataset(window=2, step=2)
-    assert data.filled_from([0])[1][0] == (90 + 2) / 2  # the window's mean
-
-
 def test_an_accuracy_that_the_commonest_class_explains(tinyml):
     noise = random.Random(0)
     write("x,y", [(noise.random(), "ok" if i % 10 else "fault") for i in range(60)])

@@ -83,14 +83,6 @@ def test_one_file_in_another_form(tinyml, form):
     assert train(tinyml)["notes"] == [] and numbers() == expected
 
 
-def test_points_that_may_mark_thousands_get_a_note(tinyml):
-    swings()
-    rows = [f"{x};{y:,}\n".replace(",", ".") for x, y in swing("fast", 1)]
-    put("data/fast/1.csv", "x;y\n" + "".join(rows))
-    (note,) = train(tinyml)["notes"]
-    assert "data/fast/1.csv" in note and "thousands" in note
-
-
 def test_clutter_and_clocks_change_nothing(tinyml):
     swings()
     train(tinyml)
@@ -110,8 +102,6 @@ def test_clutter_and_clocks_change_nothing(tinyml):
 DAMAGE = {
     "empty.csv": ("", "empty"),
     "header.csv": ("x,y\n", "no rows"),
-    "cut.csv": ("x,y\n1,2\n3", "line 3"),
-    "garbled.csv": ("x,y\n1,2\n3,4\n5,6Guru\n", "'6Guru' is not a number"),
     "binary.csv": (b"\x80\0", "not utf-8"),
     "prose.csv": ("Dear reader\nnothing here\n", "no numbers"),
     "cut.npy": (npy(np.zeros((9, 2)))[:-8], "cut short"),
@@ -122,9 +112,7 @@ DAMAGE = {
     "silent.wav": (as_wav([]), "no samples"),
     "cut.wav": (as_wav([1] * 50)[:-20], "40 of its 50"),
     "stub.wav": (as_wav([1] * 50)[:30], "damaged"),
-    "8.wav": (as_wav([1] * 6, bits=8), "8-bit samples; only 16-bit PCM is read, so convert"),
-    "24.wav": (as_wav([1] * 6, bits=24, extensible=True), "24-bit"),
-    "float.wav": (as_wav([1] * 6, bits=32, tag=3), "floating-point"),
+    "mp3.wav": (as_wav([1] * 6, tag=85), "compressed samples; convert"),
 }
 
 
@@ -139,8 +127,8 @@ def test_damaged_files_are_named_and_skipped(tinyml):
     for name, (_, cause) in DAMAGE.items():
         [note] = [note for note in notes if f"data/slow/{name}" in note]
         assert cause in note
-    message = tinyml("train", "data/slow/8.wav", "data/slow/cut.npy", *WINDOW, status=2)
-    assert "8.wav" in message and "cut.npy" in message
+    message = tinyml("train", "data/slow/mp3.wav", "data/slow/cut.npy", *WINDOW, status=2)
+    assert "mp3.wav" in message and "cut.npy" in message
 
 
 @pytest.mark.parametrize("kind", ["<i2", ">i4", "u1", "<i8", ">f8", "<f4", "<f2", "bool"])
@@ -181,23 +169,11 @@ def test_any_damage_to_a_binary_file_is_read_or_refused_by_name(parse, content):
     assert 0 < n_refused < 1000
 
 
-@pytest.mark.parametrize(
-    "name, content, words",
-    [
-        ("odd.wav", as_wav([1] * 99, rate=16000), ["mixed sample rates", "16000 Hz", "8000 Hz"]),
-        ("odd.wav", as_wav([1] * 98, channels=2), ["mixed channels", "2 channels", "0/0.wav"]),
-        ("odd.csv", as_csv([(1, 2, 3)] * 9, ""), ["mixed channels", "3 channels"]),
-    ],
-)
-def test_mixed_sounds_are_an_error_that_names_the_files(tinyml, name, content, words):
+def test_mixed_channels_among_sounds_are_an_error_that_names_the_files(tinyml):
     tones()
-    train(tinyml)
-    put(f"data/1/{name}", content)
+    put("data/1/odd.csv", as_csv([(1, 2, 3)] * 9, ""))
     message = tinyml("train", "data", *WINDOW, status=2)
-    assert all(word in message for word in [name, *words])
-    if name.endswith("wav"):
-        message = tinyml("predict", "m.tml", f"data/1/{name}", status=2)
-        assert name in message and "the model learned from" in message
+    assert all(word in message for word in ["odd.csv", "mixed channels", "3 channels"])
 
 
 @pytest.mark.parametrize("header, width", [("x,y,z", 3), ("a,b", 2), ("", 3)])

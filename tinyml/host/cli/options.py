@@ -76,7 +76,7 @@ def add_data(parser: ArgumentParser) -> None:
     add(
         "data",
         metavar="DATA",
-        help="a CSV, TSV, WAV, .npy, ARFF or LIBSVM file, a folder, or - for standard input",
+        help="a CSV, WAV, .npy, JSON, ARFF or LIBSVM file, a folder, or - for standard input",
     )
     add("more", metavar="DATA", nargs="*", default=[], help="further files or folders")
     add("--target", metavar="COLUMN", help="what to predict: a name, a number from 1, or last")
@@ -86,6 +86,12 @@ def add_data(parser: ArgumentParser) -> None:
         help="its first brackets find the label in a file's name, or with a / in its path",
     )
     add("--group-pattern", metavar="REGEX", help="the same for the group, such as the person")
+    add(
+        "--one-per-line",
+        metavar="CHANNELS",
+        type=at_least(1),
+        help="each line is a whole signal of so many channels, as in x y z x y z ...",
+    )
     add("--encoding", default="utf-8", help="the file's text encoding (default: utf-8)")
     add("--header", action=BooleanOptionalAction, help="whether the file has a header")
     add(
@@ -125,7 +131,12 @@ def add_learning(parser: ArgumentParser) -> None:
         help=f"of a window or an event: some of {', '.join(FEATURES.values())}",
     )
     add("--magnitude", choices=MAGNITUDES, help="the vector's length, beside the channels or alone")
-    add("--rate", metavar="HZ", type=sample_rate, help="samples a second, for CSV and .npy files")
+    add(
+        "--rate",
+        metavar="HZ",
+        type=sample_rate,
+        help="the model's samples a second (default: the files')",
+    )
     add("--scale", choices=SCALERS, help="default: standard, but none for trees; minmax is -1 to 1")
     add("--folds", metavar="N", type=at_least(0), help="for cross-validation (default: 5)")
     add("--seed", metavar="N", type=at_least(0), default=0, help="for folds and models")
@@ -141,6 +152,7 @@ def data_file(args: Namespace) -> DataFile:
         args.more,
         args.label_pattern,
         args.group_pattern,
+        args.one_per_line,
     )
 
 

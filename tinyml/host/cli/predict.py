@@ -94,17 +94,12 @@ def _lines(data: Dataset, headings: Line, answers: list[Line]) -> Iterator[Line]
     if cuts and (cuts.samples.rate or not cuts.window):  # events, or sound, which has no lines
         yield ["file", "start", "end", *headings]
         for (start, stop, recording), answer in zip(cuts.spans, answers):
-            yield [
-                recording.path,
-                start - recording.file_start,
-                stop - recording.file_start,
-                *answer,
-            ]
+            yield [recording.path, recording.place(start), recording.place(stop), *answer]
         return
     files = data.files
     if cuts:
         answers = _by_sample(cuts, answers, blank=[None] * len(headings))
-        files = [r.path for r in cuts.recordings for _ in range(r.start, r.stop)]
+        files = [r.path for r in cuts.recordings for _ in r.in_file]
         files = files if data.several else []
         if any(answer[0] is None for answer in answers):
             data.notes.append("rows in no whole window, or unknown, are left blank")
@@ -154,8 +149,9 @@ def _by_sample(cuts: Cuts, answers: list[Line], blank: Line) -> list[Line]:
     for recording in cuts.recordings:
         samples = range(recording.start, recording.stop)
         latest = next((by_end[i] for i in samples if i in by_end), blank)
-        for i in samples:
-            latest = by_end.get(i, latest)
+        by_line = {recording.place(i): by_end[i] for i in samples if i in by_end}
+        for line in recording.in_file:
+            latest = by_line.get(line, latest)
             spread.append(latest)
     return spread
 

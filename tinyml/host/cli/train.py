@@ -15,7 +15,7 @@ from tinyml.host.cli.scores import (
     report_outliers,
 )
 from tinyml.host.data import Dataset, read_for_training
-from tinyml.host.data.recordings.feature_sets import STATS, is_sound
+from tinyml.host.data.recordings.feature_sets import STATS
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.files import check_output, model_bytes, write_file
@@ -130,8 +130,6 @@ def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
     )
     with Status() as status:
         data = defaults.with_usual_features(data, asked, status.follow("making features"))
-    if not args.features and data.feature_set == (STATS, None) and is_sound(data.recipe.rate):
-        data.notes.append("the six statistics say little of a sound; try --features spectrum")
 
     chosen = defaults.usual_sensor_params(data, asked)
     if name:

@@ -9,7 +9,7 @@ from tinyml.host.cli import options, tune_report
 from tinyml.host.cli.console import Report, Status
 from tinyml.host.cli.scores import answers_of, baseline_of
 from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
-from tinyml.host.data.recordings.feature_sets import SPECTRUM, FeatureSet, is_sound, rivals_of
+from tinyml.host.data.recordings.feature_sets import FeatureSet, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import listed
@@ -104,11 +104,9 @@ def run(args: Namespace) -> None:
 
 
 def _read(args: Namespace) -> Dataset:
-    """Sound starts from its spectrum, even in windows, since the statistics say little of it."""
     data = read_for_training(options.data_file(args), options.column_choices(args), role=None)
-    names = args.features or (SPECTRUM if is_sound(data.recipe.rate) else None)
     with Status() as status:
-        asked = TypedOptions(names, args.magnitude, args.seed)
+        asked = TypedOptions(args.features, args.magnitude, args.seed)
         return with_usual_features(data, asked, status.follow("making features"))
 
 

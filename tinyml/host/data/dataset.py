@@ -1,7 +1,5 @@
 """`Dataset`: rows of numbers and their targets, ready for a model."""
 
-from array import array
-from bisect import bisect_left
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -13,7 +11,7 @@ from tinyml.base.estimator import Estimator
 from tinyml.host.data.columns.encoding import Gaps
 from tinyml.host.data.columns.values import Key
 from tinyml.host.data.recipe import Recipe
-from tinyml.host.data.recordings.extraction import features_of, row_of
+from tinyml.host.data.recordings.extraction import features_of
 from tinyml.host.data.recordings.feature_names import names_after
 from tinyml.host.data.recordings.feature_sets import FeatureSet
 from tinyml.host.data.recordings.samples import Cuts
@@ -35,45 +33,24 @@ class Dataset:
     groups: list[Key] = field(default_factory=list)  # such as persons, to validate across
     files: list[str] = field(default_factory=list)
     several: bool = False  # whether a folder or a list was named
-    gaps: list[Gaps] = field(default_factory=list)  # in the table's rows
+    gaps: list[Gaps] = field(default_factory=list)  # in a table; a recording's are held
     cuts: Cuts | None = None
     stream: Stream | None = None  # what made X from the cuts
     sensor_step: Estimator | None = None  # in training, the step that has that stream
     feature_set: FeatureSet | None = None  # likewise
-    _refilled: dict[tuple[int, ...], Matrix] = field(default_factory=dict)  # by training spans
 
     def through(self, stream: Stream, progress: Callback | None = None) -> "Dataset":
         """The same spans, with this stream's features as X."""
         assert self.cuts
-        return replace(
-            self, X=features_of(stream, self.cuts, progress), stream=stream, _refilled={}
-        )
+        return replace(self, X=features_of(stream, self.cuts, progress), stream=stream)
 
     def filled_from(self, train: Sequence[int]) -> Matrix:
-        """X as it would be if only these rows, or spans, had been there to fill its gaps."""
+        """X as it would be if only these rows had been there to fill its gaps."""
         if not self.gaps:
             return self.X
-        if self.cuts and self.stream:
-            key = tuple(train)
-            if key not in self._refilled:
-                self._refilled[key] = self._spans_filled_from(self.cuts, self.stream, train)
-            return self._refilled[key]
         X = deepcopy(self.X)
         for gaps in self.gaps:
             gaps.refill(X.data, X.n_features, train)
-        return X
-
-    def _spans_filled_from(self, cuts: Cuts, stream: Stream, train: Sequence[int]) -> Matrix:
-        """Only the spans that have a gap need their features again."""
-        known = {i for at in train for i in range(cuts.spans[at].start, cuts.spans[at].stop)}
-        values = array("f", cuts.samples.values)
-        for gaps in self.gaps:
-            gaps.refill(values, cuts.samples.n_channels, sorted(known))
-        holes = sorted({i for gaps in self.gaps for i in gaps.rows})
-        X, samples = deepcopy(self.X), replace(cuts.samples, values=values)
-        for at, span in enumerate(cuts.spans):
-            if bisect_left(holes, span.start) < bisect_left(holes, span.stop):
-                X[at] = row_of(stream, samples, span)
         return X
 
     def feature_names(self) -> list[str]:

@@ -10,8 +10,10 @@ from tinyml.host.data.columns.values import is_numeric, read_numbers
 from tinyml.host.data.formats.reading import DataFile, read_file
 from tinyml.host.data.formats.wav import Sound
 from tinyml.host.data.limits import MAX_BYTES, check_size
-from tinyml.host.data.merging import garbled_files, merge, require_alike, without_prose
+from tinyml.host.data.merging import merge, require_alike, without_prose
 from tinyml.host.data.recordings.folders import LOG_SUFFIXES, find_files, suffix_of
+from tinyml.host.data.recordings.mending import skip_garbled
+from tinyml.host.data.recordings.resampling import joined, mixed_down
 from tinyml.host.data.recordings.samples import Recording, Samples, count_channels
 from tinyml.host.data.recordings.sorting import descriptions_among, require_one_sensor
 from tinyml.host.data.table import TextTable
@@ -43,13 +45,17 @@ class Expected(NamedTuple):
     may_be_text: Sequence[str] = ()  # columns in which a word among numbers is no damage
     missing: Sequence[str] = ()  # as --missing gives them
     usual_mark: str = ""
+    rate: float | None = None  # to bring sound to, if not that of the slowest file
+    is_mono: bool = False  # whether sound is mixed down, even if no file is mono
 
 
 def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
     """One table, or one run of sounds. Among several files, a damaged one is only noted."""
     if not file.is_several():
         content = read_file(file, expected.known, expected.usual_mark)
-        return content if isinstance(content, TextTable) else _joined(content.source, [content], [])
+        if isinstance(content, Sound):
+            return _joined(content.source, [content], [], expected)
+        return _sifted(content, expected) if file.is_recording else content
 
     paths, unread, others = find_files(file.named())
     require_one_sensor(paths)
@@ -69,9 +75,10 @@ def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
     no_data = parsed - {table.source for table in tables}
     result: TextTable | Sounds
     if sounds:
-        result = _joined(source, sounds, _as_sounds(tables, faults))._replace(several=True)
+        result = _joined(source, sounds, _as_sounds(tables, faults), expected)
+        result = result._replace(several=True)
     elif tables:
-        result = _merged(source, tables, expected, faults)
+        result = _sifted(merge(source, tables, expected.is_spare), expected)
     else:
         raise ValueError(
             "no file can be read: " + "; ".join(list(dict.fromkeys(faults))[:MAX_FAULTS_TOLD])
@@ -128,17 +135,11 @@ def _read_each(
     return contents
 
 
-def _merged(
-    source: str, tables: list[TextTable], expected: Expected, faults: list[str]
-) -> TextTable:
-    whole = merge(source, tables, expected.is_spare)
-    exempt = set(map(whole.resolve, expected.may_be_text))
-    used = [j for j, name in enumerate(whole.names) if not (j in exempt or expected.is_spare(name))]
-    garbled = garbled_files(whole, used, expected.missing)
-    if not 0 < len(garbled) < len(tables):  # what every file has is no damage
-        return whole
-    faults += garbled.values()
-    return merge(source, [t for t in tables if t.source not in garbled], expected.is_spare)
+def _sifted(table: TextTable, expected: Expected) -> TextTable:
+    exempt = set(map(table.resolve, expected.may_be_text))
+    used = [j for j, name in enumerate(table.names) if not (j in exempt or expected.is_spare(name))]
+    skip_garbled(table, used, expected.missing)
+    return table
 
 
 def _as_sounds(tables: list[TextTable], faults: list[str]) -> list[tuple[str, Samples]]:
@@ -159,14 +160,19 @@ def _as_sounds(tables: list[TextTable], faults: list[str]) -> list[tuple[str, Sa
     return found
 
 
-def _joined(source: str, sounds: list[Sound], others: list[tuple[str, Samples]]) -> Sounds:
-    require_alike("sample rates", [(sound.source, f"{sound.rate} Hz") for sound in sounds])
-    parts = [(sound.source, Samples(sound.values, sound.n_channels)) for sound in sounds] + others
+def _joined(
+    source: str, sounds: list[Sound], others: list[tuple[str, Samples]], expected: Expected
+) -> Sounds:
+    """At the lowest rate, no file has a band that another lacks, which would give it away."""
+    rate = expected.rate or min(sound.rate for sound in sounds)
+    parts = [(s.source, Samples(s.values, s.n_channels, s.rate)) for s in sounds]
+    notes = []
+    if expected.is_mono or any(part.n_channels == 1 for _, part in parts):
+        if wide := [path for path, part in parts if part.n_channels > 1]:
+            notes.append(f"mixed down to one channel: {listed(wide, 3)}")
+        parts = [(path, mixed_down(part) if part.n_channels > 1 else part) for path, part in parts]
+    parts += others
     require_alike("channels", [(path, count_channels(part.n_channels)) for path, part in parts])
-    values: array[float] = array("f" if others else "h")
-    recordings, start = [], 0
-    for path, part in parts:
-        values.extend(iter(part.values) if others else part.values)  # an iterator converts
-        recordings.append(Recording(start, start + len(part), path, start))
-        start += len(part)
-    return Sounds(source, Samples(values, sounds[0].n_channels, sounds[0].rate), recordings, [])
+    whole = [(Recording(0, len(part), path, range(len(part))), part) for path, part in parts]
+    samples, recordings = joined(whole, parts[0][1].n_channels, rate, notes)
+    return Sounds(source, replace(samples, rate=rate), recordings, notes)

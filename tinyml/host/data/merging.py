@@ -4,17 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from tinyml.core.spelling import folded, is_missing, name_key
-from tinyml.models.recipe import declared_gaps
-from tinyml.host.data.columns.notation import is_number
+from tinyml.core.spelling import name_key
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files
-THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-SURELY_NUMERIC = 0.9  # with this share of numbers in a column, any other cell is damage
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+")
+WHOLE_THOUSANDS = re.compile(r"-?[1-9]\d{2,}")  # or hundreds, which are nearer to them than to 4
 
 
 def require_alike(what: str, files: Iterable[tuple[str, Hashable]]) -> None:
@@ -49,39 +47,43 @@ def merge(source: str, tables: Sequence[TextTable], is_spare: Callable[[str], bo
         several=True,
     )
     absent = "0" if whole.sparse else ""
+    parts = []
     for table in tables:
         places: Sequence[int | None] = range(len(names))
         if table.has_header and table.names != names:
             places = [table.find(name) for name in names]
         places = [None if j is None or j >= len(table.names) else j for j in places]
-        whole.rows += [[absent if j is None else row[j] for j in places] for row in table.rows]
+        parts.append([[absent if j is None else row[j] for j in places] for row in table.rows])
+        whole.rows += parts[-1]
         whole.lines += table.lines
         whole.origins += table.origins
         whole.nominal |= {at for at, j in enumerate(places) if j in table.nominal}
+    _settle_points(tables, parts)
     notes = [f"{table.source}: {note}" for table in tables for note in table.notes]
-    notes[:0] = _doubtful_points(tables)
     whole.notes = notes[:MAX_NOTES]
     if len(notes) > MAX_NOTES:
         whole.notes.append(f"{len(notes) - MAX_NOTES:,} more notes on single files are not shown")
     return whole
 
 
-def _doubtful_points(tables: Sequence[TextTable]) -> list[str]:
-    """Among files of whole numbers, one whose every point has three digits after it is suspect."""
-    pointed, examples = 0, {}
-    for table in tables:
-        cells = (cell for row in table.rows for cell in row if "." in cell and is_number(cell))
-        if first := next(cells, None):
-            pointed += 1
-            if THOUSANDS.fullmatch(first) and all(map(THOUSANDS.fullmatch, cells)):
-                examples[table.source] = first
-    if 2 * pointed >= len(tables):
-        return []
-    return [
-        f"{path}: {cell!r} is read as a decimal, but most files have whole numbers; if the point "
-        "marks thousands, remove it"
-        for path, cell in examples.items()
-    ]
+def _settle_points(tables: Sequence[TextTable], parts: list[list[list[str]]]) -> None:
+    """4.086 is read as 4086 in a column where other files have such whole numbers, and no points.
+
+    `parts` are the tables' rows, with their columns in one order. A real fraction rules it out.
+    """
+    for j in range(len(parts[0][0]) if parts[0] else 0):
+        columns = [{row[j] for row in rows} for rows in parts]
+        pointed = [[cell for cell in cells if "." in cell] for cells in columns]
+        if not all(THOUSANDS.fullmatch(cell) for cells in pointed for cell in cells):
+            continue
+        plain = (cell for cells, own in zip(columns, pointed) if not own for cell in cells)
+        if any(pointed) and any(map(WHOLE_THOUSANDS.fullmatch, plain)):
+            for table, rows, cells in zip(tables, parts, pointed):
+                if cells:
+                    note = f"read the point in {min(cells)} as a thousands mark, as the other"
+                    table.notes.append(f"{note} files have whole numbers of that size")
+                    for row in rows:
+                        row[j] = row[j].replace(".", "")
 
 
 def _shared_names(tables: Sequence[TextTable], is_spare: Callable[[str], bool]) -> list[str]:
@@ -125,23 +127,3 @@ def without_prose(tables: list[TextTable], faults: list[str]) -> list[TextTable]
         return tables
     faults += [f"{t.source} holds no numbers" for t, has in zip(tables, has_numbers) if not has]
     return [table for table, has in zip(tables, has_numbers) if has]
-
-
-def garbled_files(
-    table: TextTable, places: Iterable[int], missing: Sequence[str]
-) -> dict[str, str]:
-    """Each file that has other text in one of these columns of numbers, and where."""
-    faults: dict[str, str] = {}
-    for j in places:
-        cells = table.column(j)
-        counts = Counter(cells)
-        declared = declared_gaps(missing, table.names[j])
-        gaps = {cell for cell in counts if is_missing(cell) or folded(cell) in declared}
-        words = {cell for cell in counts.keys() - gaps if not is_number(cell)}
-        n_present = sum(counts[cell] for cell in counts.keys() - gaps)
-        if words and sum(counts[cell] for cell in words) <= (1 - SURELY_NUMERIC) * n_present:
-            for i, cell in enumerate(cells):
-                if cell in words and table.origins[i].path not in faults:
-                    fault = table.fault(i, j, f"{cell[:40]!r} is not a number")
-                    faults[table.origins[i].path] = str(fault)
-    return faults

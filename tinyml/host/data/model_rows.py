@@ -1,9 +1,12 @@
 """From a file to a dataset for a model that exists, by that model's recipe."""
 
+import math
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from tinyml.core.hints import Callback, Label
 from tinyml.core.spelling import folded, name_key
+from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import NumericColumn
 from tinyml.models.stage import Stream
@@ -32,7 +35,8 @@ from tinyml.host.data.recordings.cutting import (
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.file_groups import add_groups
 from tinyml.host.data.recordings.file_labels import labels_for_model
-from tinyml.host.data.recordings.samples import count_channels
+from tinyml.host.data.recordings.mending import GARBLED_IN_USE, hold_gaps
+from tinyml.host.data.recordings.samples import Recording, count_channels
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
@@ -66,6 +70,10 @@ def read_for_model(
     if fitted.takes_cells:
         raise ValueError("the model has encoders of its own, so load it and predict in Python")
     recipe = recipe_of(fitted)
+    if file.one_per_line and not fitted.stream:
+        raise ValueError("--one-per-line needs a model that was trained on events or windows")
+    aside = [*recipe.aside, target_name] if target_name else recipe.aside
+    file = file._replace(is_recording=bool(fitted.stream), aside=aside)
     content = read_input(file, _expected(recipe, file, target_name))
     if isinstance(content, Sounds):
         data = _from_sounds(content, fitted, recipe, file, targets)
@@ -87,6 +95,8 @@ def _expected(recipe: Recipe, file: DataFile, target_name: str | None) -> Expect
         may_be_text=[*texts, *recipe.series, recipe.target or "", target_name or ""],
         missing=[*recipe.missing, *file.missing],
         usual_mark=recipe.decimal_mark,
+        rate=recipe.rate,
+        is_mono=len(recipe.columns) == 1,
     )
 
 
@@ -96,11 +106,6 @@ def _from_sounds(
     stream, samples, paths = fitted.stream, sounds.samples, sounds.paths()
     if not stream:
         raise ValueError(f"{sounds.source} is sound, but the model takes rows of a table")
-    if recipe.rate not in (None, samples.rate):
-        raise ValueError(
-            f"the model learned from {recipe.rate:g} samples a second, but there are "
-            f"{samples.rate} in {listed(paths, 5)}; resample them"
-        )
     if samples.n_channels != stream.n_inputs:
         raise ValueError(
             f"the model learned from {count_channels(stream.n_inputs)}, not the "
@@ -181,24 +186,33 @@ def _from_table(
         table.keep_rows([label is not None for label in y], f"with no {table.names[target]!r}")
         y = [label for label in y if label is not None]
 
+    stream = fitted.stream
+    recordings = _recordings(table, recipe, () if regression else y, stream, file) if stream else []
+    hold_gaps(table, [j for j, _ in inputs], recordings)
     X, _ = encode(table, recipe.columns, places)
     note_suspects(table, numeric)
     data = dataset_of(table, X, y, recipe, regression)
-    return _cut(table, data, fitted.stream) if fitted.stream else data
+    if not stream:
+        return data
+    taken = {target, *places, *map(table.find, recipe.series)}
+    garbled = math.inf if isinstance(fitted.model, ModesModel) else GARBLED_IN_USE  # it must tell
+    return cut_rows(table, data, recordings, taken, shape_of(stream), garbled)
 
 
-def _cut(table: TextTable, rows: Dataset, stream: Stream) -> Dataset:
-    recipe, window = rows.recipe, shape_of(stream)
+def _recordings(
+    table: TextTable, recipe: Recipe, classes: Sequence[Label], stream: Stream, file: DataFile
+) -> list[Recording]:
+    window = shape_of(stream)
     series = [j for j in map(table.find, recipe.series) if j is not None]
     if window and recipe.series and not series:
         what = "each file" if table.several else "this"
         table.notes.append(f"there is no {recipe.series[0]!r} column, so {what} is one recording")
     is_named = bool(series) and not recipe.blocks and table.find(recipe.series[0]) is not None
-    classes = () if rows.regression else rows.y
-    recordings = recordings_of(table, read_keys(table, series), classes, not (window or is_named))
+    by_blocks = bool(file.one_per_line) or not (window or is_named)
+    recordings = recordings_of(table, read_keys(table, series), classes, by_blocks)
     if window and not series:
         note_blank_lines(table, recordings)
-    return cut_rows(rows, recordings, window)
+    return recordings
 
 
 def _read_as_in_training(table: TextTable, recipe: Recipe, numeric: dict[int, str]) -> None:

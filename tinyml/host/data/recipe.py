@@ -41,7 +41,8 @@ class Recipe:
     decimal_mark: str = ""  # the training file's, if its numbers had commas
     percents: list[str] = field(default_factory=list)  # the columns whose numbers had a % sign
     settings: Settings | None = None
-    rate: float | None = None  # the samples in a second, from WAV files or --rate
+    rate: float | None = None  # the samples in a second, from WAV files, a clock or --rate
+    aside: list[str] = field(default_factory=list)  # with --one-per-line, the columns named
     label_pattern: str = ""  # as --label-pattern gave it
     blocks: bool = False  # whether a blank line ends an event, although there is a `series`
 
@@ -67,7 +68,7 @@ class Recipe:
             raise ValueError(
                 f"{table.source} has {len(others)} columns for a model that takes "
                 f"{len(self.columns)}, and no names to match them by; "
-                "name the label's column with --target"
+                "name the label's column with --target, or for whole signals pass --one-per-line"
             )
         return others
 
@@ -109,6 +110,7 @@ class Recipe:
             "decimal": self.decimal_mark,
             "percents": self.percents,
             "rate": self.rate,
+            "aside": self.aside,
             "pattern": self.label_pattern,
             "blocks": self.blocks,
         }
@@ -151,6 +153,7 @@ def _recipe_from_json(encoder: RowEncoder, fields: dict[str, Any]) -> Recipe:
         percents=[as_text(name) for name in fields.get("percents", [])],
         settings=settings_from_json(fields.get("settings")),
         rate=_rate_from_json(fields.get("rate")),
+        aside=[as_text(name) for name in fields.get("aside", [])],
         label_pattern=as_text(fields.get("pattern", "")),
         blocks=bool(fields.get("blocks")),
     )

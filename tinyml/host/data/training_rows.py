@@ -1,6 +1,7 @@
 """From a training file to a dataset: the steps in their order, and the recipe that they leave."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tinyml.core.hints import Label
@@ -32,16 +33,17 @@ from tinyml.host.data.inputs import Expected, Sounds, read_input
 from tinyml.host.data.recipe import FileLayout, Recipe
 from tinyml.host.data.recordings.cutting import (
     check_events,
+    check_shape,
     cut_rows,
     cut_sounds,
     note_blank_lines,
-    note_transposed,
     recordings_of,
     require_spans,
 )
 from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
 from tinyml.host.data.recordings.file_groups import add_groups
 from tinyml.host.data.recordings.file_labels import labels_for_training
+from tinyml.host.data.recordings.mending import GARBLED_IN_TRAINING, hold_gaps
 from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
@@ -59,7 +61,10 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
 
     Windows and events have no features yet.
     """
+    if file.one_per_line and not choices.window:
+        choices = replace(choices, events=True)
     choices.check()
+    file = file._replace(is_recording=choices.are_samples(), aside=choices.columns())
     if file.label_pattern is not None and choices.target:
         raise ValueError("the labels come from --target or from --label-pattern, not both")
     if file.group_pattern is not None and choices.group:
@@ -70,6 +75,7 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         is_spare=lambda name: name_key(name) in ignored,
         may_be_text=choices.columns(),
         missing=file.missing,
+        rate=choices.rate,
     )
     content = read_input(file, expected)
     if isinstance(content, Sounds):
@@ -105,8 +111,6 @@ def _from_sounds(
         )
     if named := choices.columns():
         raise ValueError(f"WAV files have no column {named[0]!r}; folders or names give the labels")
-    if choices.rate not in (None, samples.rate):
-        raise ValueError(f"--rate is {choices.rate:g}, but {sounds.source} has {samples.rate} Hz")
     labels = labels_for_training(sounds, file, role)
     columns: list[Column] = [NumericColumn(str(c + 1), 0) for c in range(samples.n_channels)]
     recipe = Recipe(columns, rate=samples.rate)
@@ -149,8 +153,9 @@ def _from_table(
         label_of = dict(zip(paths, labels))
         in_runs = bool(label_of)
     starts: Container[int] = ()  # the rows at which a clock may start again
-    if table.several or choices.events:
-        runs = recordings_of(table, read_keys(table, series), (), choices.events)
+    by_blocks = choices.events or bool(file.one_per_line)
+    if table.several or by_blocks:
+        runs = recordings_of(table, read_keys(table, series), (), by_blocks)
         starts = {run.start for run in runs}
     reserved = {target, *series, *ignored}
     if label_of:
@@ -178,6 +183,15 @@ def _from_table(
                 "--window"
             )
 
+    recordings = []
+    if choices.are_samples():
+        by_blocks = bool(file.one_per_line) or (choices.events and not choices.series)
+        keys = read_keys(table, series)
+        recordings = recordings_of(table, keys, () if regression else y, by_blocks)
+        if file.header is None:
+            check_shape(table, recordings, len(inputs))
+        hold_gaps(table, inputs, recordings)
+
     recipe = Recipe(
         columns=[learn_column(table, j, j in categorical) for j in inputs],
         target=None if target is None else table.names[target],
@@ -187,6 +201,7 @@ def _from_table(
         missing=missing,
         decimal_mark=table.number_reader.mark,
         rate=choices.rate,
+        aside=list(file.aside) if file.one_per_line else [],
         blocks=choices.events and bool(choices.group) and not choices.series,
     )
     numeric = [j for j, column in zip(inputs, recipe.columns) if isinstance(column, NumericColumn)]
@@ -200,21 +215,16 @@ def _from_table(
     data.gaps = gaps
     if choices.group:
         data.groups = read_keys(table, [table.place(choices.group)])
-    return _cut(table, data, series, choices) if choices.are_samples() else data
-
-
-def _cut(table: TextTable, rows: Dataset, series: list[int], choices: ColumnChoices) -> Dataset:
-    """The rows as recordings, cut into windows or taken as events."""
-    classes = () if rows.regression else rows.y
-    by_blocks = choices.events and not choices.series
-    recordings = recordings_of(table, read_keys(table, series), classes, by_blocks)
-    note_transposed(table, recordings, rows.X.n_features)
+    if not recordings:
+        return data
     if choices.events:
         check_events(table, recordings)
     elif not choices.series:
         note_blank_lines(table, recordings)
-    runs = [label for label, after in pairwise(classes) if label == after]  # a stray is no class
-    return _with_every_class(cut_rows(rows, recordings, choices.shape()), runs)
+    taken, window = {target, *series, *inputs}, choices.shape()
+    data = cut_rows(table, data, recordings, taken, window, GARBLED_IN_TRAINING, learns_rate=True)
+    runs = [label for label, after in pairwise(() if regression else y) if label == after]
+    return _with_every_class(data, runs)  # a stray label is no class
 
 
 def _with_full_name(table: TextTable, entry: str) -> str:

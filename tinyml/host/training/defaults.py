@@ -84,10 +84,12 @@ def _sensor_params(names: tuple[str, ...], data: Dataset, asked: TypedOptions) -
 
 
 def _usual_names(data: Dataset, asked: TypedOptions) -> tuple[str, ...]:
-    if asked.names or not data.cuts or data.cuts.window:
-        return asked.names or STATS
+    if asked.names:
+        return asked.names
     if is_sound(data.recipe.rate):
         return SPECTRUM
+    if not data.cuts or data.cuts.window:
+        return STATS
     return FOR_VIBRATION if asked.role == DETECTOR else FOR_GESTURES
 
 

@@ -4,8 +4,9 @@ From a clock or a counter, a model would learn when each class was recorded.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from tinyml.core.spelling import MISSING, folded
 from tinyml.host.data.columns.notation import is_date
@@ -33,13 +34,25 @@ MIN_ROW_NUMBERS = 20
 MIN_VARIED_VALUES = 21
 
 TIME_WORDS = frozenset(
-    "t ts time elapsed uptime epoch clock millis micros tick ticks seconds minute hour".split()
+    "t ts time timestamp elapsed uptime epoch clock tick ticks".split()
+    + "ms msec millis us micros ns sec secs seconds minute hour".split()
 )
 # How many changes of value it takes to tell:
 MIN_TICKS_OF_CHANNEL = 5
 MIN_TICKS_OF_COLUMN = 19
-STEADY_SHARE = 0.85  # of a clock's steps are near the usual one; the rest are pauses and restarts
-ONE_WAY_SHARE = 0.98  # of a channel's steps go one way, if it is a clock that ticks unevenly
+STEADY_SHARE = 0.85  # of a clock's ticks are regular; the rest are pauses and restarts
+ONE_WAY_SHARE = 0.98  # of a column's steps go one way, if it is in order
+PAUSE = 5  # times a long step
+STRETCH = 20  # ticks, over which a clock's jitter evens out
+STEADY_PACE = 0.1  # the share by which its pace may then be off
+
+
+class Tick(NamedTuple):
+    """A change of a column's value, and the rows that it took."""
+
+    step: float
+    n_rows: int
+    is_regular: bool  # neither a restart nor a pause
 
 
 def why_useless(table: TextTable, j: int) -> str | None:
@@ -113,27 +126,37 @@ def _counts_rows(cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, int(cells[0])))
 
 
-def is_clock(table: TextTable, j: int, is_channel: bool, starts: Container[int] = ()) -> bool:
-    """Whether a numeric column advances as time does.
+def is_clock(
+    table: TextTable,
+    j: int,
+    values: Sequence[float | None],
+    is_channel: bool,
+    starts: Container[int] = (),
+) -> bool:
+    """Whether a column with these values ticks steadily, or runs one way and is named for time.
 
-    A sensor's channel that hardly ever turns back is a clock, as is one that ticks steadily and
-    restarts. A table may be sorted by a real feature, or go round the hours of the day. So there
-    a clock never restarts, and either ticks steadily or is named for time. At the rows in `starts`,
-    where a recording begins, any clock may jump.
+    A sensor's clock may restart. A table may go round the hours of the day, so there a clock never
+    does. At the rows in `starts`, where a recording begins, any clock may jump.
     """
-    steps = _steps(table, j, starts)
-    n_forward = sum(step > 0 for step in steps)
+    ticks = ticks_of(values, starts)
+    is_one_way = _is_one_way(ticks)
+    leads_a_log = is_channel and j == 0 and not table.has_header and len(table.names) > 2
     is_named = is_named_for_time(table, j)
-    if is_channel and is_named and 0 < n_forward == len(steps):
+    if is_channel and is_named and is_one_way:
         return True
-    if len(steps) < (MIN_TICKS_OF_CHANNEL if is_channel else MIN_TICKS_OF_COLUMN):
+    if len(ticks) < (MIN_TICKS_OF_CHANNEL if is_channel else MIN_TICKS_OF_COLUMN):
         return False
-    is_one_way = n_forward >= ONE_WAY_SHARE * len(steps)
-    if is_one_way and (is_channel or is_named):
+    if is_one_way and (is_named or leads_a_log):
         return True
-    usual = median(steps)
-    n_steady = sum(abs(step - usual) <= usual / 2 for step in steps)
-    return (is_one_way or is_channel) and n_steady >= STEADY_SHARE * len(steps)
+    regular = [tick for tick in ticks if tick.is_regular]
+    if not (is_one_way or is_channel) or len(regular) < STEADY_SHARE * len(ticks):
+        return False
+    length = max(1, min(STRETCH, len(regular) // 4))
+    stretches = [regular[at : at + length] for at in range(0, len(regular) - length + 1, length)]
+    paces = [sum(t.step for t in each) / sum(t.n_rows for t in each) for each in stretches]
+    usual = median(paces)
+    n_steady = sum(abs(pace - usual) <= STEADY_PACE * usual for pace in paces)
+    return n_steady >= STEADY_SHARE * len(paces)
 
 
 def is_named_for_time(table: TextTable, j: int) -> bool:
@@ -143,19 +166,25 @@ def is_named_for_time(table: TextTable, j: int) -> bool:
 
 def is_sorted(table: TextTable, j: int) -> bool:
     """Whether a numeric column has many values, and hardly ever turns back."""
-    steps = _steps(table, j)
-    n_forward = sum(step > 0 for step in steps)
-    return len(steps) >= MIN_TICKS_OF_COLUMN and n_forward >= ONE_WAY_SHARE * len(steps)
+    ticks = ticks_of(read_quantities(table, j))
+    return len(ticks) >= MIN_TICKS_OF_COLUMN and _is_one_way(ticks)
 
 
-def _steps(table: TextTable, j: int, starts: Container[int] = ()) -> list[float]:
-    """The changes from row to row, signed so that most are positive: a log may be newest first."""
-    steps, earlier = [], None
-    for i, value in enumerate(read_quantities(table, j)):
+def _is_one_way(ticks: list[Tick]) -> bool:
+    return bool(ticks) and sum(tick.step > 0 for tick in ticks) >= ONE_WAY_SHARE * len(ticks)
+
+
+def ticks_of(values: Sequence[float | None], starts: Container[int] = ()) -> list[Tick]:
+    """The changes of value, signed so that most are positive: a log may be newest first."""
+    changes, earlier, since = [], None, 0
+    for i, value in enumerate(values):
         if i in starts:
             earlier = None
-        if value is not None:
-            if earlier is not None and value != earlier:
-                steps.append(value - earlier)
-            earlier = value
-    return steps if 2 * sum(step > 0 for step in steps) >= len(steps) else [-s for s in steps]
+        if value is not None and value != earlier:
+            if earlier is not None:
+                changes.append((value - earlier, i - since))
+            earlier, since = value, i
+    sign = 1 if 2 * sum(step > 0 for step, _ in changes) >= len(changes) else -1
+    forward = sorted(sign * step for step, _ in changes if sign * step > 0)
+    longest = PAUSE * forward[9 * (len(forward) - 1) // 10] if forward else 0
+    return [Tick(sign * step, n_rows, 0 < sign * step <= longest) for step, n_rows in changes]

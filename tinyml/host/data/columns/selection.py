@@ -8,7 +8,7 @@ from tinyml.base.estimator import CLASSIFIER, REGRESSOR
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.columns.decorations import split_cell
 from tinyml.host.data.columns.screening import is_clock, is_named_for_time, is_sorted, why_useless
-from tinyml.host.data.columns.values import is_numeric
+from tinyml.host.data.columns.values import is_numeric, read_quantities
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
@@ -89,7 +89,7 @@ def choose_inputs(
             inputs.append(j)
     doubtful = [j for j in inputs if j not in kept and is_numeric(table.column(j))]
     clocks = [] if table.sparse else _clocks(table, doubtful, are_channels, in_runs, starts)
-    if are_channels or len(clocks) < len(inputs):  # else it is the x of a curve
+    if len(clocks) < len(inputs):  # else it is the x of a curve, or a sensor that drifts
         left_out |= dict.fromkeys(clocks, CLOCK)
         inputs = [j for j in inputs if j not in clocks]
     _note_left_out(table, left_out)
@@ -113,7 +113,7 @@ def _clocks(
         j
         for j in places
         if (are_channels or in_runs or is_named_for_time(table, j))
-        and is_clock(table, j, are_channels, starts)
+        and is_clock(table, j, read_quantities(table, j), are_channels, starts)
     ]
 
 

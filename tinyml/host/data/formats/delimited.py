@@ -1,46 +1,52 @@
 """CSV and its kin, however a spreadsheet or a person saved them."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, pairwise
-from typing import NamedTuple
+from enum import Enum, auto
+from itertools import accumulate, pairwise
 
 from tinyml.core.spelling import is_missing, name_key
 from tinyml.host.data.columns.decorations import split_cell
 from tinyml.host.data.columns.notation import is_number
+from tinyml.host.data.formats.captures import sift
+from tinyml.host.data.formats.rows import SAMPLE_ROWS, FileRow, guess_separator, split_rows
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
 
-SEPARATORS = "\t;|, "  # a tie goes to the earlier one, since commas may be decimal marks
 REMARK_MARKS = ("#", "```")
-# The layout is guessed from this much of the file:
-SAMPLE_ROWS = 200
-SAMPLE_CHARACTERS = 1 << 16
 
 
-class FileRow(NamedTuple):
-    """A row that is not blank, and the number of the line on which it starts."""
+class Lines(Enum):
+    """What each line of a file holds."""
 
-    number: int
-    cells: list[str]
-    n_blanks: int  # the blank lines above it, from the top of the file
-
-    def width(self) -> int:
-        """How many cells it has, without the empty ones at the end."""
-        return max(j + 1 for j, cell in enumerate(self.cells) if cell)
+    EXAMPLES = auto()
+    SAMPLES = auto()  # of a recording, with any other lines among them
+    SIGNALS = auto()  # of any length
 
 
-def parse_delimited(source: str, text: str, header: bool | None, known: Sequence[str]) -> TextTable:
+def parse_delimited(
+    source: str, text: str, header: bool | None, known: Sequence[str], kind: Lines
+) -> TextTable:
     """With `header` None, guess whether there is one. `known` are names that mark a row as it."""
-    separator = _guess_separator(source, text)
+    separator = guess_separator(source, text, kind is Lines.SIGNALS)
     lines: list[FileRow] = []
-    for line in _split(source, text, separator):
+    for line in split_rows(source, text, separator):
         check_size(source, len(lines), len(line.cells))
         lines.append(line)
+    skipped: list[int] = []
+    if kind is Lines.SAMPLES:
+        lines, seen, skipped = sift(
+            lines, lambda row: _has_known_name(row, known), text[-1:] == "\n"
+        )
+        header = seen if header is None else header
     if not lines:
         raise ValueError(f"{source} is empty")
+
+    if kind is Lines.SIGNALS:
+        width = max(len(line.cells) for line in lines)
+        check_size(source, len(lines), width)
+        for line in lines:
+            line.cells.extend([""] * (width - len(line.cells)))
 
     start = _title_length(lines)
     has_row_names = header is not False and _has_row_names(source, text, lines, start, known)
@@ -59,6 +65,10 @@ def parse_delimited(source: str, text: str, header: bool | None, known: Sequence
     table = TextTable(source, names, has_header=header, separator=separator)
     if start:
         table.notes.append(f"skipped the title on line {lines[0].number}")
+    if skipped:
+        table.notes.append(
+            f"skipped the lines that are no whole samples: {len(skipped):,}, from line {skipped[0]}"
+        )
     if has_row_names:
         table.notes.append("left out the first column, which has no heading and names the rows")
 
@@ -78,43 +88,6 @@ def _blocks(rows: list[FileRow]) -> Iterator[int]:
     gaps = [later.n_blanks - earlier.n_blanks for earlier, later in pairwise(rows)]
     usual = min(gaps, default=0)
     return accumulate((gap > usual for gap in gaps), initial=0)
-
-
-def _split(source: str, text: str, separator: str) -> Iterator[FileRow]:
-    stripped = (line.strip(" \n") + "\n" for line in io.StringIO(text))
-    reader = csv.reader(stripped, delimiter=separator, skipinitialspace=True)
-    start, n_blanks = 1, 0
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield FileRow(start, cells, n_blanks)
-            else:
-                n_blanks += 1
-            start = reader.line_num + 1
-    except csv.Error:
-        raise ValueError(f"{source}, line {start}: a quote is never closed, or a cell is too long")
-
-
-def _guess_separator(source: str, text: str) -> str:
-    """The one that gives the most rows of one width, if those are over a third of the rows."""
-    sample_end = text.find("\n", SAMPLE_CHARACTERS)
-    sample = text if sample_end < 0 else text[: sample_end + 1]
-    best, most = "\t", 0
-    for separator in SEPARATORS:
-        try:
-            rows = [line.cells for line in islice(_split(source, sample, separator), SAMPLE_ROWS)]
-        except ValueError:
-            continue
-        if separator == " ":  # a last resort, and only among numbers, since text has spaces
-            ends_in_numbers = bool(rows) and any(map(is_number, rows[-1]))
-            if most or not ends_in_numbers:
-                continue
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        count = max(widths.values(), default=0)
-        if count > most and 3 * count > len(rows):
-            best, most = separator, count
-    return best
 
 
 def _title_length(lines: list[FileRow]) -> int:

@@ -2,10 +2,10 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import median, median_low
 
 from tinyml.core.hints import Label
 from tinyml.matrix import Matrix
@@ -13,11 +13,15 @@ from tinyml.host.data.columns.values import Key
 from tinyml.host.data.dataset import Dataset
 from tinyml.host.data.inputs import Sounds
 from tinyml.host.data.recipe import Recipe
+from tinyml.host.data.recordings.clocks import rates_of
+from tinyml.host.data.recordings.mending import mend_wild
+from tinyml.host.data.recordings.resampling import joined
 from tinyml.host.data.recordings.samples import Cuts, Recording, Samples, WindowShape, cut
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MIN_BLOCK_ROWS = 5  # blank lines that come more often than this are only a file's style
+MANY_CHANNELS = 12
 
 
 def recordings_of(
@@ -33,7 +37,8 @@ def recordings_of(
     file_starts: dict[str, int] = {}
     for (path, key, _, _), run in groupby(range(len(table.rows)), identity):
         stop = start + len(list(run))
-        recordings.append(Recording(start, stop, path, file_starts.setdefault(path, start), key))
+        first = file_starts.setdefault(path, start)
+        recordings.append(Recording(start, stop, path, range(start - first, stop - first), key))
         start = stop
     return recordings
 
@@ -68,23 +73,50 @@ def note_blank_lines(table: TextTable, recordings: list[Recording]) -> None:
         )
 
 
-def note_transposed(table: TextTable, recordings: list[Recording], n_channels: int) -> None:
-    """Arrays are often saved with a row for each channel."""
+def check_shape(table: TextTable, recordings: list[Recording], n_channels: int) -> None:
+    """Refuse what has a row for each channel or each signal, and not for each sample."""
     longest = max(recording.stop - recording.start for recording in recordings)
-    if not table.has_header and n_channels > 2 * longest:
-        table.notes.append(
-            f"the recordings have {n_channels:,} channels and at most {longest} samples; if each "
-            "row is a channel, save them transposed"
+    if not table.has_header and n_channels > max(2 * longest, MANY_CHANNELS):
+        raise ValueError(
+            f"{table.source} would have {n_channels:,} channels and at most {longest} samples; if "
+            "each line is a whole signal, pass --one-per-line CHANNELS; if it is a channel, save "
+            "the files transposed; if it is a sample, pass --no-header"
         )
 
 
-def cut_rows(rows: Dataset, recordings: list[Recording], window: WindowShape | None) -> Dataset:
-    """Each span takes the target and the group of its last sample. It has no features yet."""
-    cuts = cut(Samples(array("f", rows.X.data), rows.X.n_features), recordings, window)
-    ends = [span.stop - 1 for span in cuts.spans]
+def cut_rows(
+    table: TextTable,
+    rows: Dataset,
+    recordings: list[Recording],
+    taken: Container[int | None],
+    window: WindowShape | None,
+    garbled: float,
+    learns_rate: bool = False,
+) -> Dataset:
+    """The rows, mended and at the recipe's rate, as spans that have no features yet.
+
+    Each span takes the target and the group of its last sample. The columns that are `taken` are
+    no clocks, and `garbled` is for `mend_wild`.
+    """
+    values, width, recipe = array("f", rows.X.data), rows.X.n_features, rows.recipe
+    if wild := mend_wild(values, width, recordings, garbled):
+        table.notes.append(
+            f"held the last sample over those with values far out of range: {len(wild):,}, the "
+            f"first on line {table.lines[wild[0]]} of {table.origins[wild[0]].path}"
+        )
+    rates = rates_of(table, recordings, taken, recipe.rate)
+    if learns_rate and not recipe.rate and any(rates):
+        recipe.rate = float(f"{median_low(filter(None, rates)):.3g}")
+    parts = [
+        (each, Samples(values[each.start * width : each.stop * width], width, rate))
+        for each, rate in zip(recordings, rates)
+    ]
+    cuts = cut(*joined(parts, width, recipe.rate, table.notes), window)
+    file_starts = {each.path: each.start - each.in_file.start for each in recordings}
+    ends = [file_starts[each.path] + each.place(stop - 1) for _, stop, each in cuts.spans]
     y = [rows.y[end] for end in ends] if rows.y else []
     groups = [rows.groups[end] for end in ends] if rows.groups else []
-    return _with_cuts(replace(rows, y=y, groups=groups), cuts)
+    return _with_cuts(replace(rows, y=y, groups=groups, gaps=[]), cuts)
 
 
 def cut_sounds(

@@ -20,15 +20,10 @@ def features_of(stream: Stream, cuts: Cuts, progress: Callback | None = None) ->
     check_size(f"the table of the {cuts.things()}' features", len(cuts.spans), stream.n_outputs)
     X = Matrix(len(cuts.spans), stream.n_outputs)
     for span in cuts.spans:
-        X.append(row_of(stream, cuts.samples, span))
+        X.append(stream.summarise(cuts.samples.series(span.start, span.stop)))
         if progress:
             progress(len(X))
     return X
-
-
-def row_of(stream: Stream, samples: Samples, span: Span) -> list[float]:
-    """What the stream would give for these samples."""
-    return stream.summarise(samples.series(span.start, span.stop))
 
 
 class _Finder(Events):

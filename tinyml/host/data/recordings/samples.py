@@ -16,7 +16,7 @@ class Samples:
 
     values: "array[float] | array[int]"
     n_channels: int
-    rate: int | None = None  # as WAV files give it
+    rate: float | None = None  # of joined recordings, only if they are sound
 
     def __len__(self) -> int:
         return len(self.values) // self.n_channels
@@ -46,8 +46,12 @@ class Recording(NamedTuple):
     start: int
     stop: int
     path: str
-    file_start: int  # the number of its file's first sample
+    in_file: range  # its samples' numbers there, before any resampling
     key: Key = ()  # its values of --series and --group
+
+    def place(self, i: int) -> int:
+        """Where sample i lies in the file."""
+        return self.in_file.start + (i - self.start) * len(self.in_file) // (self.stop - self.start)
 
 
 class Span(NamedTuple):
