@@ -39,8 +39,11 @@ class Generator:
         """A real number strictly between 0 and 1."""
         return (self.draw() + 0.5) / SPAN
 
-    def shuffle(self, items: "Ints", count: int) -> None:
-        """Permute the first `count` items (Fisher and Yates), from the last one down."""
-        for i in range(count - 1, 0, -1):
+    def shuffle(self, items: "Ints", count: int, n_left: int = 1) -> None:
+        """Permute the first `count` items (Fisher and Yates), from the last one down.
+
+        It stops with `n_left` to go, so those after them are a draw without replacement.
+        """
+        for i in range(count - 1, n_left - 1, -1):
             j = self.below(i + 1)
             items[i], items[j] = items[j], items[i]

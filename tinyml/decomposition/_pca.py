@@ -150,10 +150,6 @@ class PCA(Transformer):
             found.append([mean + gap for mean, gap in zip(state.projection.centres, gaps)])
         return found
 
-    def get_feature_names_out(self, input_features: object = None) -> "list[str]":
-        """The names of the new features: "pca0", "pca1" and so on."""
-        return ["pca%d" % c for c in range(self._fitted().stage(Projection).n_outputs)]
-
     def _check_params(self) -> None:
         wanted = self.n_components
         is_share = is_number(wanted, 0, 1) and wanted not in (0, 1)

@@ -1,14 +1,21 @@
 """The isolation forest."""
 
 from tinyml.core.buffers import index_bytes, numbered, zeros
-from tinyml.core.params import check_flag, check_integer, check_seed, check_that, is_number
+from tinyml.core.params import (
+    check_flag,
+    check_integer,
+    check_off,
+    check_seed,
+    check_that,
+    is_number,
+)
 from tinyml.models.head import Head
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.solvers.trees.forest import grow_forest
 from tinyml.solvers.trees.isolation import LEEWAY, Isolation, isolation_bytes
-from tinyml.solvers.trees.samples import quantile
+from tinyml.solvers.trees.quantile import quantile
 from tinyml.base.estimator import DETECTOR, Learner
-from tinyml.base.families.trees import MAX_ESTIMATORS, at_most, check_count, check_off, mean_of
+from tinyml.base.families.trees import MAX_ESTIMATORS, at_most, check_count, mean_of
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
 

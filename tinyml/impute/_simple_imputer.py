@@ -9,7 +9,7 @@ from tinyml.ops.sorting import sort_rows
 from tinyml.models.cells import Code, Fill, as_cell
 from tinyml.models.encoding import Encoding, as_number
 from tinyml.models.raw_rows import NAN
-from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer
+from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,9 +118,7 @@ class SimpleImputer(TableTransformer):
             order = numbered(n)
             sort_rows(order, 0, n, present, 0, 1)
             return float(present[order[(n - 1) // 2]] + present[order[n // 2]]) / 2
-        counts: dict[Label, int] = {}
-        for cell in present:
-            counts[cell] = counts.get(cell, 0) + 1
+        counts = counted(present)
         commonest: Cell = min(counts, key=lambda cell: (-counts[cell], isinstance(cell, str), cell))
         return commonest
 

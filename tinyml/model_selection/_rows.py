@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Label
     from tinyml.base.inputs import Inputs
 
-
-if TYPE_CHECKING:
     _List = list[object]
 else:
     _List = object if IN_MONTY else list  # Monty has no subclasses of list, and no data frames
@@ -38,11 +36,9 @@ def _named_like(X: object, rows: "list[object]") -> "list[object]":
 def indexable(X: object) -> "Inputs":
     """A Matrix as it is, and anything else as a list."""
     rows, _ = sequence(X)
-    return (
-        rows
-        if rows is X and isinstance(rows, (Matrix, list))
-        else _named_like(X, list(plain(rows)))
-    )
+    if rows is X and isinstance(rows, (Matrix, list)):
+        return rows
+    return _named_like(X, list(plain(rows)))
 
 
 def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":

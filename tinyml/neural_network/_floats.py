@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Column, Label, Row, Table
+    from tinyml.core.hints import Column, Label, Row
     from tinyml.models.stage import Stage
     from tinyml.solvers.network import smooth
     from tinyml.base import inputs
@@ -124,8 +124,7 @@ def check_params(learner: "Network") -> None:
     """Floats honour them all."""
 
 
-def as_rows(X: "Table") -> Matrix:
-    return as_matrix(X)
+as_rows = as_matrix
 
 
 def working_bytes(learner: "Network", n: int, d: int, k: int) -> int:

@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Column, Ints, Label, Row, Table, Values
+    from tinyml.core.hints import Column, Ints, Label, Row, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.stage import Stage
@@ -164,8 +164,7 @@ class IntegerState(OnlineState):
         return change
 
 
-def as_rows(X: "Table") -> "Matrix":
-    return as_byte_matrix(X)
+as_rows = as_byte_matrix
 
 
 def check_params(learner: "Network") -> None:
@@ -194,17 +193,13 @@ def _stages(model: SummingModel, classes: "list[Label]") -> "list[Stage]":
     return [unit_rounding(model.n_inputs), model, Head(classes, SCORES, SOFTMAX)]
 
 
-def _bytes_of(X: "Matrix") -> "Ints":
-    return X.data  # type: ignore[return-value]
-
-
 def train(learner: "Network", X: "Matrix", y: "Column | None", progress: "Progress") -> State:
     classes, ids = encode(y, X.n_rows)
     model, losses = _fitted_model(learner, X, ids, len(classes), progress)
     state = State(_stages(model, classes))
     if learner.replay_size:  # rows to replay have to be taken while X is at hand
         state = opened = reopen(learner, state)
-        _fill(opened, _bytes_of(X), ids)
+        _fill(opened, X.data, ids)  # type: ignore[arg-type]  # X holds bytes
     state.attributes["n_iter_"], state.attributes["loss_"] = len(losses), losses[-1]
     state.curves = {"loss_curve_": losses}
     return state

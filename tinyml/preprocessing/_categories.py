@@ -7,7 +7,7 @@ from tinyml.core.params import check_limit, check_that, is_integer, is_number
 from tinyml.models.cells import as_cell, shown
 from tinyml.models.encoding import checked_cells
 from tinyml.models.raw_rows import NAN
-from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer
+from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +18,6 @@ if TYPE_CHECKING:
     from tinyml.base.state import State
 
 INFREQUENT = "infrequent_sklearn"  # scikit-learn's name for a column's rare categories together
-
-
-def counted(cells: "Iterable[Cell]") -> "dict[Cell, int]":
-    counts: dict[Cell, int] = {}
-    for cell in cells:
-        counts[cell] = counts.get(cell, 0) + 1
-    return counts
 
 
 def in_order(distinct: "Iterable[Label]", where: str) -> "list[Cell]":

@@ -57,11 +57,8 @@ def export_text(
             continue
         if parent != NO_PARENT:
             sign = "<=" if node == tree.links[parent] else "> "
-            test = "%s %s %s" % (
-                names[tree.features[parent]],
-                sign,
-                number % tree.thresholds[parent],
-            )
+            feature, threshold = names[tree.features[parent]], number % tree.thresholds[parent]
+            test = "%s %s %s" % (feature, sign, threshold)
             lines.append(indent * (depth - 1) + twig + test)
         if tree.features[node] != LEAF:
             if depth - 1 == max_depth:

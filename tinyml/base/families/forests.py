@@ -2,7 +2,7 @@
 
 from tinyml.core.delay import delayed
 from tinyml.core.labels import class_weights, encode
-from tinyml.core.params import check_choice, check_class_weight, check_flag
+from tinyml.core.params import check_choice, check_class_weight, check_flag, check_off
 from tinyml.models.head import SHARES, Head
 from tinyml.solvers.trees.bagging import Bagging, bagging_bytes
 from tinyml.solvers.trees.forest import grow_forest
@@ -11,7 +11,6 @@ from tinyml.base.families.trees import (
     Trees,
     at_most,
     check_count,
-    check_off,
     importances_of,
     mean_of,
     tree_targets,

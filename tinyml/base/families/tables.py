@@ -13,9 +13,9 @@ from tinyml.base.transformer import Transformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
-    from tinyml.core.hints import Cell, Column, Label, Table
+    from tinyml.core.hints import Cell, Column, Label, T, Table
     from tinyml.models.cells import Rule
     from tinyml.models.stage import Stage
 
@@ -25,6 +25,13 @@ MAX_CELLS = 1 << 26  # in one result of an encoder or a vectoriser
 def title(names: "Sequence[str]", j: int) -> str:
     """What a message calls column j."""
     return "column %r" % (names[j] if names else j)
+
+
+def counted(items: "Iterable[T]") -> "dict[T, int]":
+    counts: dict[T, int] = {}
+    for item in items:
+        counts[item] = counts.get(item, 0) + 1
+    return counts
 
 
 class RawTable:

@@ -6,9 +6,9 @@ from tinyml.core.buffers import SMALL_INT_MAX, packed
 from tinyml.core.delay import delayed
 from tinyml.core.params import (
     check_choice,
-    check_flag,
     check_integer,
     check_limit,
+    check_off,
     check_seed,
     check_that,
     is_integer,
@@ -94,11 +94,6 @@ def check_count(name: str, value: object, low: int, *also: "str | None") -> None
     is_fraction = isinstance(value, float) and is_number(value, 1e-9, 1)
     holds = is_fraction or is_integer(value, low, SMALL_INT_MAX)
     check_that(holds, name, value, "an integer from %d up or a fraction" % low, *also)
-
-
-def check_off(name: str, value: object) -> None:
-    check_flag(name, value)
-    check_that(not value, name, value, "False, the only value supported")
 
 
 def at_most(count: "int | float", whole: int) -> int:

@@ -14,7 +14,7 @@ from tinyml.core.params import (
 from tinyml.core.platform import ON_BOARD
 from tinyml.core.spelling import lower
 from tinyml.models.stage import MAX_WIDTH
-from tinyml.base.families.tables import TableTransformer, check_size, in_place_of_sparse
+from tinyml.base.families.tables import TableTransformer, check_size, counted, in_place_of_sparse
 from tinyml.base.state import State
 from tinyml.base.unsaved import Unsaved
 from tinyml.feature_extraction.text._tokens import (
@@ -237,10 +237,7 @@ class CountVectorizer(TableTransformer):
         return texts
 
     def _counts(self, terms: "list[str]") -> "dict[str, int]":
-        counts: dict[str, int] = {}
-        for term in terms:
-            counts[term] = 1 if self.binary else counts.get(term, 0) + 1
-        return counts
+        return counted(set(terms) if self.binary else terms)
 
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> State:
         texts, analyze = self._texts(X), self.build_analyzer()

@@ -1,6 +1,7 @@
 """Converting a whole scikit-learn estimator, step by step. scikit-learn is never imported."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from tinyml.core.hints import Label, Table
@@ -66,7 +67,8 @@ def _steps_of(estimator: Any) -> Iterator[Any]:
 
 def _converter_for(source: Any) -> Callable[[Any], Converted]:
     name = type(source).__name__
-    converters = {**CONVERTERS, **TABLE_CONVERTERS, "ColumnTransformer": _convert_columns}
+    converters = CONVERTERS | TABLE_CONVERTERS
+    converters["ColumnTransformer"] = partial(convert_columns, stages_of=_stages_of)
     if name not in converters or not type(source).__module__.startswith("sklearn."):
         raise Refusal("no counterpart")
     if not any(attribute.endswith("_") for attribute in vars(source)):
@@ -74,10 +76,6 @@ def _converter_for(source: Any) -> Callable[[Any], Converted]:
     if _has_several_labels(source):
         raise Refusal("several labels a row")
     return converters[name]
-
-
-def _convert_columns(source: Any) -> Converted:
-    return convert_columns(source, _stages_of)
 
 
 def _stages_of(transformer: Any) -> list[Stage]:

@@ -5,7 +5,6 @@ from math import log, sqrt
 from numbers import Integral
 from typing import Any
 
-from tinyml.core import distances
 from tinyml.core.activations import ACTIVATIONS
 from tinyml.core.buffers import packed, zeros
 from tinyml.core.kernels import KERNELS, Kernel
@@ -27,18 +26,7 @@ from tinyml.host.interop.sklearn_rows import dense
 from tinyml.host.interop.sklearn_trees import convert_trees
 from tinyml.naive_bayes._multinomial_nb import SMALL_ALPHA
 from tinyml.naive_bayes._naive_bayes import NEVER, log_prior
-
-METRICS = {
-    "euclidean": distances.EUCLIDEAN,
-    "l2": distances.EUCLIDEAN,
-    "manhattan": distances.MANHATTAN,
-    "cityblock": distances.MANHATTAN,
-    "l1": distances.MANHATTAN,
-    "chebyshev": distances.CHEBYSHEV,
-    "hamming": distances.HAMMING,
-    "minkowski": distances.MINKOWSKI,
-    "cosine": distances.COSINE,
-}
+from tinyml.neighbors._searches import METRICS
 
 
 def _plain(array: Any) -> Any:

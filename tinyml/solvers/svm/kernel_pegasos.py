@@ -83,12 +83,8 @@ class Budgeted:
 
     def _free_slot(self) -> int:
         """A vector whose coefficients are all zero: one not yet used, or one merged away."""
-        budget, coefs, masses, n_outputs = (
-            self.budget,
-            self.coefs,
-            self.masses,
-            self.model.n_outputs,
-        )
+        budget, n_outputs = self.budget, self.model.n_outputs
+        coefs, masses = self.coefs, self.masses
         sizes = [0] * max(n_outputs, 2)
         for light in range(budget):
             own = [coefs[at] for at in range(light, n_outputs * budget, budget)]

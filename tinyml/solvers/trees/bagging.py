@@ -44,9 +44,6 @@ class Bagging(Planter):
     def leaf(self, node: int) -> "Leaf":
         return self.splitter.leaf(self.grower.starts[node], self.grower.stops[node])
 
-    def is_done(self, n_trees: int) -> bool:
-        return n_trees == self.n_trees or self.grower.progress.stopped
-
     def _draw(self, generator: Generator) -> int:
         """Put a tree's rows first in the splitter's order. Returns how many differ."""
         order, copies = self.splitter.order, self.splitter.copies

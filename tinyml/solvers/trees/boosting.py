@@ -12,7 +12,6 @@ from tinyml.ops.vectors import scratch
 from tinyml.solvers.trees.binned_splits import BinnedSplitter, binned_splitter_bytes
 from tinyml.solvers.trees.forest import Planter, forest_bytes
 from tinyml.solvers.trees.growth import Grower, grower_bytes, most_leaves
-from tinyml.solvers.trees.samples import draw_to_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -127,7 +126,7 @@ class Boosting(Planter):
         loss, order, n_drawn = self.loss, self.splitter.order, self.n_drawn
         round_number, m = divmod(tree, loss.n_outputs)
         if m == 0:
-            draw_to_end(self.rows, self.n_taught, self.n_taught - n_drawn, self.generator)
+            self.generator.shuffle(self.rows, self.n_taught, n_drawn)
         copy(order, 0, self.rows, 0, n_drawn)
         if m == 0:
             loss.set_residuals(order, n_drawn)

@@ -19,6 +19,7 @@ class Planter:
     """Decides what each tree learns from, what its leaves say, and when there are enough."""
 
     grower: "Grower"
+    n_trees: int  # how many are enough, unless it has its own `is_done`
 
     def restart(self) -> None:
         """Go back to before the first tree. The same trees will follow."""
@@ -33,7 +34,7 @@ class Planter:
         raise NotImplementedError
 
     def is_done(self, n_trees: int) -> bool:
-        raise NotImplementedError
+        return n_trees == self.n_trees or self.grower.progress.stopped
 
     def importance_unit(self) -> float:
         """The gain that counts as 1 in the latest tree. By default all trees have an equal say."""

@@ -11,7 +11,6 @@ from tinyml.core.buffers import copy, index_bytes, index_type, view, zeros
 from tinyml.core.generator import Generator
 from tinyml.solvers.trees.forest import Planter, forest_bytes
 from tinyml.solvers.trees.growth import Grower, grower_bytes
-from tinyml.solvers.trees.samples import draw_to_end
 from tinyml.solvers.trees.splitting import Rules, Split, Splitter, splitter_bytes, threshold_between
 
 TYPE_CHECKING = False
@@ -48,8 +47,7 @@ class RandomSplitter(Splitter):
 
     def start_tree(self, generator: Generator) -> None:
         Splitter.start_tree(self, generator)
-        d = len(self.features)
-        draw_to_end(self.features, d, d - self.n_allowed, generator)
+        generator.shuffle(self.features, len(self.features), self.n_allowed)
 
     def _scan(self, start: int, stop: int, feature: int) -> "Split | None":
         """The first split is the only one tried, so this divides the rows at once."""
@@ -104,7 +102,7 @@ class Isolation(Planter):
             for at in range(self.n_drawn):
                 order[at] = self.generator.below(n)
         else:
-            draw_to_end(self.rows, n, self.n_drawn, self.generator)
+            self.generator.shuffle(self.rows, n, n - self.n_drawn)
             copy(order, 0, self.rows, n - self.n_drawn, self.n_drawn)
         self.grower.grow(self.n_drawn, self.generator)
 
@@ -112,6 +110,3 @@ class Isolation(Planter):
         grower = self.grower
         length = grower.depths[node] + usual_length(grower.stops[node] - grower.starts[node])
         return [length / usual_length(self.n_drawn)]
-
-    def is_done(self, n_trees: int) -> bool:
-        return n_trees == self.n_trees or self.grower.progress.stopped

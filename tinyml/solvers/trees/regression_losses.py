@@ -2,7 +2,7 @@
 
 from tinyml.core.buffers import view, zeros
 from tinyml.solvers.trees.boosting import Loss
-from tinyml.solvers.trees.samples import quantile
+from tinyml.solvers.trees.quantile import quantile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,18 +1,10 @@
-"""Drawing rows without replacement, and a quantile over some rows."""
+"""A quantile over some rows, for robust losses and for the share of outliers."""
 
 from tinyml.ops.sorting import sort_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.generator import Generator
     from tinyml.core.hints import Ints, Values
-
-
-def draw_to_end(rows: "Ints", stop: int, count: int, generator: "Generator") -> None:
-    """Move `count` of rows[:stop], chosen at random, to the end of that part (Fisher and Yates)."""
-    for at in range(stop - 1, stop - 1 - count, -1):
-        pick = generator.below(at + 1)
-        rows[at], rows[pick] = rows[pick], rows[at]
 
 
 def quantile(values: "Values", order: "Ints", start: int, stop: int, share: float) -> float:
