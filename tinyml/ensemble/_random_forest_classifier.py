@@ -32,7 +32,7 @@ class RandomForestClassifier(ClassTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = ClassTrees._PARAMS + FOREST_PARAMS
+    _PARAMS = ClassTrees._PARAMS + FOREST_PARAMS + ("class_weight",)
 
     def __init__(
         self,

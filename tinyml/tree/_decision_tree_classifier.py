@@ -28,7 +28,7 @@ class DecisionTreeClassifier(ClassTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = ClassTrees._PARAMS + ("splitter",)
+    _PARAMS = ClassTrees._PARAMS + ("class_weight", "splitter", "monotonic_cst")
 
     def __init__(
         self,

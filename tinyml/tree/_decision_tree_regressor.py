@@ -25,7 +25,7 @@ class DecisionTreeRegressor(RegressionTrees):
     monotonic_cst      only None
     """
 
-    _PARAMS = RegressionTrees._PARAMS + ("splitter",)
+    _PARAMS = RegressionTrees._PARAMS + ("splitter", "monotonic_cst")
 
     def __init__(
         self,

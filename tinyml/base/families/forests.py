@@ -31,7 +31,7 @@ else:  # a classifier needs the first two, and a regressor the last
     class_splits = delayed("tinyml.solvers.trees.class_splits")
     mean_splits = delayed("tinyml.solvers.trees.mean_splits")
 
-# The parameters that a forest has, and a single tree lacks:
+# A forest's parameters, besides those of all `Trees`:
 FOREST_PARAMS = (
     "n_estimators",
     "bootstrap",
@@ -40,13 +40,13 @@ FOREST_PARAMS = (
     "verbose",
     "oob_score",
     "warm_start",
+    "monotonic_cst",
 )
 
 
 class BaggedTrees(Trees):
     """A single tree is a forest of one, on all the rows."""
 
-    _PARAMS: "tuple[str, ...]" = Trees._PARAMS + ("monotonic_cst",)
     criterion: str
     bootstrap = False
     max_samples: "int | float | None" = None
@@ -73,7 +73,6 @@ class BaggedTrees(Trees):
 
 
 class ClassTrees(BaggedTrees):
-    _PARAMS: "tuple[str, ...]" = BaggedTrees._PARAMS + ("class_weight",)
     _ATTRIBUTES = ("feature_importances_", "n_classes_")
     classes_: "list[Label]"
     n_classes_: int
