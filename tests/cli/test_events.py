@@ -53,7 +53,8 @@ def test_files_series_and_blocks_give_the_same_model(tinyml):
     events()
     report = train(tinyml, "data", "--events", *FEW)
     assert (report["model"], report["feature_set"]) == ("ridge-classifier", ["stats", "kernels"])
-    assert (report["rows"], report["score"], report["notes"]) == (6, 1, [])
+    [note] = report["notes"]
+    assert (report["rows"], report["score"]) == (6, 1) and "only for the people" in note
     expected = to_dict(load("m.tml"))["stages"]
 
     rows = [(*sample, label, take) for label, take in TAKES for sample in event(label, take)]
@@ -113,14 +114,14 @@ def test_sound_gets_mel_frames_and_goes_to_a_bundle_in_blocks(tinyml):
     assert answers(tinyml, as_csv(blocks, "")) == ["high", "low"]  # the second exceeds 16 bits
 
 
-def hums(n, paces):
+def hums(n, paces, folder="data"):
     """Two pitches in much noise, at any phase and loudness. A pace is in radians a sample."""
-    chance = random.Random(0)
+    chance = random.Random(0 if folder == "data" else folder)
     for label, pace in zip("ab", paces):
         for take in range(6):
             phase, size = chance.uniform(0, 7), chance.uniform(1, 2)
             values = [size * math.sin(pace * t + phase) + chance.gauss(0, 2) for t in range(n)]
-            put(f"data/{label}/{take}.csv", as_csv([[round(x, 2)] for x in values], "x"))
+            put(f"{folder}/{label}/{take}.csv", as_csv([[round(x, 2)] for x in values], "x"))
 
 
 def test_long_vibrations_get_the_spectrum(tinyml):
@@ -133,7 +134,8 @@ def test_tune_takes_other_features_when_they_are_clearly_better(tinyml, monkeypa
     """With a single model to try, the search ends by itself, however slow the machine."""
     monkeypatch.setattr("tinyml.host.tuning.schedule.families_for", lambda *_: [Family("svc", {})])
     hums(256, (0.3, 0.6))
-    words = "data", "--window", 256, "--folds", 3, "--seconds", 600, "--test", "data"
+    hums(256, (0.3, 0.6), "later")
+    words = "data", "--window", 256, "--folds", 3, "--seconds", 600, "--test", "later"
     report = tinyml("tune", *words, "-o", "m.tml", "--json")
     assert report["features"] != ["stats"] and report["test_score"] > 0.9
     assert tinyml("info", "m.tml", "--json")["feature_set"] == report["features"]

@@ -1,4 +1,4 @@
-"""A score on noise is chance, or else comes with a note that says why it is not."""
+"""A score on noise is chance, however its rows or files were copied."""
 
 import random
 from pathlib import Path
@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from sklearn import model_selection as their_selection
 
+from tests.recordings import as_csv, put
 from tinyml.host.data import ColumnChoices, DataFile, rows_for_training
+from tinyml.host.training.copies import originals_of
 from tinyml.host.training.fitting import notes_of
 from tinyml.host.training.folds import folds_for
 from tinyml.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
@@ -35,8 +37,77 @@ def test_repeated_rows(tinyml, n_columns):
     write("p,q,r,y"[6 - 2 * n_columns :], rows * 3)
     report = train(tinyml, "--model", "tree")
     assert "repeat" in report["notes"][0]
-    if n_columns > 1:  # chance, give or take three deviations
-        assert abs(report["score"] - 0.5) < 3 * 0.5 / 80**0.5
+    assert abs(report["score"] - 0.5) < 3 * 0.5 / 80**0.5  # chance, give or take three deviations
+
+
+def test_near_copies_of_rows(tinyml):
+    noise = random.Random(0)
+    rows = [[*(noise.gauss(0, 1) for _ in range(6)), noise.choice("ab")] for _ in range(80)]
+    write("p,q,r,s,t,u,y", [[*(noise.gauss(x, 0.03) for x in row[:6]), row[6]] for row in rows * 3])
+    assert abs(train(tinyml, "--model", "knn")["score"] - 0.5) < 3 * 0.5 / 80**0.5
+
+
+@pytest.mark.parametrize("n_columns", [1, 2, 3, 8])
+def test_neighbours_are_no_copies(tinyml, n_columns):
+    noise = random.Random(n_columns)
+    rows = [[*(noise.gauss(9 * (i % 6), 1) for _ in range(n_columns)), i % 2] for i in range(300)]
+    write(",".join([*"abcdefgh"[:n_columns], "y"]), rows)
+    assert originals_of(dataset()) == list(range(300))
+
+
+COPIES = {
+    "exact": lambda rows, noise: rows,
+    "trimmed": lambda rows, noise: rows[7:],
+    "louder and noisy": lambda rows, noise: [[noise.gauss(2 * x, 0.1) for x in r] for r in rows],
+}
+
+
+def noise_twice(copy, takes):
+    noise = random.Random(0)
+    for label in "ab":
+        for take in range(takes):
+            rows = [[noise.gauss(0, 1), noise.gauss(0, 1)] for _ in range(120)]
+            put(f"data/{label}/{take}.csv", as_csv(rows))
+            put(f"data/{label}/{take} (1).csv", as_csv(COPIES[copy](rows, noise)))
+
+
+@pytest.mark.parametrize("copy", COPIES)
+@pytest.mark.parametrize("choices", [{"events": True}, {"window": 40}])
+def test_a_file_stays_with_its_copy(tinyml, copy, choices):
+    noise_twice(copy, takes=6)
+    data = rows_for_training(DataFile("data"), ColumnChoices(**choices), None)
+    takes = [path.replace(" (1)", "") for path in data.files]
+    for train_rows, test_rows in folds_for(data, None, 0).splits:
+        assert not {takes[i] for i in train_rows} & {takes[i] for i in test_rows}
+        assert len(train_rows) + len(test_rows) == len(takes)
+    copies, scope = data.notes
+    assert "12 recordings repeat" in copies and "only for the people" in scope
+
+
+def test_noise_saved_twice_scores_chance(tinyml):
+    noise_twice("exact", takes=15)
+    words = "data --events --features stats --model knn --set n_neighbors=1 -o m.tml --json"
+    assert abs(tinyml("train", *words.split())["score"] - 0.5) < 3 * 0.5 / 30**0.5
+
+
+def test_no_copy_is_learned_from_another_group_or_stretch(tinyml):
+    noise_twice("exact", takes=1)
+    file = DataFile("data")
+    data = rows_for_training(file, ColumnChoices(window=10), None)
+    for train_rows, test_rows in folds_for(data, None, 0).splits:
+        assert not {tuple(data.X[i]) for i in train_rows} & {tuple(data.X[i]) for i in test_rows}
+    data = rows_for_training(file._replace(group_pattern="(.*)"), ColumnChoices(window=10), None)
+    assert folds_for(data, None, 0) is None
+
+
+def test_tune_is_not_tested_on_copies_of_its_training_rows(tinyml):
+    noise = random.Random(0)
+    rows = [[noise.random(), noise.random(), "ab"[i % 2]] for i in range(50)]
+    write("p,q,y", rows[:40])
+    put("test.csv", as_csv(rows[25:], "p,q,y"))
+    words = "tune data.csv --target y --seconds 0 -o m.tml --test".split()
+    assert "test.csv: left out 15 rows" in tinyml(*words, "test.csv")
+    assert "tests nothing" in tinyml(*words, "data.csv", status=2)
 
 
 def test_rows_that_are_equal_by_chance_are_still_learned(tinyml):
@@ -47,8 +118,8 @@ def test_rows_that_are_equal_by_chance_are_still_learned(tinyml):
 def test_a_class_with_one_recording(tinyml):
     noise = random.Random(0)
     write("take,x,y", [(r, noise.gauss(r, 1), "aabbc"[r]) for r in range(5) for _ in range(50)])
-    [note] = train(tinyml, "--window", 10, "--series", "take", "--model", "tree")["notes"]
-    assert "optimistic" in note and "'c'" in note
+    report = train(tinyml, "--window", 10, "--series", "take", "--model", "tree")
+    assert "whole recordings" in report["validation"] and "'c' has only one" in report["notes"][0]
 
 
 def test_a_regression_is_tested_on_whole_recordings(tinyml):
@@ -109,10 +180,13 @@ def test_an_accuracy_that_the_commonest_class_explains(tinyml):
     assert "always answering 'ok' would score 0.9000" in train(tinyml)["notes"]
 
 
-def test_shuffled_windows_warn():
-    model = make_pipeline(WindowFeatures(1, 4, 1), KNeighborsClassifier(1))
-    with pytest.warns(RuntimeWarning, match="optimistic"):
-        cross_val_score(model, LEVELS[:20], [0] * 10 + [1] * 10, cv=KFold(2, shuffle=True))
+@pytest.mark.parametrize("cv", [None, KFold(5, shuffle=True, random_state=0)])
+def test_overlapping_windows_of_noise_score_chance(cv):
+    noise = random.Random(0)
+    X = [[noise.gauss(0, 1) for _ in range(3)] for _ in range(800)]
+    y = [t // 40 % 2 for t in range(800)]  # 20 stretches
+    model = make_pipeline(WindowFeatures(3, 30, 1), KNeighborsClassifier(1))
+    assert abs(sum(cross_val_score(model, X, y, cv=cv)) / 5 - 0.5) < 3 * 0.5 / 20**0.5
 
 
 def test_a_warning_of_every_fold_is_one_note_that_names_its_column(tinyml):

@@ -19,7 +19,9 @@ WINDOW = "--window", 24, "--model", "logistic", "-o", "m.tml"
 
 
 def train(tinyml, *words):
-    return tinyml("train", *(words or ["data"]), *WINDOW, "--json")
+    """The report, less the note that every score without groups has."""
+    report = tinyml("train", *(words or ["data"]), *WINDOW, "--json")
+    return report | {"notes": [note for note in report["notes"] if "for the people" not in note]}
 
 
 def numbers():
@@ -230,7 +232,7 @@ def test_a_column_that_repeats_the_label_is_left_out(tinyml):
     for label, period in PERIODS.items():
         put(f"data/{label}.csv", as_csv([(*row, period) for row in swing(label, 0)], "x,y,class"))
     report = tinyml("train", "data", "-o", "m.tml", "--json")
-    assert report["features"] == ["x", "y"] and "optimistic" in report["notes"][-1]
+    assert report["features"] == ["x", "y"] and "of the same files" in report["notes"][-1]
 
 
 def test_no_fold_splits_a_file(tinyml):

@@ -2,7 +2,6 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
-from tinyml.core.platform import warn
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
 from tinyml.base._clone import clone, is_estimator
@@ -10,7 +9,13 @@ from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.inputs import as_matrix
 from tinyml.model_selection._rows import indexable, listed, take
-from tinyml.model_selection._splitters import GroupKFold, GroupsOfEachClass, KFold, StratifiedKFold
+from tinyml.model_selection._splitters import (
+    GroupKFold,
+    GroupsOfEachClass,
+    KFold,
+    StratifiedKFold,
+    apart,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,6 +102,7 @@ class Folds:
         names = None if groups is None else listed(groups, n, "groups")
         self.learned: LearnedFeatures | None = None
         self.skips_first = False  # whether that step would take rows of features for raw ones
+        length = 0  # of the windows, if no groups keep those that overlap together
         if isinstance(first, StreamFeatures):
             first._check_params()
             if first._learns():
@@ -109,13 +115,17 @@ class Folds:
                 X, self.y, ends = cut(stream, X, self.y, classifies, names)
                 self.skips_first = stream.n_inputs == stream.n_outputs
             names = names and [names[i] for i in ends]
-            if hasattr(first, "step") and not names and getattr(cv, "shuffle", False):
-                warn("shuffled folds part windows of one recording, so the score is optimistic")
+            if hasattr(first, "step") and not names and len(ends) < n:
+                length = first.get_params()["length"]
+                if getattr(cv, "shuffle", False):  # every test window would lie between others
+                    cv = getattr(cv, "n_splits", None)
         self.square = getattr(final, "kernel", "") == "precomputed"
         self.X = _checked_rows(steps, X)
         if cv is None or isinstance(cv, (int, float, str)):
             cv = _usual_splitter(cv, classifies, names)
         self.splits = list(cv.split(indexable(X), self.y, names) if hasattr(cv, "split") else cv)
+        if length and hasattr(cv, "split"):
+            self.splits = [(apart(train, test, ends, length), test) for train, test in self.splits]
         if not self.splits:
             raise ValueError("cv has no folds; if it is an iterator, it may have been used up")
 

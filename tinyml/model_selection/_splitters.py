@@ -7,6 +7,8 @@ from tinyml.model_selection._rows import by_label, listed, seeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tinyml.core.hints import Column, Table
 
 
@@ -166,3 +168,16 @@ class LeaveOneGroupOut(KFold):
         members = by_label(names, order)
         self._count(len(members), "groups")
         return sorted(members, key=lambda rows: names[rows[0]])
+
+
+def apart(
+    train: "Sequence[int]", test: "Sequence[int]", times: "Sequence[int]", length: int
+) -> "list[int]":
+    """The training windows that share no sample with a test window. Each has a time in `times`."""
+    tested, at, kept = sorted([times[i] for i in test]), 0, []
+    for time, i in sorted([(times[i], i) for i in train]):
+        while at < len(tested) and tested[at] <= time - length:
+            at += 1
+        if at == len(tested) or tested[at] >= time + length:
+            kept.append(i)
+    return sorted(kept)

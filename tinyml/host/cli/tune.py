@@ -8,12 +8,13 @@ from tinyml.models.predictor import as_predictor
 from tinyml.host.cli import options, tune_report
 from tinyml.host.cli.console import Report, Status
 from tinyml.host.cli.scores import answers_of, baseline_of
-from tinyml.host.data import DataFile, Dataset, Targets, read_for_model, read_for_training
+from tinyml.host.data import Dataset, Targets, read_for_model, read_for_training
 from tinyml.host.data.recordings.feature_sets import FeatureSet, rivals_of
 from tinyml.host.files import check_distinct, check_output, write_file
 from tinyml.host.plot.front import score_against_size
 from tinyml.host.text import listed
 from tinyml.host.training.catalog import estimator_for
+from tinyml.host.training.copies import originals_of
 from tinyml.host.training.defaults import TypedOptions, with_usual_features
 from tinyml.host.training.fitting import PipelinePlan, with_stream
 from tinyml.host.training.folds import FoldPlan, folds_for
@@ -157,8 +158,23 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     estimator = estimator_for(name, {"n_neighbors": 1, "algorithm": "brute"}, seed=0)
     stand_in = with_stream(data, as_predictor(PipelinePlan(estimator, "none").fit(data.X, data.y)))
     stand_in.recipe_json = data.recipe.to_bytes()
-    file = DataFile(args.test, args.encoding, args.header, label_pattern=args.label_pattern)
-    return read_for_model(stand_in, file, args.target, Targets.REQUIRED)
+    file = options.data_file(args)._replace(path=args.test, more=())
+    return _unseen(read_for_model(stand_in, file, args.target, Targets.REQUIRED), data, args.test)
+
+
+def _unseen(test: Dataset, data: Dataset, name: str) -> Dataset:
+    """The test rows that are no copies of training rows. A note says whom they stand for."""
+    n, things = len(data.y), test.things()
+    fresh = [i for i, original in enumerate(originals_of(data, test)[n:]) if original >= n]
+    if not fresh:
+        raise ValueError(
+            f"all the {things} of {name} are in the training data, so it tests nothing"
+        )
+    if n_copies := len(test.y) - len(fresh):
+        test.notes.append(f"left out {n_copies:,} {things} that repeat the training data")
+    if known := sorted(" ".join(group) for group in set(test.groups) & set(data.groups)):
+        test.notes.append(f"training has {listed(known, 3)} too, so its score is not of new groups")
+    return test.only(fresh)
 
 
 def _score_on(test: Dataset, result: Result, metric: Metric) -> float:

@@ -1,10 +1,11 @@
 """`Dataset`: rows of numbers and their targets, ready for a model."""
 
+from array import array
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from tinyml.core.hints import Callback, Label
+from tinyml.core.hints import Callback, Label, T
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
 from tinyml.base.estimator import Estimator
@@ -44,6 +45,19 @@ class Dataset:
         assert self.cuts
         return replace(self, X=features_of(stream, self.cuts, progress), stream=stream)
 
+    def only(self, rows: Sequence[int]) -> "Dataset":
+        """These rows; or these spans, before they have features. Its gaps stay filled."""
+
+        def of(entries: list[T]) -> list[T]:
+            return [entries[i] for i in rows] if entries else []
+
+        part = replace(self, y=of(self.y), groups=of(self.groups), files=of(self.files), gaps=[])
+        if self.cuts:
+            part.cuts = replace(self.cuts, spans=of(self.cuts.spans))
+        else:
+            part.X = take(self.X, rows)
+        return part
+
     def filled_from(self, train: Sequence[int]) -> Matrix:
         """X as it would be if only these rows had been there to fill its gaps."""
         if not self.gaps:
@@ -69,6 +83,14 @@ class Dataset:
         if self.files:
             rows += f" from {len(set(self.files)):,} files"
         return f"{rows}, {self.X.n_features:,} features"
+
+
+def take(X: Matrix, rows: Sequence[int]) -> Matrix:
+    """A copy of these rows."""
+    values, width = array("f"), X.n_features
+    for i in rows:
+        values.extend(X.data[i * width : (i + 1) * width])
+    return Matrix(len(rows), width, _data=values)
 
 
 def dataset_of(

@@ -1,21 +1,18 @@
-"""Honest folds for a dataset: no group, recording or sample is on both sides of one."""
+"""Honest folds for a dataset: no group, recording, sample or copy is on both sides of one."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import replace
-from math import prod
 from typing import NamedTuple
 
 from tinyml.host.data import Cuts, Dataset
 from tinyml.host.text import listed
+from tinyml.host.training.copies import joined, originals_of, sharing
 from tinyml.model_selection import GroupKFold, KFold, LeaveOneGroupOut, StratifiedKFold
-from tinyml.model_selection._splitters import GroupsOfEachClass
+from tinyml.model_selection._splitters import GroupsOfEachClass, apart
 
 USUAL_COUNT = 5
 MAX_GROUPS_LEFT_OUT = 10  # more groups than this are dealt into folds
-MANY_REPEATS = 0.02  # the share of the rows from which repeats can move a score
-BEYOND_CHANCE = 10  # so many times more equal rows than the columns' values explain are copies
 
 
 class Fold(NamedTuple):
@@ -39,13 +36,13 @@ class FoldPlan(NamedTuple):
 def folds_for(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
     """Up to `count` folds, or by default the usual number. None if the rows are too few.
 
-    Whatever makes their score unfair goes into the dataset's notes.
+    The dataset's notes say what was kept together, and whom the score holds for.
     """
     if not data.y or count == 0:
         return None
     folds = _folds(data, count, seed)
     if folds and all(len({data.y[i] for i in split.train}) > 1 for split in folds.splits):
-        _note_repeats(data, folds)
+        _note_scope(data)
         return folds
     return None
 
@@ -58,91 +55,94 @@ def normal_folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None
 
 
 def _folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
+    """By the largest unit that there are enough of: groups, files, recordings, or else rows."""
+    originals = originals_of(data)
+    _note_copies(data, originals)
     if data.groups:
-        return _by_group(data, count)
+        return _without_copies(_by_group(data, count), originals)
     count = count or USUAL_COUNT
-    if folds := _by_file(data, count, seed):
-        return folds
+    units: dict[str, Sequence[Hashable]] = {"file": data.files}
     if data.cuts and data.cuts.window:
-        return _by_recording(data, data.cuts, count) or _by_time(data, data.cuts, count)
-    if len(set(data.files)) > 1 and len(set(data.files)) < len(data.files):
+        units["recording"] = [(span.recording.path, span.recording.key) for span in data.cuts.spans]
+    for unit, owners in units.items():
+        if folds := _by_owner(data, unit, _with_copies(owners, originals), count, seed):
+            return _without_copies(folds, originals)
+    if data.cuts and data.cuts.window:
+        _note_few(data, "recording", "" if data.files else ", and name them in --series")
+        return _by_time(data, data.cuts, originals, count)
+    if 1 < len(set(data.files)) < len(data.files):
+        _note_few(data, "file")
+    return _by_family(data, originals, count, shuffle=True, seed=seed)
+
+
+def _note_copies(data: Dataset, originals: list[int]) -> None:
+    n, things = len(originals), data.things()
+    if data.cuts:
+        n, things = len({span.recording for span in data.cuts.spans}), "recordings"
+    if n_copies := n - len(set(originals)):
         data.notes.append(
-            "the score may be optimistic: there are too few files of each class to leave whole "
-            f"ones out, so the folds test on other {data.things()} of the files that they train on"
+            f"{n_copies:,} {things} repeat an earlier one, exactly or nearly, so no fold learns "
+            "from a copy of what it tests"
         )
-    return _by_original(data, count, seed) or _by_row(data, count, shuffle=True, seed=seed)
 
 
-def _by_file(data: Dataset, count: int, seed: int) -> FoldPlan | None:
-    """Whole files; or None, if most classes are in only one."""
+def _note_few(data: Dataset, unit: str, advice: str = "") -> None:
+    data.notes.append(
+        f"there are too few {unit}s to leave whole ones out, so the score holds only for other "
+        f"{data.things()} of the same {unit}s; record more{advice}"
+    )
+
+
+def _note_scope(data: Dataset) -> None:
+    if data.cuts and not data.groups:
+        option = "--group-pattern REGEX" if data.files else "--group COLUMN"
+        data.notes.append(
+            f"the score holds only for the people and devices recorded; name them with {option} "
+            "to score on new ones"
+        )
+
+
+def _with_copies(owners: Sequence[Hashable], originals: list[int]) -> list[int]:
+    """Each row's owner, by number. Owners that copy each other count as one."""
+    numbers = joined(owners, [])
+    contents: dict[int, set[int]] = {}
+    for number, original in zip(numbers, originals):
+        contents.setdefault(number, set()).add(original)
+    return joined(numbers, sharing(contents))
+
+
+def _without_copies(folds: FoldPlan, originals: list[int]) -> FoldPlan:
+    """Drop the training rows that are copies of a test row."""
+    splits = []
+    for train, test in folds.splits:
+        tested = {originals[i] for i in test}
+        splits.append(Fold([i for i in train if originals[i] not in tested], test))
+    return folds._replace(splits=splits)
+
+
+def _by_owner(
+    data: Dataset, unit: str, owners: list[int], count: int, seed: int
+) -> FoldPlan | None:
+    """Whole files or recordings; or None, if most classes are in only one."""
     classes = [None] * len(data.y) if data.regression else data.y
-    pairs = list(dict.fromkeys(zip(data.files, classes)))
-    n_files = Counter(label for _, label in pairs)
-    lone = [label for label, n in n_files.items() if n == 1]
-    if not pairs or 2 * len(lone) >= len(n_files):
+    pairs = list(dict.fromkeys(zip(owners, classes)))
+    n_owners = Counter(label for _, label in pairs)
+    lone = [label for label, n in n_owners.items() if n == 1]
+    if not pairs or 2 * len(lone) >= len(n_owners):
         return None
     if lone:
         data.notes.append(
-            f"each of {listed(lone, 5)} has only one file, so the fold that tests it cannot "
+            f"each of {listed(lone, 5)} has only one {unit}, so the fold that tests it cannot "
             "learn it; record more"
         )
-    files = list(dict.fromkeys(data.files))
-    count = min(count, max(n_files.values()))
-    if len(pairs) > len(files):  # some file holds several classes
-        dealt = GroupsOfEachClass(count).split(data.X, data.y, data.files)
-        return FoldPlan(_splits(dealt), "of whole files")
-    splitter = StratifiedKFold(count, shuffle=True, random_state=seed)
-    tests = [test for _, test in splitter.split(pairs, [str(label) for _, label in pairs])]
-    splits = [_holding_out(data.files, {files[at] for at in test}) for test in tests]
-    return FoldPlan(splits, "of whole files")
-
-
-def _originals(data: Dataset) -> list[int]:
-    """For each row, the number of the first that has the same features and target."""
-    first: dict[tuple[object, ...], int] = {}
-    return [first.setdefault((*row, y), i) for i, (row, y) in enumerate(zip(data.X, data.y))]
-
-
-def _by_original(data: Dataset, count: int, seed: int) -> FoldPlan | None:
-    """Folds that keep copies of a row together; or None, if there are few copies.
-
-    Rows of a few coarse columns are equal by chance, as new rows will be. Those are no copies.
-    """
-    originals, n = _originals(data), len(data.y)
-    sizes = Counter(originals)
-    if n - len(sizes) < max(2, MANY_REPEATS * n):
-        return None
-    chance = prod(_chance_of_equal(column) for column in zip(*data.X))
-    if _chance_of_equal(originals) < BEYOND_CHANCE * chance:
-        return None
-    distinct = list(sizes)
-    folds = _by_row(replace(data, y=[data.y[i] for i in distinct]), count, shuffle=True, seed=seed)
-    if not folds:
-        return None
-    data.notes.append(
-        f"{n - len(sizes):,} {data.things()} repeat an earlier one, "
-        "so each is kept in that one's fold"
-    )
-    tests = [{distinct[at] for at in split.test} for split in folds.splits]
-    return FoldPlan([_holding_out(originals, test) for test in tests], folds.method)
-
-
-def _chance_of_equal(values: Sequence[float]) -> float:
-    """That two different rows have the same value."""
-    n = len(values)
-    return sum(count * (count - 1) for count in Counter(values).values()) / (n * (n - 1))
-
-
-def _note_repeats(data: Dataset, folds: FoldPlan) -> None:
-    originals, n_seen = _originals(data), 0
-    for split in folds.splits:
-        trained = {originals[i] for i in split.train}
-        n_seen += sum(originals[i] in trained for i in split.test)
-    if n_seen > max(2, MANY_REPEATS * len(originals)):
-        data.notes.append(
-            f"{n_seen:,} {data.things()} are repeated in another fold; "
-            "if they are copies, and not equal by chance, the score is optimistic"
-        )
+    count = min(count, max(n_owners.values()))
+    if len(pairs) > len(set(owners)):  # some owner holds several classes
+        splits = _splits(GroupsOfEachClass(count).split(data.X, data.y, owners))
+    else:
+        splitter = StratifiedKFold(count, shuffle=True, random_state=seed)
+        tests = [test for _, test in splitter.split(pairs, [str(label) for _, label in pairs])]
+        splits = [_holding_out(owners, {pairs[at][0] for at in test}) for test in tests]
+    return FoldPlan(splits, f"of whole {unit}s")
 
 
 def _holding_out(owners: Sequence[Hashable], held_out: Container[Hashable]) -> Fold:
@@ -169,58 +169,31 @@ def _by_group(data: Dataset, count: int | None) -> FoldPlan:
     return FoldPlan(_splits(pairs), "of whole groups")
 
 
-def _by_row(data: Dataset, count: int, shuffle: bool, seed: int = 0) -> FoldPlan | None:
-    """Each fold needs two targets to score, or else rows of the two largest classes."""
-    if data.regression:
-        most = len(data.y) // 2
-    else:
-        most = min(size for _, size in Counter(data.y).most_common(2))
+def _by_family(
+    data: Dataset, families: list[int], count: int, shuffle: bool, seed: int = 0
+) -> FoldPlan | None:
+    """Rows of one family go as one. A fold needs two targets, or the two largest classes."""
+    target_of = dict(zip(families, data.y))
+    dealt, y = list(target_of), list(target_of.values())
+    most = len(y) // 2 if data.regression else min(n for _, n in Counter(y).most_common(2))
     if most < 2:
         return None
     splitter_class = KFold if data.regression else StratifiedKFold
     splitter = splitter_class(min(count, most), shuffle=shuffle, random_state=seed)
-    method = "shuffled" if data.regression else "stratified"
-    return FoldPlan(_splits(splitter.split([[label] for label in data.y], data.y)), method)
+    tests = [test for _, test in splitter.split([[label] for label in y], y)]
+    splits = [_holding_out(families, {dealt[at] for at in test}) for test in tests]
+    return FoldPlan(splits, "shuffled" if data.regression else "stratified")
 
 
-def _by_recording(data: Dataset, cuts: Cuts, count: int) -> FoldPlan | None:
-    """Whole recordings, stratified; or None, if some class has too few of them."""
-    recording_of = [
-        ((span.recording.path, span.recording.key), None if data.regression else label)
-        for span, label in zip(cuts.spans, data.y)
+def _by_time(data: Dataset, cuts: Cuts, originals: list[int], count: int) -> FoldPlan | None:
+    """A copy's windows count as being at the same times as its original's."""
+    starts = [
+        cuts.spans[original].recording.start + span.start - span.recording.start
+        for span, original in zip(cuts.spans, originals)
     ]
-    recordings = list(dict.fromkeys(recording_of))
-    labels = [label for _, label in recordings]
-    most = min(Counter(labels).values())
-    if most < 2:
-        lone = [label for label, n in Counter(labels).items() if n == 1]
-        what = "there is" if data.regression else f"each of {listed(lone, 5)} has"
-        data.notes.append(
-            f"the score is optimistic: {what} only one recording, so the folds test on other "
-            "stretches of the recordings that they train on; record more"
-            + ("" if data.files else ", and name them in --series")
-        )
-        return None
-    tests = [test for _, test in StratifiedKFold(min(count, most)).split(recordings, labels)]
-    splits = [_holding_out(recording_of, {recordings[at] for at in test}) for test in tests]
-    return FoldPlan(splits, "of whole recordings")
-
-
-def _by_time(data: Dataset, cuts: Cuts, count: int) -> FoldPlan | None:
-    folds = _by_row(data, count, shuffle=False)
+    folds = _by_family(data, starts, count, shuffle=False)
     if not folds:
         return None
-    splits = [_without_overlap(split, cuts) for split in folds.splits]
-    return FoldPlan(splits, "stretches of time that share no sample")
-
-
-def _without_overlap(split: Fold, cuts: Cuts) -> Fold:
-    """Drop the training windows that share a sample with a test window."""
     length = cuts.usual_length()
-    test_starts = [cuts.spans[i].start for i in split.test]
-
-    def overlaps(start: int) -> bool:
-        nearest = bisect_left(test_starts, start - length + 1)
-        return nearest < len(test_starts) and test_starts[nearest] < start + length
-
-    return Fold([i for i in split.train if not overlaps(cuts.spans[i].start)], split.test)
+    splits = [Fold(apart(train, test, starts, length), test) for train, test in folds.splits]
+    return FoldPlan(splits, "stretches of time that share no sample")

@@ -1,15 +1,14 @@
 """Cross-validation: each row's prediction by a model that never saw it."""
 
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from tinyml.core.hints import Callback, Label
-from tinyml.matrix import Matrix
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.host.data import Dataset
+from tinyml.host.data.dataset import take
 from tinyml.host.training.fitting import PipelinePlan
 from tinyml.host.training.folds import FoldPlan
 from tinyml.host.training.metric import Answer, Metric
@@ -87,7 +86,7 @@ def cross_validate(
     for fold, split in enumerate(folds.splits):
         progress = progress_of(fold)
         rows = data.filled_from(split.train)
-        X = _take(rows, split.train)
+        X = take(rows, split.train)
         pipeline = plan.fit(X, [data.y[i] for i in split.train] if data.y else [], progress)
         floating.model = as_predictor(pipeline)
         if small:
@@ -97,10 +96,3 @@ def cross_validate(
                 outcome.answers[i] = metric.answer(outcome.model, rows[i])
                 progress(0)
     return Validation(floating, small)
-
-
-def _take(X: Matrix, rows: Iterable[int]) -> Matrix:
-    values, width = array("f"), X.n_features
-    for i in rows:
-        values.extend(X.data[i * width : (i + 1) * width])
-    return Matrix(len(values) // width, width, _data=values)
