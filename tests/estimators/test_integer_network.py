@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from tinyml.core.buffers import SMALL_INT_MAX
 from tinyml.ops import byte_layers
 from tinyml.solvers.network.byte_backprop import LearningNetwork
+from tinyml.solvers.network.stretching import Stretching
 from tests import runtimes
 from tests.benchmark import chip_network
 from tests.data import split
@@ -62,6 +63,23 @@ def test_the_defaults_learn_what_no_line_can():
     model = MLPClassifier(arithmetic="integer").fit(corners, [0, 1, 1, 0])
     assert model.predict(corners) == [0, 1, 1, 0]
     assert model.converged_ and model.loss_ == model.loss_curve_[-1] < model.loss_curve_[0]
+
+
+@pytest.mark.parametrize(
+    ("low", "others", "learn"),
+    [(0, 2, "fit"), (100, 2, "fit"), (0, 120, "fit"), (0, 2, "partial_fit")],
+)
+def test_it_learns_a_column_of_two_levels(low, others, learn):
+    rows = low + np.random.default_rng(0).integers(0, [2, *[others] * 5], (500, 6))
+    y = rows[:, 0]
+    model = getattr(network(max_iter=3), learn)(rows[:400], y[:400])
+    resumed = load(io.BytesIO(saved(model)), into=MLPClassifier())
+    assert model.score(rows[400:], y[400:]) == resumed.score(rows[400:], y[400:]) == 1
+    expected = [float_signals(model, row)[1][0] for row in rows[:5]]
+    assert model.decision_function(rows[:5]) == pytest.approx(expected, abs=0.05)
+    for each in (model, resumed):
+        each.partial_fit([[low + 3, -100, 0, 0, 0, 0], *rows[:9]], [low, *y[:9]])
+    assert saved(resumed) == saved(model)
 
 
 def test_a_step_follows_the_gradient():
@@ -193,7 +211,7 @@ def test_a_saved_weight_out_of_range_is_refused():
 
 
 def test_the_widest_sums_are_small_integers():
-    widest = LearningNetwork([8192, 1], 1)
+    widest = LearningNetwork([8192, 1], 1, Stretching(8192))
     widest.set_rate(1 << 30)
     assert widest.apply([-128] * 8192)[0] == 128 * 128 * 8191  # each weight starts at -128
     assert 2 * widest.largest_output() + 128 <= SMALL_INT_MAX

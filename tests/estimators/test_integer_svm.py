@@ -268,15 +268,28 @@ def test_the_command_trains_in_integers_and_so_does_its_bundle(tinyml, model, op
     assert retrained.score(X, y) > 0.9 and hasattr(retrained, "predict_quantized")
 
 
-@pytest.mark.parametrize("kernel", ["rbf", "poly", "sigmoid"])
-def test_rows_a_few_levels_apart_get_a_warning_whose_advice_works(kernel):
-    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1]
-    params = {"kernel": kernel, "C": 10, "coef0": 0.5}
-    with pytest.warns(RuntimeWarning, match="too few levels apart"):
-        integer_svc(**params).fit(X, y)
-    spread, _ = in_bytes(X, y)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        found = integer_svc(**params).fit(spread, y).decision_function(spread)
-    expected = svm.SVC(**params).fit(spread, y).decision_function(spread)
-    assert found == pytest.approx(expected, abs=0.05)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("kernel", "low", "n_levels"),
+    [
+        ("rbf", 0, 2),
+        ("rbf", -120, 4),
+        ("poly", 0, 2),
+        ("sigmoid", 0, 2),
+        ("linear", 0, 2),
+        ("linear", 100, 2),
+    ],
+)
+def test_narrow_rows_are_learned_as_in_floats(kernel, low, n_levels):
+    X = low + np.random.default_rng(0).integers(0, n_levels, (60, 6))
+    y = X[:, :3].sum(axis=1) > X[:, :3].sum(axis=1).mean()
+    params = {"kernel": kernel, "gamma": 0.05 if kernel == "sigmoid" else "scale"}
+    ours, theirs = integer_svc(**params).fit(X, y), svm.SVC(**params).fit(X, y)
+    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=0.05)
+    assert ours.intercept_ == pytest.approx(theirs.intercept_, rel=0.01, abs=0.05)
+    assert np.array_equal(list(ours.support_vectors_), X[ours.support_])
+
+
+def test_a_kernel_narrower_than_a_level_is_refused():
+    with pytest.raises(ValueError, match="gamma=1 is too large for integers"):
+        integer_svc(gamma=1).fit([[-100], [0], [1], [100]], [0, 0, 1, 1])

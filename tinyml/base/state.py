@@ -1,6 +1,5 @@
 """All that an estimator has learned. It is one object, so one assignment replaces it whole."""
 
-from tinyml.core.buffers import packed, zeros
 from tinyml.core.delay import delayed
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Model
@@ -11,13 +10,11 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from tinyml.core.hints import T, Values
-    from tinyml.models import rounding
     from tinyml.models.int8 import predictor as int8
     from tinyml.models.stage import Stage
 
     Buffers: TypeAlias = list[tuple[str, MutableSequence[Any]]]  # each with its typecode
 else:
-    rounding = delayed("tinyml.models.rounding")
     int8 = delayed("tinyml.models.int8.predictor")
 
 
@@ -27,11 +24,6 @@ def predictor_of(stages: "Sequence[Stage]") -> Predictor:
         if isinstance(stage, Model) and stage.integer:
             return int8.QuantizedPredictor(stages)
     return Predictor(stages)
-
-
-def unit_rounding(d: int) -> "rounding.Rounding":
-    """The rounding that leaves bytes as they are. In a file, an 8-bit model always follows one."""
-    return rounding.Rounding(zeros("f", d), packed("f", [1.0] * d))
 
 
 class State:

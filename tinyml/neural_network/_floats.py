@@ -177,7 +177,8 @@ def train(learner: "Network", X: Matrix, y: "Column | None", progress: Progress)
     return state
 
 
-def start(learner: "Network", d: int, k: int, classes: "list[Label]") -> FloatState:
+def start(learner: "Network", X: "Matrix", k: int, classes: "list[Label]") -> FloatState:
+    d = X.n_features
     state = FloatState(learner, d, k, classes)
     randomise(state.weights, learner._widths(d, k), state.network.activation, state.generator)
     return state

@@ -11,13 +11,14 @@ from tinyml.ops.twins import integer_ops
 from tinyml.models.head import SCORES, SOFTMAX, Head
 from tinyml.models.int8.limits import MAX_INPUTS, SummingModel
 from tinyml.models.int8.network import ByteNetworkModel
+from tinyml.models.rounding import Rounding
 from tinyml.models.stage import require
-from tinyml.solvers.network import byte_backprop
+from tinyml.solvers.network import byte_backprop, stretching
 from tinyml.solvers.network.byte_backprop import MAX_WEIGHT, WEIGHT_ONE, ZERO, LearningNetwork
 from tinyml.base.estimator import SET_ANEW
 from tinyml.base.inputs import as_byte_matrix
 from tinyml.base.online import OnlineState
-from tinyml.base.state import State, unit_rounding
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,16 +63,19 @@ class IntegerState(OnlineState):
 
     learner: "Network"
 
-    def __init__(self, learner: "Network", d: int, classes: "list[Label]") -> None:
-        k = len(classes)
-        self.network = LearningNetwork(learner._widths(d, learner._room(k)), outputs_for(k))
+    def __init__(
+        self, learner: "Network", rounding: stretching.Stretching, classes: "list[Label]"
+    ) -> None:
+        d, k = rounding.n_inputs, len(classes)
+        widths = learner._widths(d, learner._room(k))
+        self.network = LearningNetwork(widths, outputs_for(k), rounding)
         self.levels = zeros("b", d)
         self.row_types = (type(self.levels), list, tuple, type(view(self.levels, 0, 0)))
         self.ops = integer_ops("integer_io")
         self.rate = 0.0  # the `learning_rate_init` that the network has been given
         size = int(learner.replay_size)
         self.replay = byte_store.ByteStore(size, self.levels) if size else None
-        stages = _stages(self.network, classes)
+        stages = _stages(rounding, self.network, classes)
         OnlineState.__init__(self, learner, stages, k, learner.random_state, self.replay)
 
     def buffers(self) -> "Buffers":
@@ -189,14 +193,15 @@ def _whole_rate(rate: float) -> int:
     return int(rate * RATE_ONE + 0.5)
 
 
-def _stages(model: SummingModel, classes: "list[Label]") -> "list[Stage]":
-    return [unit_rounding(model.n_inputs), model, Head(classes, SCORES, SOFTMAX)]
+def _stages(rounding: Rounding, model: SummingModel, classes: "list[Label]") -> "list[Stage]":
+    return [rounding, model, Head(classes, SCORES, SOFTMAX)]
 
 
 def train(learner: "Network", X: "Matrix", y: "Column | None", progress: "Progress") -> State:
     classes, ids = encode(y, X.n_rows)
-    model, losses = _fitted_model(learner, X, ids, len(classes), progress)
-    state = State(_stages(model, classes))
+    rounding = stretching.for_rows(X)
+    model, losses = _fitted_model(learner, X, rounding, ids, len(classes), progress)
+    state = State(_stages(rounding, model, classes))
     if learner.replay_size:  # rows to replay have to be taken while X is at hand
         state = opened = reopen(learner, state)
         _fill(opened, X.data, ids)  # type: ignore[arg-type]  # X holds bytes
@@ -206,9 +211,14 @@ def train(learner: "Network", X: "Matrix", y: "Column | None", progress: "Progre
 
 
 def _fitted_model(
-    learner: "Network", X: "Matrix", ids: "Ints", k: int, progress: "Progress"
+    learner: "Network",
+    X: "Matrix",
+    rounding: stretching.Stretching,
+    ids: "Ints",
+    k: int,
+    progress: "Progress",
 ) -> "tuple[ByteNetworkModel, Values]":
-    network = LearningNetwork(learner._widths(X.n_features, k), outputs_for(k))
+    network = LearningNetwork(learner._widths(X.n_features, k), outputs_for(k), rounding)
     generator = Generator(learner.random_state)
     network.randomise(generator)
     rate = _whole_rate(learner.learning_rate_init)
@@ -224,14 +234,14 @@ def _fill(state: IntegerState, rows: "Ints", ids: "Sequence[int]") -> None:
         replay.fill(ids, len(state.predictor.classes_), lambda slot, i: replay.put(slot, rows, i))
 
 
-def start(learner: "Network", d: int, k: int, classes: "list[Label]") -> IntegerState:
-    state = IntegerState(learner, d, classes)
+def start(learner: "Network", X: "Matrix", k: int, classes: "list[Label]") -> IntegerState:
+    state = IntegerState(learner, stretching.for_first_row(X._row(0)), classes)
     state.network.randomise(state.generator)
     return state
 
 
 def reopen(learner: "Network", old: State) -> IntegerState:
-    new = IntegerState(learner, old.predictor.n_features_in_, old.predictor.classes_)
+    new = IntegerState(learner, stretching.like(old.stage(Rounding)), old.predictor.classes_)
     if not isinstance(old, IntegerState):
         new.network.thaw(old.stage(ByteNetworkModel))
         return new
@@ -251,7 +261,7 @@ def check_unchanged(learner: "Network", state: State) -> None:
 def online_bytes(learner: "Network", d: int, k: int) -> int:
     """The network, the rounding before it, two copies of a row, and the rows to replay."""
     widths = learner._widths(d, learner._room(k))
-    return byte_backprop.network_bytes(widths) + 10 * d + int(learner.replay_size) * (d + 6)
+    return byte_backprop.network_bytes(widths) + 13 * d + int(learner.replay_size) * (d + 6)
 
 
 def working_bytes(learner: "Network", n: int, d: int, k: int) -> int:
@@ -260,7 +270,7 @@ def working_bytes(learner: "Network", n: int, d: int, k: int) -> int:
     passes = byte_backprop.n_passes(n, int(learner.max_iter))
     solver = byte_backprop.network_bytes(widths) + byte_backprop.train_bytes(n, passes)
     replay = online_bytes(learner, d, k) if learner.replay_size else 0
-    return byte_backprop.frozen_bytes(widths) + 9 * d + max(solver, replay)
+    return byte_backprop.frozen_bytes(widths) + 12 * d + max(solver, replay)
 
 
 def real_weights(state: State, name: str) -> "list[object]":
@@ -269,13 +279,15 @@ def real_weights(state: State, name: str) -> "list[object]":
     model = state.stage(LearningNetwork).frozen() if online else state.stage(ByteNetworkModel)
     found: list[object] = []
     at = first = 0
+    rounding = state.stage(Rounding)  # which folds into the first layer
     for width, count in zip(model.widths, model.widths[1:]):
-        if name == "coefs_":
-            step = 1 / WEIGHT_ONE if at else model.unit
-            starts = range(at, at + width * count, width)
-            found.append([[model.weights[own + j] * step for own in starts] for j in range(width)])
-        else:
-            found.append([bias * model.unit for bias in model.biases[first : first + count]])
+        steps = [1 / WEIGHT_ONE] * width if at else [model.unit / s for s in rounding.scales]
+        starts = range(at, at + width * count, width)
+        weights = [[model.weights[own + j] * steps[j] for own in starts] for j in range(width)]
+        biases = [bias * model.unit for bias in model.biases[first : first + count]]
+        for centre, row in () if at else zip(rounding.centres, weights):
+            biases = [bias - centre * weight for bias, weight in zip(biases, row)]
+        found.append(weights if name == "coefs_" else biases)
         at += width * count
         first += count
     return found

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
         ) -> State: ...
 
         def start(
-            self, learner: "Network", d: int, k: int, classes: list[Label]
+            self, learner: "Network", X: Matrix, k: int, classes: list[Label]
         ) -> OnlineState: ...
 
         def reopen(self, learner: "Network", old: State) -> OnlineState: ...
@@ -182,7 +182,7 @@ class Network(OnlineLearner):
         return OnlineLearner._checked_rows(self, self._arithmetic().as_rows(X))
 
     def _start(self, X: "Inputs", k: int, classes: "list[Label]") -> "OnlineState":
-        return self._arithmetic().start(self, as_matrix(X).n_features, k, classes)
+        return self._arithmetic().start(self, as_matrix(X), k, classes)
 
     def _reopen(self, state: "State", just_loaded: bool) -> "OnlineState":
         return self._arithmetic().reopen(self, state)

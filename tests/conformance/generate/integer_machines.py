@@ -38,6 +38,9 @@ def add_outputs(add):
     case("balanced", "weights that balance the classes", {"class_weight": "balanced"}, X, y, X)
     X, y = integers(8, 0, 1, 4, 64), [0, 1, 0, 1]
     case("auto", "gamma from the width alone", {"gamma": "auto"}, X, y, X)
+    X, y = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), [0, 1, 1, 1]
+    case("flags", "a kernel too coarse for 0 and 1", {"C": 10}, X, y, X)
+    case("offset", "narrow rows far from 0", {"kernel": "linear", "C": 10}, X + 100, y, X + 100)
     X, y = [[0], [2]], [0, 1]
     case("bounded", "a bias with no free coefficient", {"kernel": "linear", "C": 0.25}, X, y, X)
     X, y = blobs(6, 18, 3, 1.5)

@@ -30,8 +30,15 @@ class IntegerNetwork(Learner):
             reach = (98304 if self.layers else 49152) // root if hidden else 0
             drawn = [below(self.source, 2 * reach + 1) for _ in range(n_units * width)]
             self.layers.append(Z + 256 * (np.reshape(drawn, (n_units, width)) - reach))
+        self.ends, self.gains = self.first_ranges(X.astype(int))
         self.R0 = math.floor(2**21 * self.params["learning_rate_init"] + 0.5)
         self.R = self.R0 >> 1
+
+    def first_ranges(self, X):
+        return np.ones_like(X[0]), np.full_like(X[0], 127 * (abs(X[0]).max() < 32))
+
+    def stretched(self, x):
+        return np.where(self.gains > 0, (2 * np.array(x) - self.ends) * self.gains, x)
 
     def held(self, name, values, low, high):
         self.met |= {f"least {name}"} if np.any(values < low) else set()
@@ -54,6 +61,9 @@ class IntegerNetwork(Learner):
         return (512 * (np.arange(len(scores)) == c) - shares)[-len(sums) :]
 
     def step(self, x, c):
+        shifts = abs(2 * x.astype(int) - self.ends)
+        self.gains = np.minimum(self.gains, 127 // np.maximum(shifts, 1))
+        x = self.stretched(x)
         errors, signals = self.errors(self.sums(x), c), self.signals(x)
         for depth in reversed(range(len(self.layers))):
             W, inputs = self.layers[depth], signals[depth]
@@ -86,6 +96,11 @@ class IntegerNetwork(Learner):
 
 class FittedNetwork(IntegerNetwork):
     """N6: its one batch is a fit."""
+
+    def first_ranges(self, X):
+        widths = np.ptp(X, axis=0)
+        gains = np.where((widths > 0) & (widths < 64), 127 // np.maximum(widths, 1), 0)
+        return X.min(axis=0) + X.max(axis=0), gains
 
     def take_rows(self, X, y):
         passes = min(max(20, math.ceil(2000 / len(X))), self.params["max_iter"])

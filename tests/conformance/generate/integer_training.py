@@ -34,7 +34,8 @@ def steps_of(script, seed, d, reach):
 
 def answers(network, rows):
     """Exact, since each output is an integer of under 24 bits, over 4096."""
-    sums = [network.sums(np.clip(np.floor(np.add(row, 0.5)), -128, 127)) for row in rows]
+    rows = [np.clip(np.floor(network.stretched(row) + 0.5), -128, 127) for row in rows]
+    sums = [network.sums(row) for row in rows]
     scores = [z if len(z) > 1 else np.r_[0, z][: len(network.classes)] for z in sums]
     labels = [network.classes[np.argmax(z)] for z in scores]
     return [labels, {"near": np.divide(sums, 4096), "within": 0}]
@@ -87,7 +88,10 @@ def add_weights(add):
         args = [pairs(params), None, repeated((part, 30))]
         add("weights", name, "N4", "each rounding", SPEC, args, expected)
     catches = "small sums, which round to the nearest"
-    case("small", "N3", catches, [8, 8], "abcabc" * 5, known="abc", reach=8)
+    steps = [[[32, 0, 0], "a"], *steps_of("abcabc" * 5, 0, 3, 8)]  # the first stops any stretching
+    params = INTEGER | {"hidden_layer_sizes": [8, 8]}
+    expected = [W.ravel() for W in IntegerNetwork(params).follow(list("abc"), steps).layers]
+    add("weights", "small", "N3", catches, SPEC, [pairs(params), list("abc"), steps], expected)
 
     def limit(name, catches, hidden, must, script="abc" * 12, d=4):
         case(name, "N5", catches, hidden, script, d=d, must=must, learning_rate_init=FAST)
@@ -258,6 +262,21 @@ def add_fits(add):
         add("fit", f"integer-{name}", "N6", catches, SPEC, args, answers(network, X[:8]))
 
 
+def add_narrow_columns(add):
+    params = {"hidden_layer_sizes": [], "learning_rate_init": 2**-6, "max_iter": 2}
+    X, y = [[0, 100, -63, -64, 5], [1, 103, 0, 0, 5], [1, 101, -9, -9, 5]], [0, 1, 0]
+    network, rows = FittedNetwork(params), [*X, [2, 0, 1, 1, 6]]
+    network.take(X, y)
+    args, catches = ["MLPClassifier", pairs(INTEGER | params), X, y, rows], "columns left narrow"
+    add("fit", "integer-narrow", "N10", catches, SPEC, args, answers(network, rows))
+
+    rows = [[0, 1, -31, 0], [1, 0, 0, 64], [0, 3, 0, 0], [1, 1, -64, 1], [0, 0, 1, 1]]
+    steps = [list(step) for step in zip(rows, "ababa")]
+    expected = answers(IntegerNetwork(params).follow(None, steps), rows)
+    args = ["MLPClassifier", pairs(INTEGER | params), None, steps, rows]
+    add("learn", "integer-narrow", "N10", "gains that never fall", SPEC, args, expected)
+
+
 def add_labels(add):
     params = {"hidden_layer_sizes": [], "learning_rate_init": 2**-6, "max_iter": 2}
     for number, (catches, labels) in enumerate(LABEL_ORDERS.items()):
@@ -280,6 +299,7 @@ def add_cases(suite):
         add_widest_gaps,
         add_answers,
         add_fits,
+        add_narrow_columns,
         add_labels,
     ):
         part(suite.of("integer-training").add)

@@ -8,7 +8,7 @@ from tinyml.core.params import check_integer, check_nonnegative, check_real, che
 from tinyml.solvers.svm.gram import RowGram
 from tinyml.base.estimator import Learner
 from tinyml.base.inputs import as_matrix, as_objects
-from tinyml.base.state import State, unit_rounding
+from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,8 +50,8 @@ class KernelState(State):
         self.support = support
         self.n_rows = gram.n_rows
         stages: list[Stage] = [self.model, head] if head else [self.model]
-        if self.model.integer:
-            stages.insert(0, unit_rounding(self.model.n_inputs))
+        if hasattr(gram, "rounding"):  # which an 8-bit model always follows
+            stages.insert(0, gram.rounding)
         State.__init__(self, stages, "" if support.converged else advice)
 
 

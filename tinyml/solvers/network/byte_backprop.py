@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tinyml.matrix import Matrix
     from tinyml.ops import byte_layers as ops
     from tinyml.models.stage import Record
+    from tinyml.solvers.network.stretching import Stretching
 else:
     ops = fastest("byte_layers")
 
@@ -63,15 +64,17 @@ class ByteLayer:
 class LearningNetwork(SummingModel):
     """An 8-bit network that can learn. It answers as `frozen()` does, and is saved as that.
 
-    The last of `widths` is the most outputs that it has room for.
+    The last of `widths` is the most outputs that it has room for. `stretching` is the stage
+    before it, which `step` applies by itself.
     """
 
     kind = ByteNetworkModel.kind
     changing = True  # its outputs come and go with the classes
     unit = 1 / (SIGNAL_ONE * WEIGHT_ONE)
 
-    def __init__(self, widths: "list[int]", n_outputs: int) -> None:
+    def __init__(self, widths: "list[int]", n_outputs: int, stretching: "Stretching") -> None:
         self.n_inputs = widths[0]
+        self.stretching = stretching
         self.layers = [ByteLayer(n_in, n_out) for n_in, n_out in zip(widths, widths[1:])]
         for below, above in zip(self.layers, self.layers[1:]):
             below.above, above.below = above, below
@@ -105,14 +108,16 @@ class LearningNetwork(SummingModel):
             gain = LATER_GAIN if depth else FIRST_GAIN
             layer.rate = min(max(rate * gain // (layer.width + 16), 1), MAX_RATE)
 
-    def apply(self, row: "Ints", at: int = 0) -> "Ints":
-        """The scores for the bytes from row[at] on."""
-        ops.widen(row, at, self.layers[0].inputs, self.n_inputs)
+    def apply(self, row: "Ints") -> "Ints":
+        ops.widen(row, 0, self.layers[0].inputs, self.n_inputs)
         return self._forward()
 
     def step(self, rows: "Ints", at: int, target: int) -> int:
         """Learn the bytes from rows[at] on. Returns the probability that their class had."""
-        chance = ops.output_errors(self.apply(rows, at), self.n_outputs, target, self.powers)
+        ops.widen(rows, at, self.layers[0].inputs, self.n_inputs)
+        if self.stretching.n_narrow:
+            self.stretching.stretch(self.layers[0].inputs)
+        chance = ops.output_errors(self._forward(), self.n_outputs, target, self.powers)
         if chance < CERTAIN:
             self._backward()
         return chance
