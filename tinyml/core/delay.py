@@ -23,6 +23,12 @@ _imported: "dict[str, object]" = {}  # unlike sys.modules, it holds only modules
 
 SMALL_HEAP = 196608  # with fewer bytes free, it matters where a module's objects land
 
+ABSENT = "no module named 'tinyml."  # how MicroPython's message starts
+MISMATCH = (
+    "the board's code does not match this model or program (%s): run `tinyml deploy` or "
+    "`tinyml bundle` for this model, with --learn if it learns or saves"
+)
+
 # An import within an import takes 900 bytes of a board's stack, of some 8,000. So the modules that
 # all models share, and all estimators, are imported one after another and from the bottom up.
 FOR_MODELS = ("tinyml.core.checks", "tinyml.ops.twins", "tinyml.models.predictor")
@@ -49,12 +55,14 @@ class _Importing:
             self.threshold = self.gc.threshold()
             self.gc.threshold(512)
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: object, __: object) -> None:
         if self.threshold is not None:
             self.gc.threshold(self.threshold)
         if self.lock:
             _Importing.thread = None
             self.lock.release()
+        if ON_BOARD and isinstance(error, ImportError) and str(error).startswith(ABSENT):
+            raise ImportError(MISMATCH % error)
 
 
 def import_module(name: str) -> "Any":

@@ -165,7 +165,7 @@ def _manifest(source: CheckedStream) -> "tuple[list[Record], list[tuple[int, int
         raise ValueError("not a tinyml model file")
     version = int.from_bytes(start[4:], "little")
     if version > VERSION:
-        raise ValueError("the model file needs a newer tinyml")
+        raise ValueError("the model file needs a newer tinyml: upgrade, or deploy it again")
     (n_words,) = source.array("H", 1)
     require(0 < n_words <= MAX_WORDS, "manifest")
     words = source.array("i", n_words)
