@@ -1,7 +1,7 @@
-"""Writes the recordings that docs/tutorial.md practises on, in the current folder.
+"""Writes the recordings that docs/tutorial.md practises on, in the folder that is named.
 
 They are simulated, and far tidier than a real hand, whistle or fan. The accelerometer takes 50
-samples a second, at 4,096 to a g.
+samples a second, at 4,096 to a g. With no argument, the folder is the current one.
 """
 
 import os
@@ -95,6 +95,12 @@ def write_fan(path, n, pace, rattle=0):
             )
 
 
+for folder in sys.argv[1:2]:
+    try:
+        os.mkdir(folder)
+    except OSError:  # it is there already, or else the next line says what is wrong
+        pass
+    os.chdir(folder)
 for name in KNOWN:
     for session in (1, 2, 3):
         write_takes("gestures/%s/%d.csv" % (name, session), name)

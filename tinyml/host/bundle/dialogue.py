@@ -94,6 +94,7 @@ class Dialogue:
     """The pieces of main.py that depend on what the model takes and gives."""
 
     handling: str = ""  # of a line
+    answer: str = ""  # the expression that is printed
     about: str = ""  # for the docstring
     constants: str = ""
     functions: str = ""
@@ -128,6 +129,7 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
     if teaches:
         _add_teaching(dialogue, fitted, in_blocks)
     answer = _with_fault(dialogue, fitted) if is_detector else _plain_answer(dialogue, fitted)
+    dialogue.answer = answer
     dialogue.handling += answering.format(row=row, answer=answer)
     return dialogue
 

@@ -13,22 +13,25 @@ from tinyml.host.bundle.dialogue import Dialogue, dialogue_for
 from tinyml.host.bundle.steps import plan_of, resumable_steps, sensor_step_of
 from tinyml.host.data import recipe_of
 from tinyml.host.data.recordings.extraction import shape_of
+from tinyml.host.data.recordings.feature_sets import is_sound
 from tinyml.modelfile import load, save
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
 
-MAIN = '''"""Reads comma-separated numbers, a line at a time, and prints the model's answers.
-
-Replace `lines` with your sensor.{about}
-"""
-
+OPENING = """\
 {standard_imports}
 
 from tinyml.modelfile import {verbs}
 {imports}
 {constants}FILE = globals().get("__file__", "").rpartition("main.")[0] + "model.tml"
 model = {loading}
-{extra}
+{extra}"""
+MAIN = '''"""Reads comma-separated numbers, a line at a time, and prints the model's answers.
+
+Replace `lines` with your sensor.{about}
+"""
+
+{opening}
 
 def lines():
     while True:
@@ -45,6 +48,27 @@ for line in lines():
     except (ValueError, MemoryError) as error:
         print("error:", error)
 '''
+SENSOR_MAIN = '''"""Prints the model's answers for the samples of sensor.py."""
+
+from sensor import samples
+
+{opening}
+
+{loop}
+'''
+FOR_EACH_ROW = """\
+for row in samples():
+    answer = model.predict_one(row)
+    print({answer})"""
+FOR_EACH_SAMPLE = """\
+for sample in samples():
+    answer = model.push(sample)
+    if answer is not None:
+        print({answer})"""
+FOR_EACH_BLOCK = """\
+for block in samples():
+    for answer in model.push_block(block):
+        print(answer)"""
 RETRAIN = '''
 
 def train(X, y):
@@ -79,6 +103,8 @@ class Program(NamedTuple):
 
     text: str
     modules: list[str]
+    opening: str  # the part of the text that loads `model`, and defines its helpers
+    answer: str  # the expression with which it prints an answer
     notes: Sequence[str] = ()
 
 
@@ -91,6 +117,15 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     if steps := resumable_steps(content):
         return _resuming(fitted, steps)
     return _retraining(fitted)
+
+
+def reading_sensor(fitted: Predictor, program: Program) -> str:
+    """The text of a main.py that opens the model in the same way, and reads a sensor.py."""
+    if not fitted.stream:
+        loop = FOR_EACH_ROW
+    else:
+        loop = FOR_EACH_BLOCK if is_sound(recipe_of(fitted).rate) else FOR_EACH_SAMPLE
+    return SENSOR_MAIN.format(opening=program.opening, loop=loop.format(answer=program.answer))
 
 
 def _resuming(fitted: Predictor, steps: list[type[Estimator]]) -> Program:
@@ -143,17 +178,16 @@ def _program(
 ) -> Program:
     verbs: list[Callable[..., object]] = [load, save] if for_learning else [load]
     used = [*for_learning, *dialogue.used]
-    text = MAIN.format(
+    opening = OPENING.format(
         standard_imports="\n".join(dialogue.standard_imports),
-        about=dialogue.about,
         verbs=", ".join(verb.__name__ for verb in verbs),
         imports=_imports(used),
         constants=dialogue.constants,
         loading=loading,
         extra=extra + dialogue.functions,
-        handle=dialogue.handling,
     )
-    return Program(text, [it.__module__ for it in (*verbs, *used)])
+    text = MAIN.format(about=dialogue.about, opening=opening, handle=dialogue.handling)
+    return Program(text, [it.__module__ for it in (*verbs, *used)], opening, dialogue.answer)
 
 
 def _call(step: Estimator) -> str:

@@ -8,7 +8,19 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from tinyml import __version__
-from tinyml.host.cli import bundle, conform, convert, evaluate, info, plot, predict, train, tune
+from tinyml.host.cli import (
+    bundle,
+    conform,
+    convert,
+    deploy,
+    evaluate,
+    info,
+    plot,
+    predict,
+    record,
+    train,
+    tune,
+)
 from tinyml.host.files import STANDARD_INPUT
 from tinyml.host.text import as_typed, printable
 
@@ -29,7 +41,7 @@ NAMING = (
     "positive",
 )
 # Each module has a SUMMARY, `add_arguments`, and `run`, which may return an exit status.
-COMMANDS = (train, predict, evaluate, info, tune, plot, convert, bundle, conform)
+COMMANDS = (record, train, predict, evaluate, info, tune, plot, convert, deploy, bundle, conform)
 
 
 class Parser(ArgumentParser):
@@ -40,7 +52,7 @@ class Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. The status is 2 for a user's mistake, and 1 for a port that fails."""
+    """Run a command. The status is 2 for a user's mistake, and 1 for a failed check."""
     _prepare_streams()
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))

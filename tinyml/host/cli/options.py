@@ -65,6 +65,13 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a .tml file")
 
 
+def add_board(parser: ArgumentParser, use_of_sensor: str) -> None:
+    """For a command that talks to a board."""
+    add = parser.add_argument
+    add("--port", help="such as /dev/ttyACM0 or COM3 (default: the only board on USB)")
+    add("--sensor", metavar="FILE", help=f"Python that defines samples(): {use_of_sensor}")
+
+
 def add_json(parser: ArgumentParser) -> None:
     """For a command that prints a report."""
     parser.add_argument("--json", action="store_true", help="print the report as JSON")

@@ -1,0 +1,139 @@
+"""Putting a model on a board: what may be replaced, whether it fits, and in what order."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tinyml.models.predictor import Predictor
+from tinyml.host.board.disk import RECORD, STAGE, Disk, Files, Record, digest_of, entries_of
+from tinyml.host.board.firmware import Firmware, firmware_of
+from tinyml.host.board.link import BoardError, Link
+from tinyml.host.board.payload import Payload, payload_for
+from tinyml.host.board.probes import Probe
+from tinyml.host.board.trial import Answer, Trial, run_trial
+from tinyml.host.bundle.folder import MODEL
+
+MAIN, SENSOR = "main.py", "sensor.py"
+UNCHANGED = "the board is as it was"
+SMALLER = "train a smaller model, as with --int8 or `tinyml tune --max-bytes`"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to deploy: a model with its file's content, and perhaps the source of a sensor.py."""
+
+    fitted: Predictor
+    content: bytes
+    sensor: bytes | None
+    learn: bool
+    force: bool
+    probes: list[Probe]
+    expected: list[Answer]  # for the probes
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of it."""
+
+    firmware: Firmware
+    trial: Trial
+    installed: bool
+    disk_used: int
+    disk_left: int
+    notes: list[str]
+
+
+def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome:
+    """Stage the files, try them, and install them if they pass. `show` is told what goes on."""
+    link.start_afresh()
+    firmware = firmware_of(link)
+    disk = Disk(link)
+    disk.clear_stage()
+    show("compiling")
+    recorded = disk.recorded()
+    payload = payload_for(
+        request.fitted,
+        request.content,
+        firmware,
+        learn=request.learn,
+        reads_sensor=request.sensor is not None or (SENSOR in recorded and disk.has(SENSOR)),
+    )
+    files = payload.files | ({} if request.sensor is None else {SENSOR: request.sensor})
+    notes = list(payload.notes)
+    if disk.has("lib/tinyml"):
+        notes.append("the board's /lib/tinyml is hidden by this model's own tinyml folder")
+    staged = _changes(disk, files, recorded, request.force, notes)
+    _check_room(disk, staged, payload, firmware)
+
+    total = sum(map(len, staged.values()))
+    try:
+        disk.stage(staged, lambda sent: show(f"copied {sent:,} of {total:,} bytes"))
+        show("trying the model on the board")
+        opening = _from_stage(payload.opening, staged)
+        trial = run_trial(link, opening, request.fitted, request.probes, request.expected)
+    except BoardError as error:
+        with suppress(OSError):
+            link.start_afresh()
+            Disk(link).clear_stage()
+        advice = f"; {SMALLER}" if "MemoryError" in str(error) else ""
+        raise ValueError(f"{error}, so {UNCHANGED}{advice}")
+
+    link.start_afresh()
+    disk = Disk(link)
+    installed = trial.passed or request.force
+    if installed:
+        disk.install(entries_of(staged))
+    else:
+        disk.clear_stage()
+    notes += [f"the board printed: {line}" for line in dict.fromkeys(link.printed)]
+    used, left = disk.bytes_for(files), disk.free_bytes()
+    return Outcome(firmware, trial, installed, used, left, notes)
+
+
+def _changes(disk: Disk, files: Files, recorded: Record, force: bool, notes: list[str]) -> Files:
+    """The files of the entries that are to be replaced, after their new record.
+
+    That keeps the digests of what they replace too, in case the power fails between two renames.
+    """
+    changes: Files = {}
+    record = dict(recorded)
+    for name, entry in entries_of(files).items():
+        # A save that was cut short leaves a model under another name.
+        path = f"{name}.new" if name == MODEL and not disk.has(name) else name
+        new, present = digest_of(entry), disk.digest(path)
+        is_known = present in (None, new, *recorded.get(name, ()))
+        is_work = not is_known and not disk.is_compiled(path)
+        if is_work and not force and name == MAIN:
+            notes.append(f"the board keeps your own {MAIN}; --force would replace it")
+            continue
+        if is_work and not force:
+            what = "may have learned there" if name == MODEL else "may be your work"
+            raise ValueError(
+                f"the board's {path} was not deployed as it is now, and {what}; keep a copy with "
+                f"`mpremote cp -r :{path} .`, and then replace it with --force"
+            )
+        record[name] = [new, present] if present and present in recorded.get(name, ()) else [new]
+        if present != new:
+            changes |= entry
+    return {RECORD: json.dumps(record).encode(), **changes}
+
+
+def _check_room(disk: Disk, staged: Files, payload: Payload, firmware: Firmware) -> None:
+    if payload.least_heap > firmware.free_heap:
+        raise ValueError(
+            f"the model and its code need at least {payload.least_heap:,} bytes of heap, and the "
+            f"board has {firmware.free_heap:,}; {SMALLER}"
+        )
+    needed, free = disk.bytes_for(staged), disk.free_bytes()
+    if needed > free:
+        raise ValueError(
+            f"the new files need {needed:,} bytes of the board's disk, beside any that they "
+            f"replace, and {free:,} are free; remove some with `mpremote rm -r`, or {SMALLER}"
+        )
+
+
+def _from_stage(opening: str, staged: Files) -> str:
+    """Code that opens the model from the staged entries, and from the disk's for the others."""
+    beside_model = f"{STAGE}/{MAIN}" if MODEL in staged else MAIN
+    return f"sys.path.insert(0, {STAGE!r})\n__file__ = {beside_model!r}\n{opening}"

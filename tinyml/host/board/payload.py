@@ -1,0 +1,60 @@
+"""Which files go to a board, and how a program there opens the model."""
+
+import os
+import shutil
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tinyml.models.predictor import Predictor
+from tinyml.host.board.firmware import Firmware
+from tinyml.host.board.link import GET_EXTRA
+from tinyml.host.bundle import micropython_bundle
+from tinyml.host.bundle.program import program_for, reading_sensor
+
+LEAST_CODE_HEAP = 30 * 1024  # what the smallest bundle's modules take, once they are loaded
+WORKINGS = """
+from tinyml.models.predictor import as_predictor
+
+def workings(row):
+    predictor = as_predictor(model)
+    features = predictor.features_of(row, 0)
+    return list(features), predictor.outputs_of(features)
+"""
+
+
+@dataclass(frozen=True)
+class Payload:
+    """`opening` is code that defines `model`, as main.py does, and `workings(row)`.
+
+    That gives the model's inputs and outputs. The model's file is sought beside `__file__`.
+    """
+
+    files: dict[str, bytes]
+    opening: str
+    least_heap: int
+    notes: Sequence[str]
+
+
+def payload_for(
+    fitted: Predictor, content: bytes, firmware: Firmware, *, learn: bool, reads_sensor: bool
+) -> Payload:
+    """A bundle of the model file's content, compiled for this board."""
+    march, version = firmware.march, firmware.mpy_version
+    bundle = micropython_bundle(
+        fitted, content, learn=learn, source=False, march=march, mpy_version=version
+    )
+    program = program_for(fitted, content, learn)
+    files = {name: code for name, code in bundle.files.items() if name != "manifest.py"}
+    if reads_sensor:
+        files["main.py"] = reading_sensor(fitted, program).encode()
+    least_heap = LEAST_CODE_HEAP + fitted.nbytes()
+    return Payload(files, program.opening + WORKINGS, least_heap, program.notes)
+
+
+def require_compiler() -> None:
+    """Have mpy-cross on the PATH. pip puts it beside the `tinyml` command, which need not be."""
+    if not shutil.which("mpy-cross"):
+        os.environ["PATH"] = os.environ.get("PATH", "") + os.pathsep + sysconfig.get_path("scripts")
+    if not shutil.which("mpy-cross"):
+        raise ValueError(f"this needs mpy-cross, so {GET_EXTRA}")
