@@ -253,4 +253,4 @@ def test_the_same_elsewhere(runtime, tmp_path):
 def test_a_board_loads_only_the_metric_that_it_asks_for(tmp_path):
     source = "import sys\nfrom tinyml.metrics import log_loss\nprint(*sys.modules)"
     loaded = [name for name in run("single", source, tmp_path).split() if "metrics." in name]
-    assert sorted(loaded) == ["tinyml.metrics._class_scores", "tinyml.metrics._log_loss"]
+    assert sorted(loaded) == ["tinyml.metrics._class_scores", "tinyml.metrics._losses"]

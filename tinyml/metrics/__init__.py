@@ -40,8 +40,7 @@ if TYPE_CHECKING or not ON_BOARD:
         roc_auc_score,
         roc_curve,
     )
-    from tinyml.metrics._errors import mean_absolute_error, root_mean_squared_error
-    from tinyml.metrics._log_loss import log_loss
+    from tinyml.metrics._losses import log_loss, mean_absolute_error, root_mean_squared_error
     from tinyml.metrics._precision_recall import (
         balanced_accuracy_score,
         f1_score,
@@ -62,13 +61,14 @@ else:
         f1_score="_precision_recall",
         get_scorer="_scorers",
         get_scorer_names="_scorers",
+        log_loss="_losses",
         make_scorer="_scorers",
-        mean_absolute_error="_errors",
+        mean_absolute_error="_losses",
         precision_recall_curve="_curves",
         precision_recall_fscore_support="_precision_recall",
         precision_score="_precision_recall",
         recall_score="_precision_recall",
         roc_auc_score="_curves",
         roc_curve="_curves",
-        root_mean_squared_error="_errors",
+        root_mean_squared_error="_losses",
     )

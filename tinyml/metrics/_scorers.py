@@ -10,11 +10,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from tinyml.core.hints import Column, Label, Scores, Table
-    from tinyml.metrics import _curves, _errors, _log_loss, _precision_recall
+    from tinyml.metrics import _curves, _losses, _precision_recall
 else:
     _curves = delayed("tinyml.metrics._curves")
-    _errors = delayed("tinyml.metrics._errors")
-    _log_loss = delayed("tinyml.metrics._log_loss")
+    _losses = delayed("tinyml.metrics._losses")
     _precision_recall = delayed("tinyml.metrics._precision_recall")
 
 
@@ -35,9 +34,9 @@ SCORERS: "dict[str, tuple[object, str, tuple[str, ...], dict[str, object]]]" = {
     "roc_auc": (_curves, "roc_auc_score", RANKS, {}),
     "roc_auc_ovo": (_curves, "roc_auc_score", CHANCES, {"multi_class": "ovo"}),
     "roc_auc_ovr": (_curves, "roc_auc_score", CHANCES, {"multi_class": "ovr"}),
-    "neg_log_loss": (_log_loss, "log_loss", CHANCES, {}),
-    "neg_mean_absolute_error": (_errors, "mean_absolute_error", LABELS, {}),
-    "neg_root_mean_squared_error": (_errors, "root_mean_squared_error", LABELS, {}),
+    "neg_log_loss": (_losses, "log_loss", CHANCES, {}),
+    "neg_mean_absolute_error": (_losses, "mean_absolute_error", LABELS, {}),
+    "neg_root_mean_squared_error": (_losses, "root_mean_squared_error", LABELS, {}),
     "neg_mean_squared_error": (scoring, "mean_squared_error", LABELS, {}),
     "r2": (scoring, "r2_score", LABELS, {}),
 }

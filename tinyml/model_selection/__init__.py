@@ -29,9 +29,9 @@ if TYPE_CHECKING or not ON_BOARD:
         KFold,
         LeaveOneGroupOut,
         StratifiedKFold,
+        TimeSeriesSplit,
     )
     from tinyml.model_selection._stratified_group_k_fold import StratifiedGroupKFold
-    from tinyml.model_selection._time_series_split import TimeSeriesSplit
     from tinyml.model_selection._train_test_split import train_test_split
 else:  # from the bottom up, since imports within imports would fill a board's stack
     delay_names(
@@ -42,6 +42,7 @@ else:  # from the bottom up, since imports within imports would fill a board's s
         LeaveOneGroupOut="_splitters",
         RandomizedSearchCV="_folds _trials _search _randomized_search_cv",
         StratifiedKFold="_splitters",
+        TimeSeriesSplit="_splitters",
         cross_val_score="_folds _trials _cross_validate",
         cross_validate="_folds _trials _cross_validate",
     )
