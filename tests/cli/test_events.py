@@ -87,6 +87,7 @@ def test_a_stream_gives_the_same_events_on_the_desktop_and_in_a_bundle(tinyml):
     for line, (start, end) in zip(found, [(80, 136), (216, 268)]):
         assert abs(int(line["start"]) - start) <= 8 and abs(int(line["end"]) - end) <= 8
     assert answers(tinyml, as_csv(samples, "")) == ["slow", "fast"]
+    assert predictions(tinyml, "stream.csv") == found  # it is too long to be one event
 
     put("cut.csv", as_csv(samples[:268]))  # the recording ends with the event
     assert predictions(tinyml, "cut.csv", "--stream")[-1]["end"] == "268"

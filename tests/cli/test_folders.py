@@ -255,11 +255,12 @@ def test_predict_places_each_window_of_a_sound(tinyml):
     assert lines[-1] == "data/1/2.wav,72,96,1"
 
 
-def test_blank_lines_that_seem_to_part_recordings_get_a_note(tinyml):
+def test_no_window_runs_across_a_blank_line_between_recordings(tinyml):
     blocks = [[(*row, label) for row in swing(label, take)] for label in PERIODS for take in (0, 1)]
     put("log.csv", "x,y,pace\n" + "\n".join(as_csv(block, "") for block in blocks))
-    note = train(tinyml, "log.csv", "--target", "pace")["notes"][0]
-    assert "in 2 places, as before line 51" in note and "--events" in note
+    n_windows = 4 * 3  # each block of 48 samples has windows at 0, 12 and 24
+    assert train(tinyml, "log.csv", "--target", "pace")["rows"] == n_windows
+    assert tinyml("evaluate", "m.tml", "log.csv", "--json")["rows"] == n_windows
 
 
 def test_false_alarms_are_counted_on_rows_that_were_held_out(tinyml):

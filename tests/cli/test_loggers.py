@@ -108,7 +108,14 @@ def test_a_model_remembers_the_decimal_mark_and_percent_signs(tinyml):
     model_of(tinyml, "x;p;label\n1.250;0,5%;big\n1,5;0,5%;small\n")
     Path("new.csv").write_text("x;p;label\n1.300;1;big\n")
     report = tinyml("evaluate", "m.tml", "new.csv", "--json")
-    assert report["score"] == 1 and "% signs in training" in report["notes"][0]
+    assert report["score"] == 1
+
+
+@pytest.mark.parametrize("then, now", [(["20%", "80%"], "0.8"), (["0.2", "0.8"], "80%")])
+def test_shares_are_not_taken_for_percentages(tinyml, then, now):
+    model_of(tinyml, "p,label\n{},small\n{},big\n".format(*then))
+    Path("new.csv").write_text(f"p,label\n{now},big\n")
+    assert "look like shares" in tinyml("evaluate", "m.tml", "new.csv", status=2)
 
 
 @pytest.mark.parametrize(

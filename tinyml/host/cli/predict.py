@@ -19,7 +19,7 @@ from tinyml.host.data.recordings.file_groups import groups_by_pattern
 from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.kinds import level_text
-from tinyml.host.text import listed, number_text
+from tinyml.host.text import number_text
 from tinyml.host.training.fitting import without_stream
 from tinyml.host.training.metric import check_probabilities
 
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_data(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     parser.add_argument(
-        "--stream", action="store_true", help="find the events in long recordings, as a board does"
+        "--stream", action="store_true", help="find events even in short recordings"
     )
     parser.add_argument(
         "--probabilities", action="store_true", help="add a column for each class's probability"
@@ -71,21 +71,22 @@ def _read(fitted: Predictor, args: Namespace) -> Dataset:
     data = read_for_model(fitted, options.data_file(args), args.target, Targets.IGNORED)
     if not (stream and data.cuts):
         return data
-    cuts = data.cuts
-    if isinstance(stream, Events) and args.stream:
-        found = [span for each in cuts.recordings for span in events_in(stream, cuts.samples, each)]
-        data.cuts = replace(cuts, spans=found)
-        if not found:
-            data.notes.append(f"no channel swings by over {level_text(stream)}, the trigger")
-    elif isinstance(stream, Events):
-        most = LONG_RECORDING * stream.length
-        if long := sorted({each.path for each in cuts.recordings if each.stop - each.start > most}):
-            data.notes.append(
-                f"a recording in {listed(long, 5)} is far longer than the examples, and is taken "
-                "as one event; --stream finds the events in it"
-            )
+    if isinstance(stream, Events):
+        data.cuts = _with_events_found(stream, data.cuts, args.stream, data.notes)
     with Status() as status:
         return data.through(stream, status.follow("making features"))
+
+
+def _with_events_found(stream: Events, cuts: Cuts, in_all: bool, notes: list[str]) -> Cuts:
+    """A recording that is far longer than an event can be is searched for events."""
+    most = 0 if in_all else LONG_RECORDING * stream.length
+    spans = []
+    for span in cuts.spans:
+        is_long = span.stop - span.start > most
+        spans += events_in(stream, cuts.samples, span.recording) if is_long else [span]
+    if not spans:
+        notes.append(f"no channel swings by over {level_text(stream)}, the trigger")
+    return replace(cuts, spans=spans)
 
 
 def _lines(data: Dataset, headings: Line, answers: list[Line]) -> Iterator[Line]:

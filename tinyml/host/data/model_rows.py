@@ -28,7 +28,7 @@ from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.recordings.cutting import (
     cut_rows,
     cut_sounds,
-    note_blank_lines,
+    has_long_blocks,
     recordings_of,
     require_spans,
 )
@@ -208,11 +208,9 @@ def _recordings(
         what = "each file" if table.several else "this"
         table.notes.append(f"there is no {recipe.series[0]!r} column, so {what} is one recording")
     is_named = bool(series) and not recipe.blocks and table.find(recipe.series[0]) is not None
-    by_blocks = bool(file.one_per_line) or not (window or is_named)
-    recordings = recordings_of(table, read_keys(table, series), classes, by_blocks)
-    if window and not series:
-        note_blank_lines(table, recordings)
-    return recordings
+    by_blocks = has_long_blocks(table, window) if window else not is_named
+    by_blocks |= bool(file.one_per_line)
+    return recordings_of(table, read_keys(table, series), classes, by_blocks)
 
 
 def _read_as_in_training(table: TextTable, recipe: Recipe, numeric: dict[int, str]) -> None:
@@ -225,11 +223,24 @@ def _read_as_in_training(table: TextTable, recipe: Recipe, numeric: dict[int, st
             strip_decoration(table, j, decoration)
             unexpected[name] = decoration
         if has_percents(table, j) != (name in recipe.percents):
-            where = "in training but not here" if name in recipe.percents else "here"
-            table.notes.append(
-                f"{name!r} has % signs {where}; 12% is read as 12, not 0.12, so check its scale"
-            )
+            _check_percents(table, j, recipe, name)
     note_decorations(table, unexpected)
+
+
+def _check_percents(table: TextTable, j: int, recipe: Recipe, name: str) -> None:
+    """Only one of the files has % signs. 12% is read as 12, so the other may not have 0.12."""
+    fills = [c.fill for c in recipe.columns if isinstance(c, NumericColumn) and c.name == name]
+    values = [abs(value) for value in map(table.number, table.column(j)) if value is not None]
+    if not (fills and fills[0] and values):
+        return
+    usual, largest = abs(fills[0]), max(values)
+    bare, signed = (largest, usual) if name in recipe.percents else (usual, largest)
+    if 0 < bare < 1 < signed:
+        where = "in training but not" if name in recipe.percents else "unlike in training,"
+        raise ValueError(
+            f"{name!r} has % signs {where} in {table.source}, and the bare numbers look like "
+            "shares; write 0.12 as 12%, or 12% as 0.12"
+        )
 
 
 def _find_target(table: TextTable, recipe: Recipe, name: str | None) -> int | None:

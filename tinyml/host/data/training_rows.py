@@ -36,7 +36,7 @@ from tinyml.host.data.recordings.cutting import (
     check_shape,
     cut_rows,
     cut_sounds,
-    note_blank_lines,
+    has_long_blocks,
     recordings_of,
     require_spans,
 )
@@ -185,7 +185,9 @@ def _from_table(
 
     recordings = []
     if choices.are_samples():
-        by_blocks = bool(file.one_per_line) or (choices.events and not choices.series)
+        window = choices.shape()
+        by_blocks = has_long_blocks(table, window) if window else not choices.series
+        by_blocks |= bool(file.one_per_line)
         keys = read_keys(table, series)
         recordings = recordings_of(table, keys, () if regression else y, by_blocks)
         if file.header is None:
@@ -219,8 +221,6 @@ def _from_table(
         return data
     if choices.events:
         check_events(table, recordings)
-    elif not choices.series:
-        note_blank_lines(table, recordings)
     taken, window = {target, *series, *inputs}, choices.shape()
     data = cut_rows(table, data, recordings, taken, window, GARBLED_IN_TRAINING, learns_rate=True)
     runs = [label for label, after in pairwise(() if regression else y) if label == after]

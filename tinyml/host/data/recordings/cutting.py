@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from statistics import median, median_low
 
 from tinyml.core.hints import Label
@@ -20,7 +20,6 @@ from tinyml.host.data.recordings.samples import Cuts, Recording, Samples, Window
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
-MIN_BLOCK_ROWS = 5  # blank lines that come more often than this are only a file's style
 MANY_CHANNELS = 12
 
 
@@ -59,18 +58,9 @@ def check_events(table: TextTable, recordings: list[Recording]) -> None:
         )
 
 
-def note_blank_lines(table: TextTable, recordings: list[Recording]) -> None:
-    """Windows run across blank lines, so say if those look like the ends of recordings."""
-    ends = {recording.start for recording in recordings}
-    pairs = enumerate(pairwise(table.origins), 1)
-    breaks = [i for i, (before, after) in pairs if before != after and i not in ends]
-    if breaks and MIN_BLOCK_ROWS * (len(breaks) + 1) <= len(table.rows):
-        first = breaks[0]
-        table.notes.append(
-            f"blank lines seem to part recordings in {len(breaks):,} places, as before line "
-            f"{table.lines[first]} of {table.origins[first].path}, but windows run across them; "
-            "name each recording in a --series column, or make each block an example with --events"
-        )
+def has_long_blocks(table: TextTable, window: WindowShape) -> bool:
+    """Whether blank lines end recordings. If they come within a window, they are a file's style."""
+    return median(Counter(table.origins).values() or [0]) >= window.length
 
 
 def check_shape(table: TextTable, recordings: list[Recording], n_channels: int) -> None:
