@@ -16,7 +16,7 @@ from tinyml.host.cli.console import Status, each_with_status, predict_with_statu
 from tinyml.host.data import Cuts, DataFile, Dataset, Targets, read_for_model
 from tinyml.host.data.recordings.extraction import events_in
 from tinyml.host.data.recordings.file_groups import groups_by_pattern
-from tinyml.host.data.recordings.file_labels import OUTLIER
+from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.kinds import level_text
 from tinyml.host.text import number_text

@@ -10,7 +10,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.cli.console import Report, Status, each_with_status
 from tinyml.host.data import Dataset
-from tinyml.host.data.recordings.file_labels import OUTLIER
+from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.text import grid, label_text, listed
 from tinyml.host.training.fitting import PipelinePlan, without_stream
 from tinyml.host.training.folds import FoldPlan
@@ -157,3 +157,13 @@ def report_outliers(
             f"False alarms on held-out normal {data.things()}: {rate:.1%}, "
             f"{n_alarms:,} of {len(data.X):,} ({method})"
         )
+
+
+def report_faults(report: Report, faults: Dataset, detector: Predictor) -> None:
+    """How many it catches of those that are labelled as faults, from which it did not learn."""
+    count, n_caught = len(faults.X), detector.predict(faults.X).count(OUTLIER)
+    report.fields |= {"normal": faults.recipe.normal, "faults": count, "faults_caught": n_caught}
+    report.lines.append(
+        f"It learned only from {listed(faults.recipe.normal, 5)}. Of the {count:,} other "
+        f"{faults.things()}, it catches {n_caught:,} ({n_caught / count:.1%})."
+    )

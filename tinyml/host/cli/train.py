@@ -1,6 +1,7 @@
 """The `train` command."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from tinyml.models.events import Events
 from tinyml.models.predictor import as_predictor
@@ -12,12 +13,14 @@ from tinyml.host.cli.scores import (
     details_of,
     never_found,
     note_majority,
+    report_faults,
     report_outliers,
 )
 from tinyml.host.data import Dataset, read_for_training
+from tinyml.host.data.faults import without_faults
 from tinyml.host.data.recordings.feature_sets import STATS
-from tinyml.host.data.recordings.file_labels import OUTLIER
 from tinyml.host.data.settings import Settings, parse_assignments
+from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.kinds import describe_trigger, trigger_fields
 from tinyml.host.text import printable
@@ -48,13 +51,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help=f"{', '.join(catalog.MODELS)} (default: one that suits the data)")
     add("--set", metavar="NAME=VALUE", action="extend", nargs="+", default=[], help="a parameter")
+    add(
+        "--normal",
+        metavar="LABEL",
+        action="extend",
+        nargs="+",
+        default=[],
+        help="the labels that a detector learns from; the others are faults",
+    )
     add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
     add("--resumable", action="store_true", help="let a board go on learning from the file")
 
 
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
-    data, plan = _prepare(args)
+    data, faults, plan = _prepare(args)
     name, role = data.recipe.model, catalog.role_of(plan.estimator)
     args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert
     if args.resumable and (args.int8 or not catalog.can_resume(plan.estimator)):
@@ -104,6 +115,8 @@ def run(args: Namespace) -> None:
         _report_validation(report, plan, validation)
     elif role == DETECTOR:
         report_outliers(report, data, model.predict(data.X).count(OUTLIER), n_alarms, folds)
+        if faults:
+            report_faults(report, faults.through(data.stream) if data.stream else faults, model)
     elif args.folds == 0 and args.metric:
         data.notes.append("with --folds 0 nothing is scored; give --metric to evaluate")
     elif args.folds != 0:
@@ -117,14 +130,22 @@ def run(args: Namespace) -> None:
     report.show(args.json)
 
 
-def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
-    """The rows and the learner. The recipe records what was chosen as if it had been typed."""
+def _prepare(args: Namespace) -> tuple[Dataset, Dataset | None, PipelinePlan]:
+    """The rows, a detector's faults, and the learner.
+
+    The recipe records what was chosen as if it had been typed.
+    """
     typed = parse_assignments(args.set)
     sensor_params, params = catalog.split_params(typed)
     name = catalog.model_name(args.model) if args.model else None
     check_output(args.output, *options.input_files(args.data, *args.more))
     role = catalog.role_of(catalog.estimator_for(name, params, args.seed)) if name else None
-    data = read_for_training(options.data_file(args), options.column_choices(args), role)
+    if args.normal and role != DETECTOR:
+        raise ValueError("--normal needs a detector, such as --model anomaly")
+    choices = replace(options.column_choices(args), normal=args.normal)
+    data, faults = read_for_training(options.data_file(args), choices, role), None
+    if role == DETECTOR:
+        data, faults = without_faults(data)
     asked = defaults.TypedOptions(
         args.features, args.magnitude, args.seed, role, args.resumable, sensor_params
     )
@@ -148,7 +169,7 @@ def _prepare(args: Namespace) -> tuple[Dataset, PipelinePlan]:
     implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
     data.recipe.model = name
     data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
-    return data, PipelinePlan(catalog.estimator_for(name, params, args.seed), args.scale)
+    return data, faults, PipelinePlan(catalog.estimator_for(name, params, args.seed), args.scale)
 
 
 def _report_stream(report: Report, data: Dataset) -> None:

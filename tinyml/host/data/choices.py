@@ -22,6 +22,7 @@ class ColumnChoices:
     features: tuple[str, ...] | None = None
     magnitude: str | None = None
     rate: float | None = None
+    normal: Sequence[str] = ()
 
     def check(self) -> None:
         """Raise ValueError for options that do not go together."""

@@ -38,6 +38,7 @@ from tinyml.host.data.recordings.file_labels import labels_for_model
 from tinyml.host.data.recordings.mending import GARBLED_IN_USE, hold_gaps
 from tinyml.host.data.recordings.samples import Recording, count_channels
 from tinyml.host.data.table import TextTable
+from tinyml.host.data.verdicts import NORMAL, OUTLIER, normal_by_words, verdicts
 from tinyml.host.text import listed
 
 
@@ -123,7 +124,7 @@ def _labels_of_files(
         return []
     classes = fitted.classes_ if fitted.head else None
     try:
-        return labels_for_model(content, file, recipe.label_pattern, classes)
+        return labels_for_model(content, file, recipe, classes)
     except ValueError:
         if targets is Targets.REQUIRED or file.label_pattern is not None:
             raise
@@ -182,7 +183,7 @@ def _from_table(
         if regression:
             y = read_numbers(table, target)
         else:
-            y = _read_classes(table, target, fitted.classes_)
+            y = _read_classes(table, target, fitted.classes_, recipe.normal)
         table.keep_rows([label is not None for label in y], f"with no {table.names[target]!r}")
         y = [label for label in y if label is not None]
 
@@ -255,10 +256,16 @@ def _find_target(table: TextTable, recipe: Recipe, name: str | None) -> int | No
     return None
 
 
-def _read_classes(table: TextTable, j: int, classes: list[Label]) -> list[Label]:
-    """The column's labels, spelled as the model spells them."""
+def _read_classes(table: TextTable, j: int, classes: list[Label], normal: list[str]) -> list[Label]:
+    """The column's labels, spelled as the model spells them. `normal` is from its recipe."""
     if not isinstance(classes[0], str):
-        return read_labels(table, j)
+        found = read_labels(table, j)
+        meant = normal_by_words(found, normal) if classes == [OUTLIER, NORMAL] else None
+        if meant is None and not normal:
+            return found
+        named = {*normal, *(meant or ())}
+        pairs = zip(found, verdicts(found, named))
+        return [None if label is None and "" not in named else verdict for label, verdict in pairs]
     spelling = {folded(label): label for label in classes}
     labels: list[Label] = []
     for cell, word in zip(table.column(j), read_words(table, j)):

@@ -45,6 +45,7 @@ class Recipe:
     aside: list[str] = field(default_factory=list)  # with --one-per-line, the columns named
     label_pattern: str = ""  # as --label-pattern gave it
     blocks: bool = False  # whether a blank line ends an event, although there is a `series`
+    normal: list[str] = field(default_factory=list)  # a detector's labels, if others were faults
 
     def features(self) -> list[str]:
         """The name of each number in a row."""
@@ -113,6 +114,7 @@ class Recipe:
             "aside": self.aside,
             "pattern": self.label_pattern,
             "blocks": self.blocks,
+            "normal": self.normal,
         }
         fields |= {name: value for name, value in style.items() if value}
         return json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
@@ -156,6 +158,7 @@ def _recipe_from_json(encoder: RowEncoder, fields: dict[str, Any]) -> Recipe:
         aside=[as_text(name) for name in fields.get("aside", [])],
         label_pattern=as_text(fields.get("pattern", "")),
         blocks=bool(fields.get("blocks")),
+        normal=[as_text(name) for name in fields.get("normal", [])],
     )
 
 

@@ -42,10 +42,11 @@ from tinyml.host.data.recordings.cutting import (
 )
 from tinyml.host.data.recordings.feature_sets import STATS, FeatureSet
 from tinyml.host.data.recordings.file_groups import add_groups
-from tinyml.host.data.recordings.file_labels import labels_for_training
+from tinyml.host.data.recordings.file_labels import labels_for_detector, labels_for_training
 from tinyml.host.data.recordings.mending import GARBLED_IN_TRAINING, hold_gaps
 from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import TextTable
+from tinyml.host.data.verdicts import NORMAL, OUTLIER, normal_in_column, verdicts
 from tinyml.host.text import listed
 
 
@@ -59,7 +60,7 @@ def rows_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
 def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) -> Dataset:
     """`role` is the chosen estimator's. With None, the target decides.
 
-    Windows and events have no features yet.
+    Windows and events have no features yet. A detector's y is NORMAL or OUTLIER, or is empty.
     """
     if file.one_per_line and not choices.window:
         choices = replace(choices, events=True)
@@ -85,7 +86,7 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
     data.recipe.label_pattern = file.label_pattern or ""
     require_spans(data)
     has_folders = bool(data.files and data.y) and not (data.recipe.target or file.label_pattern)
-    add_groups(data, file, by_folders=has_folders and not data.regression)
+    add_groups(data, file, by_folders=has_folders and not data.regression and role != DETECTOR)
     return data
 
 
@@ -111,11 +112,35 @@ def _from_sounds(
         )
     if named := choices.columns():
         raise ValueError(f"WAV files have no column {named[0]!r}; folders or names give the labels")
-    labels = labels_for_training(sounds, file, role)
     columns: list[Column] = [NumericColumn(str(c + 1), 0) for c in range(samples.n_channels)]
     recipe = Recipe(columns, rate=samples.rate)
+    if role == DETECTOR:
+        labels, recipe.normal = _judged(*labels_for_detector(sounds, file, choices.normal))
+        return cut_sounds(sounds, labels, recipe, False, choices.shape())
+    labels = labels_for_training(sounds, file, role)
     data = cut_sounds(sounds, labels, recipe, role == REGRESSOR, choices.shape())
     return _with_every_class(data, labels)
+
+
+def _judged(labels: Sequence[Label], normal: set[str]) -> tuple[list[Label], list[str]]:
+    """The verdict on each label, and the normal names; or neither, if there is no fault."""
+    found = verdicts(labels, normal)
+    return (found, sorted(normal)) if OUTLIER in found else ([], [])
+
+
+def _judged_rows(
+    table: TextTable, target: int | None, file: DataFile, asked: Sequence[str]
+) -> tuple[list[Label], list[str]]:
+    """The same for a table's rows: by its target, or else by its files."""
+    if target is not None:
+        labels = read_labels(table, target)
+        return _judged(labels, normal_in_column(labels, asked, table.notes))
+    if not (table.several or file.label_pattern):
+        if asked:
+            raise ValueError("--normal needs labels: from --target, or from folders")
+        return [], []
+    names, normal = labels_for_detector(table, file, asked)
+    return _judged(table.by_row(dict(zip(table.paths(), names))), normal)
 
 
 def _from_table(
@@ -128,7 +153,7 @@ def _from_table(
     if not table.rows:
         raise ValueError(f"{table.source} has a header but no rows")
 
-    learned = None if role == DETECTOR else target  # a detector only leaves the target out
+    learned = None if role == DETECTOR else target  # which tells a detector only its faults
     categorical |= table.nominal - {target}
     ignored = {table.place(name) for name in choices.ignore}
     used = {j: name for j, name in enumerate(table.names) if j not in {*series, *ignored}}
@@ -147,7 +172,7 @@ def _from_table(
         table.keep_rows(has_label, f"with no {table.names[learned]!r}")
         in_runs = MIN_RUN * len(list(groupby(labels))) <= len(labels)
     label_of: dict[str, Label] = {}
-    if target is None and by_files:
+    if target is None and by_files and role != DETECTOR:
         paths = table.paths()
         labels = labels_for_training(table, file, role)
         label_of = dict(zip(paths, labels))
@@ -166,8 +191,11 @@ def _from_table(
         table.keep_rows(has_features, "with no features")
 
     y: list[Label] = []
+    normal: list[str] = []
     regression = False
-    if learned is not None:
+    if role == DETECTOR:
+        y, normal = _judged_rows(table, target, file, choices.normal)
+    elif learned is not None:
         y = read_labels(table, learned, learned in categorical)
         regression = is_regression(y, role, table.names[learned])
         if regression:
@@ -194,8 +222,9 @@ def _from_table(
             check_shape(table, recordings, len(inputs))
         hold_gaps(table, inputs, recordings)
 
+    usual = [verdict == NORMAL for verdict in y] if normal else []
     recipe = Recipe(
-        columns=[learn_column(table, j, j in categorical) for j in inputs],
+        columns=[learn_column(table, j, j in categorical, usual) for j in inputs],
         target=None if target is None else table.names[target],
         series=[table.names[j] for j in series] if choices.are_samples() else [],
         layout=FileLayout(inputs, target, len(table.names)),
@@ -205,6 +234,7 @@ def _from_table(
         rate=choices.rate,
         aside=list(file.aside) if file.one_per_line else [],
         blocks=choices.events and bool(choices.group) and not choices.series,
+        normal=normal,
     )
     numeric = [j for j, column in zip(inputs, recipe.columns) if isinstance(column, NumericColumn)]
     if regression and learned is not None:
@@ -223,7 +253,7 @@ def _from_table(
         check_events(table, recordings)
     taken, window = {target, *series, *inputs}, choices.shape()
     data = cut_rows(table, data, recordings, taken, window, GARBLED_IN_TRAINING, learns_rate=True)
-    runs = [label for label, after in pairwise(() if regression else y) if label == after]
+    runs = [label for label, after in pairwise(() if regression or normal else y) if label == after]
     return _with_every_class(data, runs)  # a stray label is no class
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
@@ -40,11 +41,16 @@ class Gaps(NamedTuple):
                 values[i * width + j] = value
 
 
-def learn_column(table: TextTable, j: int, as_text: bool) -> Column:
-    """The encoding of a training column. A gap takes the mean, or the commonest category."""
+def learn_column(table: TextTable, j: int, as_text: bool, usual: Sequence[bool] = ()) -> Column:
+    """The encoding of a training column. A gap takes the mean, or the commonest category.
+
+    If some rows are marked as `usual`, the mean is theirs.
+    """
     name = table.names[j]
     if not as_text and is_numeric(table.column(j)):
-        values = [value for value in read_quantities(table, j) if value is not None]
+        cells = read_quantities(table, j)
+        values = [value for value in compress(cells, usual) if value is not None]
+        values = values or [value for value in cells if value is not None]
         mean = sum(values) / len(values)
         short = float(f"{mean:.6g}")  # which keeps the recipe small, unless it is far from 0
         close = abs(short - mean) <= 1e-3 * (max(values) - min(values))

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import folded
-from tinyml.base.estimator import DETECTOR, REGRESSOR
+from tinyml.base.estimator import REGRESSOR
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.inputs import Sounds
+from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.places import (
     Place,
     compile_pattern,
@@ -27,12 +28,18 @@ from tinyml.host.data.recordings.places import (
     top_of,
 )
 from tinyml.host.data.table import TextTable
+from tinyml.host.data.verdicts import (
+    NORMAL,
+    OUTLIER,
+    name_of,
+    normal_as_asked,
+    normal_by_words,
+    verdicts,
+)
 from tinyml.host.text import as_typed, listed
 
 OPTION = "--label-pattern"
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")  # but "007" is a name
-NORMAL, OUTLIER = 1, -1
-NORMAL_WORDS = frozenset(["normal", "ok", "good", "healthy"])
 # A pattern from a model's file is tried only if it is too simple to take long:
 MAX_PATTERN_LENGTH = 80
 MAX_OF_EACH = {"*+{": 3, "?": 4, "(": 3}
@@ -109,13 +116,8 @@ def _as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
 def labels_for_training(
     content: TextTable | Sounds, file: DataFile, role: int | None
 ) -> list[Label]:
-    """One for each file. A detector needs none."""
+    """One for each file."""
     paths, notes = content.paths(), content.notes
-    if role == DETECTOR:
-        folders = sorted({os.path.dirname(path) for path in paths})
-        if len(folders) > 1:
-            notes.append(f"a detector takes all its files as normal: those in {listed(folders, 5)}")
-        return []
     names = _names_for_training(content, file)
     if role == REGRESSOR:
         return _as_quantities(paths, names)
@@ -125,6 +127,30 @@ def labels_for_training(
         advice = "give each label a folder, or name a column with --target"
         raise ValueError("; ".join([fault, advice, *notes]))
     return labels
+
+
+def labels_for_detector(
+    content: TextTable | Sounds, file: DataFile, asked: Sequence[str]
+) -> tuple[list[str], set[str]]:
+    """Each file's name, at the first level that tells of faults; and the names that are normal."""
+    files, count = _Files(content, file), len(content.paths())
+    if file.label_pattern is not None:
+        readings = [files.by_pattern(file.label_pattern)]
+    else:
+        readings = [*map(files.by_level, levels_of(files.places)), files.by_level(None)]
+    readings = [names[:count] for names in readings]
+    if asked:
+        names = max(readings, key=lambda names: name_of(asked[0]) in map(name_of, names))
+        return names, normal_as_asked(names, asked)
+    for names in readings:
+        if (normal := normal_by_words(names)) is not None:
+            return names, normal
+    if len(folders := sorted({os.path.dirname(path) for path in files.paths})) > 1:
+        content.notes.append(
+            f"a detector takes all its files as normal: those in {listed(folders, 5)}; if some "
+            "are faults, name the others with --normal"
+        )
+    return readings[0], set(map(name_of, readings[0]))
 
 
 def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str]:
@@ -137,16 +163,19 @@ def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str
 
 
 def labels_for_model(
-    content: TextTable | Sounds, file: DataFile, stored_pattern: str, classes: list[Label] | None
+    content: TextTable | Sounds, file: DataFile, recipe: Recipe, classes: list[Label] | None
 ) -> list[Label]:
     """Each file's label as a model spells it. A regressor has no `classes`."""
     files = _Files(content, file)
     if file.label_pattern is not None:
         readings = [files.by_pattern(file.label_pattern)]
     else:
-        readings = list(_readings(files, stored_pattern, classes))
+        readings = list(_readings(files, recipe.label_pattern, classes))
     if classes is None:
         return _as_quantities(files.paths, files.of_those_read(readings[0]))
+    for names in readings if classes == [OUTLIER, NORMAL] else ():
+        if (normal := normal_by_words(names, recipe.normal)) is not None:
+            return verdicts(files.of_those_read(names), normal)
     for names in readings:
         if _count_known(classes, names):
             return _spelled_like(classes, files.of_those_read(names))
@@ -186,8 +215,6 @@ def _count_known(classes: list[Label], names: list[str]) -> int:
 
 
 def _spelled_like(classes: list[Label], names: list[str]) -> list[Label]:
-    if classes == [OUTLIER, NORMAL] and NORMAL_WORDS.intersection(map(folded, names)):
-        return [NORMAL if folded(name) in NORMAL_WORDS else OUTLIER for name in names]
     exact = {str(label): label for label in classes}
     loose = {folded(name): label for name, label in exact.items()}
     return [exact.get(name, loose.get(folded(name), _unseen(name, classes))) for name in names]
