@@ -58,6 +58,7 @@ def follow_tutorial(board, tinyml, monkeypatch, after_moving=lambda: None):
             case ["mpremote", "run", "teach.py"]:  # which is main.py by now
                 return move("lifts.csv")
             case ["mpremote", *words]:
+                board.stop_program()
                 subprocess.run(
                     [sys.executable, "-m", "mpremote", "connect", board.port, *words], check=True
                 )

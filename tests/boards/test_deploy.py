@@ -13,6 +13,7 @@ from tests.runtimes import program
 from tests.runtimes.serial_boards import UnixBoard
 from tinyml.host.board import link, payload
 from tinyml.host.bundle.compiler import Compiler
+from tinyml.host.cli import main
 from tinyml.linear_model import Ridge
 from tinyml.modelfile import save
 from tinyml.neighbors import KNeighborsClassifier
@@ -92,7 +93,7 @@ def test_one_model_replaces_another_whole(deploy, board):
 
 def test_work_on_the_board_is_replaced_only_by_force(deploy, board):
     (board.disk / "main.py").write_text("print('mine')")
-    deploy("line.tml")
+    assert "main.py is your own" in deploy("line.tml")
     assert board.output_after_reset() == "mine\n"
 
     learned = Path("m.tml").read_bytes()
@@ -105,6 +106,14 @@ def test_work_on_the_board_is_replaced_only_by_force(deploy, board):
 
     deploy("line.tml", "--force")
     assert float(board.output_after_reset(typed="0\n")) == pytest.approx(1)
+
+
+def test_a_sensor_is_tried_and_serves_later_models(deploy, board, capsys):
+    Path("probe.py").write_text("def samples():\n    yield [9, 9]\n")
+    main(["deploy", "line.tml", "--sensor", "probe.py", "--port", board.port])
+    assert "gives 2 numbers, and the model takes 1" in capsys.readouterr().err
+    deploy("m.tml")
+    assert board.output_after_reset() == "high\n"
 
 
 def test_a_wrong_twin_is_reported_and_not_installed(deploy, board, monkeypatch):
@@ -163,6 +172,12 @@ def test_without_a_board_or_the_extra(tinyml, board, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "mpremote.transport", None)
     assert ".[board]" in tinyml(*command, status=2)
     assert not Path("takes").exists()
+
+
+def test_without_a_compiler(deploy, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("sysconfig.get_path", lambda name: "absent")
+    assert "needs mpy-cross" in deploy("m.tml", status=2)
 
 
 def test_a_port_that_stays_silent(tinyml, board, monkeypatch):

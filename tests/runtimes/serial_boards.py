@@ -8,6 +8,7 @@ import os
 import pty
 import select
 import subprocess
+import time
 import tty
 from pathlib import Path
 
@@ -41,6 +42,9 @@ class SerialBoard:
         draft = self.folder / "draft.csv"
         draft.write_text("".join(f"{sample}\n" for sample in samples))
         draft.rename(self.folder / "movements.csv")
+
+    def stop_program(self):
+        """Press Ctrl-C until there is a prompt. mpremote presses it once, maybe too early."""
 
     def _switch_on(self):
         own_end, self._terminal = pty.openpty()
@@ -78,6 +82,7 @@ class Pico(SerialBoard):
     """See pico.mjs."""
 
     READS_TO_ANSWER = 100  # after the last sample
+    TIMEOUT = 600  # seconds
 
     def _command(self):
         if not (TOOLS / "pico/firmware.bin").exists():
@@ -91,12 +96,23 @@ class Pico(SerialBoard):
         self.feel(samples)
         (self.folder / "reads.txt").write_text("")
         self._switch_on()
-        printed = b""
+        printed, deadline = b"", time.monotonic() + self.TIMEOUT
         while len(self.read_times()) < len(samples) + self.READS_TO_ANSWER:
-            assert self._process.poll() is None and b">>> " not in printed, printed
-            if select.select([self._terminal], [], [], 0.2)[0]:
-                printed += os.read(self._terminal, 4096)
+            assert b">>> " not in printed and time.monotonic() < deadline, printed
+            printed += self._listen()
         return printed.decode().replace("\r\n", "\n")
+
+    def stop_program(self):
+        printed, deadline = b"", time.monotonic() + self.TIMEOUT
+        while b">>> " not in printed:
+            assert time.monotonic() < deadline, printed
+            os.write(self._terminal, b"\x03")
+            printed += self._listen()
+
+    def _listen(self):
+        assert self._process.poll() is None, "the Pico has stopped"
+        has_printed = select.select([self._terminal], [], [], 0.2)[0]
+        return os.read(self._terminal, 4096) if has_printed else b""
 
     def read_times(self):
         """When the sensor was read since that reset, in the chip's milliseconds."""

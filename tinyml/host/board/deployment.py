@@ -11,7 +11,7 @@ from tinyml.host.board.firmware import Firmware, firmware_of
 from tinyml.host.board.link import BoardError, Link
 from tinyml.host.board.payload import Payload, payload_for
 from tinyml.host.board.probes import Probe
-from tinyml.host.board.trial import Answer, Trial, run_trial
+from tinyml.host.board.trial import Answer, Trial, run_trial, sensor_trouble
 from tinyml.host.bundle.folder import MODEL
 
 MAIN, SENSOR = "main.py", "sensor.py"
@@ -39,6 +39,7 @@ class Outcome:
     firmware: Firmware
     trial: Trial
     installed: bool
+    program: str  # what its main.py does, in a few words
     disk_used: int
     disk_left: int
     notes: list[str]
@@ -52,18 +53,20 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
     disk.clear_stage()
     show("compiling")
     recorded = disk.recorded()
+    reads_sensor = request.sensor is not None or (SENSOR in recorded and disk.has(SENSOR))
     payload = payload_for(
-        request.fitted,
-        request.content,
-        firmware,
-        learn=request.learn,
-        reads_sensor=request.sensor is not None or (SENSOR in recorded and disk.has(SENSOR)),
+        request.fitted, request.content, firmware, learn=request.learn, reads_sensor=reads_sensor
     )
     files = payload.files | ({} if request.sensor is None else {SENSOR: request.sensor})
     notes = list(payload.notes)
     if disk.has("lib/tinyml"):
         notes.append("the board's /lib/tinyml is hidden by this model's own tinyml folder")
-    staged = _changes(disk, files, recorded, request.force, notes)
+    keeps_main = not request.force and _is_work(disk, MAIN, {MAIN: files[MAIN]}, recorded)
+    if keeps_main:
+        del files[MAIN]
+    if not request.force:
+        _refuse_to_lose_work(disk, files, recorded)
+    staged = _changes(disk, files, recorded)
     _check_room(disk, staged, payload, firmware)
 
     total = sum(map(len, staged.values()))
@@ -78,6 +81,8 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
             Disk(link).clear_stage()
         advice = f"; {SMALLER}" if "MemoryError" in str(error) else ""
         raise ValueError(f"{error}, so {UNCHANGED}{advice}")
+    if reads_sensor and (trouble := sensor_trouble(link, request.fitted)):
+        notes.append(f"{MAIN} cannot use {SENSOR}: {trouble}")
 
     link.start_afresh()
     disk = Disk(link)
@@ -88,32 +93,40 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
         disk.clear_stage()
     notes += [f"the board printed: {line}" for line in dict.fromkeys(link.printed)]
     used, left = disk.bytes_for(files), disk.free_bytes()
-    return Outcome(firmware, trial, installed, used, left, notes)
+    program = f"answers the samples of {SENSOR}" if reads_sensor else "answers typed lines"
+    if keeps_main:
+        program = "is your own, and stays; --force would replace it"
+    return Outcome(firmware, trial, installed, f"{MAIN} {program}", used, left, notes)
 
 
-def _changes(disk: Disk, files: Files, recorded: Record, force: bool, notes: list[str]) -> Files:
-    """The files of the entries that are to be replaced, after their new record.
+def _is_work(disk: Disk, path: str, entry: Files, recorded: Record) -> bool:
+    """Whether to replace what is at this path with this entry would lose something."""
+    known = (None, digest_of(entry), *recorded.get(path, ()))
+    return disk.digest(path) not in known and not disk.is_compiled(path)
+
+
+def _refuse_to_lose_work(disk: Disk, files: Files, recorded: Record) -> None:
+    for name, entry in entries_of(files).items():
+        # A save that was cut short leaves a model under another name.
+        path = f"{name}.new" if name == MODEL and not disk.has(name) else name
+        if _is_work(disk, path, entry, recorded):
+            what = "may have learned there" if name == MODEL else "may be your work"
+            raise ValueError(
+                f"the board's {path} was not deployed as it is now, and {what}; keep a copy with "
+                f"`mpremote cp -r :{path} .`, and then replace it with --force"
+            )
+
+
+def _changes(disk: Disk, files: Files, recorded: Record) -> Files:
+    """The files of the entries that differ from the board's, after their new record.
 
     That keeps the digests of what they replace too, in case the power fails between two renames.
     """
     changes: Files = {}
     record = dict(recorded)
     for name, entry in entries_of(files).items():
-        # A save that was cut short leaves a model under another name.
-        path = f"{name}.new" if name == MODEL and not disk.has(name) else name
-        new, present = digest_of(entry), disk.digest(path)
-        is_known = present in (None, new, *recorded.get(name, ()))
-        is_work = not is_known and not disk.is_compiled(path)
-        if is_work and not force and name == MAIN:
-            notes.append(f"the board keeps your own {MAIN}; --force would replace it")
-            continue
-        if is_work and not force:
-            what = "may have learned there" if name == MODEL else "may be your work"
-            raise ValueError(
-                f"the board's {path} was not deployed as it is now, and {what}; keep a copy with "
-                f"`mpremote cp -r :{path} .`, and then replace it with --force"
-            )
-        record[name] = [new, present] if present and present in recorded.get(name, ()) else [new]
+        new, present = digest_of(entry), disk.digest(name)
+        record[name] = [new, *(old for old in recorded.get(name, ()) if old == present != new)]
         if present != new:
             changes |= entry
     return {RECORD: json.dumps(record).encode(), **changes}

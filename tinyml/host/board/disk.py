@@ -86,6 +86,7 @@ class Disk:
 
     def __init__(self, link: Link) -> None:
         self._link = link
+        self._digests: dict[str, str | None] = {}
         link.run(ON_BOARD)
 
     def clear_stage(self) -> None:
@@ -97,8 +98,10 @@ class Disk:
         return bool(self._link.ask(f"mode({path!r})"))
 
     def digest(self, entry: str) -> str | None:
-        """None if there is no such entry."""
-        return str(self._link.ask(f"digest({entry!r})")) if self.has(entry) else None
+        """That of an entry as it was when first asked for, or None if there was none."""
+        if entry not in self._digests:
+            self._digests[entry] = self._link.ask(f"digest({entry!r})") if self.has(entry) else None
+        return self._digests[entry]
 
     def is_compiled(self, entry: str) -> bool:
         """Whether it holds only .mpy files, which nobody edits."""

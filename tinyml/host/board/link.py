@@ -79,13 +79,19 @@ class Link:
         self._serial.close()
 
     def start_afresh(self) -> None:
-        """Stop the board's program, and empty its heap."""
+        """Stop the board's program, and empty its heap.
+
+        It takes a second try if the board was starting, or a timer's callback got the interrupt.
+        """
         with self._or_else("does not answer as MicroPython; reset it, or name another --port"):
             with redirect_stdout(io.StringIO()):  # mpremote prints what it got instead
-                self._transport.enter_raw_repl(timeout_overall=BYTE_SECONDS)
+                try:
+                    self._transport.enter_raw_repl(timeout_overall=BYTE_SECONDS / 3)
+                except self._failure:
+                    self._transport.enter_raw_repl(timeout_overall=BYTE_SECONDS)
 
-    def run(self, source: str, seconds: float = 0) -> None:
-        """Run code that may take `seconds` longer than code usually may."""
+    def run(self, source: str, seconds: float = WORK_SECONDS) -> None:
+        """Run code, which may be silent for so many seconds."""
         self.printed += self._lines_from(source, seconds)
 
     def ask(self, expression: str) -> Any:
@@ -97,7 +103,7 @@ class Link:
         """The values that an expression yields. The board need hold only one at a time."""
         source = f"for _ in {expression}: print({RESULT!r}, __import__('json').dumps(_))\n_ = None"
         values = []
-        for line in self._lines_from(source, 0):
+        for line in self._lines_from(source, WORK_SECONDS):
             if line.startswith(RESULT):
                 values.append(json.loads(line.removeprefix(RESULT)))
             else:
@@ -113,7 +119,7 @@ class Link:
 
     def _lines_from(self, source: str, seconds: float) -> list[str]:
         with self._or_else():
-            output, traceback = self._transport.exec_raw(source, WORK_SECONDS + seconds)
+            output, traceback = self._transport.exec_raw(source, seconds)
         if traceback:
             error = traceback.decode(errors="replace").strip().splitlines()[-1]
             raise BoardError(f"the board raised {error}")

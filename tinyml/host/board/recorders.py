@@ -95,7 +95,7 @@ class SensorRunner:
 
     def take(self, seconds: float) -> Take:
         self._link.printed.clear()
-        self._link.run(f"take({round(1000 * seconds)})", seconds)
+        self._link.run(f"take({round(1000 * seconds)})")
         lines, now = [], 0.0
         for line in self._link.printed:
             stamp, _, sample = line.partition(" ")

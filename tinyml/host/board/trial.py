@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tinyml.models.predictor import Predictor
-from tinyml.host.board.link import CHUNK_BYTES, Link, literal
+from tinyml.host.board.link import CHUNK_BYTES, BoardError, Link, literal
 from tinyml.host.board.probes import Probe
+from tinyml.host.data import recipe_of
+from tinyml.host.data.recordings.feature_sets import is_sound
 
 FLOAT_TOLERANCE = 1e-2  # as a share of the largest feature or score
 PRINTING_TOLERANCE = 2e-6  # likewise: a board prints seven digits
 MOST_DIFFERING = 0.05  # the share of answers in which rounding may tip a comparison
+SENSOR_SECONDS = 5
 
 ON_BOARD = """
 import gc, sys, time
@@ -89,6 +92,21 @@ def run_trial(
     steady = not fitted.stream or all(probe.typecode == "h" for probe in probes)
     differences, passed = _compare(fitted, answers, expected, steady)
     return Trial(answers, differences, passed, loading, heap_before - heap_left, heap_left)
+
+
+def sensor_trouble(link: Link, fitted: Predictor) -> str | None:
+    """After a trial, what is wrong with the first sample of sensor.py, if one comes soon."""
+    try:
+        link.run("import sensor; sample = next(iter(sensor.samples()))", SENSOR_SECONDS)
+        count = link.ask("len(sample)")
+    except BoardError as error:
+        return str(error)
+    except OSError:  # it may be waiting for a button
+        return None
+    width = _width(fitted)
+    in_blocks = fitted.stream and is_sound(recipe_of(fitted).rate)
+    fits = count % width == 0 if in_blocks else count == width
+    return None if fits else f"it gives {count} numbers, and the model takes {width}"
 
 
 def _answers_there(link: Link, fitted: Predictor, probe: Probe) -> Iterator[Answer]:

@@ -85,6 +85,7 @@ def _facts(outcome: Outcome, source: str) -> list[tuple[str, str]]:
     return [
         ("Board", firmware.machine),
         ("Firmware", f"MicroPython {firmware.version}, given {code}"),
+        ("Program", outcome.program),
         ("Heap", f"{trial.heap_used:,} bytes used, {trial.heap_left:,} free"),
         ("Disk", f"{outcome.disk_used:,} bytes used, {outcome.disk_left:,} free"),
         ("Time", timing),
@@ -94,4 +95,4 @@ def _facts(outcome: Outcome, source: str) -> list[tuple[str, str]]:
 
 
 def _duration(microseconds: float) -> str:
-    return f"{microseconds / 1000:,.1f} ms"
+    return f"{microseconds / 1000:,.{2 if microseconds < 10_000 else 0}f} ms"
