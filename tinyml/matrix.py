@@ -24,6 +24,8 @@ class Matrix:
     Row i starts at `data[i * n_features]`.
     """
 
+    _n_lent = 0  # the first rows, which a model shares
+
     def __init__(
         self, capacity: int, n_features: int, typecode: str = "f", _data: "Floats | None" = None
     ) -> None:
@@ -48,7 +50,7 @@ class Matrix:
         self._append(row)
 
     def clear(self) -> None:
-        """Forget the rows and keep the buffer."""
+        """Forget the rows and keep the buffer. A model that was fitted on them keeps them."""
         self.n_rows = 0
 
     def tolist(self) -> "list[list[float]]":
@@ -87,11 +89,18 @@ class Matrix:
         self._store(self.n_rows, row)
         self.n_rows += 1
 
+    def _lend(self) -> "Floats":
+        """Its buffer, for a model to keep. Before one of today's rows changes, it takes a copy."""
+        self._n_lent = max(self._n_lent, self.n_rows)
+        return self.data
+
     def _store(self, i: int, row: object) -> None:
         width = self.n_features
         values = checked_row(row, width, i, "f" if self.typecode == "f" else "d")
         if self.typecode == "b":
             values = checked_bytes(values, i)
+        if i < self._n_lent:
+            self.data, self._n_lent = self.data[:], 0
         self.data[i * width : (i + 1) * width] = packed(self.typecode, values)
 
 

@@ -1,6 +1,5 @@
-"""Features far from 0, and glitches: every estimator is right, or says which column is wrong."""
+"""Columns far from 0: every estimator is right, or stops and names the column."""
 
-import functools
 import json
 import re
 import warnings
@@ -14,13 +13,15 @@ from tests.data import SETS, blobs
 from tests.estimators.catalog import EVERY, LEARNERS, REGRESSORS, TRANSFORMERS, problem
 from tests.runtimes import ROOT, run
 from tinyml.linear_model import Perceptron
+from tinyml.modelfile import to_dict
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import MinMaxScaler, StandardScaler
 from tinyml.quantization import quantize
 from tinyml.sensors import WindowFeatures
-from tinyml.svm import SVC, SVR
+from tinyml.svm import SVC
 
 OFFSETS = (1000, 100_000)
+FROM_ZERO = ("polynomial", "multinomial-nb")  # their meaning depends on where 0 is
 NAMES_COLUMN = re.compile(r"column \d")
 
 
@@ -32,20 +33,13 @@ def caught(function, *args):
     return result, " ".join(str(each.message) for each in seen)
 
 
+def has_origin(model):
+    return to_dict(model)["stages"][0]["kind"] == 13
+
+
 def made(name, scaled):
     model = EVERY[name]()
     return make_pipeline(StandardScaler(), *model._steps()) if scaled else model
-
-
-def hurry(name, scaled):
-    """Unscaled, a solver that multiplies may spend its whole budget, and warns in any case."""
-    hopeless = not scaled and multiplies(name)
-    return (lambda n: n > 50) if hopeless else None
-
-
-@functools.cache
-def multiplies(name):
-    return EVERY[name]().fit(*problem(name))._predictor().stages[0].multiplies
 
 
 def assert_alike(name, got, wanted):
@@ -57,7 +51,7 @@ def assert_alike(name, got, wanted):
 
 @pytest.fixture(scope="module")
 def on_32_bits(tmp_path_factory):
-    """For each name, offset and whether scaled: the answers, and the warnings before them."""
+    """For each name, offset and whether scaled: the answers, or the refusal."""
     source = (ROOT / "tests/estimators/catalog.py").read_text().split("\nLEARNERS = ")[0]
     names = ", ".join(kind.__name__ for kind in TRANSFORMERS.values())
     X, y = blobs(30)
@@ -67,7 +61,6 @@ LEARNERS.update(DETECTORS)
 LEARNERS["anomaly"] = AnomalyDetector
 LEARNERS["k-means"], LEARNERS["nearest"] = lambda: KMeans(3), NearestNeighbors
 EVERY = dict(LEARNERS, **dict(zip({list(TRANSFORMERS)}, [{names}])))
-hopeless = {[name for name in EVERY if multiplies(name)]}
 for name in EVERY:
     for offset in {OFFSETS}:
         for scaled in (False, True):
@@ -76,18 +69,16 @@ for name in EVERY:
             if scaled:
                 model = make_pipeline(StandardScaler(), *model._steps())
             y = {problem("svr")[1][:30]} if name in REGRESSORS else {y}
-            model.fit(X, y, (lambda n: n > 50) if name in hopeless and not scaled else None)
+            try:
+                model.fit(X, y)
+            except ValueError as error:
+                print(json.dumps([name, offset, scaled, str(error)]))
+                continue
             said = model.predict(X) if name in LEARNERS else model._predictor().transform(X)
             print(json.dumps([name, offset, scaled, said]))
 """
-    results, warned = {}, ""
-    for line in run("single", script, tmp_path_factory.mktemp("far")).splitlines():
-        if line.startswith("["):
-            *case, said = json.loads(line)
-            results[tuple(case)], warned = (said, warned), ""
-        else:
-            warned += line
-    return results
+    lines = run("single", script, tmp_path_factory.mktemp("far")).splitlines()
+    return {tuple(case): said for *case, said in (json.loads(x) for x in lines if x[0] == "[")}
 
 
 def rounded_rows(X):
@@ -96,20 +87,23 @@ def rounded_rows(X):
 
 
 @pytest.mark.parametrize("name", EVERY)
-def test_host_and_board_agree_or_warn(name, on_32_bits):
+def test_host_and_board_agree(name, on_32_bits):
     X, y = (part[:30] for part in problem(name))
     for offset in OFFSETS:
         for scaled in (False, True):
             rows, model = np.add(rounded_rows(X), offset).tolist(), made(name, scaled)
-            _, warned = caught(model.fit, rows, y, hurry(name, scaled))
-            said, board_warned = on_32_bits[name, offset, scaled]
-            if NAMES_COLUMN.search(warned):
-                assert not scaled and NAMES_COLUMN.search(board_warned)
-            elif name not in TRANSFORMERS:
+            said = on_32_bits[name, offset, scaled]
+            if isinstance(said, str):
+                assert not scaled and name in FROM_ZERO and "loses its digits" in said
+                with pytest.raises(ValueError, match="loses its digits"):
+                    model.fit(rows, y)
+                continue
+            caught(model.fit, rows, y)
+            if name not in TRANSFORMERS:
                 assert_alike(name, said, model.predict(rows))
             else:
                 wanted = np.array(model._predictor().transform(rows))
-                assert said == pytest.approx(wanted, abs=1 if name == "quantizer" else 0.03)
+                assert said == pytest.approx(wanted, 2e-7, 1 if name == "quantizer" else 0.03)
 
 
 @pytest.mark.parametrize("glitch", [0, 9999])
@@ -120,10 +114,10 @@ def test_bytes_agree_or_warn(name, glitch):
         for scaled in (False, True):
             rows, model = np.add(X, offset), made(name, scaled)
             rows[7, 1] += glitch
-            caught(model.fit, rows, y, hurry(name, scaled))
+            caught(model.fit, rows, y)
             small, warned = caught(quantize, model, rows)
             if NAMES_COLUMN.search(warned):
-                assert glitch or hurry(name, scaled) or name == "one-class"
+                assert glitch or name == "one-class"
             else:
                 assert_alike(name, small.predict(rows), model.predict(rows))
 
@@ -132,30 +126,15 @@ def test_bytes_agree_or_warn(name, glitch):
 def test_a_clock_beside_a_useful_column(scaler):
     y = np.arange(300) % 2
     X = np.c_[1.7e9 + 2 * np.arange(300), np.random.default_rng(0).normal(4 * y)]
-    with pytest.warns(RuntimeWarning, match="column 0 of X loses digits"):
-        model = make_pipeline(scaler(), SVC()).fit(X, y)
+    model = make_pipeline(scaler(), SVC()).fit(X, y)
     assert model.score(X, y) >= 0.96  # the best possible is Phi(2) = 0.977
 
 
-@pytest.mark.parametrize("make", [StandardScaler, MinMaxScaler])
-def test_a_clock_in_a_stream(make):
-    scaler = make()
-    with pytest.warns(RuntimeWarning, match="column 1 of X loses digits") as seen:
-        for i in range(300):
-            scaler.learn_one([i % 7, 1.7e9 + 2 * i])
-    assert len(seen) == 1
-
-
-def test_targets_that_lose_digits():
-    with pytest.warns(RuntimeWarning, match="column 0 of y loses digits"):
-        SVR().fit([[i] for i in range(30)], [1.7e9 + 20 * i for i in range(30)])
-
-
 @pytest.mark.parametrize("name", [*SETS, "diabetes"])
-def test_ordinary_data_gives_no_warning(name):
+def test_ordinary_data_needs_no_origin(name):
     options = {"scaled": False} if name == "diabetes" else {}
     X, y = getattr(datasets, "load_" + name)(return_X_y=True, **options)
-    assert caught(Perceptron().fit, X, y > y.mean(), lambda _: True)[1] == ""
+    assert not has_origin(Perceptron().fit(X, y > y.mean(), lambda _: True))
 
 
 def test_a_scaler_on_32_bits_keeps_learning(tmp_path):
@@ -195,11 +174,11 @@ print([window.push(sample) for sample in {samples}][-1][5])
     assert WindowFeatures(1, 4, 4).transform(samples)[0][5] == 2
 
 
-def test_the_first_batch_of_an_online_learner_is_checked_too():
+def test_the_first_batch_of_an_online_learner_gets_an_origin_too():
     X, y = blobs()
     far = [[a, b + 1000, c] for a, b, c in X]
-    assert "column 1 of X is too far" in caught(Perceptron().partial_fit, far, y)[1]
-    assert caught(Perceptron().partial_fit, X, y)[1] == ""
+    assert has_origin(Perceptron().partial_fit(far, y))
+    assert not has_origin(Perceptron().partial_fit(X, y))
 
 
 @pytest.mark.parametrize("n, k", [(300, 3), (40, 2), (1000, 10)])
@@ -209,7 +188,7 @@ def test_classes_in_rotation_are_not_taken_for_a_far_column(n, k, form):
     y = np.arange(n) % k
     X = np.random.default_rng(0).normal(y == 0, 0.001)[:, None]
     X = (X - X.mean()) / X.std()
-    assert caught(Perceptron().fit, form(X), y, lambda _: True)[1] == ""
+    assert not has_origin(Perceptron().fit(form(X), y, lambda _: True))
     X += 1000
     X[[3, 7][: n // 40]] = -9999  # glitches
-    assert "column 0 of X" in caught(Perceptron().fit, form(X), y, lambda _: True)[1]
+    assert has_origin(Perceptron().fit(form(X), y, lambda _: True))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn import linear_model
 
+from tests.conformance.generate.learners import recursion
 from tests.runtimes import run
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge, RidgeClassifier
 from tinyml.modelfile import load, save
@@ -156,15 +157,28 @@ def test_memory_is_that_of_the_smaller_system():
 
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("forgetting", [1, 0.9])
-def test_the_recursion_is_a_weighted_ridge(forgetting, intercept):
+def test_the_recursion_is_a_ridge_that_forgets(forgetting, intercept):
     chance = np.random.default_rng(4)
     X, y = chance.normal(3, [1, 10, 0.1], (80, 3)), chance.normal(size=(80, 2))
     alpha = 2 if forgetting == 1 else 1e-9
     ours = RecursiveLeastSquares(forgetting, alpha=alpha, fit_intercept=intercept).fit(X, y)
     theirs = linear_model.Ridge(alpha, fit_intercept=intercept)
-    theirs.fit(X, y, sample_weight=forgetting ** np.arange(80.0)[::-1])
-    assert np.array(ours.coef_) == pytest.approx(theirs.coef_, abs=1e-4)
-    assert np.array(ours.predict(X)) == pytest.approx(theirs.predict(X), abs=1e-4)
+    wanted = recursion(X, y, X, forgetting, alpha, intercept)
+    assert np.array(ours.predict(X)) == pytest.approx(wanted, abs=1e-3 if forgetting < 1 else 1e-4)
+    if forgetting == 1:
+        assert np.array(ours.coef_) == pytest.approx(theirs.fit(X, y).coef_, abs=1e-4)
+
+
+@pytest.mark.parametrize("busy", [0, 3])
+def test_an_input_at_rest_keeps_its_calibration(busy):
+    """Even beside columns that move. With no forgetting at all, the noise would cost 0.17."""
+    chance = np.random.default_rng(0)
+    model = RecursiveLeastSquares()
+    for count, degrees in [(500, 0), (700, 20), (900, 40)] * (1 + busy):
+        model.learn_one([count, *chance.normal(size=busy)], degrees)
+    for _ in range(2000):
+        model.learn_one([700 + chance.uniform(-1, 1), *chance.normal(size=busy)], 20)
+    assert model.predict_one([900] + [0] * busy) == pytest.approx(40, abs=0.4)
 
 
 def test_the_recursion_on_hard_problems_in_32_bits(tmp_path):

@@ -29,6 +29,9 @@ LEARNED = 1e-3  # and for those that follow training, in which rounding adds up
 CORRECTED = {
     # It filled missing cells from all folds, the tested one too.
     ("53f7963", "training", "table.csv --target weight"): ("score", "fold_scores", "rmse"),
+    # It forgot in every direction, even those in which the input stood still.
+    ("bd33761", "objects", "RecursiveLeastSquares"): ("attributes", "answers"),
+    ("bd33761", "resumable", "recursive"): ("further.attributes", "further.answers"),
 }
 
 

@@ -3,7 +3,7 @@
 from tinyml.core.buffers import copy
 from tinyml.core.checks import checked_row
 from tinyml.core.params import check_integer, check_real
-from tinyml.core.platform import shortage, warn
+from tinyml.core.platform import shortage
 from tinyml.core.progress import Progress
 from tinyml.models.head import Head
 from tinyml.models.modes import MAX_MODES, ModesModel
@@ -98,7 +98,7 @@ class AnomalyDetector(Learner):
                 self._predictor()._take_names(row)
             return
         state.predictor._check_names(row)
-        values = checked_row(row, state.predictor.n_features_in_)
+        values = checked_row(self._row_to_learn(row), state.predictor.n_features_in_)
         _check_range(values, 0)
         state.learn(values, self.false_alarm_rate)
         self._publish()
@@ -154,9 +154,12 @@ class AnomalyDetector(Learner):
     def _learn(self, X: "Table", in_bulk: bool) -> None:
         self._check_params()
         self._apply_params()
-        rows, old = _checked_rows(X), self._state
+        old = self._state
         if old:
             old.predictor._check_names(X)
+        origin, moved, _ = self._seen_from(X, None)
+        rows = _checked_rows(moved)
+        if old:
             checked_row(rows._row(0), old.predictor.n_features_in_)
         state = old if isinstance(old, _DetectorState) else self._allocated(rows.n_features)
         if in_bulk:
@@ -164,12 +167,10 @@ class AnomalyDetector(Learner):
         else:
             state.learn(rows._row(0), self.false_alarm_rate)
         if not old:
+            state.take_origin(origin)
             state.predictor._take_names(X)
-        warning = "" if old else self._precision_warning(state, X, None)
         self._state, self._checked = state, True
         self._publish()
-        if warning:
-            warn(warning, 2)
 
     def _allocated(self, d: int) -> _DetectorState:
         try:

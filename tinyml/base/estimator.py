@@ -1,7 +1,7 @@
 """What every estimator does around its solver: check, fit, and take on the result or nothing."""
 
-from tinyml.core.buffers import tidy
-from tinyml.core.checks import as_row, column, sequence
+from tinyml.core.buffers import FAR, NARROW, tidy
+from tinyml.core.checks import as_row, column, exact_row, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
 from tinyml.core.platform import IN_MONTY, shortage, warn
@@ -15,14 +15,18 @@ if TYPE_CHECKING:
 
     from tinyml.core import precision
     from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.models.origin import Origin
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stage
+    from tinyml.base import origins
 else:
+    origins = delayed("tinyml.base.origins")
     precision = delayed("tinyml.core.precision")
 
 # The roles. An estimator's role, never the type of y's values, says what y means.
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
 CLUSTERER = 5  # it takes no y, and answers with the number of a cluster or a stored row
+ORIGIN = 13  # the kind, as models/kinds.py numbers them
 COMMON_ATTRIBUTES = ("classes_", "converged_", "feature_names_in_", "n_features_in_")
 SET_ANEW = "%s has been set anew since it learned: set it back, or fit it again"
 
@@ -63,7 +67,7 @@ class Estimator(Parameters):
         self._check_params()
         monitor, state = Progress(progress), None
         try:
-            state = self._train(X, y, monitor)
+            state = self._train_from_origin(X, y, monitor)
         except OverflowError as error:
             self._state = None
             raise ValueError("training diverged: %s" % error)
@@ -74,13 +78,18 @@ class Estimator(Parameters):
             raise shortage("the fit needs %d bytes besides X, and room for its model" % size, size)
         state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
-        warning = self._precision_warning(state, X, y)
         self._state = state
         self._publish()
-        if warning:
-            warn(warning, 2)
         if state.shortfall and not monitor.stopped:
             warn("%s did not converge: %s" % (type(self).__name__, state.shortfall), 2)
+
+    def _train_from_origin(self, X: "Table", y: "Column | None", progress: Progress) -> State:
+        origin = self._origin_for(X, y)
+        if origin:
+            X, y = origins.moved(origin, X, y)
+        state = self._train(X, y, progress)
+        state.take_origin(origin)
+        return state
 
     def memory_needed(
         self, n_samples: int, n_features: int, n_classes: int = 2, online: bool = False
@@ -123,12 +132,44 @@ class Estimator(Parameters):
         """Whether a row of X may be anything, such as a string, and not only numbers."""
         return False
 
-    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
-        """A warning about a column that 32-bit floats serve badly, or ""."""
-        first = state.predictor.stages[0]
-        if not first.n_inputs or sequence(X)[1] < 2:
-            return ""
-        return precision.check_columns(X, y if self._ROLE == REGRESSOR else None, first.multiplies)
+    # Columns that lie far from 0: see origins.py
+
+    def _takes_floats(self) -> bool:
+        """Whether its rows are features that it rounds to 32-bit floats."""
+        is_numeric = self._IS_SINGLE and self._IS_NUMERIC and self._ROLE != WINDOW
+        return is_numeric and not self._takes_objects()
+
+    def _far_limit(self) -> float:
+        """The spread, relative to a column's size, under which its own arithmetic suffers."""
+        return 0.0
+
+    def _power_about_zero(self) -> int:
+        """0 if its model may be moved to any origin; or else the highest power that it takes."""
+        return 0 if getattr(self, "fit_intercept", True) else 1
+
+    def _origin_for(self, X: "Table", y: "Column | None") -> "Origin | None":
+        if not self._takes_floats() or getattr(X, "typecode", "") == "b":
+            return None
+        limit = FAR if self._power_about_zero() > 1 else self._far_limit()
+        columns = precision.far_columns(X, max(limit, NARROW))
+        targets = []
+        if self._ROLE == REGRESSOR and y is not None:
+            targets = precision.far_columns(y, NARROW)
+        return origins.origin_for(self, X, y, columns, targets) if columns or targets else None
+
+    def _seen_from(
+        self, X: "Table", y: "Column | None"
+    ) -> "tuple[Origin | None, Table, Column | None]":
+        """The origin from which it goes on learning, or would start; and X and y, less that."""
+        origin = self._state.origin if self._state else self._origin_for(X, y)
+        if origin:
+            X, y = origins.moved(origin, X, y, self._state is not None)
+        return origin, X, y
+
+    def _row_to_learn(self, row: object) -> object:
+        """One more row, less any origin."""
+        origin = self._state.origin if self._state else None
+        return origin.learned(exact_row(row, origin.n_inputs), 0) if origin else row
 
     def _shape(self, X: "Table", y: "Column | None") -> "tuple[int, int, int]":
         """The numbers of rows, of columns, and of classes or targets."""
@@ -160,7 +201,8 @@ class Estimator(Parameters):
             return state.attributes[name]
         if name in COMMON_ATTRIBUTES:
             return getattr(state.predictor, name)
-        return self._derive(state, name)
+        value = self._derive(state, name)
+        return origins.attribute(self, state.origin, name, value) if state.origin else value
 
     def _derive(self, state: State, name: str) -> object:
         """An attribute that the State does not hold ready."""
@@ -187,9 +229,12 @@ class Estimator(Parameters):
     def _loaded(self, stages: "list[Stage]", learning: bool) -> State:
         """A State of its own stages, which it takes from the start of the list."""
         self._check_params()
+        origin = origins.taken_from(stages) if stages[0].kind == ORIGIN else None
         count = 1 if self._ROLE in (TRANSFORMER, WINDOW) else len(stages)
         state = State([stages.pop(0) for _ in range(count)])
-        return self._reopen(state, True) if learning else state
+        state = self._reopen(state, True) if learning else state
+        state.take_origin(origin)
+        return state
 
 
 if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that each class declares

@@ -3,10 +3,10 @@
 The estimator checks the labels and picks a kind of `OnlineState`, once. The state does the rest.
 """
 
-from tinyml.core.checks import as_row, checked_row, column
+from tinyml.core.checks import as_row, checked_row, column, exact_row
 from tinyml.core.generator import Generator
 from tinyml.core.labels import checked_label, in_order
-from tinyml.core.platform import IN_MONTY, shortage, warn
+from tinyml.core.platform import IN_MONTY, shortage
 from tinyml.core.progress import SPARE_BYTES, commit
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
@@ -130,8 +130,11 @@ class OnlineLearner(Learner):
         predictor = state.predictor
         if predictor.column_names:
             predictor._check_names(row)
-        values = state.checked(row)
+        origin = state.origin
+        values = state.checked(self._row_to_learn(row) if origin else row)
         if self._ROLE != CLASSIFIER:
+            if origin and origin.n_targets:
+                y = origin.learned(exact_row(as_row(y), origin.n_targets), origin.n_inputs)
             state.learn(values, checked_row(as_row(y), state.stage(Model).n_outputs))
         elif isinstance(y, LABEL_TYPES) and y in predictor.classes_:
             state.learn(values, predictor.classes_.index(y))
@@ -151,7 +154,8 @@ class OnlineLearner(Learner):
         self._apply_params()
         if self._state:
             self._state.predictor._check_names(X)
-        rows = self._checked_rows(X)
+        origin, moved, answers = self._seen_from(X, y)
+        rows = self._checked_rows(moved)
         n = rows.n_rows if isinstance(rows, Matrix) else len(rows)
         targets: Sequence[int] | Matrix
         if self._ROLE == CLASSIFIER:
@@ -160,19 +164,17 @@ class OnlineLearner(Learner):
             state = self._ready_for_classes(rows, labels + named)
             targets = [state.predictor.classes_.index(label) for label in labels]
         else:
-            targets = as_targets(y, n)
+            targets = as_targets(answers, n)
             k = self._state.stage(Model).n_outputs if self._state else targets.n_features
             if targets.n_features != k:
                 raise ValueError("y has %d columns, expected %d" % (targets.n_features, k))
             state = self._ready(rows, k, [])
         state.learn_rows(rows, targets)
         if not self._state:
+            state.take_origin(origin)
             state.predictor._take_names(X)
-        warning = "" if self._state else self._precision_warning(state, X, y)
         self._state, self._checked = state, True
         self._publish()
-        if warning:
-            warn(warning, 2)
 
     def _learn_label(self, state: OnlineState, row: "Row", label: "Label") -> None:
         """The label may be new. If the row then cannot be learned, its class goes again."""
@@ -259,6 +261,7 @@ class OnlineLearner(Learner):
     def _moved(self, state: State) -> OnlineState:
         """All that it has learned, in new buffers."""
         opened = self._reopen(state, False)
+        opened.take_origin(state.origin)
         opened.attributes, opened.curves = state.attributes, state.curves
         opened.n_steps = state.n_steps
         opened.predictor.recipe_json = state.predictor.recipe_json

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import T, Values
     from tinyml.models.int8 import predictor as int8
+    from tinyml.models.origin import Origin
     from tinyml.models.stage import Stage
 
     Buffers: TypeAlias = list[tuple[str, MutableSequence[Any]]]  # each with its typecode
@@ -33,6 +34,9 @@ class State:
     """
 
     n_steps = 0  # the rows or batches from which learning online goes on
+    origin: "Origin | None" = (
+        None  # its first stage, if its solver saw X or y from elsewhere than 0
+    )
     adapts = False  # whether, as a pipeline's scaler, it learns along with the final estimator
 
     def __init__(
@@ -42,6 +46,13 @@ class State:
         self.shortfall = shortfall
         self.attributes = attributes
         self.curves: dict[str, Values] = {}  # attributes that become lists when asked for
+
+    def take_origin(self, origin: "Origin | None") -> None:
+        """Put this before its stages, which have learned from rows less that origin."""
+        if origin and not self.origin:
+            stages: list[Stage] = [origin]
+            self.predictor = predictor_of(stages + list(self.predictor.stages))
+            self.origin = origin
 
     def stage(self, kind: "type[T]") -> "T":
         """Its stage of this class."""

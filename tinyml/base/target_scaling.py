@@ -4,11 +4,12 @@ The default `C`, `epsilon` and learning rates suit a target of unit spread. Only
 the bundles that it writes import this.
 """
 
-from tinyml.core.buffers import zeros
-from tinyml.core.platform import warn
+from tinyml.core.buffers import NARROW, zeros
+from tinyml.core.precision import check_targets, far_columns
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
 from tinyml.models.network import NetworkModel
+from tinyml.models.origin import at_zero
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Model
 
@@ -26,9 +27,6 @@ if TYPE_CHECKING:
 
     P = TypeVar("P", bound=Steps)
 
-# A 32-bit bias this many spreads from zero is rounded by up to 6% of a spread.
-FAR_FROM_ZERO = 1e6
-
 
 def fit_standardized(
     pipeline: "P", X: "Table", y: "Sequence[float]", progress: "Callback | None" = None
@@ -37,22 +35,26 @@ def fit_standardized(
     n = len(y)
     if not n:
         raise ValueError("y has no rows")
-    origin = y[0]  # sums of differences keep the digits that sums of large targets would lose
-    shift = sum(value - origin for value in y) / n
-    spread = (sum((value - origin - shift) ** 2 for value in y) / n) ** 0.5
-    mean = origin + shift
-    if 0 < FAR_FROM_ZERO * spread < abs(mean):
-        warn(
-            "the target is far from 0 for its spread, so a model's 32-bit numbers lose some of "
-            "its digits; subtract %d from it" % mean
-        )
+    first = y[0]  # sums of differences keep the digits that sums of large targets would lose
+    shift = sum(value - first for value in y) / n
+    spread = (sum((value - first - shift) ** 2 for value in y) / n) ** 0.5
+    mean = first + shift
+    check_targets(y, "y")
     spread = spread or 1.0
     standardized = zeros("f", n)
     for i, value in enumerate(y):
-        standardized[i] = (value - origin - shift) / spread
+        standardized[i] = (value - first - shift) / spread
     pipeline.fit(X, standardized, progress)
     state = pipeline._final()._fitted()
-    state.predictor = Predictor([_rescaled(state.stage(Model), spread, mean)])
+    model, origin = state.stage(Model), state.origin
+    for far in far_columns(y, NARROW):  # which the bias could not hold
+        origin = at_zero(model.n_inputs, 1)
+        if state.origin:
+            origin.take_columns_of(state.origin)
+        origin.place(model.n_inputs, far)
+        mean = origin.take_off(model.n_inputs, first) + shift
+    state.predictor, state.origin = Predictor([_rescaled(model, spread, mean)]), None
+    state.take_origin(origin)
     return pipeline
 
 

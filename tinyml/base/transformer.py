@@ -2,7 +2,6 @@
 
 from tinyml.core.checks import plain
 from tinyml.matrix import Matrix
-from tinyml.models.stage import Transform
 from tinyml.base.estimator import TRANSFORMER, Estimator
 
 TYPE_CHECKING = False
@@ -52,11 +51,16 @@ class Transformer(Estimator):
             for i in range(X.n_rows):  # a row that fails must find X unchanged
                 predictor.features_of(X._row(i), i)
         else:
-            target = Matrix(X.n_rows, self._fitted().stage(Transform).n_outputs, self._TYPECODE)
+            target = Matrix(X.n_rows, predictor.stages[-1].n_outputs, self._TYPECODE)
         for i in range(X.n_rows):
             target._store(i, predictor.features_of(X._row(i), i))
         target.n_rows = X.n_rows
         return target
+
+    def _in_units_of_x(self, rows: "list[list[float]]") -> "list[list[float]]":
+        """The last step of an `inverse_transform`."""
+        origin = self._fitted().origin
+        return [origin.restored(row) for row in rows] if origin else rows
 
     def _width_for(self, d: int) -> int:
         """That of the rows that it would make from d features."""

@@ -1,6 +1,7 @@
 """k-means clustering."""
 
 from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, packed, zeros
+from tinyml.core.delay import delayed
 from tinyml.core.distances import EUCLIDEAN
 from tinyml.core.generator import Generator
 from tinyml.core.labels import MAX_CLASSES
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Column, Floats, Ints, Row, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
+    from tinyml.models.origin import Origin
+    from tinyml.base import origins
+else:
+    origins = delayed("tinyml.base.origins")
 
 RANDOM_STARTS = 10  # under n_init="auto"
 
@@ -146,7 +151,7 @@ class KMeans(Learner):
         centres, labels = zeros("f", k * rows.n_features), zeros("H", rows.n_rows)
         least, n_steps, shortfall = INFINITY, 0, ""
         for _ in range(self._n_starts()):
-            self._start(lloyd, generator)
+            self._start(lloyd, generator, getattr(X, "origin", None))
             lloyd.run(int(self.max_iter), self.tol)
             if lloyd.inertia() < least:
                 centres[:], labels[:] = lloyd.centres, lloyd.labels
@@ -164,9 +169,11 @@ class KMeans(Learner):
             return RANDOM_STARTS if self.init == "random" else 1
         return int(self.n_init)
 
-    def _start(self, lloyd: Lloyd, generator: Generator) -> None:
+    def _start(self, lloyd: Lloyd, generator: Generator, origin: "Origin | None") -> None:
         if not isinstance(self.init, str):
             given = _given_centres(self.init, lloyd.k, lloyd.d)
+            if origin:
+                given, _ = origins.moved(origin, self.init, None)
             lloyd.start_at(given._row(c) for c in range(lloyd.k))
         elif self.init == "random":
             lloyd.start_at_random(generator)

@@ -5,6 +5,7 @@ from tinyml.core.params import is_function, is_integer
 from tinyml.models.affine import Affine
 from tinyml.models.cells import shown
 from tinyml.models.encoding import Encoding, checked_cells
+from tinyml.models.origin import Origin
 from tinyml.models.raw_rows import rows_of
 from tinyml.base._clone import clone
 from tinyml.base.estimator import Estimator
@@ -86,7 +87,7 @@ class Branch:
         what = "a " + type(self.transformer).__name__
         if isinstance(self.transformer, Estimator) and not self.is_alone:
             stages = self.transformer._predictor().stages
-            if all(isinstance(stage, (Affine, Encoding)) for stage in stages):
+            if all(isinstance(stage, (Affine, Encoding, Origin)) for stage in stages):
                 return stages
             what = stages[0].what if isinstance(stages[0], Unsaved) else what
         return [Unsaved("a ColumnTransformer whose %r is %s" % (self.name, what))]

@@ -18,6 +18,9 @@ INFINITY = float("inf")
 FLOAT_MAX = 3.4028235e38  # the largest 32-bit float
 FLOAT_TINY = 1e-37  # about the smallest that keeps all its digits
 FLOAT_EPSILON = 1.2e-7  # its step, relative to its size
+# A column's spread, relative to its size, under which it lies too far from 0:
+FAR = 0.02  # for dot products and gradient steps
+NARROW = 1e-4  # for a 32-bit float, which has about a thousand values left for it
 SMALL_INT_MAX = 0x3FFFFFFF  # past this, a 32-bit board allocates for each integer
 MAX_BYTE_WIDTH = 8192  # of a row of bytes whose sums stay within that
 BIG_BUFFER = 256  # bytes

@@ -63,6 +63,11 @@ def checked_row(row: "Any", width: int, number: int = 0, typecode: str = "f") ->
     return tuple(packed(typecode, _checked_cells(row, width, number)))
 
 
+def exact_row(row: object, width: int, number: int = 0) -> "Row":
+    """`checked_row`, but with all the digits that each cell came with."""
+    return _checked_cells(plain(row), width, number)
+
+
 def _checked_cells(row: "Any", width: int, number: int) -> "Row":
     """Look at a row a cell at a time, in order to name its fault."""
     try:

@@ -10,6 +10,7 @@ except AttributeError:
 
 ON_BOARD = INTERPRETER in ("micropython", "circuitpython")
 IN_MONTY = INTERPRETER == "monty"  # no arrays, no `__getattr__`, and no imports once it runs
+SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
 
 CPYTHON_TWINS = False  # whether the inner loops are those of ops/cpython
 if INTERPRETER == "cpython":

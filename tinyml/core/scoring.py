@@ -3,10 +3,15 @@
 from math import isfinite
 
 from tinyml.core.checks import as_row, checked_row, plain, sequence
+from tinyml.core.delay import delayed
+from tinyml.core.platform import SINGLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core import precision
     from tinyml.core.hints import Column, Label, Row, Values
+else:
+    precision = delayed("tinyml.core.precision")
 
 
 def paired(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], list[Label]]":
@@ -56,6 +61,8 @@ def as_labels(entries: "list[object]", name: str) -> "list[Label]":
 def paired_targets(y_true: "Column", y_pred: "Column") -> "list[tuple[Row, Row]]":
     """For each target of a regression, its true values and its predictions."""
     true, predicted = paired(y_true, y_pred)
+    if SINGLE:
+        precision.check_targets(true, "y_true")
     width = len(as_row(true[0]))
     true_rows = [checked_row(as_row(own), width, i, "d") for i, own in enumerate(true)]
     predicted_rows = [checked_row(as_row(own), width, i, "d") for i, own in enumerate(predicted)]

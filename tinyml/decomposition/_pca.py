@@ -148,7 +148,7 @@ class PCA(Transformer):
             for c, position in enumerate(checked_row(given, len(components), i)):
                 add(gaps, 0, position * state.scales[c], components[c])
             found.append([mean + gap for mean, gap in zip(state.projection.centres, gaps)])
-        return found
+        return self._in_units_of_x(found)
 
     def _check_params(self) -> None:
         wanted = self.n_components

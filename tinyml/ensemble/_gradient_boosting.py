@@ -88,16 +88,17 @@ class GradientBoosting(Trees):
     def _staged(self, X: "Table", answer: "Callable[[list[float]], T]") -> "list[list[T]]":
         """For each round, the answer to each row's outputs from the trees so far."""
         model = self._fitted().stage(TreeSumsModel)
-        k = model.n_outputs
+        k, predictor = model.n_outputs, self._predictor()
         stages: list[list[T]] = [[] for _ in range(len(model.roots) // k)]
 
         def follow(row: "Values") -> None:
             sums = [0.0] * k
             for number, answers in enumerate(stages):
                 model.add_trees(sums, row, number * k, (number + 1) * k)
-                answers.append(answer([model.output(sums, m) for m in range(k)]))
+                outputs = [model.output(sums, m) for m in range(k)]
+                answers.append(answer(predictor.with_targets(outputs)))
 
-        self._predictor().for_each_row(X, follow)
+        predictor.for_each_row(X, follow)
         return stages
 
 

@@ -29,6 +29,7 @@ from tinyml.models.linear import LinearModel
 from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
+from tinyml.models.origin import Origin
 from tinyml.models.polynomial import Polynomial
 from tinyml.models.predictor import Predictor
 from tinyml.models.projection import Projection
@@ -133,6 +134,7 @@ _STAGES = (
     StageRow(FeatureWindow, "window", _window_details, _summary_cost),
     StageRow(Events, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
     StageRow(Encoding, "encoding"),
+    StageRow(Origin, "origin"),
     StageRow(Affine, "scaler"),
     StageRow(Polynomial, "polynomial"),
     StageRow(Rounding, "rounding"),

@@ -50,6 +50,11 @@ class KernelRidge(KernelMachine):
         self.coef0 = coef0
         self.kernel_params = kernel_params
 
+    def _power_about_zero(self) -> int:
+        return (
+            1 if self.kernel == "linear" else KernelMachine._power_about_zero(self)
+        )  # it has no bias
+
     def _check_params(self) -> None:
         KernelMachine._check_params(self)
         check_nonnegative("alpha", self.alpha)

@@ -1,5 +1,6 @@
 """The lasso."""
 
+from tinyml.core.buffers import NARROW
 from tinyml.core.params import (
     check_choice,
     check_flag,
@@ -8,7 +9,6 @@ from tinyml.core.params import (
     check_seed,
     check_that,
 )
-from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.lasso import CoordinateDescent, lasso_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
@@ -107,9 +107,8 @@ class Lasso(Learner):
         shortfall = "" if descent.converged else SHORTFALL
         return State([model], shortfall, n_iter_=descent.n_passes, dual_gap_=descent.gap)
 
-    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
-        """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
-        return check_columns(X, y, False)
+    def _far_limit(self) -> float:
+        return NARROW  # the solver takes out the means, but the bias must put them back
 
     def _derive(self, state: State, name: str) -> object:
         return regression_attribute(state, name)

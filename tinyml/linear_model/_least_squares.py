@@ -1,5 +1,6 @@
 """What the estimators that minimise squared errors share."""
 
+from tinyml.core.buffers import NARROW
 from tinyml.core.params import (
     check_choice,
     check_flag,
@@ -8,7 +9,6 @@ from tinyml.core.params import (
     check_off,
     check_seed,
 )
-from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.solvers.linear.least_squares import Problem, least_squares, least_squares_bytes
 from tinyml.base.estimator import REGRESSOR, Learner
@@ -42,9 +42,8 @@ class LeastSquares(Learner):
         check_nonnegative("tol", self.tol)
         check_off("positive", self.positive)
 
-    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
-        """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
-        return check_columns(X, y if self._ROLE == REGRESSOR else None, False)
+    def _far_limit(self) -> float:
+        return NARROW  # the solver takes out the means, but the bias must put them back
 
 
 class LeastSquaresRegressor(LeastSquares):

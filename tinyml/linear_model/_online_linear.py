@@ -1,6 +1,6 @@
 """What the linear classifiers that learn online share."""
 
-from tinyml.core.buffers import copy, zeros
+from tinyml.core.buffers import FAR, copy, zeros
 from tinyml.core.labels import outputs_for
 from tinyml.models.head import NO_LINK, SCORES, Head
 from tinyml.models.linear import LinearModel
@@ -62,6 +62,9 @@ class OnlineLinearClassifier(OnlineLearner):
     def forget(self, label: "Label") -> None:
         """Remove a class. Forgetting the last one leaves the estimator unfitted."""
         self._forget(label)
+
+    def _far_limit(self) -> float:
+        return FAR
 
     def _check_params(self) -> None:
         check_replay(self)

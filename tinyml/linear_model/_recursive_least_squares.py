@@ -1,8 +1,7 @@
 """Recursive least squares."""
 
-from tinyml.core.buffers import copy, zeros
+from tinyml.core.buffers import NARROW, copy, zeros
 from tinyml.core.params import check_flag, check_positive, check_real
-from tinyml.core.precision import check_columns
 from tinyml.models.linear import LinearModel
 from tinyml.models.stage import require
 from tinyml.solvers.linear.recursive_least_squares import Recursion, recursion_bytes
@@ -55,7 +54,10 @@ class _RecursiveState(OnlineState):
 class RecursiveLeastSquares(OnlineLearner):
     """A linear regression that learns a row at a time, and follows a relation that drifts:
 
-        minimise  sum_i forgetting^age_i (y_i - w.x_i - b)^2
+        minimise  sum_i weight_i (y_i - w.x_i - b)^2
+
+    A row's weight fades only in the directions in which later rows move, so an input that comes to
+    rest does not undo its calibration.
 
     forgetting     what is left of a row's weight after each later row, from 0.5 to 1. It remembers
                    about 1 / (1 - forgetting) rows. With 1 it forgets nothing, and is `Ridge`.
@@ -100,9 +102,8 @@ class RecursiveLeastSquares(OnlineLearner):
                 break
         return state
 
-    def _precision_warning(self, state: "State", X: "Table", y: "Column | None") -> str:
-        """The solver takes out the means, so a column may lie far from 0 if it keeps its digits."""
-        return check_columns(X, y, False)
+    def _far_limit(self) -> float:
+        return NARROW  # the solver takes out the means, but the bias must put them back
 
     def _derive(self, state: "State", name: str) -> object:
         return regression_attribute(state, name)

@@ -6,6 +6,7 @@ from tinyml.core.generator import Generator
 from tinyml.core.labels import checked_label, class_sizes
 from tinyml.core.params import check_limit, check_seed, check_that, is_function
 from tinyml.base.inputs import as_matrix, as_objects
+from tinyml.neighbors._nearest_neighbors import NearestNeighbors
 from tinyml.neighbors._searches import METRICS, search_over
 
 TYPE_CHECKING = False
@@ -69,6 +70,8 @@ def _distances(
     if not isinstance(metric, str):
         objects, function = as_objects(X), metric
         return len(objects), lambda i, rows: [function(objects[i], objects[j]) for j in rows]
+    if metric != "precomputed":  # it measures distances as the neighbours do
+        _, X, _ = NearestNeighbors(metric=metric)._seen_from(X, None)
     table = as_matrix(X)
     n = table.n_rows
     if metric != "precomputed":

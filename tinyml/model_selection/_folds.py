@@ -2,6 +2,7 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
+from tinyml.core.precision import would_lose_digits
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
 from tinyml.base._clone import clone, is_estimator
@@ -53,7 +54,10 @@ def _checked_rows(steps: "list[Estimator]", X: "Table") -> "Table":
     """X as numbers, if the steps need those: so an error names the row's own number."""
     if not all(step._IS_NUMERIC for step in steps):
         return X if hasattr(X, "take") else indexable(X)  # a user's step may count on a DataFrame
-    return indexable(X) if steps[-1]._takes_objects() else as_matrix(X)
+    if steps[-1]._takes_objects():
+        return indexable(X)
+    rows = as_matrix(X)
+    return indexable(X) if rows is not X and would_lose_digits(X) else rows
 
 
 class LearnedFeatures:

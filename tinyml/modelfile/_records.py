@@ -5,7 +5,7 @@ from math import isfinite
 from tinyml.core.buffers import ITEM_BYTES
 from tinyml.core.delay import delayed
 from tinyml.models.head import Head
-from tinyml.models.kinds import KINDS, module_of, version_for
+from tinyml.models.kinds import ENCODING, KINDS, ORIGIN, module_of, version_for
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import MAX_WIDTH, Model, Stream, Transform, require
 
@@ -44,7 +44,8 @@ def bytes_in(records: "list[Record]") -> int:
 
 def version_of(records: "list[Record]") -> int:
     """The lowest version of the format that holds them, so that older readers open all they can."""
-    return version_for([record.kind for record in records])
+    moves = any(record.kind == ENCODING and len(record.sizes) > 3 for record in records)
+    return version_for([record.kind for record in records] + [ORIGIN] * moves)
 
 
 def records_of(fitted: "Fitted") -> "list[Record]":
@@ -78,6 +79,9 @@ def _check(records: "list[Record]", stages: "Sequence[Stage]") -> None:
             if typecode == "f":
                 check_finite(array)
         stage.check()
+        if isinstance(stage, Transform) and stage.n_targets:
+            last = stages[-1]
+            require(isinstance(last, Model) and last.n_outputs == stage.n_targets, "origin")
         before = stage
 
 

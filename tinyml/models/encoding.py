@@ -5,6 +5,7 @@ from math import isfinite
 
 from tinyml.core.buffers import FLOAT_MAX, packed, rounded
 from tinyml.core.checks import sequence, within
+from tinyml.core.delay import delayed
 from tinyml.core.frames import names_of
 from tinyml.core.platform import ON_BOARD
 from tinyml.models.affine import Affine
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.hints import Cell, Layout
+    from tinyml.models import origin
+    from tinyml.models.origin import Origin
+else:
+    origin = delayed("tinyml.models.origin")
 
 MAX_CELLS = 1 << 20  # of the inputs and all that the rules make
 
@@ -32,6 +37,22 @@ class Scale(Rule):
     def fields(self) -> "list[object]":
         own = self.scaler
         return ["scale", own.centres[0], own.scales[0], own.low, own.high, own.clip]
+
+
+class Move(Rule):
+    """One column of an origin."""
+
+    def __init__(self, high: float, low: float, need: int) -> None:
+        highs, lows = packed("f", [high]), packed("f", [low])
+        self.origin: Origin = origin.Origin(1, highs, lows, packed("B", [need]))
+
+    def apply(self, cell: "Cell") -> "Sequence[Cell]":
+        return self.origin.apply([as_number(cell)])
+
+    def fields(self) -> "list[object]":
+        own = self.origin
+        high = own.highs[0]  # as an integer, a board's JSON keeps all its digits
+        return ["origin", int(high) if high == int(high) else high, own.lows[0], own.needs[0]]
 
 
 def as_number(cell: "Cell") -> float:
@@ -112,7 +133,13 @@ class Encoding(Transform):
             text = json.dumps(fields).encode()
         else:
             text = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
-        return Record(self.kind, [self.n_inputs, self.n_outputs, len(text)], [packed("B", text)])
+        sizes = [self.n_inputs, self.n_outputs, len(text)] + self.later_sizes()
+        return Record(self.kind, sizes, [packed("B", text)])
+
+    def later_sizes(self) -> "list[int]":
+        """The number of its origins, if it has any. That tells a file that it needs version 3."""
+        count = len([rule for _, rule in self.rules if isinstance(rule, Move)])
+        return [count] if count else []
 
     def check(self) -> None:
         require(len(self.names) in (0, self.n_inputs), "names")
@@ -150,6 +177,8 @@ def _is_below(place: object, count: int) -> bool:
 def _is_sound(rule: Rule) -> bool:
     if isinstance(rule, Scale):
         rule.scaler.check()
+    if isinstance(rule, Move):
+        rule.origin.check()
     cells: list[object] = []
     for field in rule.fields():
         cells += field if isinstance(field, list) else [field]
@@ -162,17 +191,23 @@ def _is_cell(value: object) -> bool:
     return value is None or isinstance(value, (str, int, bool))
 
 
-RULES: "dict[str, type[Rule]]" = {"fill": Fill, "code": Code, "one-hot": OneHot, "scale": Scale}
+RULES: "dict[str, type[Rule]]" = {
+    "fill": Fill,
+    "code": Code,
+    "one-hot": OneHot,
+    "scale": Scale,
+    "origin": Move,
+}
 
 
 def layout(sizes: "list[int]") -> "Layout":
-    require(len(sizes) == 3, "encoding")
-    _, _, n_bytes = sizes
+    require(len(sizes) in (3, 4), "encoding")
+    _, _, n_bytes, *_ = sizes
     return [("B", n_bytes)]
 
 
 def from_record(record: Record) -> Encoding:
-    n_inputs, n_outputs, _ = record.sizes
+    n_inputs, n_outputs, _, *later = record.sizes
     (text,) = record.arrays
     try:
         names, entries, outputs = json.loads(str(bytes(text), "utf-8"))
@@ -182,4 +217,5 @@ def from_record(record: Record) -> Encoding:
     except (ValueError, TypeError, LookupError, OverflowError, RuntimeError):
         raise ValueError("invalid model: bad encoding")
     require(stage.n_outputs == n_outputs, "width")
+    require(stage.later_sizes() == later, "encoding")
     return stage

@@ -1,7 +1,7 @@
 """The kernel model."""
 
 from tinyml.core.buffers import ITEM_BYTES, packed, zeros
-from tinyml.core.kernels import MAX_DEGREE, RBF, SIGMOID, Kernel
+from tinyml.core.kernels import MAX_DEGREE, SIGMOID, Kernel
 from tinyml.ops.rows import Rows, Sums
 from tinyml.ops.twins import rows_of, sums_of
 from tinyml.models.stage import MAX_WIDTH, Model, Record, require
@@ -29,7 +29,6 @@ class KernelModel(Model):
         self.n_outputs = len(terms.biases)
         self.n_vectors = len(vectors) // n_inputs
         self.kernel = kernel
-        self.multiplies = kernel.kind != RBF
         self.vectors = vectors
         self.terms = terms
         self.in_bytes = in_bytes

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         def from_record(self, record: Record) -> Stage: ...
 
 
+ENCODING, ORIGIN = 7, 13
 KINDS = {
     1: "window",
     2: "affine",
@@ -28,6 +29,7 @@ KINDS = {
     7: "encoding",
     8: "projection",
     11: "wide_rounding",
+    13: "origin",
     16: "linear",
     17: "kernel",
     18: "network",
@@ -46,7 +48,7 @@ KINDS = {
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (11,),
+    3: (11, 13),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {

@@ -12,7 +12,6 @@ class LinearModel(Model):
     """Output m is w_m . x + b_m. `weights` holds each w_m followed by its b_m."""
 
     kind = 16
-    multiplies = True
 
     def __init__(self, n_inputs: int, n_outputs: int, weights: "Floats") -> None:
         self.n_inputs = n_inputs

@@ -46,7 +46,6 @@ class NeighborsModel(Model):
         self.n_outputs = n_outputs
         self.search = search
         self.in_bytes = search.typecode == "b"
-        self.multiplies = search.metric == COSINE
         self.n_rows = n_rows
         self.k = k
         self.weighted = weighted

@@ -26,7 +26,6 @@ class NetworkModel(Model):
     """
 
     kind = 18
-    multiplies = True
 
     def __init__(
         self, widths: "list[int]", activation: int, weights: "Floats", changing: bool = False

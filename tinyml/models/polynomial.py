@@ -23,7 +23,6 @@ class Polynomial(Transform):
     """With `bias` a 1; then the products by degree, each in dictionary order of its factors."""
 
     kind = 3
-    multiplies = True
 
     def __init__(self, n_inputs: int, degree: int, distinct: bool, bias: bool) -> None:
         self.n_inputs = n_inputs

@@ -1,6 +1,6 @@
 """Running rows through a model's stages. `load` gives a predictor, and every estimator has one."""
 
-from tinyml.core.checks import checked_row, sequence
+from tinyml.core.checks import checked_row, exact_row, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.platform import IN_MONTY
 from tinyml.models.head import Head
@@ -69,6 +69,7 @@ class Predictor:
                 self.head = stage
                 self.classes_ = stage.classes
         self.takes_cells = stages[0].takes_cells
+        self.takes_all_digits = bool(self.transforms) and self.transforms[0].takes_all_digits
         # Behind a window, a row is the window's features.
         self.n_features_in_ = self.stream.n_outputs if self.stream else stages[0].n_inputs
 
@@ -183,6 +184,8 @@ class Predictor:
         if self.stream and not is_cut:
             X, _, _ = recordings.cut(self.stream, self._samples(X))
         rows, _ = sequence(raw_rows.rows_of(X, self.column_names) if self.takes_cells else X)
+        if self.takes_all_digits and not self.stream and getattr(X, "typecode", "") == "f":
+            self.transforms[0].check_rounded_rows()
         if not self.n_features_in_:
             return [function(row) for row in rows]
         return [function(self.features_of(row, i)) for i, row in enumerate(rows)]
@@ -195,7 +198,8 @@ class Predictor:
             row = raw_rows.from_names(self, row, number)
         elif self.column_names:
             self._check_names(row)
-        values: Values = checked_row(row, self.n_features_in_, number)
+        check = exact_row if self.takes_all_digits else checked_row
+        values: Values = check(row, self.n_features_in_, number)
         for transform in self.transforms:
             values = transform.apply(values)
         return values
@@ -217,7 +221,15 @@ class Predictor:
         if not model:
             raise ValueError("this model can only transform")
         shared = model.apply(features)
-        return [finite(model.output(shared, m) * model.unit) for m in range(model.n_outputs)]
+        outputs = [finite(model.output(shared, m) * model.unit) for m in range(model.n_outputs)]
+        return self.with_targets(outputs)
+
+    def with_targets(self, outputs: "list[float]") -> "list[float]":
+        """A regressor's outputs, with any origin that was taken off its targets."""
+        for transform in self.transforms:
+            if transform.n_targets:
+                outputs = transform.with_targets(outputs)
+        return outputs
 
     def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
         head = self._classifier_head()

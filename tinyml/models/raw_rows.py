@@ -1,6 +1,6 @@
 """Rows that are not yet numbers: dicts by column name, and whatever an encoding takes."""
 
-from tinyml.core.checks import checked_row
+from tinyml.core.checks import checked_row, exact_row
 from tinyml.core.delay import delayed
 
 TYPE_CHECKING = False
@@ -59,8 +59,10 @@ def features(owner: "Owner", row: object, number: int) -> "Values":
     if is_last:
         table_row: Scores = [NAN if cell is None else cell for cell in cells]
         return table_row
-    values: Values = checked_row(cells, len(cells), number)
-    for transform in owner.transforms[len(encodings) :]:
+    rest = owner.transforms[len(encodings) :]
+    check = exact_row if rest and rest[0].takes_all_digits else checked_row
+    values: Values = check(cells, len(cells), number)
+    for transform in rest:
         values = transform.apply(values)
     return values
 

@@ -54,7 +54,6 @@ class Stage:
     kind = 0  # its number in kinds.py, if a file can hold it
     n_inputs: int  # 0 for a model over strings, graphs or other objects
     n_outputs: int
-    multiplies = False  # whether it takes products of its inputs, and so needs them near 0
     takes_cells = False  # whether its rows are a table's, with text and gaps
 
     def record(self) -> Record:
@@ -111,9 +110,18 @@ class Transform(Stage):
     """Makes a row from a row."""
 
     typecode = "f"  # of the rows that it makes
+    takes_all_digits = False  # whether a user's row must reach it before it is rounded
+    n_targets = 0  # the outputs of the model that `with_targets` changes
 
     def apply(self, row: "Values") -> "Values":
         raise NotImplementedError
+
+    def check_rounded_rows(self) -> None:
+        """ValueError if rows that are 32-bit floats already have lost digits that it needs."""
+
+    def with_targets(self, outputs: "list[float]") -> "list[float]":
+        """A regressor's answers, from its model's outputs."""
+        return outputs
 
 
 class Model(Stage):

@@ -51,6 +51,9 @@ class MultinomialNB(NaiveBayes):
         self.class_prior = class_prior
         self.max_classes = max_classes
 
+    def _power_about_zero(self) -> int:
+        return 1
+
     def _check_params(self) -> None:
         NaiveBayes._check_params(self)
         check_real("alpha", self.alpha, 0, LARGEST)

@@ -52,6 +52,9 @@ class LookupTable(Learner):
             head.unknown = self.unknown_label
         return state
 
+    def _takes_floats(self) -> bool:
+        return True  # if its keys are numbers; no other column is ever far from 0
+
     def _takes_objects(self) -> bool:
         return True
 

@@ -110,6 +110,9 @@ class NearestNeighbors(Learner):
         """`predict` for a single row."""
         return int(self._predictor().predict_one(row))
 
+    def _power_about_zero(self) -> int:
+        return int(self.metric == "cosine")
+
     def _check_params(self) -> None:
         check_integer("n_neighbors", self.n_neighbors, 1)
         check_real("radius", self.radius, 0, INFINITY)

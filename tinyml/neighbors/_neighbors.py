@@ -97,6 +97,9 @@ class Neighbors(OnlineLearner):
         self.n_ranked_ = found.n_ranked
         return (found.distances, found.numbers) if return_distance else found.numbers
 
+    def _power_about_zero(self) -> int:
+        return int(self.metric == "cosine")
+
     def _check_params(self) -> None:
         check_integer("n_neighbors", self.n_neighbors, 1, 65535)
         check_choice("weights", self.weights, "uniform", "distance")

@@ -54,7 +54,7 @@ def metric_number(name: str, p: float) -> int:
 def search_over(X: "Inputs", metric: "str | Pairwise", p: float) -> "NeighborSearch":
     """A Matrix of floats or bytes is not copied."""
     if isinstance(X, Matrix):
-        data = packed("f", X.data) if X.typecode == "d" else X.data
+        data = packed("f", X.data) if X.typecode == "d" else X._lend()
         typecode, number = "b" if X.typecode == "b" else "f", metric_number(str(metric), p)
         return search_of(data, typecode, X.n_features, number, rounded(min(p, 1e30)))
     if not isinstance(metric, str):

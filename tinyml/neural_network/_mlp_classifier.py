@@ -124,6 +124,9 @@ class MLPClassifier(Network):
         """Remove a class. Forgetting the last one leaves the estimator unfitted."""
         self._forget(label)
 
+    def _takes_floats(self) -> bool:
+        return self.arithmetic != "integer"
+
     def _check_params(self) -> None:
         Network._check_params(self)
         check_choice("loss", self.loss, "log_loss", "squared_error")

@@ -1,7 +1,7 @@
 """What the two feed-forward networks share: their parameters, and a choice of arithmetic."""
 
 from tinyml.core.activations import ACTIVATIONS
-from tinyml.core.buffers import SMALL_INT_MAX
+from tinyml.core.buffers import FAR, SMALL_INT_MAX
 from tinyml.core.labels import outputs_for
 from tinyml.core.params import (
     check_choice,
@@ -121,6 +121,9 @@ class Network(OnlineLearner):
     max_fun: int
     loss: str
     replay_size = 0
+
+    def _far_limit(self) -> float:
+        return FAR
 
     def _arithmetic(self, state: "State | None" = None) -> "Arithmetic":
         """The one that the parameters ask for, or else the one that made this State."""

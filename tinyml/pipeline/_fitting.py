@@ -3,6 +3,7 @@
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.labels import encode
+from tinyml.core.precision import would_lose_digits
 from tinyml.core.progress import Progress, commit
 from tinyml.matrix import Matrix
 from tinyml.base.estimator import CLASSIFIER, REGRESSOR, WINDOW
@@ -80,6 +81,8 @@ def fit(
             X, labels = _cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
             y = None if y is None else labels
         rows = _checked_matrix(X, y, final, partly) if in_matrices and transforms else X
+        if rows is not X and _needs_all_digits(transforms[0], X, partly):
+            rows = X
         for step in transforms:
             if not in_matrices and isinstance(step, own_step.OwnStep):
                 is_fitted = partly and final._state  # which a user's own step cannot tell
@@ -110,6 +113,11 @@ def _checked_matrix(X: "Table", y: "Column | None", final: "Estimator", partly: 
     elif final._ROLE == CLASSIFIER and not partly:
         encode(y, rows.n_rows)
     return rows
+
+
+def _needs_all_digits(step: "Estimator", X: "Table", partly: bool) -> bool:
+    """Whether the first transform takes an origin off X, which must not be rounded before that."""
+    return bool(step._state.origin) if partly and step._state else would_lose_digits(X)
 
 
 def _cut_and_fit(

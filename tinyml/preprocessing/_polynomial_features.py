@@ -38,6 +38,9 @@ class PolynomialFeatures(Transformer):
         self.interaction_only = interaction_only
         self.include_bias = include_bias
 
+    def _power_about_zero(self) -> int:
+        return 1 if self.interaction_only else int(self.degree)
+
     def _check_params(self) -> None:
         check_integer("degree", self.degree, 1, MAX_DEGREE)
         check_flag("interaction_only", self.interaction_only)

@@ -51,7 +51,10 @@ class RobustScaler(Transformer):
 
     def inverse_transform(self, X: "Table") -> "list[list[float]]":
         """The rows that `transform` would turn into X."""
-        return unscaled(self._fitted().stage(Affine), X)
+        return self._in_units_of_x(unscaled(self._fitted().stage(Affine), X))
+
+    def _power_about_zero(self) -> int:
+        return int(not self.with_centering)
 
     def _check_params(self) -> None:
         for name in ("with_centering", "with_scaling", "copy"):

@@ -4,8 +4,7 @@ from math import isfinite
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
 from tinyml.core.checks import checked_row, sequence
-from tinyml.core.delay import delayed
-from tinyml.core.platform import warn
+from tinyml.core.platform import SINGLE
 from tinyml.core.statistics import extremes
 from tinyml.models.affine import Affine
 from tinyml.base.inputs import as_matrix
@@ -19,18 +18,12 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from tinyml.core import precision
     from tinyml.core.hints import Column, Floats, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.rounding import Rounding
     from tinyml.base.state import Buffers
 
     Statistics: TypeAlias = tuple[Floats, Floats, Floats | None]  # both, and their carries
-else:
-    precision = delayed("tinyml.core.precision")
-
-N_TO_JUDGE = 100  # the rows after which a stream's columns are checked for lost digits
-SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
 
 
 def unscaled(stage: "Affine | Rounding", X: "Table") -> "list[list[float]]":
@@ -77,7 +70,8 @@ class Scaler(Transformer):
             return self.fit(X)
         self._check_params()
         self._state.predictor._check_names(X)
-        rows = as_matrix(X)
+        _, moved, _ = self._seen_from(X, None)
+        rows = as_matrix(moved)
         checked_row(rows._row(0), self._state.transform.n_inputs)
         self._extend(self._state, rows.data, rows.n_rows)
         return self
@@ -91,11 +85,12 @@ class Scaler(Transformer):
             self._check_params()
             self._checked = True
         self._state.predictor._check_names(row)
-        self._extend(self._state, checked_row(row, self._state.transform.n_inputs), 1)
+        values = checked_row(self._row_to_learn(row), self._state.transform.n_inputs)
+        self._extend(self._state, values, 1)
 
     def inverse_transform(self, X: "Table") -> "list[list[float]]":
         """The rows that `transform` would turn into X."""
-        return unscaled(self._scaler_state().transform, X)
+        return self._in_units_of_x(unscaled(self._scaler_state().transform, X))
 
     def _scaler_state(self) -> ScalerState:
         state = self._fitted()
@@ -118,19 +113,11 @@ class Scaler(Transformer):
         if SINGLE and self._SUMS:
             carries = old.carries[:] if old.carries else zeros("f", 2 * len(firsts))
         new = self._summary((firsts[:], seconds[:], carries), old.n_steps, data, n)
+        new.take_origin(old.origin)
         new.attributes, new.adapts = old.attributes, old.adapts
         new.predictor.column_names = old.predictor.column_names
-        warning = ""
-        if old.n_steps < N_TO_JUDGE <= new.n_steps:
-            warning = precision.check_columns(self._usual_ends(new), None, False)
         self._state = new
         self._publish()
-        if warning:
-            warn(warning, 2)
-
-    def _usual_ends(self, state: ScalerState) -> "list[Values]":
-        """Two rows, between which most values lie."""
-        return list(state.statistics)
 
     def _summary(
         self, statistics: "Statistics", n_seen: int, data: "Values", n: int

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
     from tinyml.base.state import State
-    from tinyml.preprocessing._scaler import ScalerState, Statistics
+    from tinyml.preprocessing._scaler import Statistics
 
 
 def _add(totals: "Floats", j: int, term: float, carries: "Floats | None", at: int) -> None:
@@ -48,6 +48,9 @@ class StandardScaler(Scaler):
         self.with_mean = with_mean
         self.with_std = with_std
 
+    def _power_about_zero(self) -> int:
+        return int(not self.with_mean)
+
     def _check_params(self) -> None:
         check_flag("copy", self.copy)
         check_flag("with_mean", self.with_mean)
@@ -64,10 +67,6 @@ class StandardScaler(Scaler):
         _add(means, j, share * shift, carries, j)
         growth = variance + (1.0 - share) * shift * shift - variances[j]
         _add(variances, j, share * growth, carries, d + j)
-
-    def _usual_ends(self, state: "ScalerState") -> "list[Values]":
-        means, variances = state.statistics
-        return [[m + side * sqrt(v) for m, v in zip(means, variances)] for side in (-1, 1)]
 
     def _stage(self, firsts: "Floats", seconds: "Floats") -> Affine:
         centres, scales = zeros("f", len(firsts)), zeros("f", len(firsts))

@@ -1,6 +1,6 @@
 """An online kernel SVM in fixed memory."""
 
-from tinyml.core.buffers import copy, index_bytes
+from tinyml.core.buffers import FAR, copy, index_bytes
 from tinyml.core.generator import Generator
 from tinyml.core.kernels import KERNELS, MAX_DEGREE, Kernel
 from tinyml.core.labels import encode, outputs_for
@@ -29,7 +29,7 @@ from tinyml.base.families.gradient import (
     fit_bytes,
     replay_bytes,
 )
-from tinyml.base.families.kernels import kernel_for
+from tinyml.base.families.kernels import kernel_for, kernel_power
 from tinyml.base.inputs import as_matrix
 from tinyml.base.online import OnlineLearner
 
@@ -138,6 +138,12 @@ class KernelPegasos(OnlineLearner):
     def forget(self, label: "Label") -> None:
         """Remove a class. Forgetting the last one leaves the estimator unfitted."""
         self._forget(label)
+
+    def _far_limit(self) -> float:
+        return FAR if self.kernel == "linear" else 0.0
+
+    def _power_about_zero(self) -> int:
+        return kernel_power(self.kernel, self.degree)
 
     def _check_params(self) -> None:
         check_replay(self)

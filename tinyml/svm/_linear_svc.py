@@ -1,5 +1,6 @@
 """Linear support vector classification, in time linear in the number of rows."""
 
+from tinyml.core.buffers import FAR
 from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
 from tinyml.core.labels import class_weights, encode, outputs_for
@@ -107,6 +108,9 @@ class LinearSVC(Learner):
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
+
+    def _far_limit(self) -> float:
+        return FAR
 
     def _check_params(self) -> None:
         check_choice("penalty", self.penalty, "l2")

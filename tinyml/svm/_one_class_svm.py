@@ -76,6 +76,10 @@ class OneClassSVM(SMOMachine):
         """`fit`, and then `predict` the same rows."""
         return self.fit(X).predict(X)
 
+    def _power_about_zero(self) -> int:
+        """A linear one parts the rows from 0."""
+        return 1 if self.kernel == "linear" else SMOMachine._power_about_zero(self)
+
     def _check_params(self) -> None:
         SMOMachine._check_params(self)
         check_real("nu", self.nu, FLOAT_TINY, 1)

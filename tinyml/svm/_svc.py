@@ -119,6 +119,9 @@ class SVC(SMOMachine):
         """A softmax of the scores. It needs `probability=True`."""
         return self._predictor().predict_proba(X)
 
+    def _takes_floats(self) -> bool:
+        return self.arithmetic != "integer" and SMOMachine._takes_floats(self)
+
     def _check_params(self) -> None:
         SMOMachine._check_params(self)
         check_positive_or_infinite("C", self.C)

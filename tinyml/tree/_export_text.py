@@ -1,6 +1,7 @@
 """A tree as rules that a person can read."""
 
 from tinyml.core.params import check_integer, check_limit
+from tinyml.models.origin import Origin
 from tinyml.models.tree_sums import TreeSumsModel
 from tinyml.models.trees import LEAF, TreesModel
 
@@ -51,14 +52,16 @@ def export_text(
     names = _names("feature_names", feature_names, ["feature_%d" % j for j in range(tree.n_inputs)])
     classes = _names("class_names", class_names, list(map(str, head.classes))) if head else []
     number, indent, twig = "%%.%df" % decimals, "|" + " " * spacing, "|" + "-" * spacing + " "
-    lines = []
+    lines, zero = [], [0.0] * tree.n_inputs
+    if predictor.transforms and isinstance(predictor.transforms[-1], Origin):
+        zero = predictor.transforms[-1].restored(zero)
     for node, depth, parent in walk(tree):
         if max_depth is not None and depth > max_depth + 1:
             continue
         if parent != NO_PARENT:
             sign = "<=" if node == tree.links[parent] else "> "
-            feature, threshold = names[tree.features[parent]], number % tree.thresholds[parent]
-            test = "%s %s %s" % (feature, sign, threshold)
+            j = tree.features[parent]
+            test = "%s %s %s" % (names[j], sign, number % (zero[j] + tree.thresholds[parent]))
             lines.append(indent * (depth - 1) + twig + test)
         if tree.features[node] != LEAF:
             if depth - 1 == max_depth:
@@ -67,7 +70,8 @@ def export_text(
         elif isinstance(tree, TreesModel):
             lines.append(indent * depth + twig + "class: " + classes[_class_at(tree, node)])
         else:
-            values = ", ".join([number % value for value in _values_at(tree, node)])
+            answers = predictor.with_targets(_values_at(tree, node))
+            values = ", ".join([number % value for value in answers])
             lines.append(indent * depth + twig + "value: [%s]" % values)
     return "\n".join(lines) + "\n"
 

@@ -157,7 +157,7 @@ def add_robust_scaler(fits):
     for name, catches, low, gap, row, expected in (
         ("noise", "noise magnified", -1536, 2**-13, 1, 1),
         ("signal", "a signal taken for noise", 1536, 2**-12, 2**-11, 2),
-        ("far", "a distance over 1 kept, as in B9", 2**30, 128, 256, 256),
+        ("far", "a distance over 1 kept, as in B9", 2**24 - 8, 2, 4, 4),
         ("floor", "a distance under 1e-37 kept", 0, 2.0**-123, 1, 1),
         ("least", "a small unit taken for 0", 0, 2.0**-120, 2.0**-119, 2),
     ):

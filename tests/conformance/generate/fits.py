@@ -34,9 +34,9 @@ def add_classes(fits):
     X, params, expected = column(0, 2), {"kernel": "linear"}, answers([-1, 1], 5e-3, [9, 10])
     catches = "the wrong class taken for positive"
     fits.fit("classes-sign", catches, "SVC", params, X, [10, 9], X[::-1], expected)
-    X, expected = column(2**24, 2**24 + 1), answers([[0.5, 0.5]] * 2, 1e-5, [0, 1])
+    X, expected = column(0, 2**24, 2**24 + 1), answers([[1, 0]] + [[0.5, 0.5]] * 2, 1e-5, [0, 1])
     catches = "training rows not rounded to single precision"
-    fits.fit("rounded-rows", catches, "DecisionTreeClassifier", {}, X, [0, 1], X, expected)
+    fits.fit("rounded-rows", catches, "DecisionTreeClassifier", {}, X, [0, 0, 1], X, expected)
     X, expected = column(0, 1), [[2, 1], ANY]
     catches = "a whole number refused for being a real"
     fits.fit("classes-reals", catches, "DecisionTreeClassifier", {}, X, [2.0, 1.0], X, expected)

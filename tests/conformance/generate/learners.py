@@ -5,8 +5,25 @@ from functools import partial
 import numpy as np
 from sklearn import linear_model
 
-from tests.conformance.generate import ANY, SKLEARN, blobs, eighths
+from tests.conformance.generate import ANY, SPEC, blobs, eighths
 from tests.conformance.generate.fitting import QUERIES, Fits, answers, column
+
+
+def recursion(X, Y, queries, forgetting=0.99, alpha=1e-4, fit_intercept=True):
+    """B12's recursive least squares, on the information itself."""
+    d = X.shape[1]
+    S, W, mass, mean_x, mean_y = alpha * np.eye(d), np.zeros((d, Y.shape[1])), 0, 0, 0
+    for x, y in zip(X, Y):
+        mass = forgetting * mass + 1
+        dx, dy, f = x - mean_x, y - mean_y, 1 - fit_intercept / mass
+        mean_x, mean_y = mean_x + (1 - f) * dx, mean_y + (1 - f) * dy
+        if f:
+            R = np.linalg.cholesky(S).T
+            q = mass * np.linalg.solve(R.T, dx) ** 2
+            S = R.T * forgetting / (forgetting + 3 * q / (1 + q) * (1 - forgetting)) @ R
+        S += f * np.outer(dx, dx)
+        W += f * np.outer(np.linalg.solve(S, dx), dy - dx @ W)
+    return (queries - mean_x) @ W + mean_y
 
 
 def add_least_squares(fits):
@@ -25,8 +42,6 @@ def add_least_squares(fits):
     X = [[0, 0], [2**14, 0], [0, 2**-10]]
     args = "LinearRegression", {}, X, [0, 0, 1], X[2:], answers([1], 2e-3)
     fits.fit("LinearRegression-units", "a column in a small unit taken for rounding", *args)
-    args = "LinearRegression", {}, column(0, 1), [2**24, 2**24 + 1], [[2**20]], answers([2**24], 64)
-    fits.fit("rounded-targets", "targets not rounded to single precision", *args)
     X, y = np.eye(3, 2), [0, 1, 2]
     ridge("Ridge-no-penalty", "an alpha of 0 taken for nothing", {"alpha": 0}, X, y)
     fits.head("RidgeClassifier", {}, [0, 1], 16, 0)
@@ -47,10 +62,8 @@ def add_least_squares(fits):
         ("defaults", "a wrong default", {}),
         ("alpha", "alpha or fit_intercept ignored", {"forgetting": 1, "alpha": 4, **origin}),
     ):
-        weights = params.get("forgetting", 0.99) ** np.arange(15)[::-1]
-        best = linear_model.Ridge(params.get("alpha", 0), fit_intercept="alpha" not in params)
-        expected = answers(best.fit(X, Y, weights).predict(QUERIES), 2e-3)
-        fits.fit(f"{learner}-{name}", catches, learner, params, X, Y, QUERIES, expected, SKLEARN)
+        expected = answers(recursion(X, Y, QUERIES, **params), 2e-3)
+        fits.fit(f"{learner}-{name}", catches, learner, params, X, Y, QUERIES, expected, SPEC)
     # The rows' squares sum to 2 ** -13, which is about the default alpha.
     X, expected = column(-(2**-7), 2**-7), answers([2**-13 / (2**-13 + 1e-4)], 2e-3)
     args = learner, {"forgetting": 1}, X, [-1, 1], X[1:], expected

@@ -53,7 +53,7 @@ def add_perceptrons(fits):
         in_order(name, catches, {"tol": tol, "n_iter_no_change": 3}, column(*x), y, column(0, 1))
     args = {"eta0": 2**-10}, column(5, -3, 0, 3), [1, 0, 1, 0], column(0, 1)
     in_order("small", "a wrong default for tol", *args)
-    args = {"tol": None}, column(100, 101), [0, 1], column(0, 1)
+    args = {"tol": None}, column(48, 49), [0, 1], column(0, 1)
     in_order("passes", "a wrong default for max_iter", *args)
 
     # The classes' means lie far to either side of the only lines that part them.

@@ -23,15 +23,16 @@ def add_scalers(fits, later):
         ("PolynomialFeatures", {"interaction_only": True}, "squares kept"),
         ("PolynomialFeatures", {"degree": 3, "include_bias": False}, "a constant kept"),
     ):
-        values = getattr(preprocessing, name)(**params).fit(X).transform(rows)
-        args = name, params, X, rows, near(values, abs(values) + 200), SKLEARN
+        shift = [0, 4064 * (name == "PolynomialFeatures"), 0]  # powers need a column near 0
+        values = getattr(preprocessing, name)(**params).fit(X - shift).transform(rows - shift)
+        args = name, params, X - shift, rows - shift, near(values, abs(values) + 200), SKLEARN
         fits.scale(f"{name}-{len(params)}", catches, *args)
 
-    standard, ranged, tiny, far = "StandardScaler", "MinMaxScaler", 2.0**-40, 2**30
+    standard, ranged, tiny, far = "StandardScaler", "MinMaxScaler", 2.0**-40, 2**24 - 8
     for name, catches, scaler, X, rows, expected in (
         ("constant", "dividing by rounding noise", standard, [0.1] * 10, [0.1, 0.2], [0, 0.1]),
-        ("far", "a clock taken for a constant", standard, [far, far + 256], [far], [-1]),
-        ("far-range", "a clock left unscaled", ranged, [far, far + 128], [far + 256], [2]),
+        ("far", "a clock taken for a constant", standard, [far, far + 4], [far], [-1]),
+        ("far-range", "a clock left unscaled", ranged, [far, far + 2], [far + 4], [2]),
         ("tiny", "a small unit taken for noise", standard, [tiny, 3 * tiny], [4 * tiny], [2]),
         ("tiny-range", "a small unit taken for noise", ranged, [tiny, 3 * tiny], [0], [-0.5]),
         ("noise", "noise magnified", standard, [-1536, -1536 - 2**-12], [-1535], [1]),

@@ -1,6 +1,6 @@
 """What the estimators that solve for dual coefficients share: their kernel and their model."""
 
-from tinyml.core.buffers import FLOAT_TINY, tidy
+from tinyml.core.buffers import FAR, FLOAT_TINY, tidy
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.kernels import KERNELS, MAX_DEGREE, Kernel
@@ -38,6 +38,11 @@ def kernel_for(
     return Kernel(KERNELS.index(name), gamma, coef0, int(degree))
 
 
+def kernel_power(name: object, degree: int) -> int:
+    """As `_power_about_zero` gives it. Under a linear kernel, the bias makes up for a move."""
+    return max(1, int(degree)) if name == "poly" else int(name == "sigmoid")
+
+
 class KernelState(State):
     """The model that follows from a solver's `support`, whose rows are `vectors`.
 
@@ -61,6 +66,15 @@ class KernelMachine(Learner):
     gamma: "float | str | None"
     degree: int
     coef0: float
+
+    def _takes_floats(self) -> bool:
+        return self.kernel in KERNELS
+
+    def _far_limit(self) -> float:
+        return FAR if self.kernel == "linear" else 0.0
+
+    def _power_about_zero(self) -> int:
+        return kernel_power(self.kernel, self.degree)
 
     def _check_params(self) -> None:
         names = KERNELS + ("precomputed",)

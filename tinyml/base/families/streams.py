@@ -95,6 +95,3 @@ class StreamFeatures(Estimator):
     def _train(self, X: "Table", y: "Column | None", progress: "Progress") -> "State":
         examples = self._examples(X, None, False)
         return self._learned(examples, range(len(examples.ends)), progress)
-
-    def _precision_warning(self, state: "State", X: "Table", y: "Column | None") -> str:
-        return ""

@@ -5,7 +5,8 @@ from tinyml.core.frames import names_of
 from tinyml.core.platform import IN_MONTY, ON_BOARD
 from tinyml.models.affine import Affine
 from tinyml.models.cells import as_cell, shown
-from tinyml.models.encoding import Encoding, Scale, checked_cells
+from tinyml.models.encoding import Encoding, Move, Scale, checked_cells
+from tinyml.models.origin import Origin
 from tinyml.models.raw_rows import rows_of
 from tinyml.models.stage import MAX_WIDTH
 from tinyml.base.state import State
@@ -15,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from tinyml.core.hints import Cell, Column, Label, T, Table
+    from tinyml.core.hints import Cell, Label, T, Table
     from tinyml.models.cells import Rule
     from tinyml.models.stage import Stage
 
@@ -104,6 +105,11 @@ class EncodingPlan:
                 for place, rule in stage.rules:
                     own += self.add(own[place], rule)
                 places = [own[place] for place in stage.outputs]
+            elif isinstance(stage, Origin):
+                places = [
+                    self.add(place, Move(high, low, need))[0] if high else place
+                    for place, high, low, need in zip(places, stage.highs, stage.lows, stage.needs)
+                ]
             else:
                 assert isinstance(stage, Affine)
                 places = [
@@ -143,9 +149,6 @@ class TableTransformer(Transformer):
 
     def _takes_objects(self) -> bool:
         return True
-
-    def _precision_warning(self, state: State, X: "Table", y: "Column | None") -> str:
-        return ""
 
     def _width_for(self, d: int) -> int:
         if self._state is None:

@@ -67,6 +67,7 @@ def _unused_in_predicting(fitted: Predictor) -> set[str]:
         "tinyml.signal.magnitude": bool(summary and summary.rule != WITHOUT),
         "tinyml.modelfile._resume": False,
         "tinyml.models.encoding": fitted.takes_cells,
+        "tinyml.models.origin": fitted.takes_cells,
         "tinyml.models.recipe": bool(fitted.recipe_json),
         "tinyml.models.pairs": bool(head and head.rule == PAIRS),
         "tinyml.models.int8.predictor": integer,

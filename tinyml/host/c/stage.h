@@ -9,7 +9,7 @@
 #include "tinyml.h"
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS, ENCODING, PROJECTION };
-enum { WIDE_ROUNDING = 11 };
+enum { WIDE_ROUNDING = 11, ORIGIN = 13 };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
@@ -98,6 +98,9 @@ tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_wor
 float tml_modes_score(const tml_stage *s, const tml_word *x);
 int32_t tml_modes_worst_feature(const tml_stage *s, const tml_word *x);
 void tml_gaussians(const tml_stage *s, const tml_word *x, tml_word *out);
+int tml_check_origin(const tml_stage *s);
+void tml_take_origin(const tml_stage *s, const tml_word *x, tml_word *out);
+float tml_with_origins(const tml_model *model, int32_t k, float output);
 void tml_project(const tml_stage *s, const tml_word *x, tml_word *out);
 
 int tml_check_tree_sums(const tml_stage *s);

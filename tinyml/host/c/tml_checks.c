@@ -100,6 +100,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case FEATURE_WINDOW: return check_features(s);
     case EVENTS: return check_features(s) && real(s, 0, 0) >= 0;
     case SCALER: return all_positive(s, 1) && real(s, 2, 0) <= real(s, 2, 1);
+    case ORIGIN: return tml_check_origin(s);
     case KERNEL: return check_terms(s) && real(s, 5, 0) >= 0;
     case KERNEL8: return check_kernel8(s, room);
     case NETWORK8: return check_network8(s, room);

@@ -26,7 +26,7 @@ static int32_t version_of(int32_t kind) {
     switch (kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
-    case WIDE_ROUNDING: return 3;
+    case WIDE_ROUNDING: case ORIGIN: return 3;
     default: return 1;
     }
 }
@@ -81,6 +81,7 @@ static bool read_manifest(tml_model *model, uint32_t version, const uint8_t *las
             NEED(follows(kind, before) && (!before || s.d == width));
             if (kind == HEAD && size_at(&s, 0) == 1) room /= s.m - 1;
             widen(&lowest_version, version_of(kind));
+            if (kind == ENCODING && s.n_more > 1) widen(&lowest_version, version_of(ORIGIN));
             measure(model, &s, &extra);
             words = s.next_words, bytes = s.next_bytes, width = s.m;
         }
@@ -90,6 +91,8 @@ static bool read_manifest(tml_model *model, uint32_t version, const uint8_t *las
     for (uint32_t at = 0; at < model->n_stages; at++) {
         tml_stage_at(model, at, &s);
         NEED(tml_check_stage(&s, room));
+        if (s.kind == ORIGIN && size_at(&s, 0))
+            NEED(!model->n_classes && (uint32_t)size_at(&s, 0) == model->n_outputs);
     }
     model->work_words = 2 * model->widest + extra;
     return tml_check_labels(model->labels, label_bytes, model->n_classes);

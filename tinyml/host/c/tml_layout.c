@@ -256,11 +256,17 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
     case WINDOW:
     case FEATURE_WINDOW: return window(s);
     case EVENTS: return events(s);
-    case ENCODING: return s->n_more == 1 && has_arrays(s, "B", (lengths){size_at(s, 0)});
+    case ENCODING:
+        NEED(s->n_more == 1 || (s->n_more == 2 && size_at(s, 1)));
+        return has_arrays(s, "B", (lengths){size_at(s, 0)});
     case SCALER: return scaler(s);
     case POLYNOMIAL: return polynomial(s);
     case WIDE_ROUNDING:
     case ROUNDING: return !s->n_more && m == d && has_arrays(s, "ff", (lengths){d, d});
+    case ORIGIN: {
+        int64_t count = d + size_at(s, 0);
+        return s->n_more == 1 && m == d && has_arrays(s, "ffB", (lengths){count, count, count});
+    }
     case PROJECTION: return !s->n_more && has_arrays(s, "ff", (lengths){d, m * d});
     case LINEAR: return !s->n_more && has_arrays(s, "f", (lengths){m * (d + 1)});
     case KERNEL: return kernel(s);

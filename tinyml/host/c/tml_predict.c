@@ -159,7 +159,10 @@ tml_status tml_transform(const tml_model *model, const float *row, tml_word *wor
 tml_status tml_outputs(const tml_model *model, const float *row, tml_word *work, float *out) {
     outputs o;
     if (!run_for_reals(model, row, work, &o)) return TML_BAD_INPUT;
-    for (uint32_t k = 0; k < model->n_outputs; k++) out[k] = real_value(&o, output(&o, k));
+    for (uint32_t k = 0; k < model->n_outputs; k++) {
+        out[k] = tml_with_origins(model, k, real_value(&o, output(&o, k)));
+        if (!isfinite(out[k])) return TML_BAD_INPUT;
+    }
     return TML_OK;
 }
 

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from tinyml.models.affine import Affine
 from tinyml.models.events import Events
 from tinyml.models.linear import LinearModel
+from tinyml.models.origin import Origin
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.models.tree_sums import TreeSumsModel
@@ -134,16 +135,23 @@ def _equation(fitted: Predictor, recipe: Recipe) -> str:
     if not isinstance(model, LinearModel) or fitted.head or model.n_outputs > 1:
         return ""
     *weights, bias = model.weights[: model.n_inputs + 1]
+    (bias,) = fitted.with_targets([bias])
     for scaler in reversed(fitted.transforms):
+        if isinstance(scaler, Origin):
+            bias -= sum(w * x for w, x in zip(weights, scaler.restored([0.0] * len(weights))))
+            continue
         if not isinstance(scaler, Affine) or scaler.clip:
             return ""
         bias += scaler.low * sum(weights)
         weights = [weight / scale for weight, scale in zip(weights, scaler.scales)]
         bias -= sum(weight * centre for weight, centre in zip(weights, scaler.centres))
+    digits = 12 if any(isinstance(stage, Origin) for stage in fitted.stages) else 7
     names = [f"column {name}" if name.isdecimal() else name for name in names]
     terms = [f"{'-+'[w >= 0]} {abs(w):.7g} * {name}" for w, name in zip(weights, names)]
     return (
-        f"{recipe.target or 'y'} = {bias:.7g} {' '.join(terms)}" if len(terms) <= MAX_TERMS else ""
+        f"{recipe.target or 'y'} = {bias:.{digits}g} {' '.join(terms)}"
+        if len(terms) <= MAX_TERMS
+        else ""
     )
 
 

@@ -1,10 +1,10 @@
 """`Dataset`: rows of numbers and their targets, ready for a model."""
 
-from array import array
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
+from tinyml.core.buffers import zeros
 from tinyml.core.hints import Callback, Label, T
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
@@ -87,10 +87,10 @@ class Dataset:
 
 def take(X: Matrix, rows: Sequence[int]) -> Matrix:
     """A copy of these rows."""
-    values, width = array("f"), X.n_features
+    values, width = zeros(X.typecode, 0), X.n_features
     for i in rows:
         values.extend(X.data[i * width : (i + 1) * width])
-    return Matrix(len(rows), width, _data=values)
+    return Matrix(len(rows), width, X.typecode, values)
 
 
 def dataset_of(

@@ -190,7 +190,8 @@ def _from_table(
     stream = fitted.stream
     recordings = _recordings(table, recipe, () if regression else y, stream, file) if stream else []
     hold_gaps(table, [j for j, _ in inputs], recordings)
-    X, _ = encode(table, recipe.columns, places)
+    typecode = "d" if fitted.takes_all_digits and not stream else "f"
+    X, _ = encode(table, recipe.columns, places, typecode)
     note_suspects(table, numeric)
     data = dataset_of(table, X, y, recipe, regression)
     if not stream:

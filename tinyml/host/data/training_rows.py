@@ -15,7 +15,7 @@ from tinyml.host.data.columns.decorations import (
     note_decorations,
     strip_decoration,
 )
-from tinyml.host.data.columns.encoding import Column, encode, learn_column
+from tinyml.host.data.columns.encoding import Column, encode, learn_column, narrowed
 from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
 from tinyml.host.data.columns.selection import (
     MIN_RUN,
@@ -242,8 +242,8 @@ def _from_table(
     recipe.percents = [table.names[j] for j in numeric if has_percents(table, j)]
     note_suspects(table, numeric)
     _note_text_columns(table, recipe)
-    X, gaps = encode(table, recipe.columns, inputs)
-    data = dataset_of(table, X, y, recipe, regression)
+    X, gaps = encode(table, recipe.columns, inputs, "f" if choices.are_samples() else "d")
+    data = dataset_of(table, narrowed(X), y, recipe, regression)
     data.gaps = gaps
     if choices.group:
         data.groups = read_keys(table, [table.place(choices.group)])

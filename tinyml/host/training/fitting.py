@@ -14,7 +14,6 @@ from tinyml.base.families.trees import Trees
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
-from tinyml.host.data.recordings.feature_names import is_level
 from tinyml.host.training.catalog import role_of
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
 from tinyml.naive_bayes import GaussianNB
@@ -26,7 +25,6 @@ SCALERS = ("standard", "minmax", "none")
 COLUMNS = re.compile(
     r"\b(column|feature|channel)(s?) (\d+(?:(?:, | and |, and )\d+)*)\b( of [Xy]\b)?"
 )
-FAR_COLUMN = re.compile(r"column (\d+) of X .*: subtract")
 FIGURE = re.compile(r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
 
 
@@ -126,9 +124,6 @@ def notes_of(messages: Iterable[str], data: Dataset) -> list[str]:
 
     notes: dict[tuple[str, ...], str] = {}
     for message in messages:
-        far = FAR_COLUMN.match(message)
-        if far and data.stream and not is_level(features[int(far[1])]):
-            continue  # no offset that the user could subtract would change that feature
         claim, _, _details = message.partition(": ")
         columns = [match[0] for match in COLUMNS.finditer(claim)]
         notes.setdefault((FIGURE.sub("", claim), *columns), COLUMNS.sub(with_names, message))

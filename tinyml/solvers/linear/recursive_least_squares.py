@@ -1,14 +1,16 @@
-"""Recursive least squares in square-root form. After t rows, for each target, w and b
+"""Recursive least squares in square-root form, with directional forgetting.
 
-    minimise  sum_i forgetting^(t - i) (y_i - w.x_i - b)^2 + forgetting^t alpha |w|^2
+If it forgets nothing, then for each target w and b
 
-It keeps the weighted means, and a triangle R such that R^T R is the information: the weighted sum
-of (x - mean)(x - mean)^T, plus the penalty. Its inverse is the textbook's covariance. A row is
-folded into R by rotations, which gives the gain, and w moves by the gain times the row's error.
+    minimise  sum_i (y_i - w.x_i - b)^2 + alpha |w|^2
 
-Forgetting would let the information fall to 0 in any direction in which the input stands still.
-So at each step one weight, in turn, is observed to be what it already is. That moves no weight,
-and keeps the information near alpha or above.
+It keeps the means, and a triangle R such that R^T R is the information: the sum of
+(x - mean)(x - mean)^T, plus the penalty. Its inverse is the textbook's covariance. A row is folded
+into R by rotations, which gives the gain, and w moves by the gain times the row's error.
+
+At each row, the means keep the share `forgetting` of their weight. The information fades only
+in the directions of that row's deviation from the mean, and little if that is unusually small.
+So what was learned from a wide range is not given up for the noise of an input at rest.
 """
 
 from math import isfinite, sqrt
@@ -21,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Row
 
-LEAST_SHARE = 16 * FLOAT_EPSILON  # of a column's information: see `_top_up`
+LEAST_SHARE = 16 * FLOAT_EPSILON  # of what a row brings: see `_top_up`
 
 
 def recursion_bytes(d: int, n_targets: int) -> int:
@@ -53,13 +55,13 @@ class Recursion:
         """Learn one row. OverflowError if the numbers no longer fit."""
         d, weights = self.d, self.weights
         mass = forgetting * self.mass[0] + 1.0
-        if forgetting < 1:
-            scale(self.triangle, 0, len(self.triangle), sqrt(forgetting))
-        self._top_up((1.0 - forgetting) * alpha, mass)
         self._centre(row + targets, mass)
         self.mass[0] = mass
         # A row pulls the mean towards itself, and so counts for a little less (Welford).
-        self._find_gain(sqrt(1.0 - 1.0 / mass) if self.has_intercept else 1.0)
+        factor = sqrt(1.0 - 1.0 / mass) if self.has_intercept else 1.0
+        kept = self._forget(forgetting, mass) if factor and forgetting < 1 else 1.0
+        self._top_up((1.0 - max(kept, forgetting)) * alpha, mass)
+        self._find_gain(factor)
         for m in range(self.n_targets):
             at = m * (d + 1)
             error = self.deviations[d + m] - dot(weights, at, view(self.deviations, 0, d))
@@ -70,19 +72,40 @@ class Recursion:
         if not isfinite(sum(weights) + sum(self.triangle) + sum(self.lag)):
             raise OverflowError("a weight does not fit a 32-bit float; scale X and y")
 
-    def _top_up(self, lost: float, mass: float) -> None:
-        """Give one weight back the penalty that it has `lost` at each of the last d steps.
+    def _forget(self, forgetting: float, mass: float) -> float:
+        """Let each row of R fade as far as the input moves along it. Returns the least share kept.
 
-        It also gets a tiny share of its column's information. Without that, columns
-        that move together would be told apart by their rounding errors.
+        With R^T u = deviation, q = mass u_j^2 is about 1 for a usual move. Direction j then takes
+        3q / (1 + q) turns' forgetting, which for normal deviations comes to one on average.
+        """
+        d, u, triangle, least = self.d, self.gain, self.triangle, 1.0
+        for j in range(d):
+            known = 0.0
+            for i in range(j):
+                known += triangle[i * (d + 1) + j] * u[i]
+            u[j] = (self.deviations[j] - known) / triangle[j * (d + 1) + j]
+        for j in range(d):
+            turns = 3.0 - 3.0 / (1.0 + mass * u[j] * u[j])
+            kept = forgetting / (forgetting + turns * (1.0 - forgetting))
+            scale(triangle, j * (d + 1), j * (d + 1) + d, sqrt(kept))
+            least = min(least, kept)
+        return least
+
+    def _top_up(self, lost: float, mass: float) -> None:
+        """Observe one weight, in turn, to be what it already is. That moves no weight.
+
+        It gets back the penalty that it has `lost` at each of the last d steps, and a tiny share
+        of what a row usually brings, if this one brings as much. Without that, columns that move
+        together would be told apart by their rounding errors.
         """
         d, j = self.d, self.turn[0]
         length = 0.0
         for i in range(j + 1):
             length = hypot(length, self.triangle[i * (d + 1) + j])
+        move = min(length / sqrt(mass), abs(self.deviations[j]))
         for k in range(d + 1):
             self.equation[k] = 0.0
-        self.equation[j] = sqrt(d) * hypot(sqrt(lost), length * sqrt(LEAST_SHARE / mass))
+        self.equation[j] = sqrt(d) * hypot(sqrt(lost), move * sqrt(LEAST_SHARE))
         fold(self.triangle, d, self.equation)
         self.turn[0] = (j + 1) % d
 

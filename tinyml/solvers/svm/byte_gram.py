@@ -136,6 +136,7 @@ class ByteGram:
     def model_of(self, rows: "Ints", terms: "Terms") -> "tuple[Model, Table]":
         d, room, vectors = self.X.n_features, room_under(self.head), _picked(self.X, rows)
         levels = vectors if self.levels is self.X else _picked(self.levels, rows)
+        vectors._lend()  # to the model, for users get these as `support_vectors_`
         if self.kernel.kind != LINEAR:
             pool, low, high = as_integers(levels.data), self.low, self.high
             return with_curve(self.kernel, terms, pool, d, self.area, low, high, room), vectors

@@ -74,6 +74,7 @@ class RowGram:
         for position, i in enumerate(rows):
             pool[position * d : (position + 1) * d] = packed(typecode, self.X._row(i))
         vectors = Matrix(len(rows), d, typecode, pool)
+        vectors._lend()  # to the model, for users get these as `support_vectors_`
         if self.kernel.kind == LINEAR:
             return collapse.collapse(vectors, terms), vectors
         return KernelModel(d, self.kernel, pool, terms, in_bytes), vectors

@@ -6,7 +6,9 @@ from itertools import compress
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
+from tinyml.core.buffers import packed
 from tinyml.core.hints import Floats
+from tinyml.core.precision import would_lose_digits
 from tinyml.core.spelling import folded
 from tinyml.matrix import Matrix
 from tinyml.models.cells import NOWHERE
@@ -64,12 +66,12 @@ def learn_column(table: TextTable, j: int, as_text: bool, usual: Sequence[bool] 
 
 
 def encode(
-    table: TextTable, columns: Sequence[Column], places: Sequence[int | None]
+    table: TextTable, columns: Sequence[Column], places: Sequence[int | None], typecode: str
 ) -> tuple[Matrix, list[Gaps]]:
     """The rows of numbers, and the cells that were filled in. A column with no place is zeros."""
     n_rows, width = len(table.rows), sum(len(column.features()) for column in columns)
     check_size(f"{table.source}, once encoded,", n_rows, width)
-    X = Matrix(n_rows, width)
+    X = Matrix(n_rows, width, typecode)
     X.n_rows = n_rows
     gaps, features = [], range(0)
     for column, j in zip(columns, places):
@@ -84,6 +86,13 @@ def encode(
             f"filled missing cells with the training mean or commonest value: {where}"
         )
     return X, gaps
+
+
+def narrowed(X: Matrix) -> Matrix:
+    """Encoded rows to learn from: in 32 bits, as a board has them, unless a column needs more."""
+    if X.typecode == "f" or would_lose_digits(X):
+        return X
+    return Matrix(X.n_rows, X.n_features, _data=packed("f", X.data))
 
 
 def _write(table: TextTable, j: int, column: Column, X: Matrix, first: int) -> set[int]:

@@ -1,7 +1,5 @@
 """What to call the features that a window or an event becomes."""
 
-import re
-
 from tinyml.models.events import Events
 from tinyml.models.feature_window import FeatureWindow
 from tinyml.models.features.feature import Feature
@@ -41,11 +39,6 @@ def names_after(stream: Stream | None, channels: list[str], rate: float | None) 
     if summary.rule != WITHOUT:
         channels = [*(channels if summary.rule == ADD else ()), "magnitude"]
     return [name for feature in summary.features for name in _names(feature, channels, rate)]
-
-
-def is_level(name: str) -> bool:
-    """Whether the feature of this name moves with an offset of its channel."""
-    return bool(re.search(r" (mean|minimum|maximum|point \d+)$", name))
 
 
 def _names(feature: Feature, channels: list[str], rate: float | None) -> list[str]:
