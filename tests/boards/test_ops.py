@@ -1,4 +1,4 @@
-"""Each twin against its reference."""
+"""CPython's twins against their references. Those in machine code are in test_machine_code.py."""
 
 import json
 import random
@@ -17,7 +17,7 @@ from tinyml.ops.cpython.search import NeighborSearch as TupleSearch
 from tinyml.ops.integer import IntegerOps
 from tinyml.ops.rows import Rows, Sums
 from tinyml.ops.search import Nearest, NeighborSearch
-from tests.runtimes import ROOT, chip, compile_mpy, compiled, device_files, march, run
+from tests.runtimes import run
 
 CHANCE = np.random.default_rng(0)
 # Rows, a gamma that suits them, and the lanes that they should get.
@@ -152,22 +152,6 @@ def integer_cases():
     ]
 
 
-# All the machine code in one place, as the reference has it.
-JOIN_PARTS = """
-from tinyml.ops.twins import integer_ops
-integer_ops().nearest = integer_ops("integer_search").nearest
-integer_ops().largest = integer_ops("integer_io").largest
-"""
-VIPER_SCRIPT = f"""
-import json
-from tinyml.core.buffers import packed, zeros
-{JOIN_PARTS}
-{INTEGER_SCRIPT}
-found = exercise(integer_ops, packed, zeros, json.load(open("cases")))
-print(json.dumps([getattr(integer_ops(), "__name__", ""), found]))
-"""
-
-
 def exercise_here(make):
     names = {}
     exec(INTEGER_SCRIPT, names)
@@ -178,85 +162,19 @@ def test_integer_loops_in_lanes():
     assert exercise_here(LaneOps) == exercise_here(IntegerOps)
 
 
-@pytest.mark.parametrize(
-    "runtime, arch",
-    [("micropython", march()), ("single", "x86"), ("chip", "armv7m"), ("chip", "armv6m")],
-)
-def test_integer_loops_in_viper(runtime, arch, tmp_path):
-    (tmp_path / "cases").write_text(json.dumps(integer_cases()))
-    if runtime == "chip":
-        printed = chip.run(VIPER_SCRIPT, tmp_path, arch=arch)
-    else:
-        printed = run(runtime, VIPER_SCRIPT, tmp_path)
-    module, found = json.loads(printed)
-    assert found == exercise_here(IntegerOps)
-    assert "viper" in module or arch is None, "it fell back to the reference"
+def test_the_widest_rows_give_the_largest_sums():
+    low, high, out = packed("b", [-128] * 8192), packed("b", [127] * 8192), zeros("i", 1)
+    for how, expected in enumerate([-128 * 127 * 8192, 255 * 255 * 8192]):
+        IntegerOps().row_sums(low, 0, [], high, 8192, out, 1, how)
+        assert out[0] == expected
 
 
-SHAPES_SCRIPT = """
-from array import array
-
-def exercise(ops, levels):
-    found, index = [], array("H", [9, 4, 0, 4, 2])
-    for width in list(range(1, 20)) + [31, 64]:
-        for at in range(4):  # rows and queries at every alignment
-            query, out = memoryview(levels)[700 + at : 700 + at + width], array("i", [7] * 6)
-            for how in range(4):
-                ops.row_sums(levels, at % 3 if how & 2 else at, index, query, width, out, 3, how)
-                found.append(list(out))
-            ops.row_sums(levels, at, index, query, width, out, 0, 0)
-            ops.layer(levels, at, array("i", [1, -1 << 28, 3]), 1, query, width, out, 2)
-            found.append(list(out) + [ops.largest(out, 6, floor) for floor in (-1 << 30, 7, 99999)])
-            for metric, k in ((0, 1), (0, 4), (0, 10), (at, 3)):
-                rank, far = array("i", [0] * k), array("i", [0] * k)
-                ops.nearest(memoryview(levels)[at:], 10, query, width, metric, k, rank, far)
-                found.append(list(rank) + list(far))
-    low, high, out = array("b", [-128] * 8192), array("b", [127] * 8192), array("i", [0])
-    for how in range(2):  # the widest rows, and the largest sums
-        ops.row_sums(low, 0, index, high, 8192, out, 1, how)
-        found.append(out[0])
-    rows = [array(code, [1, 127, 5]) for code in "bBhi"] + [array("b", [1, -128, -1]), (1, -2, 3)]
-    rows += [array("B", [1, 128, 0]), array("h", [1, 2, 256]), array("f", [1, 2, 3]), {1, 2, 3}]
+def test_only_a_row_of_signed_bytes_is_taken():
+    out = zeros("b", 3)
+    assert IntegerOps().take((1, -2, 3), out, 3) and list(out) == [1, -2, 3]
+    rows = [packed("B", [1, 128, 0]), packed("h", [1, 2, 256]), packed("f", [1, 2, 3]), {1, 2, 3}]
     for row in rows + [bytearray([0, 0, 200]), [1, 2, 1 << 70], [1, 2, None], "abc"]:
-        out = array("b", [0] * 3)
-        found.append(list(out) if ops.take(row, out, 3) else None)
-    return found
-"""
-
-
-@pytest.mark.parametrize(
-    "runtime, arch, thumb",
-    [("micropython", march(), False), ("single", "x86", False)]
-    + [("chip", arch, thumb) for arch in ("armv7m", "armv6m") for thumb in (False, True)],
-)
-def test_machine_code_on_odd_widths_and_unaligned_rows(runtime, arch, thumb, tmp_path):
-    chance, names = random.Random(0), {}
-    levels = [chance.choice([-128, 127, 0, chance.randrange(-128, 128)]) for _ in range(800)]
-    exec(SHAPES_SCRIPT, names)
-    expected = names["exercise"](IntegerOps(), packed("b", levels))
-    assert expected[-16:-14] == [-128 * 127 * 8192, 255 * 255 * 8192]
-    assert expected[-9:] == [[1, -2, 3]] + [None] * 8
-    source = f"""{SHAPES_SCRIPT}
-import json
-{JOIN_PARTS}
-ops = integer_ops()
-print(json.dumps([bool(getattr(ops, "thumb", 0)), exercise(ops, array("b", {levels}))]))
-"""
-    if runtime == "chip":
-        printed = chip.run(source, heap_kb=512, path=compiled(arch, thumb), arch=arch)
-    else:
-        printed = run(runtime, source, tmp_path)
-    assert json.loads(printed) == [thumb, expected]
-
-
-@pytest.mark.parametrize("arch", ["armv6m", "armv7m", "xtensawin", "rv32imc"])
-def test_the_machine_code_compiles_for_each_chip(arch, tmp_path):
-    for path in map(ROOT.joinpath, device_files()):
-        text = path.read_text()
-        assert ("@micropython.viper" in text) <= (path.parent.name == "viper"), path
-        assert ("@micropython.asm_thumb" in text) <= (path.parent.name == "thumb"), path
-        if path.parent.name == "viper" or (path.parent.name == "thumb" and arch.startswith("arm")):
-            compile_mpy(path, tmp_path / "out.mpy", arch)
+        assert not IntegerOps().take(row, out, 3)
 
 
 FITS = """

@@ -84,4 +84,5 @@ def test_machine_code_that_has_no_room_gives_way_to_the_portable_loops(tmp_path)
     library = shutil.copytree(compiled(march("single")), tmp_path / "lib")
     (library / "tinyml/ops/viper/integer.py").write_text("raise MemoryError")  # hides the .mpy
     source = f"from tinyml.modelfile import load\nprint(load('m.tml').predict({X[:9]}))"
-    assert run("single", source, tmp_path, path=library) == f"{small.predict(X[:9])}\n"
+    warning, labels = run("single", source, tmp_path, path=library).splitlines()
+    assert "MemoryError" in warning and labels == str(small.predict(X[:9]))

@@ -251,6 +251,7 @@ def test_the_smallest_arm_learns_the_same_weights(capsys):
 def test_learn_one_allocates_nothing_and_checks_its_row(runtime, machine_code, tmp_path):
     source = """
 import micropython
+from tinyml.core.buffers import packed
 def main():
     X, y = examples(30, 11, 3)
     rows, labels = [packed("b", row) for row in X], ["abc"[c] for c in y]

@@ -16,7 +16,7 @@ from tinyml.ops.byte_columns import ByteColumns
 from tinyml.ops.cpython.byte_columns import ByteColumns as LaneColumns
 from tinyml.ops.fixed_scans import LIMIT, ORIGIN
 from tests.data import EXAMPLES, blobs, split
-from tests.runtimes import chip, march, run
+from tests.runtimes import run
 from tinyml.model_selection import GridSearchCV
 from tinyml.modelfile import load, save
 from tinyml.pipeline import make_pipeline
@@ -167,43 +167,6 @@ def test_columns_in_lanes_are_the_references(width, curve):
         columns.select([4, 0, 1, 3, 2], 4)
         found.append([list(columns.column(j, [0] * 4)) for j in range(5)])
     assert found[0] == found[1]
-
-
-LOOPS = """
-import json
-from tinyml.core.buffers import packed
-from tinyml.ops import fixed_loops
-from tinyml.ops.twins import fastest
-
-def exercise(loops, case):
-    buffers = [packed(typecode, values) for typecode, values in zip("iHBBiii", case)]
-    gradient, active, can_rise, can_fall, K_i, K_j, diagonal = buffers
-    n, ends = len(active), packed("i", [0, 0])
-    loops.subtract(gradient, active, n, K_i, K_j, *case[7])
-    i = loops.extremes(gradient, active, n, can_rise, can_fall, ends)
-    j = loops.partner(gradient, active, n, can_fall, diagonal, K_i, max(i, 0), 0, case[8])
-    loops.distances(K_j, diagonal, active, n, 1 << 27)
-    kept = loops.shrink(gradient, active, n, can_rise, can_fall, ends)
-    return [i, j, kept, list(ends), list(gradient), list(active), list(K_j)]
-
-with open("cases") as file:
-    for case in json.load(file):
-        assert exercise(fastest("fixed_loops"), case) == exercise(fixed_loops, case), case
-print(fastest("fixed_loops"))
-"""
-
-
-@pytest.mark.parametrize(
-    "runtime, arch",
-    [("micropython", march()), ("single", "x86"), ("chip", "armv7m"), ("chip", "armv6m")],
-)
-def test_the_loops_in_viper_give_the_references_integers(runtime, arch, tmp_path):
-    (tmp_path / "cases").write_text(json.dumps(loop_cases()))
-    if runtime == "chip":
-        printed = chip.run(LOOPS, tmp_path, arch=arch)
-    else:
-        printed = run(runtime, LOOPS, tmp_path)
-    assert "viper" in printed or arch is None, "it fell back to the reference"
 
 
 @pytest.mark.parametrize("runtime", ["micropython", "chip", "monty"])

@@ -2,6 +2,8 @@
 
 The chip has software floats in single precision, no `time` and no disk to write to. Each run is a
 fresh boot. A script can count instructions with `from instructions import count`.
+
+A script for RISC-V or Xtensa runs on such a core instead. Those have a heap of 1 MB, and no counts.
 """
 
 import signal
@@ -9,6 +11,7 @@ import struct
 import subprocess
 import tempfile
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 from tests.runtimes import romfs
@@ -16,20 +19,45 @@ from tests.runtimes.tools import GET_BOARDS, built, compile_mpy, compiled, progr
 
 HEAP_KB = 224  # about a Raspberry Pi Pico's
 TIMEOUT = 280  # seconds
-QEMU_OPTIONS = (
-    "-machine mps2-an385 -display none -monitor none -semihosting -serial stdio -icount shift=0"
-)
+QEMU_OPTIONS = "-display none -monitor none -semihosting"
 
-# The board's memory. The firmware reads its settings in .ci/boards/chip/settings/settings.c.
+
+@dataclass
+class Core:
+    name: str  # as .ci/build-boards knows it
+    qemu: str  # the program, and its options. {} is the firmware.
+    images: int  # the address of 16 MB that the firmware leaves free
+
+
+CORTEX_M3 = Core(
+    "chip",
+    "qemu-system-arm -machine mps2-an385 -serial stdio -icount shift=0 -kernel {}",
+    0x21000000,
+)
+OTHER_CORES = {
+    "rv32imc": Core(
+        "riscv",
+        "qemu-system-riscv32 -machine virt -bios none -serial stdio -kernel {}",
+        0x81000000,
+    ),
+    "xtensa": Core(
+        "xtensa",
+        "qemu-system-xtensa -machine sim -cpu lx106 -serial none -device loader,file={},cpu-num=0",
+        0x61000000,
+    ),
+}
+
+# The Cortex-M3's memory. Its firmware reads its settings in .ci/boards/chip/settings/settings.c.
 STACK_TOP, STACK_BYTES = 0x00400000, 16 * 1024
 SETTINGS = 0x20000000
-LIBRARY, FILES, END = 0x21000000, 0x21200000, 0x22000000
 PAINT = 0x25A5A5A5
+
+LIBRARY_BYTES, FILES_BYTES = 2 << 20, 14 << 20
 
 MOUNT = f"""
 import os, sys, uctypes, vfs
-vfs.mount(vfs.VfsRom(uctypes.bytearray_at({LIBRARY}, {FILES - LIBRARY})), "/lib")
-vfs.mount(vfs.VfsRom(uctypes.bytearray_at({FILES}, {END - FILES})), "/rom")
+vfs.mount(vfs.VfsRom(uctypes.bytearray_at({{0}}, {LIBRARY_BYTES})), "/lib")
+vfs.mount(vfs.VfsRom(uctypes.bytearray_at({{0}} + {LIBRARY_BYTES}, {FILES_BYTES})), "/rom")
 os.chdir("/rom")
 sys.path[:] = ["", "/lib"]
 """
@@ -62,7 +90,7 @@ def run(
     """
     with tempfile.TemporaryDirectory() as scratch:
         words = qemu_command(Path(scratch), source, folder, heap_kb, path, flash, arch)
-        return converse(words, [MOUNT, "import script"], timeout)[-1]
+        return converse(words, [MOUNT.format(core_for(arch).images), "import script"], timeout)[-1]
 
 
 def stack_used(source, folder=None, path=None, flash=False, arch="armv7m", top_level=False):
@@ -75,25 +103,35 @@ def stack_used(source, folder=None, path=None, flash=False, arch="armv7m", top_l
     start = source if top_level else "import script"
     with tempfile.TemporaryDirectory() as scratch:
         words = qemu_command(Path(scratch), source, folder, HEAP_KB, path, flash, arch)
-        return int(converse(words, [MOUNT, start, PRINT_STACK_USED], TIMEOUT)[-1])
+        commands = [MOUNT.format(CORTEX_M3.images), start, PRINT_STACK_USED]
+        return int(converse(words, commands, TIMEOUT)[-1])
+
+
+def core_for(arch):
+    return OTHER_CORES.get(arch, CORTEX_M3)
 
 
 def qemu_command(scratch, source, folder, heap_kb, path, flash, arch):
     """The words that boot the chip, with `source` in its library as the module `script`."""
-    firmware = built("chip/firmware.elf", "MicroPython for the Cortex-M3")
-    words = [program("qemu-system-arm", GET_BOARDS), *QEMU_OPTIONS.split(), "-kernel", firmware]
+    core = core_for(arch)
+    qemu, *options = core.qemu.split()
+    firmware = built(f"{core.name}/firmware.elf", f"MicroPython for {arch}")
+    words = [program(qemu, GET_BOARDS), *QEMU_OPTIONS.split()]
+    words += [option.format(firmware) for option in options]
 
     extras = scratch / "extras"
     (scratch / "script.py").write_text(source)
     compile_mpy(scratch / "script.py", extras / "script.mpy", arch)
     compile_mpy(Path(__file__).with_name("instructions.py"), extras / "instructions.mpy", arch)
+    files = romfs.image(folder) if folder else romfs.image()
+    assert len(files) <= FILES_BYTES, "the folder is too big for the chip"
     memory = {
-        STACK_TOP - STACK_BYTES: struct.pack("<I", PAINT) * (STACK_BYTES // 4),
-        SETTINGS: struct.pack("<II", heap_kb * 1024, not flash),
-        LIBRARY: romfs.image(path or compiled(arch), extras),
-        FILES: romfs.image(folder) if folder else romfs.image(),
+        core.images: romfs.image(path or compiled(arch), extras),
+        core.images + LIBRARY_BYTES: files,
     }
-    assert len(memory[FILES]) <= END - FILES, "the folder is too big for the chip"
+    if core is CORTEX_M3:
+        memory[STACK_TOP - STACK_BYTES] = struct.pack("<I", PAINT) * (STACK_BYTES // 4)
+        memory[SETTINGS] = struct.pack("<II", heap_kb * 1024, not flash)
     for address, content in memory.items():
         file = scratch / f"{address:x}.bin"
         file.write_bytes(content)
@@ -134,7 +172,5 @@ def read_text(stream):
         text += byte
         if not byte or text.endswith(FAULT):
             reason = "had a fault" if byte else "stopped or timed out"
-            raise AssertionError(
-                f"the chip {reason}, after: {text[-6000:].decode(errors='replace')}"
-            )
+            raise AssertionError(f"{text[-6000:].decode(errors='replace')}\nthe chip {reason}")
     return text.decode().replace("\r\n", "\n")

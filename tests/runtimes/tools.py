@@ -35,7 +35,7 @@ def program(name, how=GET_MICROPYTHON):
 def built(name, what):
     """The path of a file that `.ci/build-boards` makes."""
     if not (TOOLS / name).exists():
-        absent(what, GET_BOARDS)
+        absent(what, f"bash .ci/build-boards {name.partition('/')[0]}, as root on Debian 12")
     return str(TOOLS / name)
 
 

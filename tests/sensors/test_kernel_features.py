@@ -18,7 +18,7 @@ from tinyml.ops.cpython import convolution as lanes
 from tinyml.signal.series import Series
 from tinyml.models.features import kernels, shape
 from tinyml.solvers.sensors.minirocket import fit_kernels
-from tests.runtimes import ROOT, compile_mpy, run
+from tests.runtimes import run
 
 
 def series_of(x, typecode="f"):
@@ -321,10 +321,3 @@ def test_every_interpreter_gives_the_same_integers(runtime, tmp_path):
         assert counts == numpy_counts(feature, x).tolist()
         expected = np.concatenate([np.divide(*box_totals(channel, 7)) for channel in x])
         assert points == pytest.approx(expected, abs=0.02 * unit)
-
-
-@pytest.mark.parametrize("arch", ["armv6m", "armv7m", "xtensawin", "rv32imc"])
-@pytest.mark.parametrize("name", ["convolution", "resampling"])
-def test_the_twins_compile_for_each_chip(name, arch, tmp_path):
-    compile_mpy(ROOT / f"tinyml/ops/viper/{name}.py", tmp_path / "twin.mpy", arch)
-    assert (tmp_path / "twin.mpy").read_bytes()[2] >> 2  # the header names an architecture

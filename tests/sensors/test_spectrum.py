@@ -224,14 +224,6 @@ def test_every_interpreter_finds_the_same(runtime, tmp_path, capsys):
     assert np.array(their_features.split(), float) == pytest.approx(features, abs=1e-3)
 
 
-@pytest.mark.parametrize("arch", ["xtensawin", "rv32imc"])
-def test_the_twin_compiles_for_other_chips(arch, tmp_path):
-    runtimes.compile_mpy(
-        runtimes.ROOT / "tinyml/ops/viper/fixed_spectrum.py", tmp_path / "a.mpy", arch
-    )
-    assert (tmp_path / "a.mpy").read_bytes()[2] >> 2  # the header names a kind of machine code
-
-
 def test_nbytes_is_what_a_board_holds(tmp_path):
     source = """
 import gc

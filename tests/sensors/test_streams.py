@@ -276,14 +276,6 @@ def test_windows_and_events_are_learned_on_each_interpreter(runtime, tmp_path):
     assert printed.splitlines() == ["fast slow"] * 3 + ["1.0 1.0", "fast slow"]
 
 
-@pytest.mark.parametrize("runtime", ["micropython", "single", "chip"])
-def test_the_twins_agree_with_their_references(runtime, tmp_path):
-    if runtime != "chip" and not march(runtime):
-        pytest.skip("MicroPython has no machine code for this processor")
-    source = (DEVICE / "stream_twins.py").read_text() + "check_twins()\nprint('agree')"
-    assert run(runtime, source, tmp_path, 1024) == "agree\n"
-
-
 PIPELINES = """
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.pipeline import make_pipeline
@@ -308,7 +300,7 @@ def test_a_push_that_completes_nothing_allocates_nothing(runtime, tmp_path):
     if runtime == "no machine code":
         runtime, library = "single", tmp_path / "library"
         shutil.copytree(compiled(march(runtime)), library, ignore=shutil.ignore_patterns("viper"))
-    source = (DEVICE / "stream_twins.py").read_text() + f"check_files(){PIPELINES}print('none')"
+    source = (DEVICE / "locked_pushes.py").read_text() + f"check_files(){PIPELINES}print('none')"
     assert run(runtime, source, files, 1024, library) == "none\n"
 
 

@@ -34,6 +34,8 @@ IN_VIPER = (
     "samples",
 )
 
+_unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room
+
 if platform.IN_MONTY:  # which cannot wait
     for _name in ("integer", "rows", "search"):
         import_module("tinyml.ops." + _name)
@@ -52,10 +54,17 @@ def twin_of(name: str) -> "ModuleType | None":
 
 
 def _machine_code(module: str) -> "ModuleType | None":
+    loaded: ModuleType | None = None
     try:
-        loaded: ModuleType = import_module(module)
-    except (ImportError, SyntaxError, ValueError, MemoryError):
-        return None  # it was left out, there is no emitter, it is another chip's, or it has no room
+        if module not in _unloadable:
+            loaded = import_module(module)
+    except (ImportError, SyntaxError):
+        pass  # it was left out, or is source and this board has no emitter for it
+    except Exception as error:
+        if not _unloadable:
+            cure = "free some heap" if isinstance(error, MemoryError) else "check bundle's --march"
+            platform.warn("machine code cannot load (%r), so slower loops run: %s" % (error, cure))
+        _unloadable.append(module)
     return loaded
 
 

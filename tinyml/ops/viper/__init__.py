@@ -9,4 +9,11 @@ where the caller has nothing to put in them. A constant subscript costs a fracti
 one, so such a loop is unrolled and moves its pointers. `x = y + x` is shorter than `+=`, and `^`
 than `!=`. A call of bytecode with many variables searches the heap for a frame, so even the
 functions that only call others are in viper.
+
+Released compilers get two things wrong, so no loop here does them. tests/matrix looks for both.
+
+- 1.26 and 1.27 change `i` in `p[i]`, if `p` is a ptr16 or a ptr32 and `i` has a register. A board
+  that compiles the source gives one to each of the first three variables. Write `p[0 + i]`.
+- 1.25 for Xtensa stores the wrong value in `p[1] = x`, as at any constant subscript but 0. Move the
+  pointer, and store at `p[0]`.
 """

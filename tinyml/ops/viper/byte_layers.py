@@ -105,8 +105,8 @@ def output_errors(sums: ptr32, n: int, target: int, powers: ptr16) -> int:
         error = (sums[0] << spare >> spare) + 512 * target
         sums[0] = error
         return 512 + error if error < 0 else 512 - error
-    sums[target] = sums[target] + 512
-    return 512 - sums[target]
+    sums[0 + target] = sums[0 + target] + 512
+    return 512 - sums[0 + target]
 
 
 @micropython.viper
@@ -159,15 +159,23 @@ def descend(w: ptr32, step: int, x: ptr32, width: int, errors: ptr32, n: int) ->
         while int(cell) ^ end:
             step = cell[0]
             if step:
-                w[0] = w[0] + step * x0
+                w[0] = step * x0 + w[0]
                 if eight:
-                    w[1] = w[1] + step * x1
-                    w[2] = w[2] + step * x2
-                    w[3] = w[3] + step * x3
-                    w[4] = w[4] + step * x4
-                    w[5] = w[5] + step * x5
-                    w[6] = w[6] + step * x6
-                    w[7] = w[7] + step * x7
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x1 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x2 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x3 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x4 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x5 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x6 + w[0]
+                    w = ptr32(4 + int(w))
+                    w[0] = step * x7 + w[0]
+                    w = ptr32(int(w) - 28)
                     step = w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]
                 else:
                     step = 0

@@ -13,48 +13,48 @@ if TYPE_CHECKING:
 
 @micropython.viper
 def _mix(
-    signal: ptr32, t: int, levels: ptr32, channels: ptr16, first: int, n: int, length: int, d: int
+    signal: ptr32, source: ptr32, channels: ptr16, first: int, n: int, length: int, d: int
 ) -> int:
+    """`source` comes as the levels."""
+    levels = int(source)
     margin = 4 * d
-    signal = ptr32(int(signal) + (margin << 2))
-    source = ptr32(int(levels) + (channels[first] * length << 2))
-    t = 0
-    while t < length:
-        signal[t] = source[t]
-        t += 1
-    for place in range(first + 1, first + n):
-        source = ptr32(int(levels) + (channels[place] * length << 2))
-        t = 0
-        while t < length:
-            signal[t] = signal[t] + source[t]
-            t += 1
-    before = signal[0]
-    after = signal[length - 1]
-    signal = ptr32(int(signal) - (margin << 2))
-    source = ptr32(int(signal) + (margin + length << 2))
-    t = 0
-    while t < margin:
-        signal[t] = before
-        source[t] = after
-        t += 1
+    start = int(signal) + (margin << 2)
+    end = start + (length << 2)
+    kept = 0  # the bits of the signal that a channel is added to: none at first, and then all
+    for place in range(first, first + n):
+        signal = ptr32(start)
+        source = ptr32(levels + (channels[place] * length << 2))
+        while int(signal) ^ end:
+            signal[0] = (signal[0] & kept) + source[0]
+            signal = ptr32(4 + int(signal))
+            source = ptr32(4 + int(source))
+        kept = -1
+    before = ptr32(start)[0]
+    after = ptr32(end - 4)[0]
+    signal = ptr32(start - (margin << 2))
+    source = ptr32(end)
+    while int(signal) ^ start:
+        signal[0] = before
+        source[0] = after
+        signal = ptr32(4 + int(signal))
+        source = ptr32(4 + int(source))
     return 0
 
 
 @micropython.viper
-def _total(signal: ptr32, t: int, totals: ptr32, length: int, d: int) -> int:
+def _total(signal: ptr32, totals: ptr32, length: int, d: int) -> int:
     """A total is that of d positions before, with one tap more and one less."""
     for t in range(d):
         total = 0
         for tap in range(9):
             total += signal[t + tap * d]
         totals[t] = total
-    entering = ptr32(int(signal) + (9 * d << 2))
-    later = ptr32(int(totals) + (d << 2))
-    t = 0
-    length -= d
-    while t < length:
-        later[t] = totals[t] + entering[t] - signal[t]
-        t += 1
+    entering = 9 * d
+    end = int(totals) + (length - d << 2)
+    while int(totals) ^ end:
+        totals[d] = signal[entering] - signal[0] + totals[0]
+        signal = ptr32(4 + int(signal))
+        totals = ptr32(4 + int(totals))
     return 0
 
 
@@ -99,8 +99,8 @@ def _count(
 
 def load_group(bank: "Boxed", levels: "Boxed", group: int) -> None:
     length, d = bank.length, bank.dilations[group]
-    _mix(bank.signal, 0, levels, bank.channels, 3 * group, bank.n_summed[group], length, d)
-    _total(bank.signal, 0, bank.totals, length, d)
+    _mix(bank.signal, levels, bank.channels, 3 * group, bank.n_summed[group], length, d)
+    _total(bank.signal, bank.totals, length, d)
 
 
 def count_above(bank: "Boxed", levels: "Boxed", counts: "Boxed") -> None:

@@ -34,7 +34,7 @@ def subtract(
     half = 1 << (down - 1)
     while n:
         n -= 1
-        k = active[n]
+        k = active[0 + n]
         value = (K_i[k] - pair * K_j[k]) << up
         upper = (((value >> 14) + 32768) & 65535) - 32768
         gradient[k] -= (
@@ -61,7 +61,7 @@ def extremes(
             bottom = g
         at += 1
     ends[0] = top
-    ends[1] = bottom
+    ptr32(4 + int(ends))[0] = bottom
     return i
 
 

@@ -23,17 +23,19 @@ SPARE_BITS = _spare_bits()
 
 
 @micropython.viper
-def find_ends(samples: ptr16, i: int, stop: int, ends: ptr32) -> int:
-    low = high = samples[i] ^ 32768
-    while i ^ stop:
-        value = samples[i] ^ 32768
+def find_ends(samples: ptr16, value: int, stop: int, ends: ptr32) -> int:
+    end = int(samples) + stop + stop
+    samples = ptr16(int(samples) + value + value)  # `value` comes as the start
+    low = high = samples[0] ^ 32768
+    while int(samples) ^ end:
+        value = samples[0] ^ 32768
         if value < low:
             low = value
         if value > high:
             high = value
-        i += 1
+        samples = ptr16(2 + int(samples))
     ends[0] = low - 32768
-    ends[1] = high - 32768
+    ptr32(4 + int(ends))[0] = high - 32768
     return 0
 
 
@@ -53,8 +55,9 @@ def fill_sines(sines: ptr16, count: int, first: int, half_turn: int) -> int:
 @micropython.viper
 def _square_and_mirror(taper: ptr16, width: int) -> int:
     for i in range(width + 1 >> 1):
-        value = taper[i] * taper[i] + 8192 >> 14
-        taper[i] = value
+        value = taper[0 + i]
+        value = value * value + 8192 >> 14
+        taper[0 + i] = value
         taper[width - 1 - i] = value
     return 0
 
@@ -89,7 +92,8 @@ def load(
         point = ptr32(int(points) + (places[i >> 1] << 3))
         point[0] = ((samples[i] ^ 32768) * gain - level) * taper[i] >> shift if i < width else 0
         i += 1
-        point[1] = ((samples[i] ^ 32768) * gain - level) * taper[i] >> shift if i < width else 0
+        point = ptr32(4 + int(point))
+        point[0] = ((samples[i] ^ 32768) * gain - level) * taper[i] >> shift if i < width else 0
         i += 1
     return 0
 
@@ -105,6 +109,7 @@ def transform(even: ptr32, size: int, sines: ptr16) -> int:
     step = size >> 1
     while step > 1:
         first = base
+        onward = span - 4  # from an odd point's imaginary part to the next even point
         k = 0
         while k + k < size:
             cosine = sines[quarter - k] if k <= quarter else 0 - sines[k - quarter]
@@ -124,10 +129,12 @@ def transform(even: ptr32, size: int, sines: ptr16) -> int:
                     t_imag = (imag * cosine - real * sine >> 14) + high_imag * cosine
                     t_imag -= high_real * sine
                 odd[0] = even[0] - t_real
-                odd[1] = even[1] - t_imag
                 even[0] = even[0] + t_real
-                even[1] = even[1] + t_imag
-                even = ptr32(int(odd) + span)
+                odd = ptr32(4 + int(odd))
+                even = ptr32(4 + int(even))
+                odd[0] = even[0] - t_imag
+                even[0] = even[0] + t_imag
+                even = ptr32(int(odd) + onward)
             first += 8
             k += step
         span <<= 1

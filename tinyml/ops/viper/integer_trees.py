@@ -25,15 +25,15 @@ def _walk(node: int, value: int, model: object, row: ptr8, votes: ptr32) -> int:
     shares = int(ptr8(model.shares))
     for tree in range(int(model.n_trees)):
         node = roots[tree]
-        value = features[node]
-        while value ^ 65535:
-            value = row[value] ^ 128
-            value = (thresholds[node] ^ 128) - value >> 8  # -1 if the row's is above, and else 0
-            node = links[node] - value
-            value = features[node]
-        node = links[node]
+        value = features[0 + node]
+        while 65535 ^ value:
+            value = 128 ^ row[value]
+            value = (128 ^ thresholds[node]) - value >> 8  # -1 if the row's is above, and else 0
+            node = links[0 + node] - value
+            value = features[0 + node]
+        node = links[0 + node]
         if node < k:
-            votes[node] = votes[node] + 255
+            votes[0 + node] = votes[0 + node] + 255
         else:
             leaf = ptr8((node - k) * k + shares)
             node = k  # from here on it counts the classes
@@ -41,6 +41,6 @@ def _walk(node: int, value: int, model: object, row: ptr8, votes: ptr32) -> int:
                 node -= 1
                 value = leaf[node]
                 if value:
-                    value = votes[node] + value
-                    votes[node] = value
+                    value = votes[0 + node] + value
+                    votes[0 + node] = value
     return 0

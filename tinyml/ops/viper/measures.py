@@ -15,7 +15,7 @@ MAX_RUN = 8192
 def totals(values: ptr16, start: int, stop: int, out: ptr32) -> int:
     sign = 32768
     before = values[start - 1 if start else 0] ^ sign
-    low = high = values[start] ^ sign
+    low = high = values[0 + start] ^ sign
     total = steps = 0
     end = int(values) + stop + stop
     values = ptr16(int(values) + start + start)
@@ -34,9 +34,9 @@ def totals(values: ptr16, start: int, stop: int, out: ptr32) -> int:
         before = start
         values = ptr16(int(values) + 2)
     out[0] = total - offset
-    out[1] = low - sign
-    out[2] = high - sign
-    out[3] = steps
+    ptr32(4 + int(out))[0] = low - sign
+    ptr32(8 + int(out))[0] = high - sign
+    ptr32(12 + int(out))[0] = steps
     return 0
 
 
@@ -59,8 +59,8 @@ def spread(values: ptr16, start: int, stop: int, centre: int, out: ptr32) -> int
         lower = (start & half) + lower
         values = ptr16(int(values) + 2)
     out[0] = upper
-    out[1] = lower
-    out[2] = crossings
+    ptr32(4 + int(out))[0] = lower
+    ptr32(8 + int(out))[0] = crossings
     return 0
 
 

@@ -1,0 +1,35 @@
+from array import array
+
+from tests.matrix.checks import Chance, filled
+
+LOW, HIGH = -32768, 32767
+
+
+def results(ops):
+    yield from sums(ops, Chance())
+    yield from magnitudes(ops, Chance())
+
+
+def sums(ops, chance):
+    """Among them are the widest sums that a run can have."""
+    longest = ops.MAX_RUN
+    yield longest
+    series = [[LOW], [HIGH, LOW], chance.noise("h", 50, LOW, HIGH), chance.noise("h", 50, -2, 2)]
+    series += [range(9, -9, -1), [LOW, HIGH] * (longest // 2), [HIGH] * longest]
+    for values in series:
+        values, n = array("h", values), len(values)
+        for start, centre in ((0, LOW), (n // 2, 0), (n - 1, HIGH)):
+            out = filled("i", 5)
+            ops.totals(values, start, n, out)
+            yield out, ops.swing(values, start, n)
+            ops.spread(values, start, n, centre, out)
+            yield (out[0] << 16) + out[1], out[2:]
+
+
+def magnitudes(ops, chance):
+    """Around each change of the rounding, and around the greatest that fits."""
+    rows = [(r, k) for r in (0, 1, 4, 32761, HIGH, LOW) for k in (0, 1, 2, 180, 181, 182, LOW)]
+    rows += [chance.noise("h", 3, -20000, 20000) for _ in range(100)] + [[LOW] * 5]
+    for row in rows:
+        out = filled("h", 3)
+        yield ops.magnitudes([array("h", [0, cell]) for cell in row], 2, out), out
