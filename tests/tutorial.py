@@ -4,7 +4,6 @@ A block of Python is saved under the name on its first line, and a block of text
 commands before it print, where "..." stands for anything.
 """
 
-import io
 import re
 import shlex
 import subprocess
@@ -14,7 +13,6 @@ from pathlib import Path
 from tests.recordings import put
 from tests.runtimes import ROOT, program
 
-READS_IN_A_TAKE = 101  # the last tells that its time is up
 N_OUTPUTS = 11
 
 
@@ -22,13 +20,19 @@ def practice(name):
     return Path("practice", name).read_text().split()
 
 
-def takes_of(label):
-    """The practice gestures, each followed by as much rest as fills a take."""
-    rest, samples = practice("stream.csv")[:100], []
-    for path in sorted(Path("practice/gestures", label).iterdir()):
-        for take in path.read_text().removeprefix("x,y,z").strip().split("\n\n"):
-            samples += (take.split() + rest)[:READS_IN_A_TAKE]
-    return samples
+class User:
+    """Stands for standard input. On pressing Enter, it makes the next practice gesture."""
+
+    def __init__(self, board, label):
+        self.board = board
+        files = sorted(Path("practice/gestures", label).iterdir())
+        texts = [path.read_text().removeprefix("x,y,z").strip() for path in files]
+        self.takes = iter("\n\n".join(texts).split("\n\n"))
+
+    def readline(self):
+        rest = practice("stream.csv")[:100]
+        self.board.feel(next(self.takes).split() + rest)
+        return "\n"
 
 
 def follow_tutorial(board, tinyml, monkeypatch, after_moving=lambda: None):
@@ -46,10 +50,10 @@ def follow_tutorial(board, tinyml, monkeypatch, after_moving=lambda: None):
             case ["python3", "examples/practice.py", "practice"]:  # the sensor needed it sooner
                 return ""
             case ["tinyml", "record", folder, *words]:
-                board.feel(takes_of(Path(folder).name))
-                monkeypatch.setattr(sys, "stdin", io.StringIO("\n" * 100))
+                monkeypatch.setattr(sys, "stdin", User(board, Path(folder).name))
                 return tinyml("record", folder, *words, "--port", board.port)
             case ["tinyml", "deploy", *words]:
+                board.feel(practice("stream.csv"))
                 return tinyml("deploy", *words, "--port", board.port)
             case ["tinyml", *words]:
                 return tinyml(*words)

@@ -45,14 +45,15 @@ class Machine:
 
     class I2C:
         def __init__(self, bus, sda, scl):
-            if "movements.csv" in os.listdir(".."):
-                Machine.samples = open(MOVEMENTS)
-                os.remove(MOVEMENTS)
+            pass
 
         def writeto_mem(self, address, register, value):
             pass
 
         def readfrom_mem(self, address, register, count):
+            if "movements.csv" in os.listdir(".."):
+                Machine.samples = open(MOVEMENTS)
+                os.remove(MOVEMENTS)
             for line in Machine.samples:
                 return struct.pack(">hhh", *map(int, line.split(",")))
             raise Over
