@@ -15,6 +15,7 @@ from tests.data import EXAMPLES
 from tests.estimators.catalog import LEARNERS, fitted, problem
 from tests.runtimes import ROOT, command, device_files, run
 from tests.sweep import FULL
+from tinyml.host.cli import main
 from tinyml.modelfile import load, save
 from tinyml.quantization import quantize
 
@@ -158,3 +159,13 @@ def test_mip_installs_it_and_an_example_runs_from_there(tmp_path):
     options = {"cwd": tmp_path, "env": {**env, "MICROPYPATH": str(library)}, "text": True}
     printed = subprocess.check_output([*words, "examples/spelling.py"], **options)
     assert printed == subprocess.check_output([sys.executable, EXAMPLES / "spelling.py"], text=True)
+
+
+def test_a_learning_bundle_takes_json_with_an_equals_sign(tmp_path):
+    rows = ["<=50K,low", ">50K,high"] * 10
+    (tmp_path / "pay.csv").write_text("\n".join(["pay,tax", *rows]))
+    words = ["train", tmp_path / "pay.csv", "--target", "tax", "--model", "knn", "--resumable"]
+    main([*map(str, words), "-o", str(tmp_path / "m.tml")])
+    lines = ['{"pay": "<=50K"}', *['{"pay": "\\"="}=<=1'] * 5, '{"pay": "\\"="}']
+    answers = run_bundle(bundle(tmp_path, "--learn"), "\n".join(lines) + "\n")
+    assert [line for line in answers if not line.startswith("Warning")] == ["low", "<=1"]

@@ -3,6 +3,7 @@
 from tinyml.core.buffers import packed
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
+from tinyml.core.platform import IN_MONTY, ON_BOARD
 from tinyml.signal.buffer import SampleBuffer, holds_integers, take_one
 from tinyml.models.stage import Stream
 
@@ -17,6 +18,8 @@ else:
 
 MAX_VALUES = 1 << 20  # in a stream's buffers
 
+VIEW = None if IN_MONTY else memoryview
+
 
 class BufferedStream(Stream):
     """Gathers samples until it holds `due` of them, and then takes a `look` at them."""
@@ -28,6 +31,7 @@ class BufferedStream(Stream):
         self.n_outputs = n_outputs
         self.length = length
         self.samples = SampleBuffer(n_channels, length)
+        self.view: object = None  # a board's last memoryview: to check it again would allocate
         self.reset()
 
     def look(self) -> "list[float] | None":
@@ -45,10 +49,12 @@ class BufferedStream(Stream):
         return None if samples.length < self.due else self._next_row()
 
     def push_block(self, block: object) -> "Sequence[Values]":
-        if holds_integers(block) and not len(block) % self.n_inputs:
+        is_typed = type(block) is not VIEW or block is self.view
+        if is_typed and holds_integers(block) and not len(block) % self.n_inputs:
             flat = block
         else:
             flat = blocks.interleaved(block, self.n_inputs)
+            self.view = block if ON_BOARD and type(block) is VIEW else None
         samples, at, stop = self.samples, 0, len(flat) // self.n_inputs
         rows: list[Values] | None = None  # no list is made until it is needed
         while at < stop:

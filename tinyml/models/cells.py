@@ -74,6 +74,12 @@ class Code(Rule):
             )
         return [self.codes.get(cell, self.unknown)]
 
+    def is_mistaken(self, cell: "Cell") -> bool:
+        """Whether it is unknown, and so gets the very code of a category that was dropped."""
+        if cell in self.codes or self.strict or self.unknown != NOWHERE:
+            return False
+        return any(code == NOWHERE and own is not None for own, code in self.codes.items())
+
     def fields(self) -> "list[object]":
         codes = [self.codes[category] for category in self.categories]
         return ["code", self.categories, codes, self.unknown, self.strict]

@@ -7,7 +7,7 @@ from tinyml.core.buffers import FLOAT_MAX, packed, rounded
 from tinyml.core.checks import sequence, within
 from tinyml.core.delay import delayed
 from tinyml.core.frames import names_of
-from tinyml.core.platform import ON_BOARD
+from tinyml.core.platform import ON_BOARD, warn
 from tinyml.models.affine import Affine
 from tinyml.models.cells import Code, Fill, OneHot, Rule, as_cell, shown
 from tinyml.models.stage import MAX_WIDTH, Record, Transform, require
@@ -23,6 +23,10 @@ else:
     origin = delayed("tinyml.models.origin")
 
 MAX_CELLS = 1 << 20  # of the inputs and all that the rules make
+UNKNOWN = (
+    "Found unknown categories in columns [%r] during transform. They are encoded as all zeros, "
+    "just as the dropped category is"
+)
 
 
 class Scale(Rule):
@@ -98,14 +102,18 @@ class Encoding(Transform):
                 cells[place] = as_cell(given[place])
             for place, rule in self.rules:
                 cells.extend(rule.apply(cells[place]))
+                if isinstance(rule, Code) and rule.is_mistaken(cells[place]):
+                    warn(UNKNOWN % self._title(place), 4)
             for place in self.outputs if as_numbers else ():
                 as_number(cells[place])
         except ValueError as error:
-            j = self.origins()[place]
-            raise ValueError(
-                "row %d, column %r: %s" % (number, self.names[j] if self.names else j, error)
-            )
+            raise ValueError("row %d, column %r: %s" % (number, self._title(place), error))
         return [cells[place] for place in self.outputs]
+
+    def _title(self, place: int) -> "str | int":
+        """The name or number of the column from which this cell was made."""
+        j = self.origins()[place]
+        return self.names[j] if self.names else j
 
     def _by_position(self, row: object, number: int) -> "Sequence[object]":
         if self.names and hasattr(row, "iloc") and names_of(row):

@@ -7,6 +7,7 @@ import json
 
 from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.checks import within
+from tinyml.core.numerals import read_number
 from tinyml.core.platform import warn
 from tinyml.core.spelling import MISSING, folded, is_missing, name_key
 from tinyml.models.cells import NOWHERE, Code, OneHot, as_cell, shown
@@ -112,18 +113,18 @@ class RowEncoder:
         return OneHot(len(column.categories)).apply(code)
 
     def _number(self, name: str, text: str) -> "float | None":
-        """A number that is still text, written as the training file wrote it."""
+        """A number that is still text, read as the command reads a file's."""
         bare, (before, after) = text, self.decorations.get(name, ("", ""))
         if bare.startswith(before) and bare.endswith(after):
             bare = bare[len(before) : len(bare) - len(after)].strip()
         if is_missing(bare):
             return None
-        if self.decimal_mark == "," and "." in bare:
-            raise ValueError("%r has a point, where training had decimal commas" % text)
-        try:
-            return float(bare.replace(self.decimal_mark or ".", ".").rstrip("% "))
-        except ValueError:
+        if bare.isdigit():
+            return int(bare)  # so that a board keeps all the digits of a Unix time
+        number = read_number(bare, self.decimal_mark)
+        if number is None:
             raise ValueError("%r is not a number" % text)
+        return number
 
 
 def read_recipe(text: bytes) -> "tuple[RowEncoder, Fields]":

@@ -22,10 +22,10 @@ def interleaved(given: object, n_channels: int) -> "Values":
 
     It holds integers if they came in arrays of integers, and else 32-bit floats.
     """
+    if _is_raw(given):
+        raise ValueError('bytes do not say how wide a sample is: read them into an array("h")')
     if holds_integers(given):
         flat = given
-    elif isinstance(given, RAW_BYTES):
-        raise ValueError('bytes do not say how wide a sample is: read them into an array("h")')
     else:
         items, count = sequence(given, "the samples")
         items = plain(items)
@@ -56,6 +56,15 @@ def as_series(recording: object, n_channels: int) -> Series:
     series = SampleBuffer(n_channels, length, integer)
     series.extend(flat, 0, length)
     return series
+
+
+def _is_raw(given: object) -> bool:
+    """Whether it is bytes, or a view of them. To a board, all 8-bit views look alike."""
+    if IN_MONTY or not isinstance(given, memoryview):
+        return isinstance(given, RAW_BYTES)
+    if ON_BOARD:
+        return len(bytes(given[:1])) == 1
+    return given.format == "B" and getattr(given.obj, "typecode", "") != "B"
 
 
 def _from_rows(rows: "Iterable[object]", n_channels: int) -> "Values":

@@ -16,7 +16,8 @@ PREDICT = """\
         answer = model.predict_one(row)
         print({answer})"""
 ROW_OF_NUMBERS = '[float(cell) for cell in line.split(",")]'
-ROW_BY_NAME = 'json.loads(line) if line[0] == "{" else ' + ROW_OF_NUMBERS
+ROW_OF_TIMES = '[int(cell) if cell.strip().isdigit() else float(cell) for cell in line.split(",")]'
+BY_NAME_OR = 'json.loads(line) if line[0] == "{" else '
 ROW_OF_CELLS = 'json.loads(line if line[0] in "[{" else "[" + line + "]")'
 PUSH = """\
         answer = model.push([float(cell) for cell in line.split(",")])
@@ -38,20 +39,35 @@ SAVE = """\
             except OSError as error:  # a read-only or full disk: it still knows what it learned
                 print("error: cannot save", FILE, error)
             continue
-        cells, mark, label = line.partition("=")
 """
+SPLIT = """\
+        line, mark, label = {split}
+"""
+LESSON = '''
+
+def lesson_in(line):
+    """`line.partition("=")`, but for any = within JSON's quotation marks."""
+    quoted = escaped = False
+    for at, letter in enumerate(line):
+        if letter == "=" and not quoted:
+            return line[:at], letter, line[at + 1 :]
+        if letter == '"' and not escaped:
+            quoted = not quoted
+        escaped = letter == "\\\\" and not escaped
+    return line, "", ""
+'''
 ONLY_NORMAL = """\
         if mark and label.strip() != "normal":
             raise ValueError("a detector learns only what is normal, so end with =normal")
 """
 TEACH_LATEST = """\
-        if mark and not cells:
+        if mark and not line:
             model.learn_latest({label})
             continue
 """
 TEACH = """\
         if mark:
-            model.learn_one([float(cell) for cell in cells.split(",")], {label})
+            model.learn_one({row}, {label})
             continue
 """
 SAMPLES = '''
@@ -108,6 +124,8 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
     dialogue = Dialogue(constants=_listing("FEATURES", recipe.features()))
     answering, is_detector = PUSH if stream else PREDICT, isinstance(fitted.model, ModesModel)
     row, in_blocks = ROW_OF_NUMBERS, bool(stream) and is_sound(recipe.rate)
+    if fitted.takes_all_digits and not stream:
+        row = ROW_OF_TIMES
     if in_blocks:
         answering = PUSH_BLOCK_TO_DETECTOR if is_detector else PUSH_BLOCK
         dialogue.about = (
@@ -123,21 +141,24 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
         dialogue.about = "\nA line is a row in JSON: text has quotation marks, and a gap is null."
         dialogue.standard_imports.insert(0, "import json")
     elif fitted.recipe_json:
-        row = ROW_BY_NAME
+        row = BY_NAME_OR + row
         dialogue.about = "\nA line may also be a JSON object, with a table's cells by column name."
         dialogue.standard_imports.insert(0, "import json")
     if teaches:
-        _add_teaching(dialogue, fitted, in_blocks)
+        _add_teaching(dialogue, fitted, row, in_blocks)
     answer = _with_fault(dialogue, fitted) if is_detector else _plain_answer(dialogue, fitted)
     dialogue.answer = answer
     dialogue.handling += answering.format(row=row, answer=answer)
     return dialogue
 
 
-def _add_teaching(dialogue: Dialogue, fitted: Predictor, in_blocks: bool) -> None:
+def _add_teaching(dialogue: Dialogue, fitted: Predictor, row: str, in_blocks: bool) -> None:
     stream, word = fitted.stream, "LABEL"
     are_events = bool(stream and stream.takes_recordings)
-    dialogue.handling += SAVE
+    takes_json = "import json" in dialogue.standard_imports
+    split = "lesson_in(line)" if takes_json else 'line.partition("=")'
+    dialogue.handling += SAVE + SPLIT.format(split=split)
+    dialogue.functions += LESSON if takes_json else ""
     if isinstance(fitted.model, ModesModel):
         label, word = "1", "normal"
         dialogue.handling += ONLY_NORMAL
@@ -148,8 +169,9 @@ def _add_teaching(dialogue: Dialogue, fitted: Predictor, in_blocks: bool) -> Non
         thing = "event" if are_events else "window"
         dialogue.about += f'\nThe line "={word}" teaches the latest {thing}.'
     if not (in_blocks or are_events):
-        dialogue.handling += TEACH.format(label=label)
+        dialogue.handling += TEACH.format(row=row, label=label)
         dialogue.about += f'\nThe line "NUMBERS={word}" teaches those numbers.'
+        dialogue.about += f'\nA row in JSON, followed by "={word}", does so too.' * takes_json
     dialogue.about += '\nThe line "save" keeps what it learned.'
 
 

@@ -1,11 +1,9 @@
-"""Numbers and dates as people write them: with decimal commas, thousands marks and signs."""
+"""Which cells of a file are numbers or dates, and which decimal mark its numbers have."""
 
 import re
 from collections.abc import Iterable
 
-NUMBER_LENGTH_LIMIT = 400
-CURRENCIES = "$\u20ac\u00a3"
-UNICODE_MINUS = "\u2212"
+from tinyml.core.numerals import read_number, value_under
 
 DATE_LENGTH_LIMIT = 60
 WEEKDAY = r"[a-z]{3,9},? "
@@ -20,34 +18,15 @@ DAY = (
 DATE = re.compile(rf"(?:{WEEKDAY})?(?:{DAY})(?:[t, ]+{TIME})?|{TIME}", re.IGNORECASE)
 
 
-def _style(decimal_mark: str, thousands_mark: str) -> re.Pattern[str]:
-    whole = rf"[1-9]\d{{0,2}}(?:[{thousands_mark} '\u00a0\u202f]\d{{3}})+|\d+"
-    digits = rf"(?:{whole})(?:[{decimal_mark}]\d*)?|[{decimal_mark}]\d+"
-    size = rf"(?:{digits})(?:[eE][-+]?\d+)?"
-    sign = rf"(?:[{CURRENCIES}] ?(?=[-+]))?(?P<sign>[-+]?)[{CURRENCIES}]? ?"
-    return re.compile(rf"{sign}(?P<size>{size})\s?[%{CURRENCIES}]?")
-
-
-STYLES = {".": _style(".", ","), ",": _style(",", ".")}  # by decimal mark
+MARKS = (".", ",")
 PLAIN = re.compile(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
-
-
-def _value(cell: str, decimal_mark: str) -> float | None:
-    """The number that a cell is if this is its decimal mark, or None."""
-    if len(cell) >= NUMBER_LENGTH_LIMIT:
-        return None
-    match = STYLES[decimal_mark].fullmatch(cell.replace(UNICODE_MINUS, "-"))
-    if not match:
-        return None
-    ungrouped = re.sub(rf"[^-+\deE{decimal_mark}]", "", match["size"])
-    return float(match["sign"] + ungrouped.replace(",", "."))
 
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, with either decimal mark."""
     if PLAIN.fullmatch(cell):
         return True
-    return any(_value(cell, mark) is not None for mark in STYLES)
+    return any(value_under(cell, mark) is not None for mark in MARKS)
 
 
 def _decimal_marks(cells: set[str], separator: str, usual_mark: str) -> set[str]:
@@ -58,7 +37,7 @@ def _decimal_marks(cells: set[str], separator: str, usual_mark: str) -> set[str]
         return set()
     marks = set()
     for cell in cells:
-        possible = [mark for mark in STYLES if _value(cell, mark) is not None]
+        possible = [mark for mark in MARKS if value_under(cell, mark) is not None]
         if len(possible) == 1:
             marks.update(possible)
     if not marks and usual_mark:
@@ -88,17 +67,8 @@ class NumberReader:
         """None if it is no number. ValueError if it could be either of two."""
         if "," not in self.decimal_marks and PLAIN.fullmatch(cell):
             return float(cell)
-        by_point, by_comma = _value(cell, "."), _value(cell, ",")
-        if by_point is None:
-            return by_comma
-        if by_comma is None or by_comma == by_point:
-            return by_point
-        if self.decimal_marks == {","}:
-            return by_comma
-        if self.decimal_marks == {"."} or "," not in cell:
-            return by_point
-        raise ValueError(
-            f"{cell!r} could be {by_point:g} or {by_comma:g}; use . as the decimal mark"
+        return read_number(
+            cell, "".join(self.decimal_marks) if len(self.decimal_marks) == 1 else ""
         )
 
 
