@@ -1,6 +1,7 @@
 """A score on noise is chance, however its rows or files were copied."""
 
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,18 @@ def test_neighbours_are_no_copies(tinyml, n_columns):
     rows = [[*(noise.gauss(9 * (i % 6), 1) for _ in range(n_columns)), i % 2] for i in range(300)]
     write(",".join([*"abcdefgh"[:n_columns], "y"]), rows)
     assert originals_of(dataset()) == list(range(300))
+
+
+def test_a_log_is_tested_on_stretches_and_a_grid_is_not(tinyml):
+    noise, row, rows = random.Random(0), [0] * 6, []
+    for t in range(400):  # it forgets in ten rows, and the label has nothing to do with it
+        row = [0.9 * x + noise.gauss(0, 1) for x in row]
+        rows.append([*row, "ab"[t // 10 % 2]])
+    write("p,q,r,s,t,u,y", rows)
+    report = train(tinyml, "--model", "knn", "--set", "n_neighbors=1")
+    assert abs(report["score"] - 0.5) < 3 * 0.5 / 40**0.5
+    write("p,q,r,y", [(*cell, sum(cell) + 0.5) for cell in product(range(5), repeat=3)])
+    assert folds_for(dataset(), None, 0).method == "shuffled"
 
 
 COPIES = {

@@ -43,6 +43,7 @@ def read(**patterns):
         ("{label}_2026-01-0{take}_10-00-00.csv", PACES),
         ("{label}.3f{take}a.csv", PACES),
         ("{label}/2026-01-01_10-00-0{take}/Accelerometer.csv", PACES),
+        ("{label}-2026-01-01_10-00-0{take}/Accelerometer.csv", PACES),
         ("{label}/{who}/{take}.csv", PACES),
         ("set{take}/{label}/a.csv", PACES),
         ("2026-01-0{take}/{label}.csv", PACES),
@@ -61,6 +62,11 @@ def test_labels(tinyml, layout, labels):
     assert tinyml("evaluate", "m.tml", "data", "--json")["score"] == 1
     fast = [path for path in paces if paces[path] == "fast"]
     assert tinyml("evaluate", "m.tml", *fast, "--json")["labels"] == labels[:1]
+
+
+def test_a_date_is_no_label(tinyml):
+    lay_out("2026-01-0{take}/{period}.csv")
+    assert "only by dates" in tinyml("train", "data", *WINDOW, status=2)
 
 
 def test_the_next_level_is_the_group_and_a_note_says_how_to_swap_them(tinyml):

@@ -1,6 +1,6 @@
 """Finding the rows and recordings that are copies of each other, exactly or nearly.
 
-Each function gives *originals*: for each thing, the number of the first of its family of copies.
+A thing's *original* is the number of the first in its family of copies.
 """
 
 import heapq
@@ -29,6 +29,11 @@ LARGEST, LARGEST_SHARE = 12, 1 / 3  # a family larger than this, in its class, i
 PROBES, PROBE_DISTANCES = (30, 200), 1_000_000  # points that are searched around, and the work
 RIVALS = 200  # originals that a point is compared with
 
+# A column of a log, in which each row is nearly the one before:
+FEWEST_STEPS, MOST_STEPS = 50, 20_000  # that are looked at
+SMOOTH = 0.5  # its steps are at most this share of those that it would have if shuffled
+TURNING = 0.1  # and at least this share of them turn back, as those of a sorted column do not
+
 
 def originals_of(*parts: Dataset) -> list[int]:
     """For the rows of these datasets, end to end. The windows of a recording are one family."""
@@ -45,6 +50,29 @@ def originals_of(*parts: Dataset) -> list[int]:
     }
     near = _near_copies({i: _outline(samples) for i, samples in recordings.items()}, classes)
     return joined(first, [*_sharing_runs(recordings), *near])
+
+
+def is_log(data: Dataset) -> bool:
+    """Whether a table's rows are readings in time: half its columns, and at least two, wander."""
+    classes = [None] * len(data.y) if data.regression else data.y
+    before = [i for i in range(min(len(classes) - 1, MOST_STEPS)) if classes[i] == classes[i + 1]]
+    if len(before) < FEWEST_STEPS:
+        return False
+    chance, members = random.Random(0), defaultdict(list)
+    for i in before:
+        members[classes[i]].append(i)
+    others = [chance.choice(members[classes[i]]) for i in before]
+    n_varied = n_wandering = 0
+    for j in range(data.X.n_features):
+        column = data.X.data[j :: data.X.n_features]
+        steps = [column[i + 1] - column[i] for i in before]
+        shuffled = [column[other] - column[i] for i, other in zip(before, others)]
+        n_turns = sum(a * b < 0 for a, b in pairwise(filter(None, steps)))
+        is_smooth = math.fsum(map(abs, steps)) < SMOOTH * math.fsum(map(abs, shuffled))
+        if len(set(column)) > 2:
+            n_varied += 1
+            n_wandering += is_smooth and n_turns >= TURNING * len(steps)
+    return n_wandering >= max(2, n_varied / 2)
 
 
 def joined(owners: Sequence[Hashable], links: Iterable[tuple[int, int]]) -> list[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tinyml.host.data import Cuts, Dataset
 from tinyml.host.text import listed
-from tinyml.host.training.copies import joined, originals_of, sharing
+from tinyml.host.training.copies import is_log, joined, originals_of, sharing
 from tinyml.model_selection import GroupKFold, KFold, LeaveOneGroupOut, StratifiedKFold
 from tinyml.model_selection._splitters import GroupsOfEachClass, apart
 
@@ -72,6 +72,9 @@ def _folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
         return _by_time(data, data.cuts, originals, count)
     if 1 < len(set(data.files)) < len(data.files):
         _note_few(data, "file")
+    if not data.cuts and is_log(data):
+        folds = _by_family(data, originals, count, shuffle=False)
+        return folds and folds._replace(method="stretches of rows, as each is like the one before")
     return _by_family(data, originals, count, shuffle=True, seed=seed)
 
 

@@ -12,6 +12,7 @@ from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.inputs import Sounds
 from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.places import (
+    DATED,
     Place,
     compile_pattern,
     depth_of,
@@ -158,8 +159,14 @@ def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str
     if file.label_pattern is not None:
         return files.of_those_read(files.by_pattern(file.label_pattern))
     level = label_level(files.places)
+    names = files.of_those_read(files.by_level(level))
+    if all(map(DATED.fullmatch, names)):
+        raise ValueError(
+            f"the files are named only by dates, such as {names[0]!r}; give each label a folder, "
+            f"or pass {OPTION} or --target"
+        )
     _note_choice(files.places, level, content.notes)
-    return files.of_those_read(files.by_level(level))
+    return names
 
 
 def labels_for_model(

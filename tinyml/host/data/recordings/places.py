@@ -19,6 +19,7 @@ DATE = r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_. T]?\d\d(?:[-_.:]?\d\d){1,
 COUNTED = "take|trial|rep|sample|rec|recording|session|day|set|fold|subject|user|person|speaker"
 SPLIT = "train|training|test|testing|val|valid|validation"
 COUNTING = re.compile(rf"{DATE}|(?:{COUNTED}){GAP}?\d+|{SPLIT}", re.IGNORECASE)
+DATED = re.compile(rf"{GAP}*{DATE}{GAP}*")
 # What systems and loggers add to a name: " (1)", " - Copy", the date, or ".1a2b" after a word.
 ADDED = re.compile(rf" ?\(\d+\)|{GAP}+copy(?: \d+)?$|{GAP}*{DATE}|(?<=[^\W\d])\..*", re.IGNORECASE)
 LAST_NUMBER = re.compile(rf"(?:{GAP}+(?:{COUNTED}))?{GAP}*(?<!\d)\d+$", re.IGNORECASE)
@@ -84,11 +85,12 @@ def label_level(places: Sequence[Place]) -> int | None:
 
 
 def names_at(places: Sequence[Place], level: int | None) -> list[str]:
-    """Each file's folder at this level. One that lies beside the folders has its own name."""
+    """Each file's folder at this level, less any date. One beside the folders has its own name."""
     if level is None:
         return own_names(places)
     loose = iter(own_names([place for place in places if not place.folders], fewest=1))
-    return [place.folders[level] if place.folders else next(loose) for place in places]
+    names = [place.folders[level] if place.folders else next(loose) for place in places]
+    return [DATED.sub("", name) or name for name in names]
 
 
 def own_names(places: Sequence[Place], fewest: int = 2) -> list[str]:
