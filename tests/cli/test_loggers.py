@@ -183,14 +183,17 @@ def test_a_clock_is_left_out_of_a_table_but_a_sorted_feature_is_not(tinyml):
     assert dataset(curve, "y").recipe.features() == ["time"]
 
 
-def test_a_placeholder_is_suspected_and_can_be_declared(tinyml):
+def test_a_placeholder_is_found_or_suspected_and_can_be_declared(tinyml):
     noise = random.Random(3)
     rows = [f"{noise.gauss(10, 2):.2f},{noise.gauss(10, 2):.2f}\n" for _ in range(95)]
     text = "x,y\n" + "".join(rows) + "-200,-200.0\n" * 8
     words = "--target y --model knn-regressor".split()
-    assert "--missing=-200" in " ".join(train(tinyml, text, *words)["notes"])
-    assert "--missing=-200" in " ".join(tinyml("evaluate", "m.tml", "data.csv", "--json")["notes"])
-    report = train(tinyml, text, *words, "--missing", -200)
+    high = text.replace("-200", "255")
+    assert "--missing=255" in " ".join(train(tinyml, high, *words)["notes"])
+    assert "--missing=255" in " ".join(tinyml("evaluate", "m.tml", "data.csv", "--json")["notes"])
+    assert train(tinyml, high, *words, "--missing", 255)["rows"] == 95
+    assert train(tinyml, text, *words, "--keep", "x", "y")["rows"] == 103
+    report = train(tinyml, text, *words)
     assert report["rows"] == 95 and report["score"] < 0.1
     assert tinyml("evaluate", "m.tml", "data.csv", "--json")["rows"] == 95
     Path("new.csv").write_text("x\n-200\nNA\n")

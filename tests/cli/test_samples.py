@@ -45,6 +45,8 @@ CAPTURES = {
     "mid-number at the end": b"17\n" + BODY + b"25,10",
     "noise": b"\x00\x00\xff3" + b"1,1002\n" + BODY,
     "noise before the header": b"\x00\x00\xff3x,y\n" + BODY,
+    "noise at another speed": b"r\xff\x9cld\xe0|\x8cl\xe0\x8c\xecbl\n" + BODY,
+    "a remark above the header": b"# by me, today\nx,y\n" + BODY,
     "boot messages": b"rst:0x1 (POWERON),boot:0x13\nload:0x3f,len:4\nx,y\nReady\n" + BODY,
     "a message": amid(b"FIFO overflow\n"),
     "a message with a comma": amid(b"Sorry, no sensor\n"),
@@ -73,6 +75,26 @@ def test_another_encoding_is_not_taken_for_noise(tinyml, encoding, header, label
     put("log.csv", as_csv(rows, header).encode(encoding))
     with pytest.raises(ValueError, match="--encoding"):
         read("log.csv", target="pace")
+
+
+def test_a_notation_that_is_not_read_is_not_skipped_as_noise(tinyml):
+    with pytest.raises(ValueError, match=r"a/0.csv, line \d+, column 'x': '\d+-' is not a number"):
+        beside_a_clean_file(as_csv([(f"{-x}-" if x < 0 else x, y) for x, y in ROWS]))
+
+
+def test_a_file_may_have_remarks_a_stray_blank_line_or_its_own_decimal_mark(tinyml):
+    assert beside_a_clean_file(as_csv([(*row, "ok") for row in ROWS], "x,y,remark"))[1] == [ROWS]
+    assert beside_a_clean_file(BODY.replace(b"\n", b"\n\n", 1))[1] == [ROWS]
+    put("mixed/a.csv", "1,125;0,500\n" * 9)
+    put("mixed/b.csv", "1.125,0.500\n" * 9)
+    assert read("mixed")[1] == [[(1.125, 0.5)] * 9] * 2
+
+
+def test_lost_lines_do_not_lower_the_rate(tinyml):
+    for label in "ab":
+        rows = [(20 * t, *row) for t, row in enumerate(ROWS) if t % 10 != 5]
+        put(f"data/{label}.csv", as_csv(rows, "ms,x,y"))
+    assert read("data")[0].recipe.rate == 50
 
 
 def test_a_line_of_dashes_parts_events(tinyml):

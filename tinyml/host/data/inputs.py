@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tinyml.core.spelling import name_key
+from tinyml.host.data.columns.decorations import split_cell
+from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.columns.values import is_numeric, read_numbers
 from tinyml.host.data.formats.reading import DataFile, read_file
 from tinyml.host.data.formats.wav import Sound
@@ -78,7 +81,9 @@ def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
         result = _joined(source, sounds, _as_sounds(tables, faults), expected)
         result = result._replace(several=True)
     elif tables:
-        result = _sifted(merge(source, tables, expected.is_spare), expected)
+        remarks = _remarks(tables, expected) if file.is_recording else set()
+        whole = merge(source, tables, lambda name: name in remarks or expected.is_spare(name))
+        result = _sifted(whole, expected) if file.is_recording else whole
     else:
         raise ValueError(
             "no file can be read: " + "; ".join(list(dict.fromkeys(faults))[:MAX_FAULTS_TOLD])
@@ -133,6 +138,18 @@ def _read_each(
         if n_bytes > MAX_BYTES:
             raise ValueError(f"{source} is past the limit of {MAX_BYTES >> 20} MB of sound")
     return contents
+
+
+def _remarks(tables: list[TextTable], expected: Expected) -> set[str]:
+    """The columns that hold no readings and were not named. A recording may lack them."""
+    readings = {
+        name_key(name)
+        for table in tables
+        for name, cells in zip(table.names, zip(*table.rows[:50]))
+        if any(is_number(cell) or split_cell(cell) for cell in cells)
+    }
+    needed = readings | set(map(name_key, expected.may_be_text))
+    return {name for table in tables for name in table.names if name_key(name) not in needed}
 
 
 def _sifted(table: TextTable, expected: Expected) -> TextTable:

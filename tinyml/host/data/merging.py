@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain, compress
 
 from tinyml.core.spelling import name_key
+from tinyml.host.data.columns.notation import is_number
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
@@ -58,12 +60,23 @@ def merge(source: str, tables: Sequence[TextTable], is_spare: Callable[[str], bo
         whole.lines += table.lines
         whole.origins += table.origins
         whole.nominal |= {at for at, j in enumerate(places) if j in table.nominal}
+    _settle_commas(tables, parts)
     _settle_points(tables, parts)
     notes = [f"{table.source}: {note}" for table in tables for note in table.notes]
     whole.notes = notes[:MAX_NOTES]
     if len(notes) > MAX_NOTES:
         whole.notes.append(f"{len(notes) - MAX_NOTES:,} more notes on single files are not shown")
     return whole
+
+
+def _settle_commas(tables: Sequence[TextTable], parts: list[list[list[str]]]) -> None:
+    """Beside files with decimal points, one that shows decimal commas is rewritten like them."""
+    has_commas = [table.number_reader.mark == "," for table in tables]
+    others = (row for rows, has in zip(parts, has_commas) if not has for row in rows)
+    cells = (cell for row in others for cell in row if "." in cell)
+    if any(has_commas) and any(is_number(c) and not THOUSANDS.fullmatch(c) for c in cells):
+        for row in chain.from_iterable(compress(parts, has_commas)):
+            row[:] = [c.replace(".", "").replace(",", ".") if is_number(c) else c for c in row]
 
 
 def _settle_points(tables: Sequence[TextTable], parts: list[list[list[str]]]) -> None:

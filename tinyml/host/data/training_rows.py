@@ -16,7 +16,7 @@ from tinyml.host.data.columns.decorations import (
     strip_decoration,
 )
 from tinyml.host.data.columns.encoding import Column, encode, learn_column, narrowed
-from tinyml.host.data.columns.placeholders import blank_declared, note_suspects
+from tinyml.host.data.columns.placeholders import blank_declared, find_codes, note_suspects
 from tinyml.host.data.columns.selection import (
     MIN_RUN,
     choose_inputs,
@@ -164,6 +164,9 @@ def _from_table(
         may_be_numbers.append(learned)
     decorations = _strip_decorations(table, may_be_numbers)
     blank_declared(table, missing, {j: used[j] for j in used if used[j] in decorations})
+    codes = find_codes(table, sorted({*may_be_numbers} - {*map(table.place, choices.keep)}))
+    blank_declared(table, codes, used)
+    missing += codes
 
     in_runs = False
     if learned is not None:

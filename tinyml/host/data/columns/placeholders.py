@@ -1,4 +1,4 @@
-"""Values such as -200 that stand for "no reading": those declared, and those suspected."""
+"""Values such as -200 that stand for "no reading": declared, found, or only suspected."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,6 +14,7 @@ USUAL = frozenset(
     [-1, -9, -99, -99.9, -99.99, -100, -127, -200, -999, -999.9, -999.25, -9999, -32768, -99999]
     + [99, 99.9, 255, 999, 999.9, 9999, 9999.9, 32767, 65535, 99999, 999999]
 )
+SURE = frozenset([-99, -99.9, -99.99, -127, -200, -999, -999.9, -999.25, -9999, -99999])
 MIN_OTHER_VALUES = 10  # with fewer, nothing can be called far from them
 FAR = 3  # spreads between a repeated value and the nearest other; a usual one needs only 1
 
@@ -31,6 +32,22 @@ def blank_declared(table: TextTable, declared: Sequence[str], places: dict[int, 
         for row in table.rows if gaps else ():
             if row[j] in gaps:
                 row[j] = ""
+
+
+def find_codes(table: TextTable, places: Iterable[int]) -> list[str]:
+    """As COLUMN=VALUE, each well-known code that lies far below all the rest of its column.
+
+    A high one, such as 255 or 99999, may as well be a reading at its ceiling.
+    """
+    codes = []
+    for j in () if table.sparse else places:
+        cells = table.column(j)
+        if any(cell.startswith("-") and table.number(cell) in SURE for cell in set(cells)):
+            suspects = _suspects([table.number(cell) for cell in cells])
+            codes += [f"{table.names[j]}={value:g}" for value in suspects if value in SURE]
+    if codes:
+        table.notes.append(f"took as no reading: {listed(codes, 5)}; --keep COLUMN overrides this")
+    return codes
 
 
 def note_suspects(table: TextTable, places: Iterable[int]) -> None:

@@ -18,6 +18,7 @@ from tinyml.host.data.formats.rows import FileRow
 UNREADABLE = "\ufffd"  # what a byte that is no text was decoded as
 NOISE = re.compile(rf"[\0-\x08\x0e-\x1f{UNREADABLE}]")
 RULE = re.compile(r"[-=*_~#\s]*")  # as in "-,-,-"
+MESSAGE = re.compile(rf"[:=] ?\d|{UNREADABLE}")  # as in "boot:0x13", which is no name
 SHAPE_ROWS = 200  # from which the usual shape is taken
 MAX_STRAY_SHARE = 0.2  # more lines of numbers in another shape are no accident
 MIN_ALIKE = 10  # cells, to show that a column always has the same decimals
@@ -38,16 +39,20 @@ def without_noise(text: str) -> str | None:
     """
     lines = text.split("\n")
     noisy = {i for i, line in enumerate(lines) if NOISE.search(line)}
-    heading = lines[0]
-    is_spelled = re.match(rf"[^\0{UNREADABLE}][^\0]*$", heading) and UNREADABLE in heading
     words = Counter(w for i in noisy for w in re.findall(rf"[\w{UNREADABLE}]{{3,}}", lines[i]))
     recurs = any(n > 2 and UNREADABLE in w and w.strip(UNREADABLE) for w, n in words.items())
-    if 2 * len(noisy) >= len(lines) or recurs or (is_spelled and re.search("[a-zA-Z]{2}", heading)):
+    if 2 * len(noisy) >= len(lines) or recurs or _has_accents(lines[0]):
         return None
     quoted = {i for i, line in enumerate(lines) if line.count('"') % 2}
     if len(quoted) < MAX_STRAY_SHARE * len(lines):
         noisy |= quoted
     return "\n".join(UNREADABLE if i in noisy else line for i, line in enumerate(lines))
+
+
+def _has_accents(line: str) -> bool:
+    """Whether it is words with a few unreadable bytes among them, as in a header."""
+    is_words = re.search("[a-zA-Z]{2}", line) and not NOISE.match(line) and "\0" not in line
+    return bool(is_words) and 0 < 4 * line.count(UNREADABLE) <= len(line)
 
 
 def sift(rows: list[FileRow], is_known: Callable[[FileRow], bool], ends_line: bool) -> Capture:
@@ -123,10 +128,12 @@ def _heading(
         if (least - 1 if row.cells[0].isalpha() and least > 2 else least) <= len(row.cells)
         and row.width() <= width
         and 2 * row.width() > least
-        and not any(is_number(cell) or re.search(f"[:={UNREADABLE}]", cell) for cell in row.cells)
+        and not any(is_number(cell) or MESSAGE.search(cell) for cell in row.cells)
     ]
-    widest = sorted(reversed(names) if width == 1 else names, key=lambda row: -len(row.cells))
-    return ([row for row in above if is_known(row)][-1:] or widest)[:1]
+    if width == 1:  # any message would fit, so take the nearest
+        names.reverse()
+    names.sort(key=lambda row: (row.cells[0].startswith("#"), -len(row.cells)))
+    return ([row for row in above if is_known(row)][-1:] or names)[:1]
 
 
 def _is_cut(row: FileRow, others: Sequence[FileRow], j: int) -> bool:
@@ -137,6 +144,6 @@ def _is_cut(row: FileRow, others: Sequence[FileRow], j: int) -> bool:
         return len(match[1]) if match else None
 
     usual = {decimals(other.cells[j]) for other in others[:SHAPE_ROWS]}
-    if len(others) < MIN_ALIKE or len(usual) > 1 or None in usual or row.cells[j] in ("", "0"):
+    if len(others) < MIN_ALIKE or len(usual) > 1 or None in usual or row.cells[j] == "0":
         return False
-    return decimals(row.cells[j]) not in usual
+    return is_number(row.cells[j]) and decimals(row.cells[j]) not in usual

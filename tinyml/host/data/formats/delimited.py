@@ -14,6 +14,7 @@ from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
 
 REMARK_MARKS = ("#", "```")
+SPARSE_ENDS = 3  # rows to a block
 
 
 class Lines(Enum):
@@ -87,7 +88,10 @@ def _blocks(rows: list[FileRow]) -> Iterator[int]:
     """Each row's block. If a blank line follows every row, it takes more to end a block."""
     gaps = [later.n_blanks - earlier.n_blanks for earlier, later in pairwise(rows)]
     usual = min(gaps, default=0)
-    return accumulate((gap > usual for gap in gaps), initial=0)
+    ends = [True, *(gap > usual for gap in gaps), True]
+    if SPARSE_ENDS * sum(ends) < len(rows):  # then a lone row is no block, but a slip
+        ends = [is_end and not ends[i - 1] and i != len(rows) - 1 for i, is_end in enumerate(ends)]
+    return accumulate(ends[1:-1], initial=0)
 
 
 def _title_length(lines: list[FileRow]) -> int:
@@ -173,7 +177,7 @@ def _is_header(source: str, first: FileRow, body: list[FileRow], known: Sequence
     words = [cell for cell in above_numbers if not is_number(cell)]
     numbers = [cell for cell in above_numbers if is_number(cell)]
     counts_from_zero = numbers == [str(j) for j in range(len(numbers))]  # as pandas names columns
-    if counts_from_zero and len(numbers) > (1 if words else 3):
+    if counts_from_zero and len(numbers) > (1 if words or not first.cells[0] else 3):
         return True
     if words and len(words) < len(numbers):
         raise ValueError(

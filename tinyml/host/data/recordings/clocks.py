@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Sequence
 from itertools import pairwise
 from math import floor, log
+from statistics import median
 from typing import NamedTuple
 
 from tinyml.host.data.columns.decorations import split_cell
-from tinyml.host.data.columns.screening import is_clock, ticks_of, words_of_name
+from tinyml.host.data.columns.screening import STEADY_SHARE, is_clock, ticks_of, words_of_name
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.recordings.samples import Recording
 from tinyml.host.data.table import TextTable
@@ -24,6 +25,7 @@ TIME_OF_DAY = re.compile(r"(\d{1,2}):(\d\d):(\d\d(?:\.\d+)?)")
 UNIX_TIMES = (1e9, 2.5e9)
 USUAL_RATE = 100  # without a unit, the one that gives a rate nearest to this is meant
 MIN_TICKS = 4
+LOST_SAMPLE = 1.75  # usual steps; but a whole-numbered clock may be one over by rounding
 
 
 class Clock(NamedTuple):
@@ -87,4 +89,8 @@ def _step(times: Sequence[float | None]) -> float | None:
     ticks = [tick for tick in ticks_of(times)[1:] if tick.is_regular]
     if len(ticks) < MIN_TICKS:
         return None
+    usual = median(tick.step for tick in ticks)
+    whole = [tick for tick in ticks if tick.step < LOST_SAMPLE * usual or tick.step == usual + 1]
+    if len(whole) >= STEADY_SHARE * len(ticks):  # and not a clock that ticks in bursts
+        ticks = whole
     return sum(tick.step for tick in ticks) / sum(tick.n_rows for tick in ticks)

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import median, quantiles
+from statistics import median
 
 from tinyml.core.spelling import folded, is_missing
 from tinyml.models.recipe import declared_gaps
@@ -13,17 +13,21 @@ from tinyml.host.data.recordings.samples import Recording
 from tinyml.host.data.table import TextTable
 
 SURELY_NUMERIC = 0.5  # with over this share of readings in a column, any other cell is damage
+MAX_GARBLED_SHARE = 0.1
 # A channel's reach is how far from its median it stays for three samples on end. In reaches:
 SUSPECT = 2
 GARBLED_IN_TRAINING = 100
-GARBLED_IN_USE = 1000  # where one real knock may be all that there is
+GARBLED_IN_USE = 10_000  # past any real knock, since a file may hold just one
 MIN_KNOCKS = 5
-KNOCKS_ALIKE = 3  # the ratio of their quartiles
 
 
 def skip_garbled(table: TextTable, places: Iterable[int], missing: Sequence[str]) -> None:
-    """Leave out each row that has other text in one of these columns of readings."""
+    """Leave out each row that has other text in one of these columns of readings.
+
+    ValueError if much of a file has digits in that text: that is a notation, and no accident.
+    """
     wanted = [True] * len(table.rows)
+    n_rows = Counter(origin.path for origin in table.origins)
     for j in places:
         cells = table.column(j)
         counts = Counter(cells)
@@ -39,8 +43,14 @@ def skip_garbled(table: TextTable, places: Iterable[int], missing: Sequence[str]
         odd = {cell for cell, form in forms.items() if not (form and form.before in labels)}
         n_odd = sum(counts[cell] for cell in odd)
         is_names = is_decorated and not any(label.endswith((":", "=")) for label in labels)
-        if 0 < n_odd < SURELY_NUMERIC * n_present and not is_names:
-            wanted = [keep and cell not in odd for keep, cell in zip(wanted, cells)]
+        if is_names or not 0 < n_odd < SURELY_NUMERIC * n_present:
+            continue
+        n_unread = Counter[str]()
+        for i in (i for i, cell in enumerate(cells) if cell in odd):
+            wanted[i], path = False, table.origins[i].path
+            n_unread[path] += any(map(str.isdigit, cells[i]))
+            if n_unread[path] > max(2, MAX_GARBLED_SHARE * n_rows[path]):
+                raise table.fault(i, j, f"{cells[i][:40]!r} is not a number, like many in the file")
     if table.rows:
         table.keep_rows(wanted, "with text in place of a number")
 
@@ -90,9 +100,11 @@ def _wild(channel: Sequence[float], garbled: float) -> list[int]:
     sizes = [abs(value - centre) for value in channel]
     reach = max(map(min, sizes, sizes[1:], sizes[2:]), default=0)
     leaps = [size for size in sizes if size > SUSPECT * reach]
-    if len(leaps) >= MIN_KNOCKS:
-        low, _, high = quantiles(leaps, method="inclusive")
-        if high <= KNOCKS_ALIKE * low:  # leaps of one size are what was recorded
+    knocks = sorted(size for size in leaps if size < GARBLED_IN_USE * reach)
+    if len(knocks) >= MIN_KNOCKS:
+        n_odd = max(1, len(knocks) // 10)
+        low, high = knocks[n_odd], knocks[-1 - n_odd]
+        if high / low <= low / (SUSPECT * reach):  # nearer to each other than to the rest
             reach = high
     if not (reach and leaps and max(leaps) > garbled * reach):
         return []
