@@ -33,6 +33,7 @@ else:
 __all__ = ("quantize",)
 
 KERNEL = 17
+WITH_TARGETS = (19, 22)  # the kinds that hold targets, or leaves, in which a glitch may lie
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
     16: delayed("tinyml.solvers.quantizing.network"),
@@ -122,6 +123,7 @@ def _best_copy(
         fenced = Sample(rows, False, sample.room, fence)
         finer, trial = converter.convert(model, fenced)
         gain = max([old / new for old, new in zip(rounding.scales, finer.scales)])
+        gain = max(gain, copy.unit / trial.unit if model.kind in WITH_TARGETS else 1.0)
         if gain < 1.5:  # no glitch takes up the levels
             continue
         error = agreement.error(finer, trial)

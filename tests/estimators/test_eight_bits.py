@@ -16,7 +16,7 @@ from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import Quantizer, StandardScaler
 from tinyml.quantization import quantize
 from tinyml.svm import SVC, OneClassSVM
-from tinyml.tree import DecisionTreeClassifier
+from tinyml.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 LINE = [[0], [1], [2], [3]]
 
@@ -116,15 +116,26 @@ def test_a_glitch_among_the_rows_to_calibrate_on(make):
     assert quantize(model, X).score(X, model.predict(X)) >= 0.98
 
 
+@pytest.mark.filterwarnings("ignore:the 8-bit copy")
+@pytest.mark.parametrize("make", [KNeighborsRegressor, DecisionTreeRegressor])
+def test_a_glitch_among_the_targets(make):
+    X, _ = normal(150)
+    y = X.sum(axis=1)
+    y[5] = 1e6
+    model = make().fit(X, y)
+    small = through_a_file(model, X)
+    assert np.median(abs(np.subtract(small.predict(X), model.predict(X)))) < 0.02
+    assert small.predict(X[5:6])[0] > 10 * max(y[6:])
+
+
 def test_a_copy_that_disagrees_says_so():
     X, _ = normal(100)
     X, y = X * [1e4, 1], X[:, 1] > 0
     X[:, 0] = np.sign(X[:, 0]) * 1e4  # so that only the small column tells neighbours apart
     with pytest.warns(RuntimeWarning, match="differs from its model on .* column 1 have 1 of"):
         quantize(KNeighborsClassifier().fit(X, y), X)
-    X, _ = normal(100)
     with pytest.warns(RuntimeWarning, match="of the answers' spread"):
-        quantize(KNeighborsRegressor().fit(X, 1e5 + X[:, 0]), X)
+        quantize(KNeighborsRegressor().fit(X, X[:, 1]), X)
 
 
 @pytest.mark.filterwarnings("error")

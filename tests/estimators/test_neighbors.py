@@ -76,6 +76,14 @@ def test_lsh_finds_most_neighbours_among_few_rows(params):
     assert model.n_ranked_ <= 0.3 * len(X) * len(test)
 
 
+def test_a_glitch_does_not_widen_the_bins_of_lsh():
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    X[0, 0] = 9999  # in a row on which the bins are tuned
+    model = KNeighborsClassifier(algorithm="lsh").fit(X, X[:, 1] > 0)
+    model.kneighbors(X[1:21])
+    assert model.n_ranked_ < 0.5 * 20 * len(X)
+
+
 def test_lsh_on_bits_samples_coordinates_and_falls_back_to_a_scan():
     X, test, y, _ = split("digits")
     X, test = (X > 0.5) * 1, (test[:100] > 0.5) * 1

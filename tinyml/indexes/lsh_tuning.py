@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tinyml.ops.search import NeighborSearch
 
 SAMPLE = 24
+FAR = 16  # times the median gap. Such a pair has a glitch, and would put all rows in one bin.
 MISSED = 0.05  # the share of near pairs that may collide in no table
 
 
@@ -33,6 +34,8 @@ def _bin_width(search: "NeighborSearch", near: "list[tuple[int, int]]", family: 
             gaps.append(sum(apart) / len(apart))
     if not sum(gaps):
         return 1.0
+    usual = sorted(gaps)[len(gaps) // 2]
+    gaps = [gap for gap in gaps if gap <= FAR * usual or not usual]
     return 4.0 * (min(gaps) if search.metric == HAMMING else sum(gaps) / len(gaps))
 
 

@@ -28,8 +28,10 @@ def convert(model: "NeighborsModel", sample: "Sample") -> "tuple[Rounding, ByteN
     answers, unit = model.ids[:n], 1.0
     if model.regresses:
         targets = view(model.targets, 0, n * m)
-        unit = max(max(map(abs, targets)) / 32767, 1e-30)
-        answers = packed("h", [nearest(target / unit) for target in targets])
+        ends = [sample.ends(targets, range(c, n * m, m)) for c in range(m)]
+        largest = max([max(high, -low) for low, high in ends])
+        unit = max(largest / 32767, 1e-30)
+        answers = packed("h", [nearest(min(max(t, -largest), largest) / unit) for t in targets])
     rows = levels_of(grid, data, n)
     if margin is not None and not model.regresses:
         # A glitch saturates, and so would seem near to every far row.

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 N_PROBES = 256  # the most rows that are sorted, or that a copy is tried on
 PRIME = 65537  # as a stride, it falls in with no pattern in the order of the rows
+OUTPUT_REACH = 100  # widths of their bulk, for numbers of 16 bits
 
 
 class Sample:
@@ -50,6 +51,16 @@ class Sample:
             widths = [max(widths)] * d
         gaps = [reach * width or INFINITY for width in widths]
         return [(low - gap, high + gap) for (low, high), gap in zip(bulks, gaps)]
+
+    def ends(self, data: "Values", places: range) -> "tuple[float, float]":
+        """The least and greatest of a model's targets or leaves there. A glitch counts as less."""
+        least, greatest = min(data[at] for at in places), max(data[at] for at in places)
+        if not self.fence:
+            return least, greatest
+        probes = [data[places[i * PRIME % len(places)]] for i in range(min(len(places), N_PROBES))]
+        low, high = bulk(probes, self.fence[0])
+        gap = OUTPUT_REACH * (high - low) or INFINITY
+        return max(least, low - gap), min(greatest, high + gap)
 
     def grid(
         self,

@@ -24,8 +24,7 @@ def convert(model: "TreeSumsModel", sample: "Sample") -> "tuple[Rounding, ByteTr
     biases, slope = _tangent(model) if model.isolates else (list(model.biases), 1.0)
     centres, reach = [], 0.0
     for c in range(width):
-        places = range(c, len(model.values), width)
-        low, high = min(model.values[at] for at in places), max(model.values[at] for at in places)
+        low, high = sample.ends(model.values, range(c, len(model.values), width))
         centres.append(0.5 * low + 0.5 * high)
         reach = max(reach, high - centres[c], centres[c] - low)
     for tree in range(n_trees):
@@ -36,7 +35,7 @@ def convert(model: "TreeSumsModel", sample: "Sample") -> "tuple[Rounding, ByteTr
     step = max(reach / largest, max(map(abs, biases)) / ROOM) / SPARE or 1.0
     values: Floats = zeros(ByteTreeSumsModel.value_typecode, len(model.values))
     for at, value in enumerate(model.values):
-        values[at] = nearest((value - centres[at % width]) / step)
+        values[at] = nearest(min(max(value - centres[at % width], -reach), reach) / step)
     whole_biases: Floats = zeros(ByteTreeSumsModel.sum_typecode, len(biases))
     leeway = n_trees // 2 + 1 if model.isolates else 0  # so rounding makes no row an outlier
     for m, bias in enumerate(biases):
