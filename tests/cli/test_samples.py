@@ -179,6 +179,8 @@ def test_an_empty_cell_holds_the_last_reading_of_its_recording(tinyml):
 def test_a_point_among_whole_numbers_marks_thousands(tinyml):
     rows = [f"{x};{y:,}\n".replace(",", ".") for x, y in ROWS]
     assert beside_a_clean_file("x;y\n" + "".join(rows))[1] == [ROWS]
+    put("alone.csv", "x;label\n512;a\n4.086;a\n7;b\n1.250;b\n")
+    assert read("alone.csv", target="label")[1] == [[(512,), (4086,)], [(7,), (1250,)]]
 
 
 def test_garbled_values_are_mended_and_knocks_are_not(tinyml):

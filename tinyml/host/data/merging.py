@@ -6,14 +6,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, compress
 
 from tinyml.core.spelling import name_key
-from tinyml.host.data.columns.notation import is_number
+from tinyml.host.data.columns.notation import THOUSANDS, is_number
 from tinyml.host.data.columns.values import is_numeric
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
 
 MAX_NOTES = 5  # on single files
-THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+")
 WHOLE_THOUSANDS = re.compile(r"-?[1-9]\d{2,}")  # or hundreds, which are nearer to them than to 4
 
 

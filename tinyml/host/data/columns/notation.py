@@ -19,6 +19,8 @@ DATE = re.compile(rf"(?:{WEEKDAY})?(?:{DAY})(?:[t, ]+{TIME})?|{TIME}", re.IGNORE
 
 
 MARKS = (".", ",")
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+")
+HUNDREDS = re.compile(r"-?[1-9]\d\d")
 PLAIN = re.compile(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 
 
@@ -27,6 +29,17 @@ def is_number(cell: str) -> bool:
     if PLAIN.fullmatch(cell):
         return True
     return any(value_under(cell, mark) is not None for mark in MARKS)
+
+
+def groups_by_points(column: Iterable[str]) -> bool:
+    """Whether it has cells such as 512 and 4.086, and neither a sure fraction nor a bare 4086."""
+    cells = set(column)
+    long = [
+        cell for cell in cells if PLAIN.fullmatch(cell) and ("." in cell or abs(float(cell)) > 999)
+    ]
+    return (
+        bool(long) and all(map(THOUSANDS.fullmatch, long)) and any(map(HUNDREDS.fullmatch, cells))
+    )
 
 
 def _decimal_marks(cells: set[str], separator: str, usual_mark: str) -> set[str]:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tinyml.host.data.columns.notation import groups_by_points
 from tinyml.host.data.formats.arff import is_arff, parse_arff
 from tinyml.host.data.formats.captures import UNREADABLE, without_noise
 from tinyml.host.data.formats.delimited import Lines, parse_delimited
@@ -130,6 +131,8 @@ def _parse_text(
         return parse_sparse(source, text)
     table = parse_delimited(source, text, header, known, kind)
     table.usual_mark = usual_mark
+    if table.separator == ";" and any(map(groups_by_points, zip(*table.rows))):
+        table.usual_mark = usual_mark or ","
     if n_stamps:
         table.notes.append(f"skipped the time stamp that starts {n_stamps:,} lines")
     if kind is not Lines.SIGNALS:
