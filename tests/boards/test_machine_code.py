@@ -2,7 +2,9 @@
 
 import functools
 import shutil
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -96,6 +98,25 @@ def test_a_compiler_of_another_mpy_version_is_refused(compiler):
     assert list(compiler.compile(sources, None, (6, 2))) == ["a.mpy"]  # bytecode suits any 6
     with pytest.raises(ValueError, match=r"mpy-cross 1\.18 writes .*cross==1\.29"):
         replace(compiler, release="1.18", mpy_version=(5, 0)).compile(sources, None, (6, 3))
+
+
+def test_an_old_xtensa_is_refused_machine_code(compiler):
+    with pytest.raises(ValueError, match=r"use 1\.20 or newer"):
+        replace(compiler, mpy_version=(6, 0)).compile({}, "xtensawin")
+
+
+@pytest.mark.parametrize(
+    "board, minor, allowed", [("esp32", 19, False), ("esp32", 20, True), ("rp2", 19, True)]
+)
+def test_an_old_xtensa_does_not_compile_the_loops_itself(board, minor, allowed, monkeypatch):
+    source = compile((ROOT / "tinyml/core/platform.py").read_text(), "platform.py", "exec")
+    implementation, names = SimpleNamespace(name="micropython", version=(1, minor, 1)), {}
+    with monkeypatch.context() as patch:
+        patch.setitem(
+            sys.modules, "sys", SimpleNamespace(implementation=implementation, platform=board)
+        )
+        exec(source, names)
+    assert names["MACHINE_CODE"] == allowed
 
 
 def test_a_failure_to_compile_names_its_cause(compiler):

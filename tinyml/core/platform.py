@@ -12,6 +12,9 @@ ON_BOARD = INTERPRETER in ("micropython", "circuitpython")
 IN_MONTY = INTERPRETER == "monty"  # no arrays, no `__getattr__`, and no imports once it runs
 SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
 
+# Whether the inner loops may be those of ops/viper. Before 1.20, Xtensa's compiler gets some wrong.
+MACHINE_CODE = ON_BOARD and (sys.implementation.version >= (1, 20) or sys.platform[:3] != "esp")
+
 CPYTHON_TWINS = False  # whether the inner loops are those of ops/cpython
 if INTERPRETER == "cpython":
     import os

@@ -46,7 +46,7 @@ def twin_of(name: str) -> "ModuleType | None":
     twin: ModuleType | None = None
     if platform.CPYTHON_TWINS and name in import_module("tinyml.ops.cpython").TWINS:
         twin = import_module("tinyml.ops.cpython." + name)
-    elif platform.ON_BOARD and name in IN_VIPER:
+    elif platform.MACHINE_CODE and name in IN_VIPER:
         twin = _machine_code("tinyml.ops.viper." + name)
         if getattr(twin, "thumb", False) is None:  # it can use assembler, and has not tried yet
             setattr(twin, "thumb", _machine_code("tinyml.ops.thumb.integer") or False)  # noqa: B010

@@ -39,7 +39,12 @@ class Compiler:
         loads, if that is known. If this compiler cannot serve them, ValueError names one that can.
         """
         wanted = mpy_version or self.mpy_version
-        fault = self.fault(march, wanted)
+        if march in ("xtensa", "xtensawin") and wanted < (6, 1):
+            raise ValueError(
+                "before 1.20, MicroPython gets machine code for Xtensa wrong; "
+                "use 1.20 or newer on the board and for mpy-cross, or bundle without --march"
+            )
+        fault = self._fault(march, wanted)
         if fault:
             raise ValueError(f"mpy-cross {self.release} {fault}; {_remedy(wanted)}")
         return {
@@ -47,7 +52,7 @@ class Compiler:
             for name, source in sources.items()
         }
 
-    def fault(self, march: str | None, wanted: tuple[int, int]) -> str | None:
+    def _fault(self, march: str | None, wanted: tuple[int, int]) -> str | None:
         """Why it cannot serve a board. A version's second number matters only to machine code."""
         own = self.mpy_version
         if own[0] != wanted[0] or (march and own != wanted):

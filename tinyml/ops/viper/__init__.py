@@ -16,4 +16,6 @@ Released compilers get two things wrong, so no loop here does them. tests/matrix
   that compiles the source gives one to each of the first three variables. Write `p[0 + i]`.
 - 1.25 for Xtensa stores the wrong value in `p[1] = x`, as at any constant subscript but 0. Move the
   pointer, and store at `p[0]`.
+
+Before 1.20, an attribute must also be given an object, and not one of viper's integers.
 """

@@ -89,7 +89,7 @@ def take(series: object, block: object, first: int, count: int) -> int:
                 if channel[length + k] != value:
                     count = k
                 k += 1
-    series.length = length + count
+    series.length = _int(length + count)
     return count
 
 
@@ -113,7 +113,7 @@ def take_one(series: object, sample: object) -> bool:
             if channel[length] != value:
                 return False
         c += 1
-    series.length = at + 1
+    series.length = _int(at + 1)
     return True
 
 
