@@ -142,7 +142,8 @@ def _check_room(disk: Disk, staged: Files, payload: Payload, firmware: Firmware)
     if needed > free:
         raise ValueError(
             f"the new files need {needed:,} bytes of the board's disk, beside any that they "
-            f"replace, and {free:,} are free; remove some with `mpremote rm -r`, or {SMALLER}"
+            f"replace, and {free:,} are free; remove files, such as an earlier model's code with "
+            f"`mpremote rm -r :tinyml`, or {SMALLER}"
         )
 
 
