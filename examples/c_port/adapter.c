@@ -81,9 +81,11 @@ static tml_status say_sums(const tml_model *model, const float *row, tml_word *w
     return status;
 }
 
+static int is_stream(const char *op) { return !strcmp(op, "stream") || !strcmp(op, "heard"); }
+
 static tml_status answer_row(const char *op, const tml_model *model, const float *row,
                              tml_window *window) {
-    int stream = !strcmp(op, "stream"), outputs = !strcmp(op, "outputs"),
+    int stream = is_stream(op), outputs = !strcmp(op, "outputs"),
         proba = !strcmp(op, "proba"), c;
     uint32_t count = stream    ? model->n_features
                      : outputs ? model->n_outputs
@@ -99,7 +101,8 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
         if (!(status = tml_worst_feature(model, row, work, &c))) SAY(" i%d", c);
     } else if (stream) {
         status = tml_push(model, window, row, out, &c);
-        if (c) say_reals(out, count);
+        if (c && !strcmp(op, "heard")) SAY(" i%d", c != TML_UNKNOWN);
+        else if (c) say_reals(out, count);
         else SAY(" n");
     } else if (!(status = (outputs ? tml_outputs
                            : proba ? tml_proba
@@ -116,7 +119,7 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
 
 static tml_status answer_rows(const char *op, const tml_model *model) {
     size_t count = read_count();
-    uint32_t width = !strcmp(op, "stream") ? model->n_channels
+    uint32_t width = is_stream(op) ? model->n_channels
                      : !strcmp(op, "sums") ? model->n_transformed
                                            : model->n_features;
     tml_window window = {room(model->ring_floats, sizeof(float)), 0, 0};
@@ -132,7 +135,7 @@ static tml_status answer_rows(const char *op, const tml_model *model) {
     return status;
 }
 
-static tml_status answer_recording(const tml_model *model) {
+static tml_status answer_recording(const char *op, const tml_model *model) {
     size_t length = read_count(), at = 0;
     float *samples = room(length * model->n_channels, sizeof *samples);
     float *scratch = room(model->scratch_floats + length, sizeof *scratch);
@@ -142,8 +145,10 @@ static tml_status answer_recording(const tml_model *model) {
         if (read_count() != model->n_channels) status = TML_BAD_INPUT;
         for (uint32_t c = 0; !status && c < model->n_channels; c++) samples[at++] = read_number();
     }
+    if (!status) tml_mend(model, samples, (uint32_t)length);
     if (!status) status = tml_summarise(model, samples, (uint32_t)length, scratch, row);
-    if (!status) say_reals(row, model->n_features);
+    if (!status && !strcmp(op, "known")) SAY(" i%d", tml_knows(model, samples, (uint32_t)length));
+    else if (!status) say_reals(row, model->n_features);
     free(samples), free(scratch), free(row);
     return status;
 }
@@ -154,15 +159,16 @@ static tml_status answer(const char *op) {
     size_t size;
     uint8_t *data;
     if (!strcmp(op, "hello")) {
-        SAY(" [5 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
-        SAY(" [2 ssignals ssingle [2 smodels-2 ssingle");
+        SAY(" [6 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
+        SAY(" [2 ssignals ssingle [2 ssignals-3 ssingle [2 smodels-2 ssingle");
         return TML_OK;
     }
     data = read_bytes(&size);
     if (!strcmp(op, "crc")) SAY(" i%" PRIu32, tml_crc32(data, size));
     else if ((status = tml_open(&model, data, size))) {
         /* The file is refused. */
-    } else if (!strcmp(op, "summarise")) status = answer_recording(&model);
+    } else if (!strcmp(op, "summarise") || !strcmp(op, "known"))
+        status = answer_recording(op, &model);
     else if (strcmp(op, "open")) status = answer_rows(op, &model);
     else {
         SAY(" [3 i%" PRIu32 " [%" PRIu32, model.n_features, model.n_classes);

@@ -35,6 +35,7 @@ from tinyml.core.generator import Generator
 from tinyml.core.kernels import Kernel
 from tinyml.ops.twins import rows_of
 from tinyml.signal.integer_bands import IntegerBands
+from tinyml.models.recordings import unknown_in
 from tinyml.solvers.network.backprop import Backprop
 from tinyml import metrics, model_selection, structured
 from tinyml.anomaly import worst_feature
@@ -232,6 +233,17 @@ def stream(data, samples):
 @op
 def summarise(data, samples):
     return opened(data).transform([samples])[0]
+
+
+@op
+def known(data, samples):
+    return int(not unknown_in(opened(data).required_stream(), [samples]))
+
+
+@op
+def heard(data, samples):
+    events = opened(data).required_stream()
+    return [events.push(sample) and int(events.latest_is_known) for sample in samples]
 
 
 @op

@@ -27,6 +27,20 @@ LEARNED = 1e-3  # and for those that follow training, in which rounding adds up
 # What a release got wrong: for (release, record, entry), the dotted paths of the values that may
 # now be anything, such as "defaults.tol", "--folds.default", or "further.answers.predict".
 CORRECTED = {
+    # One level served all channels, and a jolt got a gesture's name. The file holds more for that.
+    ("bd33761", "objects", "EventFeatures"): (
+        "attributes.level_",
+        "attributes.max_length_",
+        "answers.nbytes",
+        "answers.stream.push_block",
+        "answers.stream.latest_features",
+        "answers.stream of integers",
+    ),
+    ("bd33761", "training", "gestures --events --label-pattern ^([a-z]+)_ --features shape"): (
+        "file_bytes",
+        "predict_ram_bytes",
+        "trigger",
+    ),
     # It filled missing cells from all folds, the tested one too.
     ("53f7963", "training", "table.csv --target weight"): ("score", "fold_scores", "rmse"),
     # It forgot in every direction, even those in which the input stood still.

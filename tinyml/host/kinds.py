@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 from tinyml.core.kernels import KERNELS
+from tinyml.models.adaptive_events import AdaptiveEvents
 from tinyml.models.affine import Affine
 from tinyml.models.encoding import Encoding
 from tinyml.models.events import Events
@@ -133,6 +134,7 @@ _STAGES = (
     StageRow(Window, "window", _window_details, cost=lambda w: w.n_outputs * w.length),
     StageRow(FeatureWindow, "window", _window_details, _summary_cost),
     StageRow(Events, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
+    StageRow(AdaptiveEvents, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
     StageRow(Encoding, "encoding"),
     StageRow(Origin, "origin"),
     StageRow(Affine, "scaler"),
@@ -243,9 +245,9 @@ def trigger_fields(events: Events) -> dict[str, object]:
 
 
 def level_text(events: Events) -> str:
-    """The trigger's level to four digits, or if it is larger to the nearest whole number."""
-    level = events.trigger.level
-    return f"{level:.4g}" if level < 1000 else f"{level:.0f}"
+    """The channels' levels, to four digits or else to the nearest whole number."""
+    texts = [f"{level:.4g}" if level < 1000 else f"{level:.0f}" for level in events.levels()]
+    return texts[0] if len(set(texts)) == 1 else f"its level ({', '.join(texts)})"
 
 
 def describe_trigger(events: Events) -> str:

@@ -41,6 +41,7 @@ class BufferedStream(Stream):
     def reset(self) -> None:
         self.samples.clear()
         self.latest = None
+        self.unknown_rows = ()
 
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         samples = self.samples
@@ -57,12 +58,15 @@ class BufferedStream(Stream):
             self.view = block if ON_BOARD and type(block) is VIEW else None
         samples, at, stop = self.samples, 0, len(flat) // self.n_inputs
         rows: list[Values] | None = None  # no list is made until it is needed
+        self.unknown_rows = ()
         while at < stop:
             count = max(0, min(stop - at, self.due - samples.length))
             samples.extend(flat, at, count)
             at += count
             if samples.length >= self.due and self._next_row() and self.latest:
                 rows = rows or []
+                if not self.latest_is_known:
+                    self.unknown_rows = list(self.unknown_rows) + [len(rows)]
                 rows.append(self.latest)
         return rows or ()
 

@@ -40,13 +40,13 @@ class Events(BufferedStream):
 
     def look(self) -> "list[float] | None":
         samples, trigger = self.samples, self.trigger
-        moves = trigger.sees_movement(samples)
+        moves = self.sees_movement()
         starts = moves and self.rest >= trigger.pause
         rest = min(self.rest + trigger.hop, MAX_REST)
         full = samples.length + trigger.hop > self.length
         end = self._end(moves, starts, rest, full) if self.in_event else 0
         try:
-            return self.summarise(Series(samples.channels, end, samples.integer)) if end else None
+            return self.report(end, moves and not starts) if end else None
         finally:
             self.in_event = starts or (self.in_event and not end)
             self.rest = 0 if moves else rest
@@ -55,6 +55,13 @@ class Events(BufferedStream):
             elif full:
                 samples.keep(max(trigger.lead, trigger.span))
             self.due = samples.length + trigger.hop
+
+    def sees_movement(self) -> bool:
+        return self.trigger.sees_movement(self.samples)
+
+    def report(self, end: int, is_endless: bool) -> "list[float]":
+        """The row for the first `end` samples. An endless event has filled the buffer."""
+        return self.summary.extract(Series(self.samples.channels, end, self.samples.integer))
 
     def _end(self, moves: bool, starts: bool, rest: int, full: bool) -> int:
         """The number of samples in the event, if this look ends it; and else 0."""
@@ -70,6 +77,10 @@ class Events(BufferedStream):
 
     def summarise(self, series: Series) -> "list[float]":
         return self.summary.extract(series)
+
+    def levels(self) -> "list[float]":
+        """That of each channel."""
+        return [self.trigger.level] * self.n_inputs
 
     def fresh(self) -> "Events":
         own = self.trigger

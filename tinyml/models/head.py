@@ -6,6 +6,8 @@ from tinyml.models.stage import Record, Stage, finite, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tinyml.core.hints import Label, Layout, Values
     from tinyml.models import pairs
     from tinyml.models.stage import Model
@@ -71,6 +73,13 @@ class Head(Stage):
 
     def nbytes(self) -> int:
         return 4
+
+
+def label_for_strangers(classes: "Sequence[Label]") -> "Label":
+    """That of an event that is like no example, unless the classes leave none to spare."""
+    if isinstance(classes[0], str):
+        return "unknown"
+    return None if -1 in classes else -1
 
 
 def _n_inputs(rule: int, k: int) -> int:

@@ -28,6 +28,7 @@ KINDS = {
     6: "events",
     7: "encoding",
     8: "projection",
+    9: "adaptive_events",
     11: "wide_rounding",
     13: "origin",
     16: "linear",
@@ -48,13 +49,14 @@ KINDS = {
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (11, 13),
+    3: (9, 11, 13),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
     1: ("signal.buffer",),
     5: ("signal.buffer", "models.window"),
     6: ("signal.buffer", "signal.trigger"),
+    9: ("signal.buffer", "signal.trigger", "signal.outlines", "models.events"),
 }
 
 

@@ -3,7 +3,7 @@
 from tinyml.core.checks import checked_row, exact_row, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.platform import IN_MONTY
-from tinyml.models.head import Head
+from tinyml.models.head import Head, label_for_strangers
 from tinyml.models.stage import Model, Stream, Transform, finite
 
 TYPE_CHECKING = False
@@ -75,14 +75,16 @@ class Predictor:
 
     def predict_one(self, row: object) -> "Label":
         """The label of one row. A regressor gives a number, or a list for several targets."""
-        return self.answer_for(self.features_of(self._row(row), 0) if self.n_features_in_ else row)
+        if self.stream and self.stream.takes_recordings:
+            return self.predict([self._samples(row)])[0]
+        return self.answer_for(self.features_of(row, 0) if self.n_features_in_ else row)
 
     def predict(self, X: "Table") -> "list[Label]":
         """`predict_one` for each row; behind a window, for each window of the samples X.
 
         Behind events, each row is a recording.
         """
-        return self.for_each_row(X, self.answer_for)
+        return self._judged(self.for_each_row(X, self.answer_for), X)
 
     def decision_function(self, X: "Table") -> "Scores":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
@@ -98,9 +100,11 @@ class Predictor:
     def score(self, X: "Table", y: "Column") -> float:
         """A classifier's accuracy, or a regressor's R^2."""
         self._check_names(X)
+        measure = scoring.accuracy_score if self.head else scoring.r2_score
+        if self.stream and self.stream.takes_recordings:
+            return measure(y, self.predict(X))
         if self.stream:
             X, y, _ = recordings.cut(self.stream, self._samples(X), y, self.head is not None)
-        measure = scoring.accuracy_score if self.head else scoring.r2_score
         return measure(y, self.for_each_row(X, self.answer_for, True))
 
     def transform(self, X: "Table") -> "list[list[float]]":
@@ -115,13 +119,13 @@ class Predictor:
             (sample,) = self._samples([sample])
         stream = self.stream  # compared with None, which is quicker than asking for its truth
         row = (self.required_stream() if stream is None else stream).push(sample)
-        return None if row is None else self._label(row)
+        return None if row is None else self._latest_label(row)
 
     def push_block(self, samples: "Table") -> "tuple[Label, ...]":
         """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
         self._check_names(samples)
         rows = self.required_stream().push_block(self._samples(samples))
-        return tuple(map(self._label, rows)) if rows else ()
+        return self._block_labels(rows) if rows else ()
 
     def latest_features(self) -> "list[float] | None":
         """The features of the last window or event that was pushed, or None before the first."""
@@ -207,6 +211,34 @@ class Predictor:
     def _label(self, row: "Values") -> "Label":
         """That of a row from its stream."""
         return self.answer_for(self.features_of(row, 0))
+
+    def _latest_label(self, row: "Values") -> "Label":
+        label = self._label(row)
+        is_known = self.required_stream().latest_is_known
+        return label if is_known else self.with_unknown([label], [0])[0]
+
+    def _block_labels(self, rows: "Sequence[Values]") -> "tuple[Label, ...]":
+        labels = [self._label(row) for row in rows]
+        return tuple(self.with_unknown(labels, self.required_stream().unknown_rows))
+
+    def _judged(self, answers: "list[Label]", X: "Table") -> "list[Label]":
+        """`with_unknown`, if X holds recordings."""
+        if self.stream and self.stream.takes_recordings:
+            return self.with_unknown(answers, recordings.unknown_in(self.stream, X))
+        return answers
+
+    def with_unknown(self, answers: "list[Label]", places: "Iterable[int]") -> "list[Label]":
+        """The answers, once those for events that are like no example have lost their labels."""
+        unknown = self._unknown_label()
+        for at in () if unknown is None else places:
+            answers[at] = unknown
+        return answers
+
+    def _unknown_label(self) -> "Label":
+        head = self.head
+        if head and head.unknown is not None:
+            return head.unknown
+        return label_for_strangers(head.classes) if head else None
 
     def answer_for(self, features: object) -> "Label":
         """The label, or a regressor's numbers."""

@@ -41,7 +41,10 @@ def of_classes(head: "Head", outputs: "list[float]") -> "list[float]":
     if head.rule == SHARES:
         return scores
     if head.link == NO_LINK:
-        raise ValueError("this model gives no probabilities; an SVC needs probability=True")
+        raise ValueError(
+            "this model gives no probabilities, but decision_function and latest_scores give its "
+            "scores. LogisticRegression has probabilities, and an SVC needs probability=True"
+        )
     logits = [score / head.temperature for score in scores]
     if head.link == SIGMOIDS and len(scores) > 2:
         # Each class's own sigmoid, normalised; in logarithms, since all of them may underflow.

@@ -22,6 +22,19 @@ def summarised(
     return rows, given.y, given.ends
 
 
+def unknown_in(stream: "Stream", X: "Table") -> "list[int]":
+    """The numbers of the recordings that are like none of the stream's examples."""
+    given = examples.Recordings(stream.n_inputs, X, None)
+    return [i for i in given.ends if not stream.knows(given.series(i))]
+
+
+def teach(stream: "Stream", X: "Table") -> None:
+    """Count these recordings among the stream's examples."""
+    given = examples.Recordings(stream.n_inputs, X, None)
+    for i in given.ends:
+        stream.teach(given.series(i))
+
+
 def cut(
     stream: "Stream",
     X: "Table",

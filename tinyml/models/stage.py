@@ -80,6 +80,8 @@ class Stream(Stage):
     step = 0  # the samples from one row to the next, if that is fixed
     takes_recordings = False  # whether each row of an X is a whole recording, and not one sample
     latest: "Values | None" = None  # the last row that it gave
+    latest_is_known = True  # whether that came from samples that are like its examples
+    unknown_rows: "Sequence[int]" = ()  # the places of those that did not, in the last block's rows
 
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         """Take sample `number`. Returns a row if that completes one."""
@@ -96,6 +98,13 @@ class Stream(Stage):
     def summarise(self, series: "Series") -> "list[float]":
         """The row for these samples."""
         raise NotImplementedError
+
+    def knows(self, series: "Series") -> bool:
+        """Whether these samples are like its examples."""
+        return True
+
+    def teach(self, series: "Series | None") -> None:
+        """Count these samples among its examples; or for None, those of the latest row."""
 
     def reset(self) -> None:
         """Forget the samples so far."""

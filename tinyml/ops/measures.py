@@ -60,6 +60,23 @@ def swing(values: "Values", start: int, stop: int) -> float:
     return high - low
 
 
+def inner_swing(values: "Values", start: int, stop: int) -> float:
+    """The second greatest less the second least, or 0 of under four. Otherwise it is as `swing`."""
+    if stop - start < 4:
+        return 0
+    lowest = high = min(values[start], values[start + 1])
+    highest = low = max(values[start], values[start + 1])
+    for k in range(start + 2, stop):
+        value = values[k]
+        if value < low:
+            low = max(value, lowest)
+            lowest = min(value, lowest)
+        if value > high:
+            high = min(value, highest)
+            highest = max(value, highest)
+    return high - low
+
+
 def magnitudes(channels: "Sequence[Values]", length: int, out: "Ints") -> bool:
     """Each sample's Euclidean length, to the nearest integer. False if one passes 32767."""
     for k in range(length):

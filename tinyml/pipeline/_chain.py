@@ -82,10 +82,10 @@ class Chain(Predictor):
             self.stream, self.rest = self.steps[0]._predictor().required_stream(), self.steps[1:]
 
     def predict_one(self, row: object) -> "Label":
-        return self._label(self._row(row))
+        return self._judged([self._label(self._row(row))], [row])[0]
 
     def predict(self, X: "Table") -> "list[Label]":
-        return call(self.steps, "predict", X)
+        return self._judged(call(self.steps, "predict", X), X)
 
     def predict_proba(self, X: "Table") -> "list[list[float]]":
         return call(self.steps, "predict_proba", X)
@@ -104,6 +104,11 @@ class Chain(Predictor):
 
     def _label(self, row: object) -> "Label":
         return next(iter(sequence(call(self.rest, "predict", [row]), "the answers")[0]))
+
+    def _unknown_label(self) -> "Label":
+        """Only tinyml's own classifiers give lists, which can hold any label."""
+        final = self.steps[-1]
+        return None if isinstance(final, OwnStep) else final._predictor()._unknown_label()
 
     def _decisions(self, X: "Table", by_pair: bool) -> "list[float | list[float]]":
         return call(self.steps, "decision_function", X)

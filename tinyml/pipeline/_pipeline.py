@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
+    from tinyml.models import recordings
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stream
     from tinyml.base import nesting
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tinyml.base.online import OnlineLearner
     from tinyml.pipeline import _chain, _fitting, _step_list
 else:  # a pipeline that resumes from a file and learns on needs none of these
+    recordings = delayed("tinyml.models.recordings")
     nesting = delayed("tinyml.base.nesting")
     _chain = delayed("tinyml.pipeline._chain")
     _fitting = delayed("tinyml.pipeline._fitting")
@@ -79,6 +81,9 @@ class Pipeline(Learner):
         self._check_params()
         final = self._online_final()
         self._fit_steps(X, y, None, True, lambda X, y: final.partial_fit(X, y, classes))
+        window = self._window()
+        if window and window.takes_recordings:
+            recordings.teach(window, X)
         return self
 
     def learn_one(self, row: object, y: "Label") -> None:
@@ -94,8 +99,11 @@ class Pipeline(Learner):
             is_flat = isinstance(row, list) and row and isinstance(row[0], float)
             if is_flat and row == self.latest_features():
                 raise ValueError("learn_one takes a recording; for the latest event, learn_latest")
-            row = self._steps()[0]._predictor()._row(row)
-        elif window and not window.is_row(row):
+            first = self._steps()[0]._predictor()
+            self._learn_row(first._row(row), y)
+            recordings.teach(window, [first._samples(row)])
+            return
+        if window and not window.is_row(row):
             self._steps()[0]._predictor()._check_names(row)
             if y != self._last_label and final._ROLE == CLASSIFIER:
                 window.reset()
@@ -110,6 +118,7 @@ class Pipeline(Learner):
         if row is None:
             raise ValueError("there is nothing to learn: no window or event has been pushed")
         self._learn_row(row, y)
+        self._steps()[0]._predictor().required_stream().teach(None)
 
     def _learn_row(self, row: object, y: "Label") -> None:
         final = self._online_final()
@@ -183,12 +192,12 @@ class Pipeline(Learner):
         if isinstance(sample, dict):
             (sample,) = self._predictor()._samples([sample])
         row = self._stream_for(sample).push(sample)
-        return None if row is None else self._predictor()._label(row)
+        return None if row is None else self._predictor()._latest_label(row)
 
     def push_block(self, samples: "Table") -> "tuple[Label, ...]":
         """Take rows of samples, or an interleaved array. Returns the labels that they complete."""
         rows = self._stream_for(samples).push_block(samples)
-        return tuple(map(self._predictor()._label, rows)) if rows else ()
+        return self._predictor()._block_labels(rows) if rows else ()
 
     def latest_features(self) -> "list[float] | None":
         """The features of the last window or event that was pushed, or None before the first."""

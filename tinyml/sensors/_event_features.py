@@ -1,9 +1,10 @@
 """Features of events: gestures, words and knocks, each of any length."""
 
-from tinyml.core.buffers import rounded
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_nonnegative
+from tinyml.signal.outlines import ENDLESS, outline_of
+from tinyml.models.adaptive_events import AdaptiveEvents, mended
 from tinyml.models.buffered import MAX_VALUES
 from tinyml.models.events import MAX_REST, Events
 from tinyml.base.families.streams import StreamFeatures
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
     from tinyml.core.progress import Progress
     from tinyml.models import examples
     from tinyml.models.stage import Stage
+    from tinyml.solvers.sensors import outlines as outline_solver
     from tinyml.solvers.sensors import trigger as solver
     from tinyml.sensors import _summaries
 else:  # one that is resumed from a file is not fitted again
     _summaries = delayed("tinyml.sensors._summaries")
     examples = delayed("tinyml.models.examples")
+    outline_solver = delayed("tinyml.solvers.sensors.outlines")
     solver = delayed("tinyml.solvers.sensors.trigger")
 
 
@@ -37,11 +40,12 @@ class EventFeatures(StreamFeatures):
     n_points      the points in each channel's shape
     n_kernels     the number of kernel features, or None for 504
     random_state  the seed of the kernels
-    level         how far a channel must swing to start an event, in the samples' unit
+    level         how far any channel must swing to start an event, in the samples' unit
     pause         the samples of rest that part two events
     max_length    the most samples of an event that a stream holds
 
     The last three are learned where they are None, as `level_`, `pause_` and `max_length_`.
+    Each channel learns its own level: `levels_` lists them, and `level_` is the least.
     `set_params` changes the level or the pause of a fitted trigger at once.
 
     Each row of X is one recording: rows of samples, an interleaved array, or for one channel a
@@ -63,8 +67,9 @@ class EventFeatures(StreamFeatures):
         "max_length",
     )
     _N_REQUIRED = 1
-    _ATTRIBUTES = ("level_", "pause_", "max_length_")
+    _ATTRIBUTES = ("level_", "levels_", "pause_", "max_length_")
     level_: float
+    levels_: "list[float]"
     pause_: int
     max_length_: int
 
@@ -127,8 +132,17 @@ class EventFeatures(StreamFeatures):
                 % (trigger.least_capacity(), capacity)
             )
         every = range(len(recordings))
-        summary = _summaries.fitted(self, found.length, lambda i: recordings[i], every, progress)
-        return State([Events(n_channels, capacity, trigger, summary)])
+        summary = _summaries.fitted(
+            self, found.length, lambda i: mended(recordings[i], trigger), every, progress
+        )
+        shown = []
+        for recording in recordings:
+            shown.append(outline_of(mended(recording, trigger), trigger.levels, trigger.hop))
+            progress.tick()
+        outlines = outline_solver.fit_outlines(shown, [x.length / trigger.hop for x in recordings])
+        if capacity < found.capacity:  # so that the examples themselves may fill the buffer
+            outlines.teach((ENDLESS, 1))
+        return State([AdaptiveEvents(n_channels, capacity, trigger, summary, outlines)])
 
     def _fit(self, X: "Table", y: "Column | None", progress: "Callback | None") -> None:
         StreamFeatures._fit(self, X, y, progress)
@@ -141,7 +155,7 @@ class EventFeatures(StreamFeatures):
             self._check_params()
             trigger = state.stage(Events).trigger
             if self.level is not None:
-                trigger.level = rounded(self.level)
+                trigger.set_level(self.level)
             trigger.pause = int(self.pause or trigger.pause)
             self._checked = True
         return state
@@ -150,6 +164,8 @@ class EventFeatures(StreamFeatures):
         events = self._fitted().stage(Events)
         if name == "max_length_":
             return events.length
+        if name == "levels_":
+            return events.levels()
         return events.trigger.level if name == "level_" else events.trigger.pause
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:

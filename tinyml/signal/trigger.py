@@ -37,6 +37,9 @@ class Trigger:
         self.tail = tail
         self.pause = pause
 
+    def set_level(self, level: float) -> None:
+        self.level = rounded(level)
+
     def least_capacity(self) -> int:
         """The samples that a stream must be able to hold."""
         return max(self.lead, self.span) + 2 * self.hop

@@ -21,7 +21,7 @@ def sums(ops, chance):
         for start, centre in ((0, LOW), (n // 2, 0), (n - 1, HIGH)):
             out = filled("i", 5)
             ops.totals(values, start, n, out)
-            yield out, ops.swing(values, start, n)
+            yield out, ops.swing(values, start, n), ops.inner_swing(values, start, n)
             ops.spread(values, start, n, centre, out)
             yield (out[0] << 16) + out[1], out[2:]
 

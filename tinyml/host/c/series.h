@@ -13,12 +13,21 @@ enum { N_TAPS = 9, N_HEAVY = 3, GROUP_SIZE = 12, MAX_SUMMED = 3 };
 /* The further sizes and the arrays of each kind, in the order of docs/format.md. */
 enum { STREAM_LENGTH, WINDOW_STEP, WINDOW_RULE };
 enum { EVENTS_HOP = 1, EVENTS_LEAD, EVENTS_TAIL, EVENTS_PAUSE, EVENTS_RULE };
+enum { EVENTS_MARGIN = EVENTS_RULE, EVENTS_MENDS, ADAPTIVE_RULE };
+enum { LEVELS, SHORTEST, LONGEST };
 enum { FFT_SIZE, FRAME_WIDTH, N_BANDS, N_FRAMES, FLOOR_BITS, IS_CLIP };
 enum { EXPONENTS, DILATIONS, N_SUMMED, SUMMED_CHANNELS, HEAVY_TAPS, BIASES };
+
+/* The table of outlines that adaptive events know. */
+enum { GRADES = 6, ENDLESS = GRADES * GRADES, N_CELLS };
 
 #define SPAN_HOPS 4        /* in one look of a trigger */
 #define MAX_REST POWER(24) /* samples. Up to here a float counts exactly. */
 #define EVENT_STATE 2      /* floats that a stream of events keeps between samples */
+
+static inline int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+
+static inline int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
 
 /* One channel's values, oldest first, which lie `stride` floats apart. */
 typedef struct {
@@ -43,6 +52,7 @@ static inline float spread_of(const tml_channel *channel, int32_t start, int32_t
 
 /* Where a stream's rule for the magnitude is among its further sizes. Its features follow. */
 static inline int32_t rule_place(const tml_stage *stream) {
+    if (stream->kind == ADAPTIVE_EVENTS) return ADAPTIVE_RULE;
     return stream->kind == EVENTS ? EVENTS_RULE : WINDOW_RULE;
 }
 
@@ -56,6 +66,10 @@ static inline void before_features(const tml_stage *stream, tml_stage *feature) 
 int tml_next_feature(const tml_stage *stream, tml_stage *feature);
 /* The floats of scratch that its features need, beside those of the magnitude. */
 uint32_t tml_scratch_floats(const tml_stage *stream);
+
+/* Whether a look at the end of the samples moves, for adaptive events. The floors follow it. */
+int tml_hears(const tml_stage *s, const float *samples, int32_t held, float *floors, int in_event,
+              int has_paused);
 
 /* Each writes one channel's outputs. */
 void tml_stats(const tml_channel *channel, float *out);

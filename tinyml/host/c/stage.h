@@ -9,7 +9,7 @@
 #include "tinyml.h"
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS, ENCODING, PROJECTION };
-enum { WIDE_ROUNDING = 11, ORIGIN = 13 };
+enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13 };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
@@ -34,8 +34,10 @@ typedef struct {
     size_t bytes_left; /* in the file, from `next_bytes` on */
 } tml_stage;
 
+static inline int is_events(int32_t kind) { return kind == EVENTS || kind == ADAPTIVE_EVENTS; }
+
 static inline int is_stream(int32_t kind) {
-    return kind == WINDOW || kind == FEATURE_WINDOW || kind == EVENTS;
+    return kind == WINDOW || kind == FEATURE_WINDOW || is_events(kind);
 }
 
 static inline uint32_t read32(const uint8_t *p) {

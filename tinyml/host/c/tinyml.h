@@ -66,7 +66,9 @@ tml_status tml_transform(const tml_model *model, const float *row, tml_word *wor
 tml_status tml_predict_quantized(const tml_model *model, const int8_t *levels, tml_word *work,
                                  int32_t *sums, int *c);
 
-/* Take a sample. If it ends a window or an event, fill `row` and set *ready to 1, else to 0. */
+/* Take a sample. If it ends a window or an event, fill `row` and set *ready to 1, else to 0.
+ * For an event that is like none of the examples, *ready is TML_UNKNOWN: give it no label. */
+enum { TML_UNKNOWN = 2 };
 tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
                     int *ready);
 
@@ -74,6 +76,11 @@ tml_status tml_push(const tml_model *model, tml_window *window, const float *sam
  * n_channels floats. `scratch` has scratch_floats + length floats. */
 tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t length,
                          float *scratch, float *row);
+
+/* Before you summarise an event of your own, mend its glitches, as tml_push does. tml_knows then
+ * says whether it is like the examples. */
+void tml_mend(const tml_model *model, float *samples, uint32_t length);
+int tml_knows(const tml_model *model, const float *samples, uint32_t length);
 
 /* For an anomaly detector: which of the n_transformed features is most at fault. */
 tml_status tml_worst_feature(const tml_model *model, const float *row, tml_word *work, int *j);

@@ -99,6 +99,9 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     switch (s->kind) {
     case FEATURE_WINDOW: return check_features(s);
     case EVENTS: return check_features(s) && real(s, 0, 0) >= 0;
+    case ADAPTIVE_EVENTS:
+        for (int32_t c = 0; c < s->d; c++) NEED(real(s, LEVELS, c) >= 0);
+        return check_features(s);
     case SCALER: return all_positive(s, 1) && real(s, 2, 0) <= real(s, 2, 1);
     case ORIGIN: return tml_check_origin(s);
     case KERNEL: return check_terms(s) && real(s, 5, 0) >= 0;

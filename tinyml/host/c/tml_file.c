@@ -26,7 +26,7 @@ static int32_t version_of(int32_t kind) {
     switch (kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
-    case WIDE_ROUNDING: case ORIGIN: return 3;
+    case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: return 3;
     default: return 1;
     }
 }
@@ -36,7 +36,8 @@ static void measure_stream(tml_model *model, const tml_stage *s) {
     model->n_channels = s->d;
     model->scratch_floats = tml_scratch_floats(s);
     model->ring_floats = s->d * length + model->scratch_floats;
-    if (s->kind == EVENTS) model->ring_floats += EVENT_STATE;
+    if (is_events(s->kind)) model->ring_floats += EVENT_STATE;
+    if (s->kind == ADAPTIVE_EVENTS) model->ring_floats += s->d; /* the floors */
     if (size_at(s, rule_place(s)) != WITHOUT_MAGNITUDE) model->ring_floats += length;
 }
 

@@ -118,7 +118,9 @@ static bool events(tml_stage *s) {
     NEED(hop >= 1 && lead >= 1 && tail >= 1 && tail <= MAX_REST && pause >= 1 && pause <= MAX_REST);
     NEED(length >= lead + 2 * hop && length >= span + 2 * hop);
     NEED(length * s->d <= MAX_STREAM_VALUES && has_features(s));
-    return has_arrays(s, "f", (lengths){1});
+    if (s->kind == EVENTS) return has_arrays(s, "f", (lengths){1});
+    NEED(size_at(s, EVENTS_MARGIN) <= 32 && is_flag(size_at(s, EVENTS_MENDS)));
+    return has_arrays(s, "fHH", (lengths){s->d, N_CELLS, N_CELLS});
 }
 
 /* Transforms. */
@@ -255,6 +257,7 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
     switch (s->kind) {
     case WINDOW:
     case FEATURE_WINDOW: return window(s);
+    case ADAPTIVE_EVENTS:
     case EVENTS: return events(s);
     case ENCODING:
         NEED(s->n_more == 1 || (s->n_more == 2 && size_at(s, 1)));

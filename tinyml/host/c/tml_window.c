@@ -6,7 +6,7 @@
  */
 #include "series.h"
 
-enum { REST, IN_EVENT }; /* the state of a trigger */
+enum { REST, IN_EVENT }; /* the state of a trigger. That of adaptive events ends with the floors. */
 
 /* A size of the stream. Reading the whole stage for each sample would be slow. */
 static int32_t stream_size(const tml_model *model, int32_t k) {
@@ -16,10 +16,6 @@ static int32_t stream_size(const tml_model *model, int32_t k) {
 static float *past_samples(const tml_model *model, const tml_window *window) {
     return window->ring + model->n_channels * (uint32_t)stream_size(model, STREAM_LENGTH);
 }
-
-static int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
-
-static int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
 
 /* Drop all but the latest `count` samples. */
 static void keep(const tml_model *model, tml_window *window, int32_t count) {
@@ -38,17 +34,42 @@ static tml_status look_at_window(const tml_model *model, tml_window *window, flo
     return status;
 }
 
+static uint32_t n_floors(const tml_model *model) {
+    return read32(model->manifest) == ADAPTIVE_EVENTS ? model->n_channels : 0;
+}
+
 /* Whether any channel swings by more than the trigger's level in the last `span` samples. */
 static int sees_movement(const tml_model *model, const tml_window *window, int32_t span) {
     int32_t held = (int32_t)window->at;
+    float *state = past_samples(model, window);
     tml_stage s;
     tml_stage_at(model, 0, &s);
+    if (s.kind == ADAPTIVE_EVENTS)
+        return tml_hears(&s, window->ring, held, state + EVENT_STATE, state[IN_EVENT] > 0,
+                         (int32_t)state[REST] >= size_at(&s, EVENTS_PAUSE));
     for (int32_t c = 0; c < s.d; c++) {
         tml_channel channel = {window->ring + c, s.d, held};
         float low;
         if (spread_of(&channel, greater(held - span, 0), held, &low) > real(&s, 0, 0)) return 1;
     }
     return 0;
+}
+
+/* Whether the first `end` samples are like the examples. An endless event has filled the ring. */
+static int is_known(const tml_model *model, const tml_window *window, int32_t end, int is_endless) {
+    const float *floors = past_samples(model, window) + EVENT_STATE;
+    int stands_out = 0;
+    tml_stage s;
+    tml_stage_at(model, 0, &s);
+    if (s.kind != ADAPTIVE_EVENTS) return 1;
+    for (int32_t c = 0; c < s.d; c++) {
+        tml_channel channel = {window->ring + c, s.d, end};
+        float low, range = spread_of(&channel, 0, end, &low);
+        stands_out |= 2 * range > (float)(size_at(&s, EVENTS_MARGIN) - 2) * floors[c];
+    }
+    if (!stands_out) return 0;
+    if (is_endless) return whole(&s, LONGEST, ENDLESS) > 0;
+    return tml_knows(model, window->ring, (uint32_t)end);
 }
 
 static tml_status look_for_event(const tml_model *model, tml_window *window, float *row,
@@ -68,8 +89,10 @@ static tml_status look_for_event(const tml_model *model, tml_window *window, flo
     else if (moves) end = full ? held : 0;
     else if (full || (rest >= pause && with_tail <= held)) end = lesser(with_tail, held);
     if (in_event && end) {
-        status = tml_summarise(model, window->ring, (uint32_t)end, state + EVENT_STATE, row);
-        *ready = !status;
+        float *scratch = state + EVENT_STATE + n_floors(model);
+        tml_mend(model, window->ring, (uint32_t)end);
+        status = tml_summarise(model, window->ring, (uint32_t)end, scratch, row);
+        if (!status) *ready = is_known(model, window, end, moves && !starts) ? 1 : TML_UNKNOWN;
     }
 
     state[IN_EVENT] = starts || (in_event && !end), state[REST] = moves ? 0 : (float)rest;
@@ -82,7 +105,7 @@ static tml_status look_for_event(const tml_model *model, tml_window *window, flo
 tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
                     int *ready) {
     uint32_t d = model->n_channels, length;
-    int events = read32(model->manifest) == EVENTS;
+    int events = is_events((int32_t)read32(model->manifest));
     *ready = 0;
     if (!d) return TML_BAD_INPUT;
     for (uint32_t c = 0; c < d; c++)
@@ -91,6 +114,7 @@ tml_status tml_push(const tml_model *model, tml_window *window, const float *sam
     if (!window->due && events) {
         float *state = past_samples(model, window);
         state[REST] = (float)MAX_REST, state[IN_EVENT] = 0;
+        for (uint32_t c = 0; c < n_floors(model); c++) state[EVENT_STATE + c] = 0;
     }
     if (!window->due) window->due = events ? (uint32_t)stream_size(model, EVENTS_HOP) : length;
     if (window->due <= length) /* and else it is in the gap between two windows */

@@ -12,6 +12,7 @@ from typing import TextIO
 from tinyml.core.hints import Callback, Label, T
 from tinyml.models.predictor import Predictor
 from tinyml.host.data import DataFile, Dataset, Targets, rows_for_model
+from tinyml.host.data.recordings.extraction import unknown_in
 from tinyml.host.text import printable
 from tinyml.host.training.fitting import without_stream
 from tinyml.host.training.folds import FoldPlan
@@ -70,7 +71,14 @@ def rows_with_status(
 
 def predict_with_status(fitted: Predictor, data: Dataset) -> list[Label]:
     """The model's answer for each row, while a status counts them."""
-    return each_with_status(without_stream(fitted).predict_one, data)
+    return with_unknown(fitted, data, each_with_status(without_stream(fitted).predict_one, data))
+
+
+def with_unknown(fitted: Predictor, data: Dataset, answers: list[Label]) -> list[Label]:
+    """The answers, with "unknown" for each event that is like none of the model's examples."""
+    if fitted.stream and data.cuts:
+        return fitted.with_unknown(answers, unknown_in(fitted.stream, data.cuts))
+    return answers
 
 
 def each_with_status(answer: Callable[[list[float]], T], data: Dataset) -> list[T]:

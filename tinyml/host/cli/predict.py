@@ -135,12 +135,9 @@ def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
 def _with_probabilities(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
     """The same for a classifier, with each class's probability after the label."""
     model = without_stream(fitted)
-
-    def cells(row: list[float]) -> Line:
-        return [model.predict_one(row), *model.predict_proba([row])[0]]
-
+    chances = each_with_status(lambda row: model.predict_proba([row])[0], data)
     headings = ["prediction", *(f"probability_{label}" for label in model.classes_)]
-    return headings, each_with_status(cells, data)
+    return headings, [[a, *row] for a, row in zip(predict_with_status(fitted, data), chances)]
 
 
 def _by_sample(cuts: Cuts, answers: list[Line], blank: Line) -> list[Line]:

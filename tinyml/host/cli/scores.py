@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tinyml.core.hints import Label
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import AnomalyDetector
-from tinyml.host.cli.console import Report, Status, each_with_status
+from tinyml.host.cli.console import Report, Status, each_with_status, with_unknown
 from tinyml.host.data import Dataset
 from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.text import grid, label_text, listed
@@ -37,7 +37,9 @@ class Details(NamedTuple):
 
 def answers_of(fitted: Predictor, data: Dataset, metric: Metric) -> list[Answer]:
     """What the metric needs to know of the model on each row."""
-    return each_with_status(partial(metric.answer, without_stream(fitted)), data)
+    answers = each_with_status(partial(metric.answer, without_stream(fitted)), data)
+    labels = with_unknown(fitted, data, [answer.label for answer in answers])
+    return [answer._replace(label=label) for answer, label in zip(answers, labels)]
 
 
 def baseline_of(data: Dataset, metric: Metric) -> Details:

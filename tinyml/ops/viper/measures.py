@@ -81,6 +81,31 @@ def swing(values: ptr16, start: int, stop: int) -> int:
 
 
 @micropython.viper
+def inner_swing(values: ptr16, start: int, stop: int) -> int:
+    if stop - start < 4:
+        return 0
+    sign = 32768
+    end = int(values) + stop + stop
+    values = ptr16(int(values) + start + start)
+    low = lowest = sign + sign
+    high = highest = 0
+    while int(values) ^ end:
+        start = values[0] ^ sign  # from here on it is the sample, since it has a register
+        if start < low:
+            low = start
+            if start < lowest:
+                low = lowest
+                lowest = start
+        if start > high:
+            high = start
+            if start > highest:
+                high = highest
+                highest = start
+        values = ptr16(int(values) + 2)
+    return high - low
+
+
+@micropython.viper
 def magnitudes(channels: object, length: int, out: ptr16) -> bool:
     sign = 32768
     most = (sign - 1) * sign

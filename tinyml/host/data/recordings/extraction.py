@@ -4,6 +4,7 @@ from tinyml.core.hints import Callback
 from tinyml.matrix import Matrix
 from tinyml.signal.series import Series
 from tinyml.models.events import Events
+from tinyml.models.features.summary import WITHOUT, Summary
 from tinyml.models.stage import Stream
 from tinyml.models.window import Window
 from tinyml.host.data.limits import check_size
@@ -26,31 +27,45 @@ def features_of(stream: Stream, cuts: Cuts, progress: Callback | None = None) ->
     return X
 
 
-class _Finder(Events):
-    """It notes where each event lies, and makes no features."""
+class _Found(Span):
+    """An event that a trigger found, and has judged as it would on a board."""
 
-    def __init__(self, events: Events) -> None:
-        super().__init__(events.n_inputs, events.length, events.trigger, events.summary)
-        self.n_pushed = 0
-        self.found: list[range] = []
+    is_known: bool
 
-    def summarise(self, series: Series) -> list[float]:
-        start = self.n_pushed - self.samples.length
-        self.found.append(range(start, start + series.length))
-        return []
+
+class _Lengths(Summary):
+    """In place of features, it gives an event's length."""
+
+    def extract(self, series: Series) -> list[float]:
+        return [series.length]
 
 
 def events_in(events: Events, samples: Samples, recording: Recording) -> list[Span]:
     """Those that `push` would find. One that the recording's end cuts short counts too."""
-    finder, first, stop = _Finder(events), recording.start, recording.stop
-    while first + finder.n_pushed < stop or finder.in_event:
-        at, count = first + finder.n_pushed, finder.due - finder.samples.length  # to its next look
-        n_recorded = max(0, min(count, stop - at))
-        finder.n_pushed += count
-        finder.push_block(samples.flat(at, at + n_recorded))
-        finder.push_block(samples.flat(stop - 1, stop) * (count - n_recorded))  # it comes to rest
-    return [
-        Span(first + event.start, min(first + event.stop, stop), recording)
-        for event in finder.found
-        if first + event.start < stop
-    ]
+    finder, at, stop = events.fresh(), recording.start, recording.stop
+    finder.summary = _Lengths([], WITHOUT)
+    spans: list[Span] = []
+    while at < stop or finder.in_event:
+        start, count = at - finder.samples.length, finder.due - finder.samples.length
+        n_recorded = max(0, min(count, stop - at))  # of those up to its next look
+        rows = [
+            *finder.push_block(samples.flat(at, at + n_recorded)),
+            *finder.push_block(samples.flat(stop - 1, stop) * (count - n_recorded)),  # at rest
+        ]
+        if rows and start < stop:
+            span = _Found(start, min(start + int(rows[0][0]), stop), recording)
+            span.is_known = finder.latest_is_known
+            spans.append(span)
+        at += count
+    return spans
+
+
+def unknown_in(stream: Stream, cuts: Cuts) -> list[int]:
+    """The numbers of the spans that are like none of the stream's examples."""
+
+    def is_known(span: Span) -> bool:
+        if isinstance(span, _Found):
+            return span.is_known
+        return stream.knows(cuts.samples.series(span.start, span.stop))
+
+    return [] if cuts.window else [i for i, span in enumerate(cuts.spans) if not is_known(span)]
