@@ -271,6 +271,7 @@ def test_rules_and_axes_have_their_digits(tinyml):
     assert ">1700000200<" in Path("p.svg").read_text(encoding="utf-8")
 
 
-def test_a_target_that_loses_digits_gets_a_note(tinyml):
+def test_a_target_far_from_0_keeps_its_digits(tinyml):
     table([1.7e9 + 10 * a for a, _ in X])
-    assert "far from 0" in tinyml(*TRAIN, "--model", "svr")
+    tinyml(*TRAIN, "--model", "svr")
+    assert load("m.tml").score(X, [1.7e9 + 10 * a for a, _ in X]) > 0.9

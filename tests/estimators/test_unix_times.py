@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from sklearn import linear_model, metrics
+from sklearn import linear_model, metrics, pipeline, preprocessing
 
 from tinyml.matrix import Matrix
 from tests.data import blobs
@@ -16,6 +16,7 @@ from tinyml.compose import make_column_transformer
 from tinyml.decomposition import PCA
 from tinyml.ensemble import GradientBoostingRegressor
 from tinyml.host.cli import main
+from tinyml.host.interop import from_sklearn
 from tinyml.impute import SimpleImputer
 from tinyml.linear_model import LinearRegression, LogisticRegression, RecursiveLeastSquares
 from tinyml.metrics import silhouette_score
@@ -116,6 +117,15 @@ def test_in_a_column_transformer(step):
     model = make_pipeline(make_column_transformer((step(), [0])), LinearRegression())
     assert model.fit(CLOCK, COUNT).predict(CLOCK) == pytest.approx(COUNT, abs=1e-3)
     assert reloaded(model).predict(CLOCK) == pytest.approx(COUNT, abs=1e-3)
+
+
+@pytest.mark.filterwarnings("error")
+def test_from_scikit_learn():
+    for scaler in (preprocessing.StandardScaler(), preprocessing.MinMaxScaler()):
+        theirs = pipeline.make_pipeline(scaler, linear_model.LinearRegression()).fit(CLOCK, COUNT)
+        assert from_sklearn(theirs).predict(CLOCK) == pytest.approx(COUNT, abs=1e-3)
+    with pytest.raises(ValueError, match="column 0 of X loses its digits"):
+        from_sklearn(linear_model.LinearRegression().fit(CLOCK, COUNT), CLOCK)
 
 
 def test_silhouette():

@@ -71,14 +71,18 @@ def test_a_polynomial_kernel_on_raw_data_warns(with_rows):
         make_pipeline(StandardScaler(), RandomForestClassifier(5, random_state=0)),
     ],
 )
-def test_lost_digits_warn_and_sound_models_do_not(source):
+def test_a_clock_is_kept_or_told_of(source):
     sound = base.clone(source).fit(IRIS + noise(2)[0][:150, :4] / 100, SPECIES)
     from_sklearn(sound)
     from_sklearn(sound, IRIS)
     lossy = base.clone(source).fit(STAMPED, SPECIES)
+    first, *rest = [step for _, step in getattr(source, "steps", [("", source)])]
+    if "Scaler" in type(first).__name__ and not (rest and "Forest" in type(rest[0]).__name__):
+        assert from_sklearn(lossy, STAMPED).takes_all_digits  # and so it does not warn
+        return
     with pytest.warns(RuntimeWarning, match="rows derived from the model.*single precision"):
         from_sklearn(lossy)
-    with pytest.warns(RuntimeWarning, match="the sample rows.*single precision"):
+    with pytest.raises(ValueError, match="loses its digits"):
         from_sklearn(lossy, STAMPED)
 
 

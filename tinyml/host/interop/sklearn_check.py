@@ -10,6 +10,7 @@ from tinyml.models.cells import as_cell
 from tinyml.models.head import NO_LINK, PAIRS
 from tinyml.models.predictor import Predictor
 from tinyml.host.interop import agreement
+from tinyml.host.interop.origins import check_digits
 from tinyml.host.interop.sklearn_rows import dense, derived_rows
 from tinyml.host.interop.sklearn_tables import as_table, derived_table
 
@@ -43,6 +44,8 @@ def disagreements(model: Predictor, estimator: Any, sources: Sequence[Any], X: A
         except ValueError as error:
             difference, cause = "only the source has an answer", f"tinyml says: {error}"
     if difference:
+        if X is not None and not model.takes_all_digits:
+            check_digits(rows)
         found.append(agreement.warning(difference, cause, derived=X is None))
     return found
 

@@ -11,6 +11,7 @@ from tinyml.models.affine import Affine
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stage
 from tinyml.host.interop.assembly import Converted, Refusal, assemble
+from tinyml.host.interop.origins import origin_before
 from tinyml.host.interop.sklearn_check import disagreements
 from tinyml.host.interop.sklearn_steps import CONVERTERS
 from tinyml.host.interop.sklearn_tables import TABLE_CONVERTERS, convert_columns
@@ -46,6 +47,7 @@ def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
         raise ValueError("cannot convert a Pipeline that has no steps")
     final = steps[-1]
     stages, names = [step.stage for step in steps], getattr(sources[0], "feature_names_in_", ())
+    stages = [*origin_before(stages[0], sources[0]), *stages]
     model = assemble(
         stages, _classes(sources[-1]), final.rule, final.link, names, final.temperature
     )
