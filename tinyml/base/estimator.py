@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from tinyml.core import precision
+    from tinyml.core import probes
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models.origin import Origin
     from tinyml.models.predictor import Predictor
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tinyml.base import origins
 else:
     origins = delayed("tinyml.base.origins")
-    precision = delayed("tinyml.core.precision")
+    probes = delayed("tinyml.core.probes")
 
 # The roles. An estimator's role, never the type of y's values, says what y means.
 CLASSIFIER, REGRESSOR, DETECTOR, TRANSFORMER, WINDOW = 0, 1, 2, 3, 4
@@ -151,11 +151,10 @@ class Estimator(Parameters):
         if not self._takes_floats() or getattr(X, "typecode", "") == "b":
             return None
         limit = FAR if self._power_about_zero() > 1 else self._far_limit()
-        columns = precision.far_columns(X, max(limit, NARROW))
-        targets = []
-        if self._ROLE == REGRESSOR and y is not None:
-            targets = precision.far_columns(y, NARROW)
-        return origins.origin_for(self, X, y, columns, targets) if columns or targets else None
+        limit, targets = max(limit, NARROW), y if self._ROLE == REGRESSOR else None
+        if probes.suspects(X, limit) or (targets is not None and probes.suspects(targets, NARROW)):
+            return origins.origin_for(self, X, targets, limit)
+        return None
 
     def _seen_from(
         self, X: "Table", y: "Column | None"

@@ -1,19 +1,22 @@
 """X and y, checked and in the form that solvers take."""
 
-from tinyml.core.buffers import tidy
+from tinyml.core.buffers import NARROW, tidy
 from tinyml.core.checks import as_row, column, sequence
 from tinyml.core.delay import delayed
+from tinyml.core.probes import suspects
 from tinyml.matrix import Matrix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeAlias
 
+    from tinyml.core import precision
     from tinyml.core.hints import Column, Table
     from tinyml.models.int8 import limits
 
     Inputs: TypeAlias = Matrix | list[object]  # a list, where a kernel or metric takes objects
 else:
+    precision = delayed("tinyml.core.precision")
     limits = delayed("tinyml.models.int8.limits")
 
 
@@ -48,6 +51,12 @@ def as_byte_matrix(X: "Table") -> Matrix:
     except ValueError as error:
         raise ValueError('%s: arithmetic="integer" needs bytes, as a Quantizer gives' % error)
     return levels
+
+
+def would_lose_digits(X: "Table") -> bool:
+    """Whether `as_matrix` would round away digits that an estimator could have kept."""
+    columns = precision.far_columns(X, NARROW) if suspects(X, NARROW) else []
+    return any(far.rounds or not far.spread() for far in columns)
 
 
 def as_objects(X: "Table") -> "list[object]":

@@ -6,7 +6,7 @@ The user sees none of this. Answers and fitted attributes are in the units of X 
 from tinyml.core.buffers import FAR, NARROW
 from tinyml.core.checks import as_row, column, exact_row, sequence
 from tinyml.core.platform import SINGLE
-from tinyml.core.precision import IN_A_MATRIX, IN_FLOATS, check_targets
+from tinyml.core.precision import IN_A_MATRIX, IN_FLOATS, check_targets, far_columns
 from tinyml.matrix import Matrix
 from tinyml.models.origin import Origin, at_zero
 
@@ -46,13 +46,13 @@ def origin_for(
     estimator: "Estimator",
     X: "Table",
     y: "Column | None",
-    columns: "list[FarColumn]",
-    targets: "list[FarColumn]",
+    limit: float,
 ) -> "Origin | None":
-    """An origin for these far columns and targets, if that helps. ValueError if it comes too late.
+    """An origin for the far columns and targets y, if that helps. ValueError if it comes too late.
 
     Distances and thresholds need one only where rounding would take digits away.
     """
+    columns, targets = far_columns(X, limit), [] if y is None else far_columns(y, NARROW)
     in_floats = getattr(X, "typecode", "") == "f"
     power = estimator._power_about_zero()
     for far in columns:

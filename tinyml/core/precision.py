@@ -3,25 +3,20 @@
 A 32-bit float spends its seven digits on what such values share. base/origins.py takes that off.
 """
 
-from tinyml.core.buffers import FLOAT_EPSILON, FLOAT_MAX, NARROW, rounded, view
-from tinyml.core.checks import as_row, plain, sequence
+from tinyml.core.buffers import FLOAT_EPSILON, NARROW, rounded
+from tinyml.core.checks import sequence
 from tinyml.core.platform import SINGLE
+from tinyml.core.probes import N_PROBES, as_real, cells_of, suspects
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from tinyml.core.hints import Label, Table
-
-N_PROBES = 10  # rows, so that the search takes no time beside a fit
+    from tinyml.core.hints import Table
 
 # A column's spread, relative to its size:
 FEW_DIGITS = 50 * FLOAT_EPSILON  # a 32-bit float has about fifty values left for it
-NOISE = 1e-13  # it is a constant, computed in two ways
 
 # A column's size:
 LARGE = 1 << 16  # under this, a spread of a few steps is taken for a constant's rounding errors
-HUGE = 1 << 25  # from here, a lone row is taken to start a narrow column
 MAX_WHOLE = 1 << 24  # up to here, a 32-bit float holds every integer
 
 # Why digits are lost before an origin can be taken off:
@@ -72,11 +67,11 @@ def far_columns(table: "Table", limit: float) -> "list[FarColumn]":
     """Those whose spread is under this limit. A bad table has none, and is refused elsewhere."""
     try:
         rows, n = sequence(table)
-        suspects = _suspects(_probes(rows, n), limit)
+        columns = [FarColumn(j, middle) for j, middle in suspects(table, limit)]
         # If classes take turns, the probes may all be of one. So every row has its say.
-        strays = [0] * len(suspects)
-        for row in map(_cells, rows) if suspects else ():
-            for at, column in enumerate(suspects):
+        strays = [0] * len(columns)
+        for row in map(cells_of, rows) if columns else ():
+            for at, column in enumerate(columns):
                 x = as_real(row[column.j])
                 if abs(x - column.middle) < limit * abs(column.middle):
                     column.add(x)
@@ -85,12 +80,7 @@ def far_columns(table: "Table", limit: float) -> "list[FarColumn]":
     except (TypeError, ValueError, LookupError, OverflowError):
         return []
     most_glitches = (n > 4) + n // (2 * N_PROBES)
-    return [column for column, count in zip(suspects, strays) if count <= most_glitches]
-
-
-def would_lose_digits(table: "Table") -> bool:
-    """Whether a copy in 32-bit floats would lack digits that an estimator could have kept."""
-    return any(column.rounds or not column.spread() for column in far_columns(table, NARROW))
+    return [column for column, count in zip(columns, strays) if count <= most_glitches]
 
 
 def check_targets(y: "Table", name: str) -> None:
@@ -98,36 +88,3 @@ def check_targets(y: "Table", name: str) -> None:
     for column in far_columns(y, NARROW) if SINGLE else ():
         if column.is_too_fine():
             raise column.loss(name, IN_SINGLE)
-
-
-def as_real(cell: "Label") -> float:
-    """An integer stays one, and so keeps all its digits on any interpreter."""
-    return cell if isinstance(cell, int) else float(+cell)  # text has no +
-
-
-def _cells(row: object) -> "Sequence[Label]":
-    """Those of a row, or of a target."""
-    cells: Sequence[Label] = plain(row)
-    return as_row(cells) if isinstance(cells, (int, float)) else cells
-
-
-def _probes(rows: "Iterable[object]", n: int) -> "list[Sequence[Label]]":
-    stride, d = max(1, n // N_PROBES), getattr(rows, "n_features", 0)
-    if d:  # a Matrix, whose rows need no copy
-        return [view(getattr(rows, "data", ()), i * d, i * d + d) for i in range(0, n, stride)]
-    if isinstance(rows, list):
-        return [_cells(rows[i]) for i in range(0, n, stride)]
-    return [_cells(row) for i, row in enumerate(rows) if i % stride == 0]
-
-
-def _suspects(probes: "list[Sequence[Label]]", limit: float) -> "list[FarColumn]":
-    end = int(len(probes) > 4)  # the two extremes may be glitches
-    suspects = []
-    for j, cells in enumerate(zip(*probes)):
-        values = sorted(map(as_real, cells))
-        middle, spread = values[len(values) // 2], values[-1 - end] - values[end]
-        noise = 0.0 if isinstance(middle, int) else NOISE * abs(middle)
-        is_far = noise < spread < limit * abs(middle) if len(values) > 1 else abs(middle) >= HUGE
-        if is_far and abs(middle) <= FLOAT_MAX:
-            suspects.append(FarColumn(j, middle))
-    return suspects

@@ -2,15 +2,17 @@
 
 from math import isfinite
 
+from tinyml.core.buffers import NARROW
 from tinyml.core.checks import as_row, checked_row, plain, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.platform import SINGLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core import precision
+    from tinyml.core import precision, probes
     from tinyml.core.hints import Column, Label, Row, Values
 else:
+    probes = delayed("tinyml.core.probes")
     precision = delayed("tinyml.core.precision")
 
 
@@ -61,7 +63,7 @@ def as_labels(entries: "list[object]", name: str) -> "list[Label]":
 def paired_targets(y_true: "Column", y_pred: "Column") -> "list[tuple[Row, Row]]":
     """For each target of a regression, its true values and its predictions."""
     true, predicted = paired(y_true, y_pred)
-    if SINGLE:
+    if SINGLE and probes.suspects(true, NARROW):
         precision.check_targets(true, "y_true")
     width = len(as_row(true[0]))
     true_rows = [checked_row(as_row(own), width, i, "d") for i, own in enumerate(true)]

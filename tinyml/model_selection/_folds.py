@@ -2,13 +2,12 @@
 
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
-from tinyml.core.precision import would_lose_digits
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
 from tinyml.base._clone import clone, is_estimator
 from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.families.streams import StreamFeatures
-from tinyml.base.inputs import as_matrix
+from tinyml.base.inputs import as_matrix, would_lose_digits
 from tinyml.model_selection._rows import indexable, listed, take
 from tinyml.model_selection._splitters import (
     GroupKFold,

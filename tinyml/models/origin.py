@@ -9,10 +9,10 @@ from tinyml.core.precision import (
     IN_SINGLE,
     MAX_WHOLE,
     FarColumn,
-    as_real,
     is_too_fine,
     lost_digits,
 )
+from tinyml.core.probes import as_real
 from tinyml.models.stage import Record, Transform, require
 
 TYPE_CHECKING = False

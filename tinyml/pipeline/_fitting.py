@@ -3,11 +3,10 @@
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.labels import encode
-from tinyml.core.precision import would_lose_digits
 from tinyml.core.progress import Progress, commit
 from tinyml.matrix import Matrix
 from tinyml.base.estimator import CLASSIFIER, REGRESSOR, WINDOW
-from tinyml.base.inputs import as_matrix, as_targets
+from tinyml.base.inputs import as_matrix, as_targets, would_lose_digits
 from tinyml.base.transformer import Transformer
 from tinyml.pipeline._joining import are_stages, check_storable
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 
 from tinyml.core.buffers import packed
 from tinyml.core.hints import Floats
-from tinyml.core.precision import would_lose_digits
 from tinyml.core.spelling import folded
 from tinyml.matrix import Matrix
 from tinyml.models.cells import NOWHERE
 from tinyml.models.recipe import NumericColumn
 from tinyml.models.recipe import TextColumn as TextColumn
+from tinyml.base.inputs import would_lose_digits
 from tinyml.host.data.columns.values import is_numeric, read_numbers, read_quantities, read_words
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
