@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Protocol
 
-from tinyml.host.board.link import Link
+from tinyml.host.board.link import BoardError, Link
 from tinyml.host.board.takes import Take, take_of
 
 # It prints each sample after its time, by the board's clock.
@@ -88,7 +88,10 @@ class SensorRunner:
 
     def prepare(self) -> None:
         self._link.start_afresh()  # which stops any timer of the last take
-        self._link.run(f"sensor = dict(__name__='sensor'); exec({self._source!r}, sensor)")
+        try:
+            self._link.run(f"sensor = dict(__name__='sensor'); exec({self._source!r}, sensor)")
+        except BoardError as error:
+            raise ValueError(f"in the sensor's file, {error}; check its code and the wiring")
         if not self._link.ask("'samples' in sensor"):
             raise ValueError("the sensor's file must define samples(), which yields each sample")
         self._link.run(ON_BOARD)
