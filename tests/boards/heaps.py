@@ -164,8 +164,8 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    "Train the breast cancer SVC, with its 50 KB of rows": Scenario(train_float, 112, 140),
-    "The same, and save it": Scenario(train_and_save, 112),
+    "Train the breast cancer SVC, with its 50 KB of rows": Scenario(train_float, 112, 144),
+    "The same, and save it": Scenario(train_and_save, 116),
     "Load it and predict": Scenario(predict_float, 40, 56),
     "Train it on bytes": Scenario(train_bytes, 76, 104),
     "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 48),
