@@ -45,6 +45,7 @@ class Estimator(Parameters):
     _ROLE = CLASSIFIER
     _IS_SINGLE = True  # unlike a pipeline or a search
     _IS_NUMERIC = True  # unlike an encoder, a vectoriser or a user's own step
+    _GAINS_BY_COPIES = False  # whether it gets altered copies of events without being asked
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
     _state: "State | None" = None
     converged_: bool

@@ -43,6 +43,7 @@ class RidgeClassifier(LeastSquares):
         "tol",
         "positive",
     )
+    _GAINS_BY_COPIES = True
     classes_: "list[Label]"
     coef_: "list[list[float]]"
     intercept_: "list[float]"

@@ -4,6 +4,7 @@ from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
+from tinyml.models.stage import Stream
 from tinyml.base._clone import clone, is_estimator
 from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.families.streams import StreamFeatures
@@ -23,9 +24,10 @@ if TYPE_CHECKING:
     from typing import Protocol, TypeAlias
 
     from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.matrix import Matrix
     from tinyml.models.examples import Examples
+    from tinyml.solvers.augmentation import restraint
     from tinyml.base import own_step
-    from tinyml.base.inputs import Inputs
 
     Split: TypeAlias = tuple[Sequence[int], Sequence[int]]  # the training rows and the test rows
 
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 
     CV: TypeAlias = int | Splitter | Iterable[Split] | None
 else:
+    restraint = delayed("tinyml.solvers.augmentation.restraint")
     own_step = delayed("tinyml.base.own_step")
 
 USUAL_FOLDS = 5
@@ -70,17 +73,32 @@ class LearnedFeatures:
         self.step = step
         self.examples = examples
         self.progress = progress
-        self.found: list[tuple[Sequence[int], Inputs]] = []
+        self.found: list[tuple[Sequence[int], Stream, Matrix]] = []
+        self.copies: list[tuple[Sequence[int], Matrix]] = []
 
-    def rows(self, train: "Sequence[int]") -> "Inputs":
-        step, examples = self.step, self.examples
-        for chosen, rows in self.found:
-            if chosen is train or not step._has_kernels():
+    def rows(self, train: "Sequence[int]") -> "Matrix":
+        return self._learned_from(train)[1]
+
+    def copy_rows(self, train: "Sequence[int]", n_copies: int) -> "Matrix":
+        """Those of the altered copies of a fold's training examples."""
+        for chosen, rows in self.copies:
+            if chosen is train:
                 return rows
-        chosen = train if step._has_kernels() else range(len(examples.ends))
-        rows = step._rows(step._learned(examples, chosen, self.progress), examples, self.progress)
-        self.found.append((chosen, rows))
+        stream, _ = self._learned_from(train)
+        rows = self.step._copy_rows(stream, self.examples, train, n_copies, self.progress)
+        self.copies.append((train, rows))
         return rows
+
+    def _learned_from(self, train: "Sequence[int]") -> "tuple[Stream, Matrix]":
+        step, examples = self.step, self.examples
+        for chosen, stream, rows in self.found:
+            if chosen is train or not step._has_kernels():
+                return stream, rows
+        chosen = train if step._has_kernels() else range(len(examples.ends))
+        state = step._learned(examples, chosen, self.progress)
+        stream, rows = state.stage(Stream), step._rows(state, examples, self.progress)
+        self.found.append((chosen, stream, rows))
+        return stream, rows
 
 
 class Folds:
@@ -149,6 +167,12 @@ class Folds:
     ) -> Estimator:
         """A fresh copy of the estimator, fitted on these rows."""
         X, y = self.part(train, train)
+        if self.learned and y:
+            n_copies = self.learned.step._n_copies(steps_of(estimator)[-1], len(train))
+            if n_copies:
+                X, y = restraint.with_copies(
+                    as_matrix(X), y, self.learned.copy_rows(train, n_copies)
+                )
         fresh = clone(estimator)
         if self.skips_first:
             fresh.set_params(steps=fresh.get_params(False)["steps"][1:])

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Label, Table
     from tinyml.models import recordings
+    from tinyml.solvers.augmentation import restraint
     from tinyml.base import own_step
     from tinyml.base.estimator import Estimator
     from tinyml.base.families.streams import StreamFeatures
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from tinyml.pipeline import _chain
 else:
     recordings = delayed("tinyml.models.recordings")
+    restraint = delayed("tinyml.solvers.augmentation.restraint")
     own_step = delayed("tinyml.base.own_step")
     _chain = delayed("tinyml.pipeline._chain")
 
@@ -77,7 +79,7 @@ def fit(
 
     with Undo(steps):
         if source:
-            X, labels = _cut_and_fit(source, X, y, final._ROLE == CLASSIFIER, partly, watchdog)
+            X, labels = _cut_and_fit(source, X, y, final, partly, watchdog)
             y = None if y is None else labels
         rows = _checked_matrix(X, y, final, partly) if in_matrices and transforms else X
         if rows is not X and _needs_all_digits(transforms[0], X, partly):
@@ -123,11 +125,15 @@ def _cut_and_fit(
     first: "StreamFeatures",
     X: "Table",
     y: "Column | None",
-    labelled: bool,
+    final: "Estimator",
     partly: bool,
     progress: "Callback",
 ) -> "tuple[Table, list[Label]]":
-    """The features and labels of X's windows or events, once the first step is fitted on them."""
+    """The features and labels of X's windows or events, once the first step is fitted on them.
+
+    After them come those of any altered copies.
+    """
+    labelled = final._ROLE == CLASSIFIER
     if not first._learns() or (partly and first._state):
         stream = first._fitted().predictor.required_stream()
         stream.reset()
@@ -136,7 +142,12 @@ def _cut_and_fit(
     examples, monitor = first._examples(X, y, labelled), Progress(progress)
     first._state = first._learned(examples, range(len(examples.ends)), monitor)
     first._publish()
-    return first._rows(first._state, examples, monitor), examples.y
+    originals = first._rows(first._state, examples, monitor)
+    n_copies = first._n_copies(final, len(originals))
+    if not (n_copies and examples.y):
+        return originals, examples.y
+    copies = first._copy_rows(first._stream(), examples, range(len(originals)), n_copies, monitor)
+    return restraint.with_copies(originals, examples.y, copies)
 
 
 def learn_along(steps: "list[Estimator]", final: "OnlineLearner", row: object, y: "Label") -> None:

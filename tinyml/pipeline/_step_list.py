@@ -44,7 +44,10 @@ def memory_needed(
     for step in steps:
         total += step.memory_needed(n, d, k, online)
         if step is source:
-            d = source._width_for(d)
+            d, n_copies = source._width_for(d), 0 if online else source._n_copies(steps[-1], n)
+            if n_copies:  # their rows are held twice: as they are made, and as they are learned
+                total += 4 * d * n * (1 + 2 * n_copies)
+                n *= 1 + n_copies
         elif isinstance(step, Transformer) and step is not steps[-1]:
             d = step._width_for(d)
             if step.copy and not online:

@@ -16,16 +16,21 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Callback, Column, Table
     from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
     from tinyml.models import examples
-    from tinyml.models.stage import Stage
+    from tinyml.models.stage import Stage, Stream
     from tinyml.solvers.sensors import outlines as outline_solver
     from tinyml.solvers.sensors import trigger as solver
-    from tinyml.sensors import _summaries
+    from tinyml.base.estimator import Estimator
+    from tinyml.sensors import _copies, _summaries
 else:  # one that is resumed from a file is not fitted again
+    _copies = delayed("tinyml.sensors._copies")
     _summaries = delayed("tinyml.sensors._summaries")
     examples = delayed("tinyml.models.examples")
     outline_solver = delayed("tinyml.solvers.sensors.outlines")
     solver = delayed("tinyml.solvers.sensors.trigger")
+
+MAX_COPIES = 100
 
 
 class EventFeatures(StreamFeatures):
@@ -39,12 +44,14 @@ class EventFeatures(StreamFeatures):
     n_frames      the stretches of an event that each get a spectrum, or None to choose
     n_points      the points in each channel's shape
     n_kernels     the number of kernel features, or None for 504
-    random_state  the seed of the kernels
+    random_state  the seed of the kernels and of the copies
     level         how far any channel must swing to start an event, in the samples' unit
     pause         the samples of rest that part two events
     max_length    the most samples of an event that a stream holds
+    n_copies      the altered copies of each example that a pipeline's classifier also learns from,
+                  or None to choose
 
-    The last three are learned where they are None, as `level_`, `pause_` and `max_length_`.
+    A level, pause or max_length of None is learned, as `level_`, `pause_` and `max_length_`.
     Each channel learns its own level: `levels_` lists them, and `level_` is the least.
     `set_params` changes the level or the pause of a fitted trigger at once.
 
@@ -65,6 +72,7 @@ class EventFeatures(StreamFeatures):
         "level",
         "pause",
         "max_length",
+        "n_copies",
     )
     _N_REQUIRED = 1
     _ATTRIBUTES = ("level_", "levels_", "pause_", "max_length_")
@@ -87,6 +95,7 @@ class EventFeatures(StreamFeatures):
         level: "float | None" = None,
         pause: "int | None" = None,
         max_length: "int | None" = None,
+        n_copies: "int | None" = None,
     ) -> None:
         self.n_channels = n_channels
         self.features = features
@@ -100,6 +109,7 @@ class EventFeatures(StreamFeatures):
         self.level = level
         self.pause = pause
         self.max_length = max_length
+        self.n_copies = n_copies
 
     def _check_params(self) -> None:
         check_integer("n_channels", self.n_channels, 1, 1024)
@@ -107,6 +117,7 @@ class EventFeatures(StreamFeatures):
         check_nonnegative("level", self.level, None)
         check_integer("pause", self.pause, 1, MAX_REST, None)
         check_integer("max_length", self.max_length, 1, MAX_VALUES // self.n_channels, None)
+        check_integer("n_copies", self.n_copies, 0, MAX_COPIES, None)
 
     def _has_kernels(self) -> bool:
         return "kernels" in _summaries.names_in(self.features)
@@ -143,6 +154,19 @@ class EventFeatures(StreamFeatures):
         if capacity < found.capacity:  # so that the examples themselves may fill the buffer
             outlines.teach((ENDLESS, 1))
         return State([AdaptiveEvents(n_channels, capacity, trigger, summary, outlines)])
+
+    def _n_copies(self, learner: "Estimator", n_examples: int) -> int:
+        return _copies.count(self, learner, n_examples)
+
+    def _copy_rows(
+        self,
+        stream: "Stream",
+        examples: "examples.Examples",
+        chosen: "Sequence[int]",
+        n_copies: int,
+        progress: "Progress",
+    ) -> "Matrix":
+        return _copies.rows_of(self, stream, examples, chosen, n_copies, progress)
 
     def _fit(self, X: "Table", y: "Column | None", progress: "Callback | None") -> None:
         StreamFeatures._fit(self, X, y, progress)

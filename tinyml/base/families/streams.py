@@ -88,6 +88,21 @@ class StreamFeatures(Estimator):
             progress.tick()
         return rows
 
+    def _n_copies(self, learner: Estimator, n_examples: int) -> int:
+        """How many altered copies of each example this learner is to get."""
+        return 0
+
+    def _copy_rows(
+        self,
+        stream: Stream,
+        examples: "Examples",
+        chosen: "Sequence[int]",
+        n_copies: int,
+        progress: "Progress",
+    ) -> Matrix:
+        """The features of such copies, for `restraint.with_copies`."""
+        raise NotImplementedError
+
     def _width_for(self, d: int) -> int:
         """That of its rows, for the `n_features` that `memory_needed` was given."""
         raise NotImplementedError

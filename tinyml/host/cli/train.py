@@ -19,6 +19,7 @@ from tinyml.host.cli.scores import (
 from tinyml.host.data import Dataset, read_for_training
 from tinyml.host.data.faults import without_faults
 from tinyml.host.data.recordings.feature_sets import STATS
+from tinyml.host.data.recordings.sensor_steps import count_copies
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, model_bytes, write_file
@@ -81,7 +82,7 @@ def run(args: Namespace) -> None:
 
     validation = n_alarms = None
     with Status() as status, warnings_heard() as heard:
-        pipeline = plan.fit(data.X, data.y, status.follow("fitting on all rows"))
+        pipeline = plan.fit_on(data, status.follow("fitting on all rows"))
         model = quantize(pipeline, data.X) if args.int8 else as_predictor(pipeline)
         if folds and role == DETECTOR:
             n_alarms = count_false_alarms(plan, data, folds, args.int8, status)
@@ -111,6 +112,11 @@ def run(args: Namespace) -> None:
     form = " in integers" if plan.in_integers() else " in 8 bits" if args.int8 else ""
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
     _report_stream(report, data)
+    if n_copies := count_copies(data, plan.estimator):
+        report.fields["n_copies"] = n_copies
+        report.lines.append(
+            f"Augmented with altered copies of each event: --set n_copies={n_copies}"
+        )
     if validation:
         _report_validation(report, plan, validation)
     elif role == DETECTOR:

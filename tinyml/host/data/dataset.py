@@ -8,7 +8,7 @@ from tinyml.core.buffers import zeros
 from tinyml.core.hints import Callback, Label, T
 from tinyml.matrix import Matrix
 from tinyml.models.stage import Stream
-from tinyml.base.estimator import Estimator
+from tinyml.base.families.streams import StreamFeatures
 from tinyml.host.data.columns.encoding import Gaps
 from tinyml.host.data.columns.values import Key
 from tinyml.host.data.recipe import Recipe
@@ -37,13 +37,15 @@ class Dataset:
     gaps: list[Gaps] = field(default_factory=list)  # in a table; a recording's are held
     cuts: Cuts | None = None
     stream: Stream | None = None  # what made X from the cuts
-    sensor_step: Estimator | None = None  # in training, the step that has that stream
+    sensor_step: StreamFeatures | None = None  # in training, the step that has that stream
     feature_set: FeatureSet | None = None  # likewise
+    copies: Matrix | None = None  # the features of altered copies of the spans, once they are made
 
     def through(self, stream: Stream, progress: Callback | None = None) -> "Dataset":
         """The same spans, with this stream's features as X."""
         assert self.cuts
-        return replace(self, X=features_of(stream, self.cuts, progress), stream=stream)
+        X = features_of(stream, self.cuts, progress)
+        return replace(self, X=X, stream=stream, copies=None)
 
     def only(self, rows: Sequence[int]) -> "Dataset":
         """These rows; or these spans, before they have features. Its gaps stay filled."""

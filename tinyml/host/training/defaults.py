@@ -13,6 +13,7 @@ from tinyml.host.data.recordings.feature_sets import (
     STATS,
     is_sound,
 )
+from tinyml.host.data.recordings.sensor_steps import count_copies
 from tinyml.host.training.catalog import estimator_for
 from tinyml.host.training.fitting import PipelinePlan, warnings_heard
 from tinyml.host.training.folds import folds_for
@@ -133,5 +134,7 @@ def usual_params(name: str, data: Dataset, scaler: str | None) -> dict[str, obje
 
 
 def _ridge(data: Dataset) -> NamedModel:
-    alpha = data.X.n_features / FEATURES_PER_ALPHA
-    return NamedModel("ridge" if data.regression else "ridge-classifier", {"alpha": alpha})
+    """The penalty keeps its weight against the rows, however many copies of them there are."""
+    name = "ridge" if data.regression else "ridge-classifier"
+    n_copies = count_copies(data, estimator_for(name, {}, 0))
+    return NamedModel(name, {"alpha": (1 + n_copies) * data.X.n_features / FEATURES_PER_ALPHA})

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ from tinyml.base.families.trees import Trees
 from tinyml.base.target_scaling import fit_standardized
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.data import Dataset
+from tinyml.host.data.dataset import take
+from tinyml.host.data.recordings.sensor_steps import copies_for, with_own_copies
 from tinyml.host.training.catalog import role_of
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
 from tinyml.naive_bayes import GaussianNB
@@ -70,6 +72,17 @@ class PipelinePlan:
         if self.standardizes_target():
             return fit_standardized(self.pipeline(), X, y, progress)
         return self.pipeline().fit(X, y or None, progress)
+
+    def fit_on(
+        self, data: Dataset, progress: Callback | None, rows: Sequence[int] | None = None
+    ) -> Pipeline:
+        """`fit` on these rows of the dataset, or on all; and on any altered copies of them."""
+        if copies := copies_for(data, self.estimator, progress):
+            return self.fit(*with_own_copies(data, rows or range(len(data.X)), copies), progress)
+        if rows is None:
+            return self.fit(data.X, data.y, progress)
+        X = take(data.filled_from(rows), rows)
+        return self.fit(X, [data.y[i] for i in rows] if data.y else [], progress)
 
 
 def with_sensor_step(data: Dataset, pipeline: Pipeline) -> Pipeline:

@@ -163,7 +163,7 @@ class TrialRunner:
             )
             if not trial.sample:
                 heard.clear()  # only the warnings of the fit that makes the file count
-                floating.model = as_predictor(plan.fit(data.X, data.y, progress))
+                floating.model = as_predictor(plan.fit_on(data, progress))
             results = [self._result(trial, floating, False, heard)]
             if small:
                 if not trial.sample:

@@ -86,11 +86,10 @@ def cross_validate(
     for fold, split in enumerate(folds.splits):
         progress = progress_of(fold)
         rows = data.filled_from(split.train)
-        X = take(rows, split.train)
-        pipeline = plan.fit(X, [data.y[i] for i in split.train] if data.y else [], progress)
+        pipeline = plan.fit_on(data, progress, split.train)
         floating.model = as_predictor(pipeline)
         if small:
-            small.model = quantize(pipeline, X)
+            small.model = quantize(pipeline, take(rows, split.train))
         for outcome in filter(None, (floating, small)):
             for i in split.test:
                 outcome.answers[i] = metric.answer(outcome.model, rows[i])

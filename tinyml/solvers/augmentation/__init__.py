@@ -1,0 +1,1 @@
+"""Augmentation: altered copies of an example, which are still of its class."""
