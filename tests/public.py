@@ -12,7 +12,7 @@ def module_name(file):
 
 def _is_public(module):
     """Of the device code, only the modules that have an `__all__` are."""
-    is_top_level = module.count(".") == 1 or module == "tinyml.feature_extraction.text"
+    is_top_level = module.count(".") == 1 or module.endswith((".text", ".pairwise"))
     return is_top_level and hasattr(import_module(module), "__all__")
 
 

@@ -4,6 +4,8 @@ It is L'Ecuyer's combination of three 16-bit congruential generators (1988), wit
 about 8e12. No step reaches 2**30, where a 32-bit board would start to allocate.
 """
 
+from math import cos, log, pi, sqrt
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Ints
@@ -38,6 +40,11 @@ class Generator:
     def uniform(self) -> float:
         """A real number strictly between 0 and 1."""
         return (self.draw() + 0.5) / SPAN
+
+    def normal(self) -> float:
+        """A standard normal number (Box and Muller)."""
+        radius = sqrt(-2.0 * log(self.uniform()))
+        return radius * cos(2.0 * pi * self.uniform())
 
     def shuffle(self, items: "Ints", count: int, n_left: int = 1) -> None:
         """Permute the first `count` items (Fisher and Yates), from the last one down.

@@ -5,7 +5,7 @@ projection on a random direction. A table's key combines `n_hashes` of them. The
 key with the query in any table are ranked exactly; if they are fewer than k, all rows are.
 """
 
-from math import cos, floor, log, pi, sqrt
+from math import floor, sqrt
 
 from tinyml.core.buffers import index_bytes, index_type, view, zeros
 from tinyml.core.distances import COSINE
@@ -26,12 +26,6 @@ def lsh_bytes(n: int, d: int, recipe: "IndexRecipe") -> int:
     per_hash = (4 * d if recipe.kind == BY_PROJECTIONS else 2) + 8
     per_table = recipe.n_hashes * per_hash + 2 * n + index_bytes(n)
     return recipe.n_tables * per_table + n + index_bytes(n)
-
-
-def _normal(generator: Generator) -> float:
-    """A normal deviate, by Box and Muller."""
-    radius = sqrt(-2.0 * log(generator.uniform()))
-    return radius * cos(2.0 * pi * generator.uniform())
 
 
 class LSH:
@@ -61,7 +55,7 @@ class LSH:
         for h in range(count):
             self.offsets[h] = generator.uniform()
         for at in range(len(directions)):
-            directions[at] = _normal(generator)
+            directions[at] = generator.normal()
         for h in range(len(self.axes)):
             self.axes[h] = generator.below(search.width)
         self.directions = rows_of(directions, search.width, count) if projects else None

@@ -24,7 +24,7 @@ class NamedRows(_List):
     columns: "list[str]"
 
 
-def _named_like(X: object, rows: "list[object]") -> "list[object]":
+def named_like(X: object, rows: "list[object]") -> "list[object]":
     names = list(getattr(X, "columns", ()))
     if IN_MONTY or not (names and all(isinstance(name, str) for name in names)):
         return rows
@@ -38,7 +38,7 @@ def indexable(X: object) -> "Inputs":
     rows, _ = sequence(X)
     if rows is X and isinstance(rows, (Matrix, list)):
         return rows
-    return _named_like(X, list(plain(rows)))
+    return named_like(X, list(plain(rows)))
 
 
 def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
@@ -48,7 +48,7 @@ def listed(y: object, n_rows: int, name: str = "y") -> "list[Label]":
 def take(X: "Inputs", numbers: "Sequence[int]") -> "Inputs":
     """A copy of the rows with these numbers."""
     if not isinstance(X, Matrix):
-        return _named_like(X, [X[i] for i in numbers])
+        return named_like(X, [X[i] for i in numbers])
     part = Matrix(len(numbers), X.n_features, X.typecode)
     for i in numbers:
         part.append(X._row(i))

@@ -146,6 +146,27 @@ class GroupsOfEachClass(GroupKFold):
         return folds
 
 
+class LeaveOneOut(KFold):
+    """A fold for each row. It has no parameters."""
+
+    _PARAMS = ()
+
+    def __init__(self) -> None:
+        KFold.__init__(self, 2)
+
+    def get_n_splits(
+        self, X: "Table | None" = None, y: "Column | None" = None, groups: "Column | None" = None
+    ) -> int:
+        """The number of rows."""
+        return sequence(X)[1]
+
+    def _deal(
+        self, order: "list[int]", y: "Column | None", groups: "Column | None"
+    ) -> "list[list[int]]":
+        self._count(len(order), "rows")
+        return [[i] for i in order]
+
+
 class LeaveOneGroupOut(KFold):
     """A fold for each group, in their sorted order. It has no parameters."""
 

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tinyml.core.generator import Generator
     from tinyml.core.hints import Column, Table
 
 
@@ -32,25 +33,38 @@ def train_test_split(
     for array in arrays:
         column(array, n, "another array")  # which checks its length
     parts = [indexable(array) for array in arrays]
-    n_train, n_test = _sizes(n, train_size, test_size)
-    order, generator = list(range(n)), seeded(random_state)
+    n_train, n_test = split_sizes(n, train_size, test_size, 0.25)
+    generator = seeded(random_state)
     if shuffle:
-        generator.shuffle(order, n)
-    train, test = order[:n_train], order[n_train : n_train + n_test]
-    if stratify is not None:
-        if not shuffle:
-            raise ValueError("stratify needs shuffle=True")
-        classes = by_label(listed(stratify, n, "stratify"), order)
-        train, test = _draw(classes, n_train), _draw(classes, n_test)
-        generator.shuffle(train, n_train)
-        generator.shuffle(test, n_test)
+        train, test = draw_split(n, n_train, n_test, stratify, generator)
+    elif stratify is None:
+        train, test = list(range(n_train)), list(range(n_train, n_train + n_test))
+    else:
+        raise ValueError("stratify needs shuffle=True")
     return [take(part, rows) for part in parts for rows in (train, test)]
 
 
-def _sizes(n: int, train_size: "float | None", test_size: "float | None") -> "tuple[int, int]":
+def draw_split(
+    n: int, n_train: int, n_test: int, stratify: "Column | None", generator: "Generator"
+) -> "tuple[list[int], list[int]]":
+    """The numbers of some training rows and of some test rows, out of n."""
+    order = list(range(n))
+    generator.shuffle(order, n)
+    if stratify is None:
+        return order[:n_train], order[n_train : n_train + n_test]
+    classes = by_label(listed(stratify, n, "stratify"), order)
+    train, test = _draw(classes, n_train), _draw(classes, n_test)
+    generator.shuffle(train, n_train)
+    generator.shuffle(test, n_test)
+    return train, test
+
+
+def split_sizes(
+    n: int, train_size: "float | None", test_size: "float | None", usual_test_size: float
+) -> "tuple[int, int]":
     """The test part rounds up and the training part down, but not for a float's own error."""
     if test_size is None and train_size is None:
-        test_size = 0.25
+        test_size = usual_test_size
     n_test = 0 if test_size is None else ceil(_in_rows("test_size", test_size, n) * 0.9999999)
     n_train = n - n_test
     if train_size is not None:

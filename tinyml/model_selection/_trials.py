@@ -37,7 +37,7 @@ SOLE_NAME = "score"  # the name of a scorer that is the only one, as in "test_sc
 class Trial:
     """`figures` has "fit_time", "score_time", and for each scorer "test_NAME" and "train_NAME".
 
-    If the fit diverged, `failure` says so and `fitted` is None.
+    If the fit failed, `failure` says why and `fitted` is None.
     """
 
     def __init__(self) -> None:
@@ -61,14 +61,20 @@ class Evaluator:
         self.error_score = error_score
 
     def trial(
-        self, estimator: "Estimator", folds: "Folds", split: "Split", progress: "Callback | None"
+        self,
+        estimator: "Estimator",
+        folds: "Folds",
+        split: "Split",
+        progress: "Callback | None",
+        may_refuse: bool = False,
     ) -> Trial:
+        """A trial fails if its fit diverges; or with `may_refuse`, if that refuses its rows."""
         train, test = split
         trial, start = Trial(), now()
         try:
             trial.fitted = folds.fitted(estimator, train, progress)
         except ValueError as error:
-            if "diverged" not in str(error) or self.error_score == "raise":
+            if not (may_refuse or "diverged" in str(error)) or self.error_score == "raise":
                 raise
             trial.failure = str(error)
         trial.figures["fit_time"], start = seconds_since(start), now()

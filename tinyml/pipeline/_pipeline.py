@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core import bunch
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models import recordings
     from tinyml.models.predictor import Predictor
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from tinyml.base.online import OnlineLearner
     from tinyml.pipeline import _chain, _fitting, _step_list
 else:  # a pipeline that resumes from a file and learns on needs none of these
+    bunch = delayed("tinyml.core.bunch")
     recordings = delayed("tinyml.models.recordings")
     nesting = delayed("tinyml.base.nesting")
     _chain = delayed("tinyml.pipeline._chain")
@@ -52,7 +54,7 @@ class Pipeline(Learner):
     _whole: "Predictor | None" = None
     _last_label: "Label" = None  # that of the last raw sample learned
     classes_: "list[Label]"
-    named_steps: "dict[str, Any]"
+    named_steps: "bunch.Bunch"
 
     def __init__(
         self,
@@ -250,7 +252,7 @@ class Pipeline(Learner):
         """A step, by its position or its name; or for a slice, a pipeline of those very steps."""
         if isinstance(key, slice):
             return Pipeline(self.steps[key])
-        return dict(self.steps)[key] if isinstance(key, str) else self.steps[key][1]
+        return bunch.Bunch(dict(self.steps))[key] if isinstance(key, str) else self.steps[key][1]
 
     def _check_params(self) -> None:
         check_that(False, "transform_input", self.transform_input, "", None)
@@ -333,7 +335,7 @@ class Pipeline(Learner):
 
     def _attribute(self, name: str) -> object:
         if name == "named_steps":
-            return dict(self.steps)
+            return bunch.Bunch(dict(self.steps))
         if name in ("classes_", "converged_"):
             return self._final()._attribute(name)
         if name in ("feature_names_in_", "n_features_in_") and self._final()._state:
