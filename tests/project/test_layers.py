@@ -135,9 +135,10 @@ def test_no_device_function_holds_an_import():
 
 
 def test_nothing_is_unloaded():
-    """The only use of `sys.modules` is to read one entry."""
+    """The only use of `sys.modules` is to read one entry, or for a bundle's loader to add one."""
     for module, tree in TREES.items():
-        reads = [node.value for node in nodes(tree, ast.Subscript) if type(node.ctx) is ast.Load]
+        uses = (ast.Load, ast.Store) if module == "tinyml.host.linker.loader" else ast.Load
+        reads = [node.value for node in nodes(tree, ast.Subscript) if isinstance(node.ctx, uses)]
         for node in nodes(tree, ast.Attribute):
             if ast.unparse(node) == "sys.modules":
                 assert node in reads, f"{module}:{node.lineno}"
@@ -187,7 +188,8 @@ def files_in(folder):
 def test_one_file_chooses_twins():
     """No other can reach a twin, or ask whether CPython's are on. No reference asks where it is."""
     twin_folder = re.compile(r"tinyml\.ops\.(cpython|viper|thumb)\b")
-    for module in TREES.keys() - {"tinyml.ops.twins", "tinyml.core.platform"}:
+    choosers = {"tinyml.ops.twins", "tinyml.core.platform", "tinyml.host.linker.target"}
+    for module in TREES.keys() - choosers:  # the last makes the same choice ahead of time
         source = SOURCES[module]
         assert "CPYTHON_TWINS" not in source, module
         assert not (module.startswith("tinyml.ops") and "ON_BOARD" in source), module
