@@ -95,7 +95,7 @@ def test_a_stream_gives_the_same_events_on_the_desktop_and_in_a_bundle(tinyml):
 
 def test_a_bundle_learns_a_new_gesture(tinyml):
     events()
-    assert train(tinyml, "data", "--events", "--resumable")["model"] == "knn"
+    assert train(tinyml, "data", "--events", "--resumable")["model"] == "teachable"
     ramps = [as_csv([(0, 1000 + 30 * t) for t in range(n)] + REST, "") for n in (40, 44, 48, 42)]
     lesson = as_csv(REST, "") + "=ramp\n".join(ramps[:3]) + "=ramp\nsave\n"
     assert len(answers(tinyml, lesson, "--learn")) == 3

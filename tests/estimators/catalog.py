@@ -21,6 +21,7 @@ from tinyml.linear_model import (
     RecursiveLeastSquares,
     Ridge,
     RidgeClassifier,
+    TeachableClassifier,
 )
 from tinyml.naive_bayes import GaussianNB, MultinomialNB
 from tinyml.neighbors import (
@@ -54,6 +55,7 @@ CLASSIFIERS = {
     "logistic": LogisticRegression,
     "pegasos": lambda: Pegasos(0.01),
     "ridge-classifier": RidgeClassifier,
+    "teachable": TeachableClassifier,
     "gaussian-bayes": lambda: GaussianNB(var_smoothing=0.01),
     "multinomial-bayes": lambda: make_pipeline(MinMaxScaler((3, 7)), MultinomialNB()),
     "mlp": lambda: MLPClassifier(**NETWORK),
@@ -103,7 +105,7 @@ FLOAT_ONLY["gaussian-bayes"] = LEARNERS.pop("gaussian-bayes")
 FLOAT_ONLY["nearest"] = NearestNeighbors
 EVERY = {**LEARNERS, **FLOAT_ONLY, **TRANSFORMERS}
 ONLINE = ("kernel-pegasos", "perceptron", "logistic", "pegasos", "mlp", "knn", "knn-store")
-ONLINE += ("gaussian-bayes",)
+ONLINE += ("gaussian-bayes", "teachable")
 
 
 def problem(name, k=3):

@@ -236,7 +236,7 @@ class OnlineLearner(Learner):
         every = in_order(set(labels + known))
         new = [label for label in every if label not in known]
         if new and not isinstance(self._state, OnlineState):
-            _check_room(len(every), self.max_classes, new[-1])
+            check_room(len(every), self.max_classes, new[-1])
         state = self._ready(X, len(known or new), new)
         if known and new:
             self._add_classes(state, new)
@@ -271,7 +271,7 @@ class OnlineLearner(Learner):
     def _add_classes(self, state: OnlineState, labels: "list[Label]") -> None:
         """Add new classes in their sorted places."""
         classes = state.predictor.classes_
-        _check_room(len(classes) + len(labels), state.room, labels[-1])
+        check_room(len(classes) + len(labels), state.room, labels[-1])
         in_order(classes + labels)  # which refuses a label of the other type
         for label in labels:
             classes = state.predictor.classes_
@@ -308,6 +308,6 @@ class OnlineLearner(Learner):
         """ValueError if the parameters ask for what this State could never become."""
 
 
-def _check_room(n_classes: int, room: int, label: "Label") -> None:
+def check_room(n_classes: int, room: int, label: "Label") -> None:
     if n_classes > room:
         raise ValueError("no room for the class %r: max_classes is %d" % (label, room))

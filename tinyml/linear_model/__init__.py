@@ -12,6 +12,7 @@ __all__ = (
     "RecursiveLeastSquares",
     "Ridge",
     "RidgeClassifier",
+    "TeachableClassifier",
 )
 
 TYPE_CHECKING = False
@@ -24,5 +25,6 @@ if TYPE_CHECKING or not ON_BOARD:
     from tinyml.linear_model._recursive_least_squares import RecursiveLeastSquares
     from tinyml.linear_model._ridge import Ridge
     from tinyml.linear_model._ridge_classifier import RidgeClassifier
+    from tinyml.linear_model._teachable_classifier import TeachableClassifier
 else:
     delay_names(globals())

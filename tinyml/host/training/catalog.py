@@ -21,6 +21,7 @@ from tinyml.linear_model import (
     RecursiveLeastSquares,
     Ridge,
     RidgeClassifier,
+    TeachableClassifier,
 )
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
@@ -33,6 +34,7 @@ MODELS: dict[str, type[Learner]] = {
     "linear-svc": LinearSVC,
     "logistic": LogisticRegression,
     "ridge-classifier": RidgeClassifier,
+    "teachable": TeachableClassifier,
     "perceptron": Perceptron,
     "pegasos": Pegasos,
     "kernel-pegasos": KernelPegasos,

@@ -22,8 +22,6 @@ from tinyml.host.training.validation import cross_validate
 
 LONG_EVENT = 200  # samples. The kernels see at most 100 points, and so miss a vibration.
 FEATURES_PER_ALPHA = 10
-FEW_KERNELS = 84  # for a learner that stores each example
-SPARE_EXAMPLES = 12  # that it has room for at least: four new classes of three
 CATEGORY_SMOOTHING = 0.1
 
 
@@ -79,8 +77,6 @@ def _sensor_params(names: tuple[str, ...], data: Dataset, asked: TypedOptions) -
     params: dict[str, object] = {}
     if asked.role == DETECTOR and "spectrum" in names and is_sound(data.recipe.rate):
         params["n_frames"] = 1  # a machine's sound is steady, and its loudness counts
-    if asked.resumable and "kernels" in names:
-        params["n_kernels"] = FEW_KERNELS
     return params
 
 
@@ -111,10 +107,10 @@ def usual_learner(data: Dataset, asked: TypedOptions) -> NamedModel:
     """The one that suits the dataset's features."""
     names = data.feature_set.names if data.feature_set else ()
     are_events = bool(data.cuts and not data.cuts.window)
+    is_heard = "spectrum" in names and is_sound(data.recipe.rate) and not data.regression
     if are_events and asked.resumable and not data.regression:
-        capacity = len(data.X) + max(len(data.X) // 4, SPARE_EXAMPLES)
-        return NamedModel("knn", {"n_neighbors": 1, "metric": "cosine", "capacity": capacity})
-    if "spectrum" in names and is_sound(data.recipe.rate) and not data.regression:
+        return NamedModel("teachable", {"loss": "log_loss"} if is_heard else _ridge(data).params)
+    if is_heard:
         return NamedModel("logistic", {})
     if "kernels" in names or (are_events and not asked.names):
         return _ridge(data)

@@ -26,6 +26,7 @@ from tinyml.linear_model import (
     RecursiveLeastSquares,
     Ridge,
     RidgeClassifier,
+    TeachableClassifier,
 )
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from tinyml.neural_network import MLPClassifier, MLPRegressor
@@ -111,7 +112,7 @@ def _work(estimator: Learner, size: TaskSize, n: int) -> Work:
             return _network_work(estimator, size)
         case Trees():
             return _trees_work(estimator, size, n)
-        case LogisticRegression():
+        case LogisticRegression() | TeachableClassifier(loss="log_loss"):
             return Work(22 * linear, linear)
         case LinearSVC():
             return Work(60 * linear, linear)
@@ -121,7 +122,7 @@ def _work(estimator: Learner, size: TaskSize, n: int) -> Work:
             return Work(min(estimator.max_iter, 15) * (3 + linear), linear)
         case LinearRegression() | RecursiveLeastSquares():
             return Work(0.25 * d * d, linear)
-        case Ridge() | RidgeClassifier():
+        case Ridge() | RidgeClassifier() | TeachableClassifier():
             return Work(0.01 * d * min(d, n), linear)
         case _:  # one pass over the rows
             return Work(d, 4 * linear)

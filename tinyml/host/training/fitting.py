@@ -17,7 +17,7 @@ from tinyml.host.data import Dataset
 from tinyml.host.data.dataset import take
 from tinyml.host.data.recordings.sensor_steps import copies_for, with_own_copies
 from tinyml.host.training.catalog import role_of
-from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge
+from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge, TeachableClassifier
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
 from tinyml.pipeline import Pipeline, make_pipeline
@@ -49,13 +49,18 @@ class PipelinePlan:
             steps.append(StandardScaler())
         elif scaler == "minmax":
             steps.append(MinMaxScaler((-1, 1)))
-        if self.in_integers():  # it scales each column itself, unless the user has chosen how
+        if (
+            self._learns_from_bytes()
+        ):  # it scales each column itself, unless the user has chosen how
             steps.append(Quantizer(per_column=self.scaler is None))
         steps.append(type(self.estimator)(**self.estimator.get_params()))
         return steps
 
     def in_integers(self) -> bool:
-        """Whether the estimator learns from bytes, and so makes an 8-bit model by itself."""
+        """Whether the estimator makes an 8-bit model by itself, and needs no scaler for that."""
+        return self._learns_from_bytes() or isinstance(self.estimator, TeachableClassifier)
+
+    def _learns_from_bytes(self) -> bool:
         return self.estimator.get_params().get("arithmetic") == "integer"
 
     def has_int8(self) -> bool:
