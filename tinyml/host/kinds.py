@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from tinyml.core.kernels import KERNELS
 from tinyml.models.adaptive_events import AdaptiveEvents
 from tinyml.models.affine import Affine
+from tinyml.models.convolutional import ConvolutionalModel
 from tinyml.models.encoding import Encoding
 from tinyml.models.events import Events
 from tinyml.models.feature_window import FeatureWindow
@@ -102,6 +103,15 @@ def _connections(widths: list[int]) -> int:
     return sum(n_in * n_out for n_in, n_out in pairwise(widths))
 
 
+def _filters_details(model: ConvolutionalModel) -> str:
+    shape = "x".join(map(str, model.layers[0].shape))
+    return f"{shape}, filters " + "-".join(str(layer.count) for layer in model.layers)
+
+
+def _filters_cost(model: ConvolutionalModel) -> int:
+    return sum(layer.n_outputs * layer.n_taps for layer in model.layers)
+
+
 def _neighbors_details(model: NeighborsModel | ByteNeighborsModel) -> str:
     return f"{model.k} nearest of {model.n_rows:,} rows"
 
@@ -171,6 +181,7 @@ _STAGES = (
         cost=lambda m: _connections(m.widths),
         learner=lambda m: "mlp" if m.widths[1:-1] else "logistic",
     ),
+    StageRow(ConvolutionalModel, "convolutional", _filters_details, _filters_cost, "cnn"),
     StageRow(NeighborsModel, "neighbors", _neighbors_details, _scan_cost, "knn"),
     StageRow(ByteNeighborsModel, "8-bit neighbors", _neighbors_details, _scan_cost, "knn"),
     StageRow(TreesModel, "trees", _trees_details, _total_depth, "tree"),

@@ -12,6 +12,7 @@
 | fixed_loops.py    | the loops of fixed_scans.py                                 |
 | layers.py         | a layer's three matrix products                             |
 | byte_layers.py    | the same, in integers                                       |
+| shared_layers.py  | the same, for each patch of a picture                       |
 | sorting.py        | ordering rows by a column                                   |
 | histograms.py     | boosting's sums over bins                                   |
 | samples.py        | taking a sensor's 16-bit samples                            |

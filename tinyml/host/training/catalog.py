@@ -25,7 +25,7 @@ from tinyml.linear_model import (
 )
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
-from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.neural_network import CNNClassifier, MLPClassifier, MLPRegressor
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
 from tinyml.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -39,6 +39,7 @@ MODELS: dict[str, type[Learner]] = {
     "pegasos": Pegasos,
     "kernel-pegasos": KernelPegasos,
     "mlp": MLPClassifier,
+    "cnn": CNNClassifier,
     "knn": KNeighborsClassifier,
     "lookup": LookupTable,
     "tree": DecisionTreeClassifier,
@@ -98,6 +99,12 @@ def role_of(estimator: Learner) -> int:
 def can_resume(estimator: Learner) -> bool:
     """Whether a board can go on learning from its file."""
     return estimator._can_resume()
+
+
+def multiply_adds(network: CNNClassifier, n_features: int, n_outputs: int) -> int:
+    """Those of one prediction."""
+    layers = network._filters(n_features, max(n_outputs, 2))
+    return sum(layer.n_outputs * layer.n_taps for layer in layers)
 
 
 def features_tried(trees: Trees, n_features: int) -> int:

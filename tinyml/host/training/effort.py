@@ -15,7 +15,7 @@ from tinyml.base.estimator import DETECTOR, REGRESSOR, Learner
 from tinyml.base.families.trees import Trees
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.host.data import Dataset
-from tinyml.host.training.catalog import MODELS, can_resume, features_tried, role_of
+from tinyml.host.training.catalog import MODELS, can_resume, features_tried, multiply_adds, role_of
 from tinyml.host.training.folds import FoldPlan
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.linear_model import (
@@ -29,7 +29,7 @@ from tinyml.linear_model import (
     TeachableClassifier,
 )
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor
-from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.neural_network import CNNClassifier, MLPClassifier, MLPRegressor
 from tinyml.svm import SVC, SVR, KernelPegasos, LinearSVC, OneClassSVM
 
 MICROSECOND = 1e-6
@@ -110,6 +110,9 @@ def _work(estimator: Learner, size: TaskSize, n: int) -> Work:
             return Work(0, kernel * (min(n, INDEXED_ROWS) if d <= INDEXED_FEATURES else n))
         case MLPClassifier() | MLPRegressor():
             return _network_work(estimator, size)
+        case CNNClassifier():
+            forward = 100 + 0.012 * multiply_adds(estimator, d, m)
+            return Work(2.5 * estimator.max_iter * forward, forward)
         case Trees():
             return _trees_work(estimator, size, n)
         case LogisticRegression() | TeachableClassifier(loss="log_loss"):

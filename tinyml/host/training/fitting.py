@@ -20,6 +20,7 @@ from tinyml.host.training.catalog import role_of
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge, TeachableClassifier
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
+from tinyml.neural_network import CNNClassifier
 from tinyml.pipeline import Pipeline, make_pipeline
 from tinyml.preprocessing import MinMaxScaler, Quantizer, StandardScaler
 
@@ -110,7 +111,9 @@ def without_stream(model: Predictor) -> Predictor:
 
 
 def _usual_scaler(estimator: Learner) -> str:
-    """Trees, lookup tables and the anomaly detector need none."""
+    """Trees, lookup tables and the anomaly detector need none. Nor do a picture's pixels."""
+    if isinstance(estimator, CNNClassifier) and estimator.input_shape:
+        return "none"
     return "none" if isinstance(estimator, (Trees, LookupTable, AnomalyDetector)) else "standard"
 
 

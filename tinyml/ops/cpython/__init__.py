@@ -14,6 +14,7 @@ TWINS = (
     "normal_equations",
     "rows",
     "search",
+    "shared_layers",
     "sorting",
     "vectors",
 )

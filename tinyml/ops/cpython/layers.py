@@ -1,6 +1,6 @@
 """CPython's twin of layers.py: whole tiles of rows, as products of matrices."""
 
-from itertools import product, starmap
+from itertools import cycle, product, starmap
 from math import dist, hypot
 from operator import add, mul
 
@@ -22,6 +22,11 @@ def products(left: "Sequence[Values]", right: "list[Row]", offsets: "Values") ->
     """a . b + offset for each a of `left`, and within that each b of `right` and its offset."""
     own, lengths = list(starmap(hypot, left)), list(starmap(hypot, right))
     longest = max(lengths)
+    if 1e-100 < max(own) < longest / LENGTH_RATIO < 1e100:  # as the deltas are, late in training
+        factor = longest / max(own)
+        longer = [tuple([factor * value for value in a]) for a in left]
+        found = products(longer, right, [0.0] * len(right))
+        return [value / factor + c for value, c in zip(found, cycle(offsets))]
     if len(left[0]) < NARROW or not longest / LENGTH_RATIO < max(own) < longest * LENGTH_RATIO:
         return [sum(map(mul, a, b), c) for a in left for b, c in zip(right, offsets)]
     halves = [0.5 * length * length + c for length, c in zip(lengths, offsets)]

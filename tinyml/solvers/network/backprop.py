@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.generator import Generator
-    from tinyml.core.hints import Floats, Values
+    from tinyml.core.hints import Floats, Row, Values
     from tinyml.core.progress import Progress
 
 
@@ -50,8 +50,11 @@ class TrainingSet:
 
     def __init__(self, X: Matrix, y: "Sequence[int] | Matrix") -> None:
         self.n_rows = X.n_rows
-        self.row = rows_of(X.data, X.n_features, X.n_rows).row
+        self.rows = rows_of(X.data, X.n_features, X.n_rows)
         self.y = y
+
+    def row(self, i: int) -> "Row":
+        return self.rows.row(i)
 
     def target(self, i: int) -> "int | Values":
         return self.y._row(i) if isinstance(self.y, Matrix) else self.y[i]

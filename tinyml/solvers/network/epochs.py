@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tinyml.solvers.network.descent import Descent, Rates
 
 SCHEDULES = ("constant", "invscaling", "adaptive")
-CONSTANT, INVERSE_SCALING, ADAPTIVE = 0, 1, 2
+CONSTANT, INVERSE_SCALING, ADAPTIVE, LINEAR = 0, 1, 2, 3
 LEAST_RATE = 1e-6  # at which the adaptive schedule gives up
 
 
@@ -25,7 +25,8 @@ class EpochPlan:
     """How training goes. It stops once over `patience` epochs in a row have not gained `tol`.
 
     The gain is in the loss; or with a `held_out` fraction, in the score on those rows. The rate
-    is constant; or divided by rows_seen ** `power`; or, adaptively, by 5 in place of stopping.
+    is constant; or divided by rows_seen ** `power`; or, adaptively, by 5 in place of stopping;
+    or it falls linearly, to reach 0 after the last epoch.
     """
 
     def __init__(
@@ -107,6 +108,8 @@ def train(
         best = max(best, merit)
         if plan.schedule == INVERSE_SCALING:
             rates.rate = first_rate * (count * n + 1.0) ** -plan.power
+        elif plan.schedule == LINEAR:
+            rates.rate = first_rate * (1.0 - count / plan.max_epochs)
         if idle > plan.patience:
             if plan.schedule != ADAPTIVE or rates.rate <= LEAST_RATE:
                 break
