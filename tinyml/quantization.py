@@ -32,7 +32,7 @@ else:
 
 __all__ = ("quantize",)
 
-KERNEL = 17
+KERNEL, CONVOLUTIONAL = 17, 30
 WITH_TARGETS = (19, 22)  # the kinds that hold targets, or leaves, in which a glitch may lie
 # By the kind of the float model, as models/kinds.py numbers them.
 _CONVERTERS: "dict[int, Converter]" = {
@@ -42,6 +42,7 @@ _CONVERTERS: "dict[int, Converter]" = {
     19: delayed("tinyml.solvers.quantizing.neighbors"),
     20: delayed("tinyml.solvers.quantizing.trees"),
     22: delayed("tinyml.solvers.quantizing.tree_sums"),
+    CONVOLUTIONAL: delayed("tinyml.solvers.quantizing.convolutional"),
 }
 _ONLY_FLOAT = {21: "an AnomalyDetector", 23: "a GaussianNB"}
 FENCES = ((0.02, 2.0), (0.25, 4.0))  # as `Sample` takes them: for a few glitches, and for many
@@ -69,7 +70,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         source.stages[0].record()  # which refuses, by name, a step that no file can hold
     if not (model and model.n_inputs and model.kind in _CONVERTERS):
         raise ValueError("quantize needs a model of numeric rows")
-    if model.n_inputs > MAX_INPUTS:
+    if model.n_inputs > MAX_INPUTS and model.kind != CONVOLUTIONAL:  # whose sums are of patches
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
     source._check_names(X)
     if window:

@@ -21,6 +21,7 @@ from tinyml.models.features.stats import Stats
 from tinyml.models.features.summary import WITHOUT
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.head import Head
+from tinyml.models.int8.convolutional import ByteConvolutionalModel
 from tinyml.models.int8.kernel import ByteKernelModel
 from tinyml.models.int8.neighbors import ByteNeighborsModel
 from tinyml.models.int8.network import ByteNetworkModel
@@ -103,12 +104,12 @@ def _connections(widths: list[int]) -> int:
     return sum(n_in * n_out for n_in, n_out in pairwise(widths))
 
 
-def _filters_details(model: ConvolutionalModel) -> str:
+def _filters_details(model: ConvolutionalModel | ByteConvolutionalModel) -> str:
     shape = "x".join(map(str, model.layers[0].shape))
     return f"{shape}, filters " + "-".join(str(layer.count) for layer in model.layers)
 
 
-def _filters_cost(model: ConvolutionalModel) -> int:
+def _filters_cost(model: ConvolutionalModel | ByteConvolutionalModel) -> int:
     return sum(layer.n_outputs * layer.n_taps for layer in model.layers)
 
 
@@ -182,6 +183,7 @@ _STAGES = (
         learner=lambda m: "mlp" if m.widths[1:-1] else "logistic",
     ),
     StageRow(ConvolutionalModel, "convolutional", _filters_details, _filters_cost, "cnn"),
+    StageRow(ByteConvolutionalModel, "8-bit convolutional", _filters_details, _filters_cost, "cnn"),
     StageRow(NeighborsModel, "neighbors", _neighbors_details, _scan_cost, "knn"),
     StageRow(ByteNeighborsModel, "8-bit neighbors", _neighbors_details, _scan_cost, "knn"),
     StageRow(TreesModel, "trees", _trees_details, _total_depth, "tree"),

@@ -45,12 +45,13 @@ KINDS = {
     27: "int8.trees",
     28: "int8.tree_sums",
     30: "convolutional",
+    31: "int8.convolutional",
     32: "head",
 }
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (9, 11, 13, 30),
+    3: (9, 11, 13, 30, 31),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {

@@ -13,6 +13,7 @@
 | layers.py         | a layer's three matrix products                             |
 | byte_layers.py    | the same, in integers                                       |
 | shared_layers.py  | the same, for each patch of a picture                       |
+| byte_filters.py   | an 8-bit convolutional network                              |
 | sorting.py        | ordering rows by a column                                   |
 | histograms.py     | boosting's sums over bins                                   |
 | samples.py        | taking a sensor's 16-bit samples                            |

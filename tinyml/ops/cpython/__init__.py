@@ -5,6 +5,7 @@ They hold rows as tuples and working buffers as lists, at eight times the memory
 
 TWINS = (
     "byte_columns",
+    "byte_filters",
     "byte_layers",
     "columns",
     "convolution",

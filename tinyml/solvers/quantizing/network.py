@@ -35,9 +35,9 @@ def convert(
     weights, biases, knots = packed("b", []), packed("i", []), packed("h", [])
     lows, shifts, at = [], [], 0
     for layer, count in enumerate(widths[1:]):
-        units = _folded(model.weights, at, count, centres, steps)
+        units = folded(model.weights, at, count, centres, steps)
         at += count * (len(steps) + 1)
-        unit = _unit(units, HIDDEN_ROOM if layer < len(hidden) else sample.room)
+        unit = finest_unit(units, HIDDEN_ROOM if layer < len(hidden) else sample.room)
         for own, bias in units:
             weights += packed("b", [nearest(w / unit) for w in own])
             biases.append(nearest(bias / unit))
@@ -73,7 +73,7 @@ def _ranges(model: NetworkModel, sample: "Sample") -> "list[tuple[float, float]]
     return ranges
 
 
-def _folded(
+def folded(
     weights: "Floats", at: int, count: int, centres: "Values", steps: "Values"
 ) -> "list[tuple[Floats, float]]":
     """Each of a layer's units, as the weights and bias that it has on inputs in bytes."""
@@ -85,7 +85,7 @@ def _folded(
     return units
 
 
-def _unit(units: "list[tuple[Floats, float]]", room: int) -> float:
+def finest_unit(units: "list[tuple[Floats, float]]", room: int) -> float:
     """The finest step at which every weight is a byte, and every sum stays within the room."""
     unit = 1e-30
     for own, bias in units:  # rounding can double a small weight, so half the room is spare

@@ -73,9 +73,20 @@ class Sample:
 
         With a `margin`, a value that saturates is more than that far from them all, in bytes too.
         """
+        lows, highs = self.spans(per_column, centred, more, margin)
+        return spanning(lows, highs, per_column)
+
+    def spans(
+        self,
+        per_column: bool,
+        centred: bool = True,
+        more: "Values" = (),
+        margin: "float | None" = None,
+    ) -> "tuple[list[float], list[float]]":
+        """Where each column of that rounding starts, and where it ends."""
         d = self.rows.n_features
         if self.in_bytes:
-            return spanning([-127] * d, [127] * d, True)
+            return [-127] * d, [127] * d
         lows, highs = [], []
         for j, (least, greatest) in enumerate(self.limits(per_column)):
             low, high = INFINITY, -INFINITY
@@ -88,7 +99,7 @@ class Sample:
                 low, high = low - gap, high + gap
             highs.append(high if centred else max(high, -low))
             lows.append(low if centred else -highs[-1])
-        return spanning(lows, highs, per_column)
+        return lows, highs
 
     def usual(self, data: "Values", count: int, per_column: bool) -> "list[bool]":
         """For each of `count` flat rows, whether it is free of glitches."""
