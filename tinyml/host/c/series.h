@@ -53,7 +53,8 @@ static inline float spread_of(const tml_channel *channel, int32_t start, int32_t
 /* Where a stream's rule for the magnitude is among its further sizes. Its features follow. */
 static inline int32_t rule_place(const tml_stage *stream) {
     if (stream->kind == ADAPTIVE_EVENTS) return ADAPTIVE_RULE;
-    return stream->kind == EVENTS ? EVENTS_RULE : WINDOW_RULE;
+    if (stream->kind == EVENTS) return EVENTS_RULE;
+    return WINDOW_RULE;
 }
 
 /* Set `feature` to stand just before a stream's first. */

@@ -54,18 +54,29 @@ static inline int32_t size_at(const tml_stage *s, int32_t k) {
     return k < s->n_more ? (int32_t)read32(s->more + 4 * k) : 0;
 }
 
+/* A byte of an array. An exported header has its own, which on AVR reads from flash. */
+static inline uint8_t stored(const uint8_t *p) { return *p; }
+
+static inline uint16_t stored16(const uint8_t *p) {
+    return (uint16_t)(stored(p) | (uint16_t)stored(p + 1) << 8);
+}
+
+static inline uint32_t stored32(const uint8_t *p) {
+    return stored16(p) | (uint32_t)stored16(p + 2) << 16;
+}
+
 /* Item k of array a, which holds integers. */
 static inline int32_t whole(const tml_stage *s, int a, uint32_t k) {
     const uint8_t *p = s->arrays[a];
     int32_t value;
     uint32_t bits;
     switch (s->types[a]) {
-    case 'b': return (p[k] ^ 128) - 128;
-    case 'B': return p[k];
-    case 'h': return (int32_t)((p[2 * k] | (uint32_t)p[2 * k + 1] << 8) ^ 32768u) - 32768;
-    case 'H': return (int32_t)(p[2 * k] | (uint32_t)p[2 * k + 1] << 8);
+    case 'b': return (stored(p + k) ^ 128) - 128;
+    case 'B': return stored(p + k);
+    case 'h': return (int32_t)(stored16(p + 2 * k) ^ 32768u) - 32768;
+    case 'H': return stored16(p + 2 * k);
     }
-    bits = read32(p + 4 * k);
+    bits = stored32(p + 4 * k);
     memcpy(&value, &bits, 4);
     return value;
 }
@@ -75,7 +86,7 @@ static inline float real(const tml_stage *s, int a, uint32_t k) {
     float value;
     uint32_t bits;
     if (s->types[a] != 'f') return (float)whole(s, a, k);
-    bits = read32(s->arrays[a] + 4 * k);
+    bits = stored32(s->arrays[a] + 4 * k);
     memcpy(&value, &bits, 4);
     return value;
 }

@@ -6,7 +6,7 @@ enum { SLOWLY = 16, QUICKLY = 4, FAR = 2, MAX_STRETCH = 64, LEAST_AROUND = 5, NE
 /* The second least of the samples from `start` to `stop`, and the second greatest. */
 static void inner_range(const tml_channel *x, int32_t start, int32_t stop, float *low,
                         float *high) {
-    float lowest = *low = HUGE_VALF, highest = *high = -HUGE_VALF;
+    float lowest = *low = INFINITY, highest = *high = -INFINITY;
     for (int32_t k = start; k < stop; k++) {
         float value = sample_at(x, k);
         *low = fminf(*low, fmaxf(value, lowest)), lowest = fminf(lowest, value);
@@ -78,7 +78,7 @@ static int32_t duration_of(const tml_channel *x, int32_t hop) {
         busiest = fmaxf(busiest, spread_of(x, k, lesser(k + hop + 1, x->length), &low));
     for (int32_t k = 0; k < x->length; k += hop)
         count += 5 * spread_of(x, k, lesser(k + hop + 1, x->length), &low) >= busiest;
-    return lesser(count, UINT16_MAX);
+    return lesser(count, POWER(16) - 1);
 }
 
 static bool is_near(int32_t a, int32_t b) { return a - b <= NEAR && b - a <= NEAR; }

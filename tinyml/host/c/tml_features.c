@@ -60,10 +60,12 @@ static void extract(const tml_stage *s, tml_channel raw, int32_t n_raw, const fl
         case STATS: tml_stats(&channel, own); break;
         case SPECTRUM: tml_spectrum(s, &channel, scratch, own); break;
         case SHAPE: tml_shape(&channel, size_at(s, 0), own); break;
-        default: tml_levels(s, &channel, c, scratch);
+        case KERNELS: tml_levels(s, &channel, c, scratch); break;
         }
     }
-    if (s->kind == KERNELS) tml_kernels(s, scratch, out);
+    switch (s->kind) { /* those that need all the channels at once */
+    case KERNELS: tml_kernels(s, scratch, out); break;
+    }
 }
 
 tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t length,

@@ -21,18 +21,22 @@ static int item_bytes(char type) {
     return type == 'h' || type == 'H' ? 2 : 4;
 }
 
-/* Lay out further arrays of these types from `next_bytes` on, and move that past them. */
+/* Lay out a further array from `next_bytes` on, and move that past it. */
+static bool has_array(tml_stage *s, char type, int64_t count) {
+    uint64_t size = (uint64_t)count * (uint64_t)item_bytes(type);
+    int a = s->n_arrays++;
+    NEED(size <= s->bytes_left);
+    s->types[a] = type;
+    s->lengths[a] = (uint32_t)count;
+    s->arrays[a] = s->next_bytes;
+    s->next_bytes += size;
+    s->bytes_left -= (size_t)size;
+    return true;
+}
+
+/* Not for features: exported headers copy those, and C++ has no literal for an array. */
 static bool has_arrays(tml_stage *s, const char *types, const lengths counts) {
-    for (int k = 0; types[k]; k++) {
-        uint64_t size = (uint64_t)counts[k] * (uint64_t)item_bytes(types[k]);
-        int a = s->n_arrays++;
-        NEED(size <= s->bytes_left);
-        s->types[a] = types[k];
-        s->lengths[a] = (uint32_t)counts[k];
-        s->arrays[a] = s->next_bytes;
-        s->next_bytes += size;
-        s->bytes_left -= (size_t)size;
-    }
+    for (int k = 0; types[k]; k++) NEED(has_array(s, types[k], counts[k]));
     return true;
 }
 
@@ -59,14 +63,15 @@ static bool spectrum(tml_stage *s) {
     NEED(width >= size / 4 && width <= size);
     NEED(n_bands <= 256 && n_frames <= 256 && s->m == s->d * n_frames * n_bands);
     NEED(size_at(s, FLOOR_BITS) <= 22 && is_flag(size_at(s, IS_CLIP)));
-    return has_arrays(s, "H", (lengths){n_bands + 1});
+    return has_array(s, 'H', n_bands + 1);
 }
 
 static bool kernel_bank(tml_stage *s) {
     int64_t d = s->d, m = s->m, length = size_at(s, 0), groups = (m + GROUP_SIZE - 1) / GROUP_SIZE;
     NEED(s->n_more == 1 && length >= N_TAPS && length <= 255 && d * length <= MAX_STREAM_VALUES);
-    return has_arrays(s, "bBBHBi",
-                      (lengths){d, groups, groups, MAX_SUMMED * groups, N_HEAVY * m, m});
+    NEED(has_array(s, 'b', d) && has_array(s, 'B', groups) && has_array(s, 'B', groups));
+    NEED(has_array(s, 'H', MAX_SUMMED * groups));
+    return has_array(s, 'B', N_HEAVY * m) && has_array(s, 'i', m);
 }
 
 static bool read_next_feature(const tml_stage *stream, tml_stage *s) {
@@ -82,7 +87,7 @@ static bool read_next_feature(const tml_stage *stream, tml_stage *s) {
 }
 
 int tml_next_feature(const tml_stage *stream, tml_stage *feature) {
-    feature->bytes_left = SIZE_MAX;
+    feature->bytes_left = (size_t)-1; /* no limit */
     return read_next_feature(stream, feature);
 }
 

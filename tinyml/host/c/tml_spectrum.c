@@ -10,7 +10,7 @@
 typedef struct {
     int32_t size, width;
     float low, spread;
-    float *taper, *real, *imag; /* each of `size` floats */
+    float *taper, *reals, *imags; /* each of `size` floats */
 } frames;
 
 static int32_t ceiling(int32_t dividend, int32_t divisor) {
@@ -42,21 +42,21 @@ static void fft(float *re, float *im, int32_t size) {
 static void measure(const tml_stage *s, const frames *f, const tml_channel *channel, int32_t start,
                     float *totals) {
     float mean = 0;
-    for (int32_t i = 0; i < f->size; i++) f->real[i] = f->imag[i] = 0;
+    for (int32_t i = 0; i < f->size; i++) f->reals[i] = f->imags[i] = 0;
     for (int32_t i = 0; i < f->width; i++) {
         float height = (sample_at(channel, start + i) - f->low) / f->spread;
-        f->real[bit_reversed(i, f->size)] = height;
+        f->reals[bit_reversed(i, f->size)] = height;
         mean += height * f->taper[i];
     }
     mean /= (float)f->width / 2;
     for (int32_t i = 0; i < f->width; i++) {
-        float *value = f->real + bit_reversed(i, f->size);
+        float *value = f->reals + bit_reversed(i, f->size);
         *value = (*value - mean) * f->taper[i];
     }
-    fft(f->real, f->imag, f->size);
+    fft(f->reals, f->imags, f->size);
     for (int32_t band = 0; band < size_at(s, N_BANDS); band++)
         for (int32_t k = whole(s, 0, band); k < whole(s, 0, band + 1); k++)
-            totals[band] += f->real[k] * f->real[k] + f->imag[k] * f->imag[k];
+            totals[band] += f->reals[k] * f->reals[k] + f->imags[k] * f->imags[k];
 }
 
 /* The logarithms for the samples from `start` to `stop`. */
@@ -67,7 +67,7 @@ static void log_powers(const tml_stage *s, const tml_channel *channel, int32_t s
     float least = ldexpf(1, -size_at(s, FLOOR_BITS)), unit, offset;
     frames f;
     f.size = size_at(s, FFT_SIZE), f.width = stop - start < widest ? stop - start : widest;
-    f.taper = scratch, f.real = scratch + f.size, f.imag = scratch + 2 * f.size;
+    f.taper = scratch, f.reals = scratch + f.size, f.imags = scratch + 2 * f.size;
     f.spread = spread_of(channel, start, stop, &f.low);
     for (int32_t i = 0; i < f.width; i++) {
         float sine = sinf(PI * ((float)i + 0.5f) / (float)f.width);

@@ -14,6 +14,7 @@ from tinyml.host.cli import (
     convert,
     deploy,
     evaluate,
+    export,
     info,
     plot,
     predict,
@@ -41,7 +42,20 @@ NAMING = (
     "positive",
 )
 # Each module has a SUMMARY, `add_arguments`, and `run`, which may return an exit status.
-COMMANDS = (record, train, predict, evaluate, info, tune, plot, convert, deploy, bundle, conform)
+COMMANDS = (
+    record,
+    train,
+    predict,
+    evaluate,
+    info,
+    tune,
+    plot,
+    convert,
+    deploy,
+    export,
+    bundle,
+    conform,
+)
 
 
 class Parser(ArgumentParser):
