@@ -4,10 +4,10 @@ import struct
 import textwrap
 from collections.abc import Callable
 
+from tinyml.models.kinds import module_of
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Record
 from tinyml.host.export.c_linker import kind_numbers
-from tinyml.modelfile._records import layout_of
 
 # These mirror `measure` in tml_file.c and `tml_scratch_floats`. Most kinds need no row.
 # From a record's sizes: the words of work beyond the two rows, and a feature's floats of scratch.
@@ -36,9 +36,9 @@ class Wiring:
         summary = getattr(fitted.stream, "summary", None)
         self.features: list[Record] = [f.record() for f in summary.features] if summary else []
         self.kinds = {record.kind for record in self.records + self.features}
-        encodings = [each for each in self.records if self.names[each.kind] == "ENCODING"]
-        self.n_features = encodings[-1].sizes[1] if encodings else fitted.n_features_in_
-        self.n_transformed = fitted.model.n_inputs if fitted.model else self.records[-1].sizes[1]
+        encodings = [each for each in fitted.stages if self.names[each.kind] == "ENCODING"]
+        self.n_features = encodings[-1].n_outputs if encodings else fitted.n_features_in_
+        self.n_transformed = fitted.model.n_inputs if fitted.model else fitted.stages[-1].n_outputs
         self.n_outputs = fitted.model.n_outputs if fitted.model else 0
         self.n_classes = len(fitted.head.classes) if fitted.head else 0
         self.widest = max(
@@ -112,7 +112,7 @@ void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s) {{
             ]
             # A stream's arrays follow those of its features, which lay out their own.
             a = -sum(len(feature.arrays) for feature in self.features) if at == 0 else 0
-            for (typecode, length), array in zip(layout_of(record), arrays):
+            for (typecode, length), array in zip(_layout_of(record), arrays):
                 if a >= 0:
                     lines.append(
                         f"        s->types[{a}] = '{typecode}', s->lengths[{a}] = {length}, "
@@ -125,6 +125,10 @@ void tml_stage_at(const tml_model *model, uint32_t at, tml_stage *s) {{
         return "\n".join(lines)
 
 
+def _layout_of(record: Record) -> list[tuple[str, int]]:
+    return list(module_of(record.kind).layout(record.sizes))
+
+
 def _words_of(record: Record) -> bytes:
     return struct.pack(f"<{2 + len(record.sizes)}I", record.kind, len(record.sizes), *record.sizes)
 
@@ -132,7 +136,7 @@ def _words_of(record: Record) -> bytes:
 def _arrays_of(record: Record) -> list[bytes]:
     return [
         struct.pack(f"<{length}{typecode}", *array[:length])
-        for (typecode, length), array in zip(layout_of(record), record.arrays)
+        for (typecode, length), array in zip(_layout_of(record), record.arrays)
     ]
 
 
