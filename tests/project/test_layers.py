@@ -202,7 +202,12 @@ def test_every_twin_is_listed_and_has_its_references_name():
     assert set(twins.IN_VIPER) == files_in("viper")
     named = {*cpython.TWINS, *files_in("viper"), *files_in("thumb")}
     parts = {"integer_io", "integer_search", "integer_trees"}
-    assert named - parts - files_in("") == {"normal_equations", "resampling"}  # of later layers
+    assert named - parts - files_in("") == {
+        "covariance",
+        "gaps",
+        "normal_equations",
+        "resampling",
+    }  # later
 
 
 def test_any_is_rare():

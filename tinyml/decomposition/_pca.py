@@ -24,7 +24,8 @@ from tinyml.core.params import (
 )
 from tinyml.ops.vectors import add
 from tinyml.models.projection import Projection
-from tinyml.solvers.principal_components import MAX_SWEEPS, Decomposition, components_bytes
+from tinyml.solvers.centring import column_means
+from tinyml.solvers.principal_components import MAX_SWEEPS, components_bytes, decompose, normalise
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
 from tinyml.base.transformer import Transformer
@@ -181,18 +182,20 @@ class PCA(Transformer):
             raise ValueError(
                 "n_components is %r, but X has %d rows and %d columns" % (self.n_components, n, d)
             )
-        found = Decomposition(rows, progress)
+        means = column_means(rows._row, n)
+        found = decompose(rows, means, self._count, progress)
         if found.singular_values[0] > FLOAT_MAX:
             raise ValueError("X spreads too far for a 32-bit float")
         count = self._count(found.singular_values)
-        projection = Projection(packed("f", found.means), zeros("f", count * d))
+        projection = Projection(packed("f", means), zeros("f", count * d))
         shortfall = "" if found.converged else "its components still turn after %d sweeps"
         state = _ComponentState(projection, shortfall and shortfall % MAX_SWEEPS)
         state.n_steps = n
         add(state.singular_values, 0, 1.0, found.singular_values)
         sizes = [max(abs(rows.data[i * d + j]) for i in range(n)) for j in range(d * self.whiten)]
         for c in range(count):
-            component, deviation = found.finish(c), found.singular_values[c] / sqrt(n - 1)
+            component, deviation = found.direction(c), found.singular_values[c] / sqrt(n - 1)
+            normalise(component)
             state.scales[c] = _whitening_scale(deviation, component, sizes) if self.whiten else 1.0
             add(projection.weights, c * d, 1.0 / state.scales[c], component)
         return state

@@ -22,8 +22,8 @@
 | fixed_spectrum.py | a spectrum in integers                                      |
 
 A twin has its reference's file name, in cpython/, viper/ or thumb/, and twins.py alone chooses
-among them. Two have their references in later layers: viper/resampling.py in signal/, and
-cpython/normal_equations.py in solvers/linear/least_squares.py.
+among them. Some have their references in later layers: viper/resampling.py in signal/, and
+CPython's normal_equations.py, covariance.py and gaps.py in solvers/.
 
 Setting the environment variable TINYML_OPS to "portable", before the first import, switches
 CPython's twins off.

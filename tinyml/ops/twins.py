@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from tinyml.core.hints import Floats, Values
+    from tinyml.ops.cpython.covariance import Covariance as Covariance
+    from tinyml.ops.cpython.gaps import Gaps as Gaps
     from tinyml.ops.integer import IntegerOps
     from tinyml.ops.rows import ByteRows, Rows, Sums
     from tinyml.ops.search import ByteSearch, NeighborSearch

@@ -13,15 +13,19 @@ No step forms the covariance matrix, which would need twice the digits that a bo
 from math import isfinite, sqrt
 
 from tinyml.core.buffers import FLOAT_EPSILON, view
+from tinyml.ops.twins import twin_of
 from tinyml.ops.vectors import add, dot, scale, scratch
-from tinyml.solvers.centring import centred, column_means
+from tinyml.solvers.centring import centred
 from tinyml.solvers.givens import hypot, turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Floats
+    from collections.abc import Callable
+
+    from tinyml.core.hints import Floats, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
+    from tinyml.ops.twins import Covariance
 
 MAX_SIZE = 1000  # of the fewer of rows and columns, since the time grows with its cube
 MAX_SWEEPS = 40  # over all pairs; about ten are usual
@@ -29,28 +33,49 @@ NOTHING = 1e-26  # the square of a row, relative to the largest cell's, that has
 RIGHT_ANGLE = 1e-10  # a cosine that is not worth a rotation
 TIE = 1 - 1e-5  # entries this close to the largest are as large
 
+covariance_twin = twin_of("covariance")
+
 
 def components_bytes(n: int, d: int) -> int:
     size = min(n, d)
     return 4 * (size * d + 2 * size + 3 * d)
 
 
+def decompose(
+    X: "Matrix", means: "Values", count_of: "Callable[[Values], int]", progress: "Progress"
+) -> "Decomposition | Covariance":
+    """That of X less its `means`. From the singular values, `count_of` says how many are wanted."""
+    n, d = X.n_rows, X.n_features
+    if min(n, d) > MAX_SIZE:
+        raise ValueError(
+            "X has %d rows and %d columns; one of the two must be at most %d" % (n, d, MAX_SIZE)
+        )
+    if covariance_twin:
+        quick: Covariance = covariance_twin.Covariance(X, means, progress)
+        if quick.singular_values and quick.resolves(count_of(quick.singular_values)):
+            return quick
+    return Decomposition(X, means, progress)
+
+
+def normalise(direction: "Floats") -> None:
+    """Make it a component: of length 1, and with its largest entry positive."""
+    largest = max(map(abs, direction))
+    leader = direction[[abs(value) >= TIE * largest for value in direction].index(True)]
+    factor = (1.0 if leader > 0 else -1.0) / sqrt(dot(direction, 0, direction))
+    scale(direction, 0, len(direction), factor)
+
+
 class Decomposition:
-    """`means` of X's columns, and its min(n, d) `singular_values`, the largest first.
+    """The min(n, d) `singular_values` of X less its `means`, the largest first.
 
     `rows` holds the flat rows that are rotated, and `squares` their squared lengths. Component c
     is in row `order[c]`.
     """
 
-    def __init__(self, X: "Matrix", progress: "Progress") -> None:
+    def __init__(self, X: "Matrix", means: "Values", progress: "Progress") -> None:
         n, d = X.n_rows, X.n_features
         self.d, self.size = d, min(n, d)
-        if self.size > MAX_SIZE:
-            raise ValueError(
-                "X has %d rows and %d columns; one of the two must be at most %d" % (n, d, MAX_SIZE)
-            )
-        self.means = column_means(X._row, n)
-        self.rows = centred(X._row, n, self.means, self.size, progress)
+        self.rows = centred(X._row, n, means, self.size, progress)
         self.squares = scratch("f", self.size)
         if not all(map(isfinite, self.rows)):
             raise ValueError("X spreads too far for a 32-bit float")
@@ -67,15 +92,12 @@ class Decomposition:
             unit * sqrt(self.squares[i]) if self.squares[i] > NOTHING else 0.0 for i in self.order
         ]
 
-    def finish(self, c: int) -> "Floats":
-        """Component c, of length 1 and with its largest entry positive. Ask for them in order."""
-        rows, d, at = self.rows, self.d, self.order[c] * self.d
+    def direction(self, c: int) -> "Floats":
+        """Component c, of either sign. Ask for them in order."""
         if not self.singular_values[c]:
             self._invent(c)
-        own = view(rows, at, at + d)
-        largest = max(map(abs, own))
-        leader = own[[abs(value) >= TIE * largest for value in own].index(True)]
-        scale(rows, at, at + d, (1.0 if leader > 0 else -1.0) / sqrt(dot(own, 0, own)))
+        at, row = self.order[c] * self.d, self._row(self.order[c])
+        scale(self.rows, at, at + self.d, 1.0 / sqrt(dot(row, 0, row)))
         return self._row(self.order[c])
 
     def _row(self, i: int) -> "Floats":

@@ -9,6 +9,8 @@ TWINS = (
     "byte_layers",
     "columns",
     "convolution",
+    "covariance",
+    "gaps",
     "histograms",
     "integer",
     "layers",

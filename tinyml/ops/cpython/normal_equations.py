@@ -52,7 +52,7 @@ def _by_columns(problem: Problem, alpha: float, progress: Progress) -> list[list
         if progress.tick() and start:
             break
         block = map(problem.equation, range(start, min(start + BLOCK, problem.n)))
-        for total, row in zip(products, _products(list(zip(*block)))):
+        for total, row in zip(products, dot_products(list(zip(*block)))):
             total[:] = map(add, total, row)
     factor = _Cholesky()
     for row, noise in zip(products, problem.noise):
@@ -71,7 +71,7 @@ def _by_rows(problem: Problem, alpha: float, progress: Progress) -> list[list[fl
         size = hypot(*[hypot(*row) for row in rows]) / n
         rows = [[*row, size * sqrt(problem.importance(i))] for i, row in enumerate(rows)]
     factor, noise = _Cholesky(), hypot(*problem.noise) / sqrt(n)
-    for i, row in enumerate(_products(rows)):
+    for i, row in enumerate(dot_products(rows)):
         if progress.tick() and i:
             break
         if not factor.extend(row, alpha, noise):
@@ -81,7 +81,7 @@ def _by_rows(problem: Problem, alpha: float, progress: Progress) -> list[list[fl
     return [[sum(map(mul, column, a)) for column in columns[:d]] for a in duals]
 
 
-def _products(vectors: Sequence[Values]) -> Iterator[list[float]]:
+def dot_products(vectors: Sequence[Values]) -> Iterator[list[float]]:
     """Each vector's dot products with those up to itself.
 
     `dist` is four times as fast as a sum of products, and between unit vectors it loses nothing.

@@ -28,7 +28,7 @@ class ClassSplitter(SortingSplitter):
     def __init__(
         self, X: "Matrix", rules: "Rules", ids: "Ints", class_weights: "list[float]", gini: bool
     ) -> None:
-        SortingSplitter.__init__(self, X, rules)
+        SortingSplitter.__init__(self, X, rules, gini)
         self.ids = ids
         self.class_weights = class_weights
         self.gini = gini
@@ -44,18 +44,21 @@ class ClassSplitter(SortingSplitter):
 
     def _totals(self, start: int, stop: int) -> "list[float]":
         """Each class's weight in a node."""
-        counts = [0] * len(self.class_weights)
+        counts, ids, copies = [0] * len(self.class_weights), self.ids, self.copies
         for i in view(self.order, start, stop):
-            counts[self.ids[i]] += self.copies[i]
+            counts[ids[i]] += copies[i]
         return [count * weight for count, weight in zip(counts, self.class_weights)]
 
     def _open(self, start: int, stop: int) -> bool:
         self.node_totals = self._totals(start, stop)
-        return not _is_pure(self.node_totals)
+        if _is_pure(self.node_totals):
+            return False
+        if self.gaps:
+            rows, weights = self.order[start:stop], self.class_weights
+            self.gaps.open_classes(rows, self.copies, self.ids, weights, self.node_totals)
+        return True
 
-    def _scan(self, start: int, stop: int, feature: int) -> "Split | None":
-        """Move the sorted rows from right to left, and try each gap between two values."""
-        self.sort(start, stop, feature)
+    def _scan_sorted(self, start: int, stop: int, feature: int) -> "Split | None":
         order, copies, gini, totals = self.order, self.copies, self.gini, self.node_totals
         data, d, ids, weights = self.X.data, self.X.n_features, self.ids, self.class_weights
         left, right, min_leaf = [0.0] * len(totals), list(totals), self.rules.min_leaf

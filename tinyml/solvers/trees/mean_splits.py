@@ -19,7 +19,7 @@ class MeanSplitter(SortingSplitter):
     """Row i has a row of `targets`."""
 
     def __init__(self, X: "Matrix", rules: "Rules", targets: "Matrix") -> None:
-        SortingSplitter.__init__(self, X, rules)
+        SortingSplitter.__init__(self, X, rules, targets.n_features == 1)
         self.y = targets.data
         self.width = targets.n_features
 
@@ -38,6 +38,9 @@ class MeanSplitter(SortingSplitter):
         if all(y[i * k + m] == y[rows[0] * k + m] for i in rows for m in range(k)):
             return False
         self.means = self.leaf(start, stop)
+        if self.gaps:
+            self.gaps.open_targets(rows, self.copies, y, self.means[0])
+            return True
         self.W = sum(self.copies[i] for i in rows)
         # The means are rounded, so the deviations from them do not quite sum to 0.
         self.slips = [
@@ -46,9 +49,7 @@ class MeanSplitter(SortingSplitter):
         ]
         return True
 
-    def _scan(self, start: int, stop: int, feature: int) -> "Split | None":
-        """Move the sorted rows from right to left, and try each gap between two values."""
-        self.sort(start, stop, feature)
+    def _scan_sorted(self, start: int, stop: int, feature: int) -> "Split | None":
         order, copies, data, d = self.order, self.copies, self.X.data, self.X.n_features
         y, k, means, slips, W = self.y, self.width, self.means, self.slips, self.W
         before = data[order[start] * d + feature]

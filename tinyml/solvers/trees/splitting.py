@@ -6,6 +6,7 @@ the rows of the left child come first.
 
 from tinyml.core.buffers import index_bytes, index_type, numbered, rounded, zeros
 from tinyml.ops.sorting import sort_rows
+from tinyml.ops.twins import twin_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +15,13 @@ if TYPE_CHECKING:
     from tinyml.core.generator import Generator
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
+    from tinyml.ops.twins import Gaps
 
     Leaf: TypeAlias = int | list[float]  # the only class there, or else a row of numbers
 
 TIE = 1e-6  # a rival must be better by this share, so that every precision breaks ties alike
+
+gaps_twin = twin_of("gaps")
 
 
 class Rules:
@@ -116,11 +120,17 @@ class Splitter:
 
 
 class SortingSplitter(Splitter):
-    """Sorts a node's rows, to try every gap between two values. Row i counts `copies[i]` times."""
+    """Sorts a node's rows, to try every gap between two values. Row i counts `copies[i]` times.
 
-    def __init__(self, X: "Matrix", rules: Rules) -> None:
+    A subclass supplies `_scan_sorted`. On CPython, `gaps` does that job for the usual criteria.
+    """
+
+    def __init__(self, X: "Matrix", rules: Rules, is_usual: bool) -> None:
         Splitter.__init__(self, X, rules)
         self.copies = zeros("B", X.n_rows)
+        self.gaps: Gaps | None = None
+        if gaps_twin and is_usual:
+            self.gaps = gaps_twin.Gaps(X, rules.min_leaf, TIE)
 
     def leaf(self, start: int, stop: int) -> "Leaf":
         """What a node answers."""
@@ -129,8 +139,22 @@ class SortingSplitter(Splitter):
     def sort(self, start: int, stop: int, feature: int) -> None:
         sort_rows(self.order, start, stop, self.X.data, feature, self.X.n_features)
 
+    def _scan(self, start: int, stop: int, feature: int) -> "Split | None":
+        if self.gaps:
+            gap = self.gaps.scan(feature)
+            return gap and Split(feature, start + gap[0], gap[1], gap[2])
+        self.sort(start, stop, feature)
+        return self._scan_sorted(start, stop, feature)
+
+    def _scan_sorted(self, start: int, stop: int, feature: int) -> "Split | None":
+        """Move the sorted rows from right to left, and try each gap between two values."""
+        raise NotImplementedError
+
     def _divide(self, start: int, stop: int, split: Split) -> float:
-        self.sort(start, stop, split.feature)
+        if self.gaps:
+            self.gaps.divide(self.order, start)
+        else:
+            self.sort(start, stop, split.feature)
         data, d = self.X.data, self.X.n_features
         last_left, first_right = self.order[split.middle - 1], self.order[split.middle]
         low, high = data[last_left * d + split.feature], data[first_right * d + split.feature]
