@@ -26,4 +26,4 @@ def add_cases(suite):
     ):
         rows, expected = [[value] for value in values], [[level] for level in levels]
         exact = {"near": expected, "within": 0}
-        suite.add("transform", f"wide-rounding-{name}", "W1", catches, HAND, [file, rows], exact)
+        suite.add("transform", f"wide-rounding-{name}", "M8", catches, HAND, [file, rows], exact)
