@@ -77,7 +77,9 @@ def test_events_are_found_once_whatever_is_amiss_and_strangers_get_no_name(seed)
         y.append(str(name))
     for i in rng.choice(len(X), 6, replace=False):  # clicks, dropped samples and garbled ones
         X[i][rng.choice([0, rng.integers(len(X[i]))])] = rng.choice([3, 0, 1000])
-    model = model_of([x * units for x in X], y, KNeighborsClassifier(3))
+    features = EventFeatures(3, "stats,kernels", n_kernels=84, random_state=0)
+    model = make_pipeline(features, StandardScaler(), KNeighborsClassifier(1, metric="cosine"))
+    model.fit([x * units for x in X], y)
 
     truth = [*rng.choice(NAMES, 20), "jolt", "jolt", "jolt", "tilt"]
     stream, bounds = stream_of(truth, rng)
@@ -87,8 +89,17 @@ def test_events_are_found_once_whatever_is_amiss_and_strangers_get_no_name(seed)
         stream[stop + 90] = 0
     flat = array("f", (stream * units).ravel())
     found, strays = judged(model, flat, bounds, 3, late=85)
-    assert sum(len(labels) == 1 and labels != ["unknown"] for labels in found[:20]) >= 19
+    assert sum(labels == [name] for labels, name in zip(found[:20], truth[:20], strict=True)) >= 19
     assert set(strays).union(*found[20:]) <= {"unknown"}
+
+
+@pytest.mark.parametrize("accident", ["jolt", "tilt"])
+def test_an_accident_is_known_only_as_a_class_and_not_from_a_few_odd_takes(accident):
+    rng, y = np.random.default_rng(0), [*NAMES * 12]
+    X = [take(name, rng) for name in [*y, *[accident] * 4]]
+    asked = [take(accident, rng) for _ in range(5)]
+    assert model_of(X, [*y, *NAMES, "shake"]).predict(asked) == ["unknown"] * 5
+    assert "unknown" not in model_of(X, y + [accident] * 4).predict(asked)
 
 
 @pytest.fixture(scope="module")

@@ -150,7 +150,9 @@ class EventFeatures(StreamFeatures):
         for recording in recordings:
             shown.append(outline_of(mended(recording, trigger), trigger.levels, trigger.hop))
             progress.tick()
-        outlines = outline_solver.fit_outlines(shown, [x.length / trigger.hop for x in recordings])
+        n_hops = [recording.length / trigger.hop for recording in recordings]
+        labels = [examples.y[i] for i in chosen] if examples.y else []
+        outlines = outline_solver.fit_outlines(shown, n_hops, labels)
         if capacity < found.capacity:  # so that the examples themselves may fill the buffer
             outlines.teach((ENDLESS, 1))
         return State([AdaptiveEvents(n_channels, capacity, trigger, summary, outlines)])

@@ -3,27 +3,35 @@
 Among many examples, one that is like hardly any other is an accident, such as a bump in a failed
 take. It is left out, or else every bump would get a name.
 
+A few examples may also look like a jolt or a tilt, through a glitch or a careless take, and they
+would let in all jolts or all tilts. So unless such examples are common, in all or in one class,
+each is taught as just long enough, or as ending just near enough to its start, to keep those out.
+
 An excerpt of a lasting signal, such as a vibration, moves throughout, and starts and ends in
 mid-swing. Its shift and lean are then chance. Where many examples are so, only durations count.
 """
 
-from tinyml.signal.outlines import ENDLESS, GRADES, Outlines, allows
+from tinyml.signal.outlines import ENDLESS, GRADES, NEAR, Outlines, allows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from tinyml.core.hints import Label
     from tinyml.signal.outlines import Outline
 
 MANY = 12  # examples, from which each needs another that is like it
 BRIEF = 3  # hops. A glitch in the midst of a movement makes any example seem as brief as this.
-BRIEF_SHARE = 1 / 16  # of the examples: how many more a brief one needs
+TILT = GRADES - 1  # the shift of a tilt
+COMMON, COMMON_IN_CLASS = 1 / 8, 1 / 2  # shares of the examples
 THROUGHOUT = 0.6  # of an example's hops
 EXCERPTS = 0.25  # of the examples
 
 
-def fit_outlines(examples: "Sequence[Outline | None]", n_hops: "Sequence[float]") -> Outlines:
-    """`n_hops` has the length of each example."""
+def fit_outlines(
+    examples: "Sequence[Outline | None]", n_hops: "Sequence[float]", labels: "Sequence[Label]"
+) -> Outlines:
+    """`n_hops` has the length of each example. `labels` may be empty."""
     counts: dict[Outline, int] = {}
     n_excerpts = 0
     for outline, length in zip(examples, n_hops):
@@ -32,13 +40,28 @@ def fit_outlines(examples: "Sequence[Outline | None]", n_hops: "Sequence[float]"
             shift, duration = outline[0] // GRADES, outline[1]
             n_excerpts += 0 < shift < GRADES - 1 and duration >= THROUGHOUT * length
     n = sum(counts.values())
+    has_jolts = _are_common([bool(own and own[1] <= BRIEF) for own in examples], labels)
+    has_tilts = _are_common([bool(own and own[0] // GRADES >= TILT - 1) for own in examples], labels)
     outlines = Outlines()
     for outline in counts:
         alike = [count for (c, own), count in counts.items() if allows(c, own, own, outline)]
-        n_needed = 1 + (int(BRIEF_SHARE * n) if outline[1] <= BRIEF else 0)
         if n_excerpts > EXCERPTS * n:
             for cell in range(ENDLESS):
                 outlines.teach((cell, outline[1]))
-        elif n < MANY or sum(alike) > n_needed:  # it counts itself
+        elif n < MANY:
             outlines.teach(outline)
+        elif sum(alike) > 1:  # it counts itself
+            shift, lean = divmod(outline[0], GRADES)
+            shift = shift if has_tilts else min(shift, TILT - NEAR - 1)
+            duration = outline[1] if has_jolts else max(outline[1], BRIEF + 1)
+            outlines.teach((shift * GRADES + lean, duration))
     return outlines
+
+
+def _are_common(marked: "Sequence[bool]", labels: "Sequence[Label]") -> bool:
+    """Whether the marked examples are, among all or within a class. One alone never is."""
+    classes: dict[str, list[bool]] = {}
+    for label, mark in zip(labels, marked):  # a regressor's targets may be lists
+        classes.setdefault(repr(label), []).append(mark)
+    groups = [(marked, COMMON)] + [(marks, COMMON_IN_CLASS) for marks in classes.values()]
+    return any(sum(marks) >= max(share * len(marks), 2) for marks, share in groups)
