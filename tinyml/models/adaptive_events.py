@@ -1,7 +1,8 @@
 """Events whose trigger follows the noise, whose glitches are mended, and which may be unknown."""
 
 from tinyml.core.buffers import packed, view
-from tinyml.signal.adaptive_trigger import MAX_MARGIN, QUICKLY, SLOWLY, AdaptiveTrigger
+from tinyml.ops.measures import QUICKLY, SLOWLY
+from tinyml.signal.adaptive_trigger import MAX_MARGIN, AdaptiveTrigger
 from tinyml.signal.glitches import mend
 from tinyml.signal.outlines import ENDLESS, N_CELLS, Outlines, outline_of
 from tinyml.signal.series import Series

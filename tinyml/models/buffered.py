@@ -26,11 +26,13 @@ class BufferedStream(Stream):
 
     due: int
 
-    def __init__(self, n_channels: int, n_outputs: int, length: int) -> None:
+    def __init__(self, n_channels: int, n_outputs: int, length: int, has_magnitude: bool) -> None:
+        """A board takes lists of integers as integers, unless that would round a magnitude."""
         self.n_inputs = n_channels
         self.n_outputs = n_outputs
         self.length = length
         self.samples = SampleBuffer(n_channels, length)
+        self.samples.takes_lists = ON_BOARD and not has_magnitude
         self.view: object = None  # a board's last memoryview: to check it again would allocate
         self.reset()
 
@@ -43,6 +45,10 @@ class BufferedStream(Stream):
         self.latest = None
         self.unknown_rows = ()
 
+    def gather(self, sample: object) -> bool:
+        samples = self.samples
+        return samples.length + 1 < self.due and take_one(samples, sample)
+
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         samples = self.samples
         if not take_one(samples, sample):
@@ -54,7 +60,7 @@ class BufferedStream(Stream):
         if is_typed and holds_integers(block) and not len(block) % self.n_inputs:
             flat = block
         else:
-            flat = blocks.interleaved(block, self.n_inputs)
+            flat = blocks.interleaved(block, self.n_inputs, self.samples.takes_lists)
             self.view = block if ON_BOARD and type(block) is VIEW else None
         samples, at, stop = self.samples, 0, len(flat) // self.n_inputs
         rows: list[Values] | None = None  # no list is made until it is needed

@@ -30,7 +30,9 @@ class Events(BufferedStream):
     ) -> None:
         self.trigger = trigger
         self.summary = features
-        BufferedStream.__init__(self, n_channels, features.n_outputs, length)
+        BufferedStream.__init__(
+            self, n_channels, features.n_outputs, length, features.has_magnitude
+        )
 
     def reset(self) -> None:
         BufferedStream.reset(self)
@@ -39,22 +41,35 @@ class Events(BufferedStream):
         self.due = self.trigger.hop
 
     def look(self) -> "list[float] | None":
-        samples, trigger = self.samples, self.trigger
         moves = self.sees_movement()
-        starts = moves and self.rest >= trigger.pause
-        rest = min(self.rest + trigger.hop, MAX_REST)
-        full = samples.length + trigger.hop > self.length
-        end = self._end(moves, starts, rest, full) if self.in_event else 0
+        end = self._end(moves) if self.in_event else 0
+        if end:
+            return self._finish(moves, end)
+        self._move_on(moves, False)
+        return None
+
+    def _finish(self, moves: bool, end: int) -> "list[float]":
         try:
-            return self.report(end, moves and not starts) if end else None
+            return self.report(end, moves and not self._starts(moves))
         finally:
-            self.in_event = starts or (self.in_event and not end)
-            self.rest = 0 if moves else rest
-            if starts:  # its lead stops short of the last event's movement
-                samples.keep(min(trigger.lead, rest))
-            elif full:
-                samples.keep(max(trigger.lead, trigger.span))
-            self.due = samples.length + trigger.hop
+            self._move_on(moves, True)
+
+    def _move_on(self, moves: bool, has_ended: bool) -> None:
+        """Take note of a look, and drop the samples that are done with."""
+        starts, rest = self._starts(moves), min(self.rest + self.trigger.hop, MAX_REST)
+        self.in_event = starts or (self.in_event and not has_ended)
+        self.rest = 0 if moves else rest
+        if starts:  # its lead stops short of the last event's movement
+            self.samples.keep(min(self.trigger.lead, rest))
+        elif self._is_full():
+            self.samples.keep(max(self.trigger.lead, self.trigger.span))
+        self.due = self.samples.length + self.trigger.hop
+
+    def _starts(self, moves: bool) -> bool:
+        return moves and self.rest >= self.trigger.pause
+
+    def _is_full(self) -> bool:
+        return self.samples.length + self.trigger.hop > self.length
 
     def sees_movement(self) -> bool:
         return self.trigger.sees_movement(self.samples)
@@ -63,15 +78,16 @@ class Events(BufferedStream):
         """The row for the first `end` samples. An endless event has filled the buffer."""
         return self.summary.extract(Series(self.samples.channels, end, self.samples.integer))
 
-    def _end(self, moves: bool, starts: bool, rest: int, full: bool) -> int:
+    def _end(self, moves: bool) -> int:
         """The number of samples in the event, if this look ends it; and else 0."""
         held, trigger = self.samples.length, self.trigger
-        if starts:  # the next event cuts its tail short
+        if self._starts(moves):  # the next event cuts its tail short
             return held - trigger.hop
         if moves:
-            return held if full else 0
+            return held if self._is_full() else 0
+        rest = min(self.rest + trigger.hop, MAX_REST)
         with_tail = max(held - rest - trigger.span + trigger.tail, trigger.hop)
-        if full or (rest >= trigger.pause and with_tail <= held):
+        if self._is_full() or (rest >= trigger.pause and with_tail <= held):
             return min(with_tail, held)
         return 0
 

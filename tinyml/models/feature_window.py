@@ -18,7 +18,7 @@ class FeatureWindow(Window):
     kind = 5
 
     def __init__(self, n_channels: int, length: int, step: int, features: summary.Summary) -> None:
-        Window.__init__(self, n_channels, length, step)
+        Window.__init__(self, n_channels, length, step, features.has_magnitude)
         self.n_outputs = features.n_outputs
         self.summary = features
 

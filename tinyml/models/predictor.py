@@ -113,11 +113,13 @@ class Predictor:
 
     def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
+        stream = self.stream  # compared with None, which is quicker than asking for its truth
+        if stream is not None and stream.gather(sample):
+            return None
         if self.column_names:
             self._check_names(sample)
         if isinstance(sample, dict):
             (sample,) = self._samples([sample])
-        stream = self.stream  # compared with None, which is quicker than asking for its truth
         row = (self.required_stream() if stream is None else stream).push(sample)
         return None if row is None else self._latest_label(row)
 

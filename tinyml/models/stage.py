@@ -83,6 +83,10 @@ class Stream(Stage):
     latest_is_known = True  # whether that came from samples that are like its examples
     unknown_rows: "Sequence[int]" = ()  # the places of those that did not, in the last block's rows
 
+    def gather(self, sample: object) -> bool:
+        """Take a sample of integers that completes nothing. Any other is left for `push`."""
+        return False
+
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         """Take sample `number`. Returns a row if that completes one."""
         raise NotImplementedError

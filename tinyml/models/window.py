@@ -15,9 +15,11 @@ class Window(BufferedStream):
 
     kind = 1
 
-    def __init__(self, n_channels: int, length: int, step: int) -> None:
+    def __init__(
+        self, n_channels: int, length: int, step: int, has_magnitude: bool = False
+    ) -> None:
         self.step = step
-        BufferedStream.__init__(self, n_channels, N_STATISTICS * n_channels, length)
+        BufferedStream.__init__(self, n_channels, N_STATISTICS * n_channels, length, has_magnitude)
 
     def reset(self) -> None:
         BufferedStream.reset(self)

@@ -1,19 +1,36 @@
 """The reference for measuring 16-bit samples: sums for statistics, swings, and magnitudes.
 
 A function with a `start` and a `stop` covers values[start:stop]. A step is that from the sample
-before, and the very first sample has none.
+before, and the very first sample has none. `totals` and `spread` end after MAX_RUN samples.
 """
 
 from math import sqrt
 
+from tinyml.core.buffers import view
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Protocol
 
     from tinyml.core.hints import Ints, Values
 
+    class Listener(Protocol):
+        levels: list[float]
+        span: int
+        margin: int
+        mends: bool
+
+    class Latest(Protocol):
+        channels: Sequence[Values]
+        length: int
+        integer: bool
+
+
 MAX_RUN = 8192  # over this many samples, no sum reaches 2**30
 MAX_SQUARE = 32767 * 32768  # the greatest whose root rounds to 32767
+FLOOR_UNIT = 256  # a floor is held times this, so that integers keep its fraction
+SLOWLY, QUICKLY = 16, 4  # a floor moves one part in so many of the way to each swing
 
 
 def totals(values: "Values", start: int, stop: int, out: "Ints") -> None:
@@ -22,7 +39,7 @@ def totals(values: "Values", start: int, stop: int, out: "Ints") -> None:
     low = high = values[start]
     total: float = 0
     steps: float = 0
-    for k in range(start, stop):
+    for k in range(start, min(stop, start + MAX_RUN)):
         value = values[k]
         total += value
         if value < low:
@@ -39,7 +56,7 @@ def spread(values: "Values", start: int, stop: int, centre: int, out: "Ints") ->
     was_above = values[max(start - 1, 0)] > centre
     squares: float = 0
     crossings = 0
-    for k in range(start, stop):
+    for k in range(start, min(stop, start + MAX_RUN)):
         deviation = values[k] - centre
         squares += deviation * deviation
         if (deviation > 0) != was_above:
@@ -60,6 +77,11 @@ def swing(values: "Values", start: int, stop: int) -> float:
     return high - low
 
 
+def greatest(values: "Values", start: int, stop: int) -> float:
+    """It takes floats too."""
+    return max(view(values, start, stop))
+
+
 def inner_swing(values: "Values", start: int, stop: int) -> float:
     """The second greatest less the second least, or 0 of under four. Otherwise it is as `swing`."""
     if stop - start < 4:
@@ -75,6 +97,42 @@ def inner_swing(values: "Values", start: int, stop: int) -> float:
             high = min(value, highest)
             highest = max(value, highest)
     return high - low
+
+
+def next_spike(values: "Values", first: int, length: int, stretch: int, ratio: int) -> int:
+    """The start of the next stretch whose swing is over `ratio` times its inner swing.
+
+    Stretches follow each other from `first` on, and each is measured with half a stretch more on
+    both sides. If there is none, the result is `length` or more. It takes floats too.
+    """
+    while first < length:
+        start, stop = max(first - stretch // 2, 0), min(first + stretch + stretch // 2, length)
+        if swing(values, start, stop) > ratio * inner_swing(values, start, stop):
+            break
+        first += stretch
+    return first
+
+
+def hears(trigger: "Listener", series: "Latest", floors: "list[float]", pace: int) -> bool:
+    """Whether a look at the end of the series moves, as signal/adaptive_trigger.py defines it.
+
+    Then the floors follow, at this pace, unless it is 0. Only QUICKLY do they follow movement.
+    It takes floats too, and on integers allocates nothing.
+    """
+    measure, moves = inner_swing if trigger.mends else swing, False
+    start = max(series.length - trigger.span, 0)
+    for c in range(len(floors)):
+        own = measure(series.channels[c], start, series.length)
+        scaled = FLOOR_UNIT * own
+        if own > trigger.levels[c] and 4 * scaled > trigger.margin * floors[c]:
+            moves = True
+            if pace == SLOWLY:
+                continue
+        if pace:
+            parts = QUICKLY if 4 * scaled < floors[c] else pace  # the noise has stopped
+            gap = scaled - floors[c]
+            floors[c] += gap // parts if series.integer else gap / parts
+    return moves
 
 
 def magnitudes(channels: "Sequence[Values]", length: int, out: "Ints") -> bool:

@@ -1,7 +1,7 @@
 """The reference for putting integer samples into 16-bit buffers. None of it allocates.
 
 A `series` has a buffer for each channel in `channels`, each with room for `capacity` samples, of
-which `length` are in use.
+which `length` are in use. If it `takes_lists`, a list or a tuple of integers counts as their array.
 """
 
 from tinyml.core.platform import IN_MONTY
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         capacity: int
         length: int
         integer: bool
+        takes_lists: bool
         channels: list[Floats]
 
 
@@ -27,6 +28,15 @@ def holds_integers(block: object) -> "TypeGuard[Values]":
     if IN_MONTY or not (isinstance(block, array) or isinstance(block, memoryview)):
         return False  # a tuple of the two types would be allocated
     return getattr(block, "ndim", 1) == 1 and len(block) > 0 and type(block[0]) is int
+
+
+def _lists_integers(sample: object) -> "TypeGuard[Values]":
+    if not (type(sample) is list or type(sample) is tuple):
+        return False
+    for cell in sample:
+        if type(cell) is not int:
+            return False
+    return True
 
 
 def take(series: "Store", block: "Values", first: int, count: int) -> int:
@@ -50,7 +60,7 @@ def take_one(series: "Store", sample: object) -> bool:
     return (
         series.integer
         and series.length < series.capacity
-        and holds_integers(sample)
+        and (holds_integers(sample) or (series.takes_lists and _lists_integers(sample)))
         and len(sample) == len(series.channels)
         and take(series, sample, 0, 1) == 1
     )

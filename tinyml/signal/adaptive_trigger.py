@@ -7,6 +7,7 @@ greatest sample and the least, so that no lone glitch is movement.
 
 from tinyml.core.buffers import rounded
 from tinyml.ops import measures
+from tinyml.ops.measures import FLOOR_UNIT
 from tinyml.ops.twins import fastest
 from tinyml.signal.trigger import Trigger
 
@@ -19,9 +20,7 @@ if TYPE_CHECKING:
 else:
     integer_measures = fastest("measures")
 
-FLOOR_UNIT = 256  # a floor is held times this, so that integers keep its fraction
 MAX_MARGIN = 32  # quarters. With 16-bit samples, no product reaches 2**30.
-SLOWLY, QUICKLY = 16, 4  # a floor moves one part in so many of the way to each swing
 
 
 class AdaptiveTrigger(Trigger):
@@ -47,22 +46,9 @@ class AdaptiveTrigger(Trigger):
         self.levels = [self.level] * len(self.levels)
 
     def hears(self, series: "Series", floors: "list[float]", pace: int) -> bool:
-        """Whether a look at the end of the series moves. On integers it allocates nothing.
-
-        Then the floors follow, at this pace, unless it is 0. Only QUICKLY do they follow movement.
-        """
-        stop, moves = series.length, False
-        for c in range(len(floors)):
-            swing = look(series, c, stop - self.span, stop, self.mends)
-            scaled = FLOOR_UNIT * swing
-            if swing > self.levels[c] and 4 * scaled > self.margin * floors[c]:
-                moves = True
-                if pace == SLOWLY:
-                    continue
-            if pace:
-                parts = QUICKLY if 4 * scaled < floors[c] else pace  # the noise has stopped
-                gap = scaled - floors[c]
-                floors[c] += gap // parts if series.integer else gap / parts
+        """Whether a look at the end of the series moves. Then the floors follow, at this pace."""
+        ops = integer_measures if series.integer else measures
+        moves: bool = ops.hears(self, series, floors, pace)
         return moves
 
     def stands_out(self, event: "Series", floors: "list[float]") -> bool:

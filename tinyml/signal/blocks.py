@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 RAW_BYTES = () if IN_MONTY else (bytes, bytearray)
 
 
-def interleaved(given: object, n_channels: int) -> "Values":
+def interleaved(given: object, n_channels: int, takes_lists: bool = False) -> "Values":
     """Rows of samples, or their numbers in one flat sequence, as a checked flat buffer.
 
-    It holds integers if they came in arrays of integers, and else 32-bit floats.
+    It holds integers if they came in arrays of integers, and else 32-bit floats. With
+    `takes_lists`, lists of 16-bit integers count as arrays.
     """
     if _is_raw(given):
         raise ValueError('bytes do not say how wide a sample is: read them into an array("h")')
+    if takes_lists:
+        given = _from_lists(given, n_channels) or given
     if holds_integers(given):
         flat = given
     else:
@@ -65,6 +68,20 @@ def _is_raw(given: object) -> bool:
     if ON_BOARD:
         return len(bytes(given[:1])) == 1
     return given.format == "B" and getattr(given.obj, "typecode", "") != "B"
+
+
+def _from_lists(given: object, n_channels: int) -> "Values | None":
+    """None unless it is a list of 16-bit integers, or of whole samples of them."""
+    if not isinstance(given, SEQUENCES) or not given:
+        return None
+    rows = given if isinstance(given[0], SEQUENCES) else [given]
+    for row in rows:
+        if not isinstance(row, SEQUENCES) or (row is not given and len(row) != n_channels):
+            return None
+        for cell in row:
+            if type(cell) is not int or not -32768 <= cell <= 32767:
+                return None
+    return packed("h", [cell for row in rows for cell in row])
 
 
 def _from_rows(rows: "Iterable[object]", n_channels: int) -> "Values":

@@ -26,6 +26,7 @@ class SampleBuffer(Series):
 
     Samples that come in arrays of integers are held in 16 bits. The first that comes in another
     form, or does not fit, turns the buffers into floats, and they stay so until `clear`.
+    Where it `takes_lists`, `take_one` also holds lists and tuples of integers in 16 bits.
     """
 
     channels: "list[Floats]"
@@ -34,6 +35,7 @@ class SampleBuffer(Series):
         self.n_channels = n_channels
         self.capacity = capacity
         self.has_floats = False  # whether any has come since `clear`
+        self.takes_lists = False
         Series.__init__(self, [], 0, False)
         self._hold(integer)
 
@@ -51,22 +53,31 @@ class SampleBuffer(Series):
             values = checked_row(sample, self.n_channels, number)
         if self.length == self.capacity:
             self.keep(self.capacity - 1)
-        self.extend(values, 0, 1)
+        if self.has_floats:
+            self._put(values, 0)
+        else:
+            self.extend(values, 0, 1)
 
     def extend(self, block: "Values", first: int, count: int) -> None:
         """Append `count` samples, for which there is room, from a checked, interleaved block."""
-        if not self.has_floats:
-            if holds_integers(block):
-                if not self.integer:
-                    self._hold(True)
-                taken = ops.take(self, block, first, count)
-                if taken == count:
-                    return
-                first, count = first + taken, count - taken
-            if self.integer or not self.channels:
-                self._hold(False)
-            self.has_floats = True
-        self._put(block, first * self.n_channels, count)
+        taken = self._extend_integers(block, first, count)
+        if taken < count:
+            self._extend_floats(block, first + taken, count - taken)
+
+    def _extend_integers(self, block: "Values", first: int, count: int) -> int:
+        """Returns how many it could hold in 16 bits."""
+        if self.has_floats or not holds_integers(block):
+            return 0
+        if not self.integer:
+            self._hold(True)
+        return ops.take(self, block, first, count)
+
+    def _extend_floats(self, block: "Values", first: int, count: int) -> None:
+        if self.integer or not self.channels:
+            self._hold(False)
+        self.has_floats = True
+        for k in range(first, first + count):
+            self._put(block, k * self.n_channels)
 
     def keep(self, count: int) -> None:
         """Drop all but the latest `count` samples."""
@@ -79,13 +90,12 @@ class SampleBuffer(Series):
                     copy(channel, 0, channel, start, count)
             self.length = count
 
-    def _put(self, block: "Values", at: int, count: int) -> None:
-        """Append samples as floats, from the block's number `at` on."""
-        for _ in range(count):
-            for channel in self.channels:
-                channel[self.length] = block[at]
-                at += 1
-            self.length += 1
+    def _put(self, block: "Values", at: int) -> None:
+        """Append one sample as floats, from the block's number `at` on."""
+        for channel in self.channels:
+            channel[self.length] = block[at]
+            at += 1
+        self.length += 1
 
     def _hold(self, integer: bool) -> None:
         """Move the samples to new buffers, of 16-bit integers or of floats."""

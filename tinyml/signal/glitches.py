@@ -27,16 +27,20 @@ def mend(channels: "Sequence[Floats]", length: int, integer: bool, span: int) ->
     ops = integer_measures if integer else measures
     stretch = min(span, MAX_STRETCH)
     for x in channels:
-        for first in range(0, length, stretch):
-            start = max(first - stretch // 2, 0)
-            stop = min(first + stretch + stretch // 2, length)
-            width = ops.inner_swing(x, start, stop)
-            if stop - start < LEAST_AROUND or ops.swing(x, start, stop) <= (FAR + 1) * width:
-                continue
-            around = sorted(x[start:stop])
-            low, high = around[1], around[-2]
-            for k in range(first, min(first + stretch, length)):
-                if x[k] - high > FAR * width:
-                    x[k] = high
-                elif low - x[k] > FAR * width:
-                    x[k] = low
+        first = ops.next_spike(x, 0, length, stretch, FAR + 1)
+        while first < length:
+            _mend_stretch(x, first, stretch, length)
+            first = ops.next_spike(x, first + stretch, length, stretch, FAR + 1)
+
+
+def _mend_stretch(x: "Floats", first: int, stretch: int, length: int) -> None:
+    around = sorted(x[max(first - stretch // 2, 0) : min(first + stretch + stretch // 2, length)])
+    if len(around) < LEAST_AROUND:
+        return
+    low, high = around[1], around[-2]
+    reach = FAR * (high - low)
+    for k in range(first, min(first + stretch, length)):
+        if x[k] - high > reach:
+            x[k] = high
+        elif low - x[k] > reach:
+            x[k] = low

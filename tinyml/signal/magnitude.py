@@ -22,7 +22,7 @@ def with_magnitude(series: Series, alone: bool) -> Series:
     n = series.length
     others = [] if alone else list(series.channels)
     if series.integer:
-        rounded = zeros("h", n)
+        rounded = packed("h", view(series.channels[0], 0, n))  # sooner made than zeros
         if ops.magnitudes(series.channels, n, rounded):
             return Series(others + [rounded], n, True)
         others = [packed("f", iter(view(channel, 0, n))) for channel in others]

@@ -15,7 +15,6 @@ its duration. That keeps out jolts, tilts and noise, and lets in another person'
 from tinyml.core.buffers import view, zeros
 from tinyml.ops import measures
 from tinyml.ops.twins import fastest
-from tinyml.signal.adaptive_trigger import look
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,8 +38,9 @@ MAX_DURATION = 65535
 
 def outline_of(series: "Series", levels: "Sequence[float]", hop: int) -> "Outline | None":
     """None if no channel swings by more than its level."""
+    ops = integer_measures if series.integer else measures
     length, count = series.length, min(hop, series.length)
-    ranges = [look(series, c, 0, length, False) for c in range(len(levels))]
+    ranges = [ops.swing(x, 0, length) for x in series.channels]
     strengths = [own / (level or 1) if own > level else 0 for own, level in zip(ranges, levels)]
     if not max(strengths):
         return None
@@ -51,10 +51,10 @@ def outline_of(series: "Series", levels: "Sequence[float]", hop: int) -> "Outlin
             weight = min(2 * strength / strengths[strongest], 1)
             start = sum(view(x, 0, count)) / count
             end = sum(view(x, length - count, length)) / count
-            above = max(view(x, 0, length)) - start
+            above = ops.greatest(x, 0, length) - start
             shift = max(shift, _grade(weight * abs(end - start), own))
             lean = max(lean, _grade(weight * abs(above - (own - above)), own))
-    ops, x = integer_measures if series.integer else measures, series.channels[strongest]
+    x = series.channels[strongest]
     swings = [ops.swing(x, k, min(k + hop + 1, length)) for k in range(0, length, hop)]
     busiest = max(swings)
     duration = len([swing for swing in swings if 5 * swing >= busiest])

@@ -1,12 +1,14 @@
 from array import array
 
-from tests.matrix.checks import Chance, filled
+from tests.matrix.checks import Chance, Fields, filled
 
 LOW, HIGH = -32768, 32767
 
 
 def results(ops):
     yield from sums(ops, Chance())
+    yield from spikes(ops, Chance())
+    yield from floors(ops, Chance())
     yield from magnitudes(ops, Chance())
 
 
@@ -15,15 +17,37 @@ def sums(ops, chance):
     longest = ops.MAX_RUN
     yield longest
     series = [[LOW], [HIGH, LOW], chance.noise("h", 50, LOW, HIGH), chance.noise("h", 50, -2, 2)]
-    series += [range(9, -9, -1), [LOW, HIGH] * (longest // 2), [HIGH] * longest]
+    series += [range(9, -9, -1), [LOW, HIGH] * (longest // 2), [HIGH] * (longest + 2)]
     for values in series:
         values, n = array("h", values), len(values)
         for start, centre in ((0, LOW), (n // 2, 0), (n - 1, HIGH)):
             out = filled("i", 5)
             ops.totals(values, start, n, out)
             yield out, ops.swing(values, start, n), ops.inner_swing(values, start, n)
+            yield ops.greatest(values, start, n)
             ops.spread(values, start, n, centre, out)
             yield (out[0] << 16) + out[1], out[2:]
+
+
+def spikes(ops, chance):
+    for at in (0, 17, 49):
+        values = chance.noise("h", 50, -20, 20)
+        values[at] = LOW if at % 2 else HIGH
+        yield [
+            ops.next_spike(values, first, 50, stretch, 3)
+            for first in (0, 24)
+            for stretch in (4, 12)
+        ]
+
+
+def floors(ops, chance):
+    """Noise that rises and stops, at each pace."""
+    for mends in (False, True):
+        trigger, own = Fields(levels=[10.5, 300.0], span=8, margin=13, mends=mends), [0, 0]
+        for k, size in enumerate([3] * 6 + [HIGH] * 6 + [200] * 9 + [0] * 6):
+            channels = [chance.noise("h", 12, -size, size) for _ in own]
+            series = Fields(channels=channels, length=2 + k % 11, integer=True)
+            yield ops.hears(trigger, series, own, (16, 4, 0)[k % 3]), list(own)
 
 
 def magnitudes(ops, chance):

@@ -26,10 +26,15 @@ def results(ops):
                 yield ops.holds_integers(block), taken(ops, block)
     for other in (array("f", [1, 2, 3]), array("h"), [1, 2, 3], b"abc", None):
         yield ops.holds_integers(other), ops.take_one(series(), other)
+    lists = [[1, -32768, 32767], (4, 5, 6), [1, 2], [1, 2, 3.0], [1, True, 3], [1, None, 3]]
+    for sample in lists + [[1, 2, 32768], [1, 2, (1 << 32) + 5], []]:
+        own = series(True)
+        yield ops.take_one(own, sample), [channel[: own.length] for channel in own.channels]
 
 
-def series():
-    return Fields(capacity=20, length=0, integer=True, channels=[filled("h", 20) for _ in range(3)])
+def series(takes_lists=False):
+    channels = [filled("h", 20) for _ in range(3)]
+    return Fields(capacity=20, length=0, integer=True, takes_lists=takes_lists, channels=channels)
 
 
 def taken(ops, block):

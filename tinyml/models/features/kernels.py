@@ -48,7 +48,8 @@ class Kernels(Feature):
         self.load(series)
         ops.count_above(self.bank, self.levels, self.counts)
         length = self.bank.length
-        return [count / length for count in self.counts]
+        shares = [count / length for count in range(length + 1)]  # a board allocates each float
+        return [shares[count] for count in self.counts]
 
     def record(self) -> Record:
         bank = self.bank

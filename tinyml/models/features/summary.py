@@ -4,7 +4,7 @@ Within its stream's record, a summary's sizes are the rule for the magnitude, an
 feature's kind, number of sizes, and sizes. Its arrays are those of each feature in turn.
 """
 
-from tinyml.core.delay import delayed
+from tinyml.core.delay import delayed, import_module
 from tinyml.models.features.kinds import FEATURES, module_of
 from tinyml.models.stage import Record, require
 
@@ -36,6 +36,7 @@ class Summary:
     def __init__(self, features: "Sequence[Feature]", rule: int) -> None:
         self.features = features
         self.rule = rule
+        self.has_magnitude = rule != WITHOUT
         self.n_outputs = sum([feature.n_outputs for feature in features])
 
     def extract(self, series: "Series") -> "list[float]":
@@ -60,12 +61,14 @@ class Summary:
             feature.check()
 
     def prepare(self) -> None:
+        if self.has_magnitude:
+            import_module("tinyml.signal.magnitude")
         for feature in self.features:
             feature.prepare()
 
     def nbytes(self, length: int) -> int:
         """Its features' buffers, and that of the magnitude of `length` samples."""
-        own = 0 if self.rule == WITHOUT else 4 * length
+        own = 4 * length if self.has_magnitude else 0
         return own + sum([feature.nbytes() for feature in self.features])
 
 

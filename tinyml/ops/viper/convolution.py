@@ -8,7 +8,10 @@ are written out as numbers.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.hints import Boxed, micropython, ptr8, ptr16, ptr32
+    from tinyml.ops.hints import Boxed as object
+    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
+
+_len = len  # its result is an object, until it is cast
 
 
 @micropython.viper
@@ -97,18 +100,29 @@ def _count(
     return 0
 
 
-def load_group(bank: "Boxed", levels: "Boxed", group: int) -> None:
-    length, d = bank.length, bank.dilations[group]
+@micropython.viper
+def load_group(bank: object, levels: object, group: int) -> int:
+    length = bank.length
+    d = bank.dilations[group]
     _mix(bank.signal, levels, bank.channels, 3 * group, bank.n_summed[group], length, d)
     _total(bank.signal, bank.totals, length, d)
+    return 0
 
 
-def count_above(bank: "Boxed", levels: "Boxed", counts: "Boxed") -> None:
-    signal, totals, length = bank.signal, bank.totals, bank.length
-    taps, biases = bank.taps, bank.biases
-    first, n = 0, len(biases)
-    for group in range(len(bank.dilations)):
+@micropython.viper
+def count_above(bank: object, levels: object, counts: object) -> int:
+    n = int(_len(bank.biases))
+    first = 0
+    group = 0
+    while first < n:
         load_group(bank, levels, group)
-        stop = first + 12 if first + 12 < n else n
-        _count(signal, totals, length, bank.dilations[group], taps, biases, counts, first, stop)
+        stop = first + 12
+        if stop > n:
+            stop = n
+        d = bank.dilations[group]
+        _count(
+            bank.signal, bank.totals, bank.length, d, bank.taps, bank.biases, counts, first, stop
+        )
         first = stop
+        group += 1
+    return 0

@@ -1,6 +1,7 @@
 """measures.py in machine code.
 
-A 16-bit sample with its top bit flipped is the sample plus 32768, which has no sign.
+A 16-bit sample with its top bit flipped is the sample plus 32768, which has no sign. The
+constants of the reference are written out as numbers.
 """
 
 TYPE_CHECKING = False
@@ -10,9 +11,13 @@ if TYPE_CHECKING:
 
 MAX_RUN = 8192
 
+_int = int  # in viper `int` is a cast
+
 
 @micropython.viper
 def totals(values: ptr16, start: int, stop: int, out: ptr32) -> int:
+    if stop > start + 8192:
+        stop = start + 8192
     sign = 32768
     before = values[start - 1 if start else 0] ^ sign
     low = high = values[0 + start] ^ sign
@@ -42,6 +47,8 @@ def totals(values: ptr16, start: int, stop: int, out: ptr32) -> int:
 
 @micropython.viper
 def spread(values: ptr16, start: int, stop: int, centre: int, out: ptr32) -> int:
+    if stop > start + 8192:
+        stop = start + 8192
     sign = 32768
     half = 65535
     centre += sign
@@ -81,6 +88,20 @@ def swing(values: ptr16, start: int, stop: int) -> int:
 
 
 @micropython.viper
+def greatest(values: ptr16, start: int, stop: int) -> int:
+    sign = 32768
+    end = int(values) + stop + stop
+    values = ptr16(int(values) + start + start)
+    high = 0
+    while int(values) ^ end:
+        start = values[0] ^ sign  # from here on it is the sample, since it has a register
+        if start > high:
+            high = start
+        values = ptr16(int(values) + 2)
+    return high - sign
+
+
+@micropython.viper
 def inner_swing(values: ptr16, start: int, stop: int) -> int:
     if stop - start < 4:
         return 0
@@ -103,6 +124,51 @@ def inner_swing(values: ptr16, start: int, stop: int) -> int:
                 highest = start
         values = ptr16(int(values) + 2)
     return high - low
+
+
+@micropython.viper
+def next_spike(values: object, first: int, length: int, stretch: int, ratio: int) -> int:
+    while first < length:
+        start = first - (stretch >> 1)
+        stop = first + stretch + (stretch >> 1)
+        if start < 0:
+            start = 0
+        if stop > length:
+            stop = length
+        if int(swing(values, start, stop)) > ratio * int(inner_swing(values, start, stop)):
+            break
+        first += stretch
+    return first
+
+
+@micropython.viper
+def hears(trigger: object, series: object, floors: object, pace: int) -> bool:
+    measure = inner_swing
+    if not trigger.mends:
+        measure = swing
+    stop = int(series.length)
+    start = stop - int(trigger.span)
+    if start < 0:
+        start = 0
+    margin = int(trigger.margin)
+    moves = False
+    c = 0
+    for channel in series.channels:
+        own = measure(channel, start, stop)
+        scaled = int(own) << 8
+        floor = int(floors[c])
+        parts = pace
+        if 4 * scaled > margin * floor:
+            if own > trigger.levels[c]:
+                moves = True
+                if pace == 16:
+                    parts = 0
+        if parts:
+            if 4 * scaled < floor:
+                parts = 4
+            floors[c] = _int(floor + (scaled - floor) // parts)
+        c += 1
+    return moves
 
 
 @micropython.viper

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _type: "Callable[[object], type]" = type
 _len = len
 _int = int
+_list: type = list
+_tuple: type = tuple
 
 
 @micropython.viper
@@ -95,25 +97,30 @@ def take(series: object, block: object, first: int, count: int) -> int:
 
 @micropython.viper
 def take_one(series: object, sample: object) -> bool:
+    type_of = _type
+    kind = type_of(sample)
+    if kind is _list or kind is _tuple:
+        if not series.takes_lists:
+            return False
+    elif not (kind is array or kind is memoryview):
+        return False
     channels = series.channels
-    kind = _type(sample)
-    if not ((kind is array or kind is memoryview) and series.integer):
-        return False
     length = series.length
+    if _len(sample) is not _len(channels) or length is series.capacity or not series.integer:
+        return False
+    whole = _int
     at = int(length)
-    if _len(sample) is not _len(channels) or length is series.capacity:
-        return False
-    if _type(sample[0]) is not _int:
-        return False
     c = 0
-    for channel in channels:
-        value = sample[c]
+    for value in sample:
+        if type_of(value) is not whole:
+            return False
+        channel = channels[c]
         ptr16(channel)[at] = int(value)
         if channel[length] is not value:  # quick, and equal integers are mostly one object
             if channel[length] != value:
                 return False
         c += 1
-    series.length = _int(at + 1)
+    series.length = whole(at + 1)
     return True
 
 

@@ -41,7 +41,9 @@ def fit_outlines(
             n_excerpts += 0 < shift < GRADES - 1 and duration >= THROUGHOUT * length
     n = sum(counts.values())
     has_jolts = _are_common([bool(own and own[1] <= BRIEF) for own in examples], labels)
-    has_tilts = _are_common([bool(own and own[0] // GRADES >= TILT - 1) for own in examples], labels)
+    has_tilts = _are_common(
+        [bool(own and own[0] // GRADES >= TILT - 1) for own in examples], labels
+    )
     outlines = Outlines()
     for outline in counts:
         alike = [count for (c, own), count in counts.items() if allows(c, own, own, outline)]
