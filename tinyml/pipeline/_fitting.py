@@ -143,10 +143,10 @@ def _cut_and_fit(
     first._state = first._learned(examples, range(len(examples.ends)), monitor)
     first._publish()
     originals = first._rows(first._state, examples, monitor)
-    n_copies = first._n_copies(final, len(originals))
+    n_copies = first._n_copies(final, originals.n_rows)
     if not (n_copies and examples.y):
         return originals, examples.y
-    copies = first._copy_rows(first._stream(), examples, range(len(originals)), n_copies, monitor)
+    copies = first._copy_rows(first._stream(), examples, range(originals.n_rows), n_copies, monitor)
     return restraint.with_copies(originals, examples.y, copies)
 
 
