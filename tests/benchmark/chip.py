@@ -1,5 +1,6 @@
-"""Instructions on the emulated Cortex-M3, with the code in RAM, from a row of bytes.
+"""Instructions on the emulated Cortex-M3, for the call that users make on a stock board.
 
+That is `predict_one` of a list of floats, with the code in RAM and 160 KB free.
 The counts are repeatable. Each prediction's is the mean over 20 test rows, and every label is
 checked against CPython's. "Viper only" is what a chip that is not an ARM runs.
 """
@@ -19,8 +20,8 @@ from tests.benchmark import (
     line,
 )
 from tests.data import GAMMA, split
-from tests.runtimes import chip, chip_c, compiled
-from tinyml.ensemble import RandomForestClassifier
+from tests.runtimes import chip, compiled
+from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from tinyml.modelfile import save
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.neural_network import MLPClassifier
@@ -28,16 +29,18 @@ from tinyml.quantization import quantize
 from tinyml.svm import SVC
 
 N_ROWS = 20
+FREE_KB = 160
 SCRIPT = """
 import json
-from array import array
 from instructions import count
 from tinyml.modelfile import load
 
-model = load("model.tml")
-rows = [array("b", row) for row in json.load(open("rows"))]
-labels = [model.predict_quantized(row) for row in rows]
-print(json.dumps([labels, [count(model.predict_quantized, row) for row in rows]]))
+model, labels, counts = load("model.tml"), [], []
+for line in open("rows"):
+    row = json.loads(line)
+    counts.append(count(model.predict_one, row))
+    labels.append(model.predict_one(row))
+print(json.dumps([labels, counts]))
 """
 
 
@@ -51,33 +54,31 @@ def predictions():
     neighbours = KNeighborsClassifier(5)
     yield "5 neighbours among 400 digits", neighbours.fit(D[:400], labels[:400]), D[:400], digits
     yield "10 trees of depth 8, digits", forest.fit(D, labels), D, digits
-    yield "Breast cancer SVC, one row", machine.fit(X, y), X, test
-    yield "64-32-10 network, one row", network.fit(D, labels), D, digits
+    yield "Breast cancer SVC", machine.fit(X, y), X, test
+    yield "64-32-10 network", network.fit(D, labels), D, digits
+    yield "Default boosting, breast cancer", GradientBoostingClassifier().fit(X, y), X, test
 
 
 def measure(model, rows):
-    """An 8-bit model's thousands of instructions for a row: every twin, viper only, and C."""
-    levels = [list(model.quantize_row(row)) for row in rows]
-    expected = [model.predict_quantized(row) for row in levels]
+    """Thousands of instructions for a row: with every twin, and with viper only."""
+    rows = [[float(x) for x in row] for row in rows]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         save(model, folder / "model.tml")
-        (folder / "rows").write_text(json.dumps(levels))
+        (folder / "rows").write_text("\n".join(map(json.dumps, rows)))
         paths = None, compiled("armv7m", thumb=False)
-        runs = [json.loads(chip.run(SCRIPT, folder, path=path)) for path in paths]
-        numbers, counts = chip_c.predict((folder / "model.tml").read_bytes(), levels)
-    runs.append(([model.classes_[c] for c in numbers], counts))
-    assert all(labels == expected for labels, _ in runs)
+        runs = [json.loads(chip.run(SCRIPT, folder, FREE_KB, path)) for path in paths]
+    assert all(labels == model.predict(rows) for labels, _ in runs)
     return [sum(counts) / len(counts) / 1000 for _, counts in runs]
 
 
 def instructions():
-    heading("Thousands of instructions, emulated", "Every twin", "Viper only", "Our C, -O2")
+    heading("Thousands of instructions, emulated", "Every twin", "Viper only")
     for work, model, X, test in predictions():
         line(work, *map(figure, measure(quantize(model, X), test[:N_ROWS])))
     for module in (chip_svm, chip_network):
         for work, *counts in module.rows():
-            line(work, *map(figure, counts), "")
+            line(work, *map(figure, counts))
 
 
 def sensors():

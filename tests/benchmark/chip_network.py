@@ -1,5 +1,6 @@
 """The integer network: what `learn_one` costs on the emulated chip, and how well it learns."""
 
+import json
 import statistics
 import tempfile
 from pathlib import Path
@@ -30,6 +31,32 @@ with open("rows.bin", "rb") as file:
     while file.readinto(row):
         print(count(model.learn_one, row, file.read(1)[0]))
 """
+BEHIND_A_QUANTIZER = """
+import json
+from instructions import count
+from tinyml.neural_network import MLPClassifier
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import Quantizer
+
+rounder = Quantizer().fit([[0] * 64, json.load(open("highs"))])
+model = make_pipeline(rounder, MLPClassifier((32,), arithmetic="integer"))
+for number, line in enumerate(open("rows")):
+    row, label = json.loads(line)
+    if number:
+        print(count(model.learn_one, row, label))
+    else:
+        model.partial_fit([row], [label], range(10))
+"""
+
+
+def from_floats(path=None):
+    """As `instructions`, for a pipeline that is given lists of floats."""
+    X, y = datasets.load_digits(return_X_y=True)
+    lines = map(json.dumps, zip(X[: N_ROWS + 1].tolist(), y.tolist()))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "highs").write_text(json.dumps(X.max(axis=0).tolist()))
+        Path(folder, "rows").write_text("\n".join(lines))
+        return [int(word) for word in chip.run(BEHIND_A_QUANTIZER, folder, path=path).split()]
 
 
 def instructions(path=None):
@@ -44,8 +71,11 @@ def instructions(path=None):
 def rows():
     """The work, and its mean thousands of instructions with every twin and with viper alone."""
     libraries = [compiled("armv7m"), compiled("armv7m", thumb=False)]
-    counts = [statistics.mean(instructions(library)) / 1000 for library in libraries]
-    return [("64-32-10 network, one `learn_one`", *counts)]
+    works = {"one `learn_one`, from bytes": instructions, "behind a `Quantizer`": from_floats}
+    return [
+        (f"64-32-10 network, {work}", *[statistics.mean(counts(path)) / 1000 for path in libraries])
+        for work, counts in works.items()
+    ]
 
 
 def splits(name):

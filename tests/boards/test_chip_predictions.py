@@ -1,13 +1,15 @@
 """8-bit predictions on the emulated Cortex-M3: their labels, their cost, and what a bundle gets."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
 from tinyml.models.trees import TreesModel
 from tests.benchmark.chip import measure
 from tests.data import GAMMA, blobs, split
-from tests.runtimes import program, run
-from tinyml.ensemble import RandomForestClassifier
+from tests.runtimes import chip_c, program, run
+from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from tinyml.host.bundle import micropython_bundle
 from tinyml.linear_model import LogisticRegression
 from tinyml.modelfile import load, save
@@ -23,18 +25,45 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(did not converge|the 8-bit co
 @pytest.mark.parametrize(
     "model, name, n, thousands",
     [
-        (KNeighborsClassifier(5), "digits", 400, 280),
-        (RandomForestClassifier(10, max_depth=8), "digits", 400, 15),
-        (SVC(gamma=GAMMA["breast_cancer"]), "breast_cancer", 426, 80),
-        (MLPClassifier((32,), max_iter=3), "digits", 200, 70),
+        (KNeighborsClassifier(5), "digits", 400, 190),
+        (RandomForestClassifier(10, max_depth=8), "digits", 400, 55),
+        (SVC(gamma=GAMMA["breast_cancer"]), "breast_cancer", 426, 85),
+        (MLPClassifier((32,), max_iter=3), "digits", 200, 75),
+        (GradientBoostingClassifier(), "breast_cancer", 100, 80),
     ],
-    ids=["neighbours", "trees", "svc", "network"],
+    ids=["neighbours", "trees", "svc", "network", "boosting"],
 )
-def test_machine_code_and_c_give_cpythons_labels_within_a_budget(model, name, n, thousands):
-    """`measure` compares the labels."""
+def test_machine_code_and_c_give_cpythons_labels_within_a_budget(
+    model, name, n, thousands, tmp_path
+):
+    """The budget is for a list of floats. `measure` compares MicroPython's labels."""
     X, test, y, _ = split(name)
-    every_twin, _, _ = measure(quantize(model.fit(X[:n], y[:n]), X[:n]), test[:10])
+    small, rows = quantize(model.fit(X[:n], y[:n]), X[:n]), test[:10]
+    every_twin, _ = measure(small, rows)
     assert every_twin < thousands
+    save(small, tmp_path / "m.tml")
+    levels = [list(small.quantize_row(row)) for row in rows]
+    numbers, _ = chip_c.predict((tmp_path / "m.tml").read_bytes(), levels)
+    assert [small.classes_[c] for c in numbers] == small.predict(rows)
+
+
+@pytest.mark.parametrize("runtime", ["micropython", "single", "chip", "portable"])
+def test_whole_numbers_beside_a_tie_get_the_exact_level_everywhere(runtime, tmp_path):
+    cases = [(top / 2, float(np.float32(top / 254)), top) for top in range(4, 44, 4)]
+    source = """
+from array import array
+from tinyml.ops import rounding, twins
+for ops in (rounding, twins.fastest("rounding")):
+    for top in range(4, 44, 4):
+        grid = array("f", [top / 2]), array("f", [top / 254]), array("f", [0]), 1, 128
+        out = array("b", [0])
+        print([ops.round_row([x], grid, out) and out[0] for x in range(top + 1)])
+"""
+    expected = "".join(
+        f"{[(2 * (x - Fraction(c)) / Fraction(s) + 1) // 2 for x in range(top + 1)]}\n"
+        for c, s, top in cases
+    )
+    assert run(runtime, source, tmp_path) == 2 * expected
 
 
 @pytest.mark.parametrize("runtime", ["micropython", "single", "chip", "portable"])

@@ -204,9 +204,13 @@ class Predictor:
             row = raw_rows.from_names(self, row, number)
         elif self.column_names:
             self._check_names(row)
-        check = exact_row if self.takes_all_digits else checked_row
-        values: Values = check(row, self.n_features_in_, number)
-        for transform in self.transforms:
+        transforms = self.transforms
+        if transforms and transforms[0].checks_rows:
+            values, transforms = transforms[0].checked(row, number), transforms[1:]
+        else:
+            check = exact_row if self.takes_all_digits else checked_row
+            values = check(row, self.n_features_in_, number)
+        for transform in transforms:
             values = transform.apply(values)
         return values
 

@@ -1,8 +1,8 @@
 """The stage that turns a row into signed bytes."""
 
-from math import floor
-
-from tinyml.core.buffers import FLOAT_TINY, packed
+from tinyml.core.buffers import FLOAT_TINY, packed, zeros
+from tinyml.core.checks import TRANSFORMED, checked_row
+from tinyml.ops.twins import fastest
 from tinyml.models.stage import Record, Transform, require
 
 TYPE_CHECKING = False
@@ -16,19 +16,24 @@ class Rounding(Transform):
     kind = 4
     typecode = "b"
     limit = 128
+    checks_rows = True
     wide: "Rounding | None" = None  # what takes its place before a model that rejects far rows
 
     def __init__(self, centres: "Floats", scales: "Floats") -> None:
         self.n_inputs = self.n_outputs = len(centres)
         self.centres = centres
         self.scales = scales
+        self.round_row = fastest("rounding").round_row
+        self.grid = centres, scales, zeros("f", 1), len(centres), self.limit
 
     def apply(self, row: "Values") -> "Ints":
-        columns = zip(row, self.centres, self.scales)
-        places = ((x - centre) / scale + 0.5 for x, centre, scale in columns)
-        limit = self.limit
-        levels = [-limit if x < -limit else floor(x) if x < limit else limit - 1 for x in places]
-        return packed(self.typecode, levels)
+        return self.checked(row, TRANSFORMED)
+
+    def checked(self, row: object, number: int) -> "Ints":
+        levels = packed(self.typecode, [0] * self.n_inputs)
+        if not self.round_row(row, self.grid, levels):  # it is of another type, or has a fault
+            self.round_row(checked_row(row, self.n_inputs, number), self.grid, levels)
+        return levels
 
     def record(self) -> Record:
         return Record(self.kind, [self.n_inputs, self.n_outputs], [self.centres, self.scales])

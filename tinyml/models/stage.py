@@ -124,9 +124,14 @@ class Transform(Stage):
 
     typecode = "f"  # of the rows that it makes
     takes_all_digits = False  # whether a user's row must reach it before it is rounded
+    checks_rows = False  # whether it has `checked`
     n_targets = 0  # the outputs of the model that `with_targets` changes
 
     def apply(self, row: "Values") -> "Values":
+        raise NotImplementedError
+
+    def checked(self, row: object, number: int) -> "Values":
+        """`apply` for row `number` as a user gave it, which is checked on the way."""
         raise NotImplementedError
 
     def check_rounded_rows(self) -> None:

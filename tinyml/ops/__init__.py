@@ -6,6 +6,8 @@
 | rows.py           | dot products and kernels of rows                            |
 | search.py         | the k nearest rows; object_search.py is for any objects     |
 | integer.py        | the loops of 8-bit models                                   |
+| byte_trees.py     | walking 8-bit trees                                         |
+| rounding.py       | a row of floats to bytes                                    |
 | columns.py        | the kernel columns that SMO keeps                           |
 | byte_columns.py   | kernel columns from bytes                                   |
 | scans.py          | SMO's passes; fixed_scans.py has them in fixed point        |

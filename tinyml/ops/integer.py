@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Protocol
 
-    from tinyml.core.hints import Floats, Ints, Values
+    from tinyml.core.hints import Ints, Values
 
     # A loop that needs most of a model's fields takes the model, since on a board each argument
     # makes a call dearer. The classes in models/int8/ say what the fields are.
@@ -35,16 +35,6 @@ if TYPE_CHECKING:
         shift: int
         knots: Ints
         values: Ints
-
-    class TreesFields(Protocol):
-        n_outputs: int
-        n_trees: int
-        roots: Ints
-        features: Ints
-        thresholds: Floats
-        links: Ints
-        shares: Floats
-        votes: Floats
 
 
 class IntegerOps:
@@ -191,20 +181,3 @@ class IntegerOps:
                     found[at], far[at] = found[at - 1], far[at - 1]
                     at -= 1
                 found[at], far[at] = r, total
-
-    def tree_votes(self, model: "TreesFields", row: "Values") -> "Floats":
-        """The walk of models/trees.py, in which a whole vote is 255."""
-        features, thresholds, links = model.features, model.thresholds, model.links
-        votes, k = model.votes, model.n_outputs
-        for c in range(k):
-            votes[c] = 0
-        for node in model.roots:
-            while features[node] != 65535:
-                node = links[node] + (row[features[node]] > thresholds[node])
-            link = links[node]
-            if link < k:
-                votes[link] += 255
-            else:
-                for c in range(k):
-                    votes[c] += model.shares[(link - k) * k + c]
-        return votes

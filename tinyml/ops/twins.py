@@ -24,22 +24,23 @@ if TYPE_CHECKING:
 # The files of viper/. They are listed here, so that a model with no twin imports nothing of it.
 IN_VIPER = (
     "byte_layers",
+    "byte_trees",
     "convolution",
     "fixed_loops",
     "fixed_spectrum",
     "integer",
     "integer_io",
     "integer_search",
-    "integer_trees",
     "measures",
     "resampling",
+    "rounding",
     "samples",
 )
 
 _unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room
 
 if platform.IN_MONTY:  # which cannot wait
-    for _name in ("integer", "rows", "search"):
+    for _name in ("byte_trees", "integer", "rounding", "rows", "search"):
         import_module("tinyml.ops." + _name)
 
 

@@ -36,9 +36,20 @@ static void scaler(const tml_stage *s, const tml_word *x, tml_word *out) {
     }
 }
 
+/* Whether gap < steps * scale, which a division may have rounded to a tie. The scale is split
+   into two halves of 12 bits, whose products lose nothing. */
+static int falls_short(float gap, float steps, float scale) {
+    float spread = 4097.0f * scale, head = spread - (spread - scale);
+    return gap - steps * head < steps * (scale - head);
+}
+
 static void rounding(const tml_stage *s, float limit, const tml_word *x, tml_word *out) {
-    for (int32_t j = 0; j < s->d; j++)
-        out[j].f = clamp(floorf(standardised(s, x, j) + 0.5f), -limit, limit - 1);
+    for (int32_t j = 0; j < s->d; j++) {
+        float gap = x[j].f - real(s, CENTRES, j), scale = real(s, SCALES, j);
+        float place = gap / scale + 0.5f, level = floorf(place);
+        if (level >= place && falls_short(gap, level - 0.5f, scale)) level -= 1;
+        out[j].f = clamp(level, -limit, limit - 1);
+    }
 }
 
 /* starts[j] is where the last degree's terms that begin with feature j begin. */

@@ -5,6 +5,7 @@ from tinyml.ops.twins import integer_ops
 from tinyml.models.head import PAIRS, SHARES
 from tinyml.models.int8.limits import SummingModel, room_under
 from tinyml.models.predictor import Predictor
+from tinyml.models.rounding import Rounding
 from tinyml.models.stage import Model, require
 
 TYPE_CHECKING = False
@@ -26,6 +27,9 @@ class QuantizedPredictor(Predictor):
         self._ops = integer_ops("integer_io")
         self._width = self.transforms[-1].n_outputs
         self._levels = zeros("b", self._width)
+        self._rounding: Rounding | None = None  # if a user's row meets nothing else on its way
+        if len(self.transforms) == 1 and isinstance(stages[0], Rounding):
+            self._rounding = stages[0]
         # The head's rule, where that comes down to one sign or to the largest of what `apply` left.
         self._by_sign = False
         self._n_scores = 0
@@ -37,6 +41,12 @@ class QuantizedPredictor(Predictor):
                 self._n_scores = model.n_outputs
             if head.rule == SHARES:
                 self._floor = 0
+
+    def predict_one(self, row: object) -> "Label":
+        rounding = self._rounding
+        if rounding is not None and rounding.round_row(row, rounding.grid, self._levels):
+            return self._answer()
+        return Predictor.predict_one(self, row)
 
     def quantize_row(self, row: "Iterable[float]") -> "Ints":
         """The row, scaled and rounded, as an array("b")."""
@@ -53,6 +63,10 @@ class QuantizedPredictor(Predictor):
         # The fast loops read raw memory, so they get a checked copy.
         if not self._ops.take(row, self._levels, self._width):
             raise ValueError("the row must hold signed bytes, as quantize_row gives them")
+        return self._answer()
+
+    def _answer(self) -> "Label":
+        """That for the row in `_levels`."""
         model, head = self.model, self.head
         if model is not None and head is not None:  # quicker than asking for their truth
             if self._n_scores:

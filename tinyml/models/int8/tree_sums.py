@@ -1,8 +1,9 @@
 """8-bit sums of trees."""
 
 from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
+from tinyml.ops.twins import fastest
 from tinyml.models import tree_sums
-from tinyml.models.stage import require
+from tinyml.models.stage import Model, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class ByteTreeSumsModel(tree_sums.TreeSumsModel):
     threshold_typecode = "b"
     value_typecode = "h"
     sum_typecode = "i"
+    output = Model.output  # the sums have their biases already
 
     def __init__(
         self,
@@ -39,11 +41,12 @@ class ByteTreeSumsModel(tree_sums.TreeSumsModel):
         )
         self.unit = unit
         self.sums: Floats = zeros(self.sum_typecode, self.n_outputs)
+        sizes = len(roots), self.n_outputs, width
+        self.trees = (roots, features, thresholds, links, values, biases) + sizes
+        self.tree_sums = fastest("byte_trees").tree_sums
 
     def apply(self, row: "Values") -> "Values":
-        for m in range(self.n_outputs):
-            self.sums[m] = 0
-        self.add_trees(self.sums, row, 0, len(self.roots))
+        self.tree_sums(row, self.trees, self.sums)
         return self.sums
 
     def record(self) -> "Record":

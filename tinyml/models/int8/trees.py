@@ -1,6 +1,6 @@
 """8-bit decision trees."""
 
-from tinyml.ops.twins import integer_ops
+from tinyml.ops.twins import fastest
 from tinyml.models import trees
 
 TYPE_CHECKING = False
@@ -32,11 +32,12 @@ class ByteTreesModel(trees.TreesModel):
         trees.TreesModel.__init__(
             self, n_inputs, n_outputs, roots, features, thresholds, links, shares
         )
-        self.n_trees = len(roots)
-        self.ops = integer_ops("integer_trees")
+        self.trees = roots, features, thresholds, links, shares, len(roots), n_outputs
+        self.tree_votes = fastest("byte_trees").tree_votes
 
     def apply(self, row: "Values") -> "Floats":
-        return self.ops.tree_votes(self, row)
+        self.tree_votes(row, self.trees, self.votes)
+        return self.votes
 
 
 def layout(sizes: "list[int]") -> "Layout":

@@ -1,7 +1,7 @@
 """The twin of integer.py. The module stands in for an `IntegerOps`, so no call pays for a `self`.
 
 Machine code takes heap, so the loops that can be used without these are parts of their own:
-integer_io.py, integer_search.py and integer_trees.py.
+integer_io.py and integer_search.py.
 """
 
 from tinyml.ops.viper.integer_io import take as take
