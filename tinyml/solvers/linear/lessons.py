@@ -44,17 +44,26 @@ class Scorer:
 def taught(scorer: Scorer, c: int, lesson: "Ints", own: "Ints", others: "list[Ints]") -> Scorer:
     """The scorer after a lesson of class c. `own` is that class's typical row."""
     rows, n_outputs = [lesson, own] + others, len(scorer.outputs)
-    gram = [[_dot(a, b) + LARGEST * LARGEST for b in rows] for a in rows]
+    ops, out = integer_ops(), zeros("i", 1)
+
+    def dot(a: "Ints", b: "Ints") -> int:
+        ops.row_sums(a, 0, out, b, len(a), out, 1, 0)
+        return out[0]
+
+    gram = [[dot(a, b) + LARGEST * LARGEST for b in rows] for a in rows]
     for i in range(len(rows)):
         gram[i][i] += len(lesson) * (TYPICAL_SLACK if i else LESSON_SLACK)
     most = OTHER_SCORE if n_outputs > 1 else -OWN_SCORE  # a single output serves both its classes
     alone = []  # each output by itself, since its weights may need a coarser step than the others'
     for m, (weights, bias) in enumerate(scorer.outputs):
-        scores = [_dot(weights, row) + bias for row in (lesson, own)]
+        scores = [dot(weights, row) + bias for row in (lesson, own)]
         if sign_for(m, n_outputs, c) > 0:
             misses = [max(int(OWN_SCORE * scorer.one) - score, 0) for score in scores]
         else:
             misses = [min(int(most * scorer.one) - score, 0) for score in scores]
+        if not any(misses):
+            alone.append(Scorer([(weights, bias)], scorer.one))
+            continue
         shares = _solve(gram, misses + [0] * len(others))
         bias += _shifted(sum(shares) * LARGEST * LARGEST, FRACTION)
         alone.append(in_bytes(_stepped(weights, shares, rows), bias, scorer.one))
@@ -83,7 +92,7 @@ def joined(scorers: "list[Scorer]") -> Scorer:
 def _solve(gram: "list[list[int]]", misses: "list[int]") -> "list[int]":
     """The shares, by Gauss and Seidel's method."""
     shares = [0] * len(misses)
-    for _ in range(N_SWEEPS if any(misses) else 0):
+    for _ in range(N_SWEEPS):
         for i, products in enumerate(gram):
             met = sum([product * share for product, share in zip(products, shares)])
             shares[i] += ((misses[i] << FRACTION) - met) // products[i]
@@ -100,14 +109,9 @@ def _stepped(weights: "Ints", shares: "list[int]", rows: "list[Ints]") -> "Ints"
     return sums
 
 
-def _dot(a: "Ints", b: "Ints") -> int:
-    out = zeros("i", 1)
-    integer_ops().row_sums(a, 0, out, b, len(a), out, 1, 0)
-    return out[0]
-
-
 def _halved(weights: "Sequence[int]", bias: int, shift: int) -> "Output":
-    return packed("b", (_shifted(weight, shift) for weight in weights)), _shifted(bias, shift)
+    half = 1 << shift >> 1
+    return packed("b", ((weight + half) >> shift for weight in weights)), _shifted(bias, shift)
 
 
 def _shifted(value: int, shift: int) -> int:
