@@ -7,6 +7,7 @@ from array import array
 import numpy as np
 import pytest
 
+from tinyml.solvers.sensors.outlines import fit_outlines
 from tests.runtimes import ROOT
 from tests.sensors.streams import gestures, judged, sampled, set_into_rest, words
 from tinyml.linear_model import LogisticRegression, RidgeClassifier
@@ -243,3 +244,9 @@ def test_a_model_without_probabilities_says_what_it_has():
     with pytest.raises(ValueError, match="latest_scores"):
         model.latest_proba()
     assert model.classes_[np.argmax(model.latest_scores())] == y[0]
+
+
+def test_a_rare_example_is_no_accident_unless_it_is_a_jolt_or_a_tilt():
+    one_sided, even, jolt, tilt = (5, 8), (0, 5), (5, 2), (35, 8)  # 6 shift + lean, and hops
+    outlines = fit_outlines([one_sided] * 20 + [even, jolt, tilt], [24] * 23, [])
+    assert [outlines.knows(each) for each in (even, jolt, tilt)] == [True, False, False]

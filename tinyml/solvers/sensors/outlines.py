@@ -1,7 +1,8 @@
 """Learning what the examples are like. signal/outlines.py says what an outline is.
 
 Among many examples, one that is like hardly any other is an accident, such as a bump in a failed
-take. It is left out, or else every bump would get a name.
+take. It is left out, or else every bump would get a name. To leave out a true example loses its
+like, so one that is not brief needs only a loose likeness: in shift, and roughly in duration.
 
 A few examples may also look like a jolt or a tilt, through a glitch or a careless take, and they
 would let in all jolts or all tilts. So unless such examples are common, in all or in one class,
@@ -24,6 +25,7 @@ MANY = 12  # examples, from which each needs another that is like it
 BRIEF = 3  # hops. A glitch in the midst of a movement makes any example seem as brief as this.
 TILT = GRADES - 1  # the shift of a tilt
 COMMON, COMMON_IN_CLASS = 1 / 8, 1 / 2  # shares of the examples
+ROUGHLY = 3  # times as long, or as short
 THROUGHOUT = 0.6  # of an example's hops
 EXCERPTS = 0.25  # of the examples
 
@@ -46,7 +48,7 @@ def fit_outlines(
     )
     outlines = Outlines()
     for outline in counts:
-        alike = [count for (c, own), count in counts.items() if allows(c, own, own, outline)]
+        alike = [count for other, count in counts.items() if _is_like(outline, other)]
         if n_excerpts > EXCERPTS * n:
             for cell in range(ENDLESS):
                 outlines.teach((cell, outline[1]))
@@ -58,6 +60,14 @@ def fit_outlines(
             duration = outline[1] if has_jolts else max(outline[1], BRIEF + 1)
             outlines.teach((shift * GRADES + lean, duration))
     return outlines
+
+
+def _is_like(outline: "Outline", other: "Outline") -> bool:
+    (cell, duration), (other_cell, other_duration) = outline, other
+    if duration <= BRIEF:
+        return allows(other_cell, other_duration, other_duration, outline)
+    is_near = abs(cell // GRADES - other_cell // GRADES) <= NEAR
+    return is_near and max(duration, other_duration) <= ROUGHLY * min(duration, other_duration)
 
 
 def _are_common(marked: "Sequence[bool]", labels: "Sequence[Label]") -> bool:
