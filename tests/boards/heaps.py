@@ -1,12 +1,13 @@
 """Programs for 32-bit single-precision MicroPython, each with the heap in KB that it must run in.
 
-A scenario puts its files in a folder. It returns its source, and a library if it has its own.
+A scenario puts its files in a folder. It returns its source, and a bundle if it has its own.
 Each program checks its own result.
 """
 
 import contextlib
 import io
 import os
+import shutil
 from array import array
 from collections.abc import Callable
 from typing import NamedTuple
@@ -93,18 +94,17 @@ def predict_float(folder, convert=lambda model, X: model):
     X, test, y, _ = split("breast_cancer")
     model = convert(SVC(gamma=1 / 30).fit(X, y), X)
     save(model, folder / "m.tml"), write_rows(folder / "test", test, model.predict(test))
-    return READER + "from tinyml.modelfile import load\nassert accuracy(load('m.tml')) == 1\n", None
+    source = "from tinyml.modelfile import load\nassert accuracy(load('m.tml')) == 1\n"
+    return READER + source, bundle(folder, runtime="single")
 
 
-def bundle(folder, *words, runtime="micropython"):
-    """Bundle the folder's m.tml into its `out`, with machine code for `runtime`."""
+def bundle(folder, *words, runtime="micropython", what="m.tml"):
+    """Bundle the folder's model or program into its `out`, with machine code for `runtime`."""
     path = os.path.dirname(program("mpy-cross")) + os.pathsep + os.environ["PATH"]
     arch = march(runtime)
     chip = ["--march", arch] if arch and "--source" not in words else []
     with mock.patch.dict(os.environ, PATH=path), contextlib.redirect_stdout(io.StringIO()):
-        assert (
-            main(["bundle", str(folder / "m.tml"), "-o", str(folder / "out"), *chip, *words]) == 0
-        )
+        assert main(["bundle", str(folder / what), "-o", str(folder / "out"), *chip, *words]) == 0
     return folder / "out"
 
 
@@ -149,8 +149,9 @@ assert load("out/model.tml").predict_one(row) == "Chinstrap"
 
 def flagship(folder):
     compile_mpy(EXAMPLES / "watch.py", folder / "watch.mpy", march("single"))
+    shutil.copy(EXAMPLES / "watch.py", folder / "example.py")
     (folder / "data").symlink_to(EXAMPLES / "data")
-    return "import watch\nwatch.main()\n", None
+    return "import watch\nwatch.main()\n", bundle(folder, runtime="single", what="example.py")
 
 
 def predict_bytes(folder):
@@ -158,9 +159,15 @@ def predict_bytes(folder):
 
 
 class Scenario(NamedTuple):
-    prepare: Callable
+    write: Callable
     flash_kb: int  # the heap that a test holds it to, with the code in flash
     ram_kb: int | None = None  # the same with the code in RAM, where that is held too
+
+    def prepare(self, folder):
+        """Its source, and the bundle that a user would get for it."""
+        source, library = self.write(folder)
+        (folder / "program.py").write_text(source)
+        return source, library or bundle(folder, runtime="single", what="program.py")
 
 
 SCENARIOS = {

@@ -15,11 +15,13 @@ from pathlib import Path
 import pytest
 
 from tests.estimators.catalog import fitted, problem
-from tests.runtimes import MOUNT_FLASH, command, program
+from tests.public import DEVICE_MODULES, import_lines, offered
+from tests.runtimes import MOUNT_FLASH, ROOT, command, program, run
 from tests.runtimes.tools import built
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from tinyml.modelfile import save
 from tinyml.naive_bayes import GaussianNB
+from tinyml.neighbors import KNeighborsClassifier
 from tinyml.quantization import quantize
 from tinyml.tree import DecisionTreeRegressor
 
@@ -65,12 +67,14 @@ def frozen_modules(board_manifest):
     return sorted(re.findall(r'^ +"(.+)\\0"$', Path("build/frozen.c").read_text(), re.MULTILINE))
 
 
-@pytest.mark.parametrize(
-    "words, suffix", [([], ".mpy"), (["--march", "armv6m"], ".mpy"), (["--source"], ".py")]
-)
-def test_the_manifest_freezes_each_module_under_its_path(bundle, words, suffix):
+@pytest.mark.parametrize("words", [[], ["--march", "armv6m"], ["--source"]])
+def test_the_manifest_freezes_each_module_under_its_path(bundle, words):
     frozen = frozen_modules(advice("include(", bundle(*words)))
-    assert "tinyml/__init__.py" in frozen and frozen == modules(suffix)
+    if "--source" in words:
+        n_parts = len(modules(".py")) - 1
+    else:
+        n_parts = int.from_bytes((FOLDER / "tinyml/__init__.mpy").read_bytes()[-4:], "little")
+    assert frozen == sorted(["tinyml/__init__.py", *(f"tinyml/_{n}.py" for n in range(n_parts))])
 
 
 def test_the_romfs_line_gives_a_board_all_that_it_needs(bundle):
@@ -98,9 +102,7 @@ def test_bundling_again_leaves_each_module_in_one_form(bundle):
     bundle("--source")
     sources = modules(".py")
     bundle("--march", "armv6m")
-    assert modules(".mpy") == sorted(
-        [*sources, "tinyml/ops/thumb/__init__.py", "tinyml/ops/thumb/integer.py"]
-    ) and not modules(".py")
+    assert modules(".mpy") == ["tinyml/__init__.py"] and not modules(".py")
     bundle("--source")
     assert modules(".py") == sources and not modules(".mpy")
     assert not list(FOLDER.glob("*.new"))
@@ -128,3 +130,42 @@ def test_a_model_from_python_is_retrained_by_its_own_kind_of_learner(tinyml, lea
     save(learner().fit([[0], [1], [2], [3]], [0, 0, 1, 1]), "m.tml")
     tinyml("bundle", "m.tml", "--learn", "--source", "-o", "out")
     assert f"{learner.__name__}(" in Path("out/main.py").read_text()
+
+
+def test_the_whole_package_offers_every_name(tinyml, tmp_path):
+    tinyml("bundle", "--all", "--source", "-o", "all")
+    names = list(offered(DEVICE_MODULES))
+    script = import_lines(DEVICE_MODULES) + "".join(f"print({name}.__name__)\n" for name in names)
+    script += "import tinyml.svm\nprint(tinyml.svm.SVC().fit([[0], [1]], [5, 7]).predict_one([1]))"
+    assert run("single", script, tmp_path, path="all").split() == [*names, "7"]
+
+
+@pytest.mark.parametrize("name", ["v1/kernel", "v2/events", "v2/feature-window-8"])
+def test_a_model_runs_in_the_heap_that_info_gives(bundle, tinyml, name, tmp_path):
+    shutil.copy(ROOT / f"tests/samples/{name}.tml", "m.tml")
+    heap = tinyml("info", "m.tml", "--json")["board_heap_bytes"]
+    bundle("--march", "x86")
+    use = "m.push([i % 9] * m.stream.n_inputs) if m.stream else m.predict_one([i] * 3)"
+    script = f"from tinyml.modelfile import load\nm = load('m.tml')\nfor i in range(99): {use}"
+    run("single", script, tmp_path, heap // 1024, FOLDER)
+
+
+def test_a_model_that_is_too_big_for_a_pico_is_said_to_be(bundle, tinyml):
+    assert "too big" not in bundle() + tinyml("info", "m.tml")
+    rows = [[i + 0.5] * 52 for i in range(1000)]  # 208,000 bytes
+    save(KNeighborsClassifier(algorithm="brute").fit(rows, [0, 1] * 500), "m.tml")
+    assert "too big for a Pico" in bundle() and "too big for a Pico" in tinyml("info", "m.tml")
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("from tinyml.svm import SVM", "tinyml.svm has no SVM"),
+        ("from tinyml.host.plot import plot", "needs CPython"),
+        ("print(1", "line 1"),
+        ("print(1)", "imports nothing"),
+    ],
+)
+def test_a_program_that_cannot_be_bundled_is_refused(tinyml, text, cause):
+    Path("mine.py").write_text(text)
+    assert cause in tinyml("bundle", "mine.py", "-o", "out", status=2)

@@ -8,9 +8,9 @@ import pytest
 from tinyml.models.trees import TreesModel
 from tests.benchmark.chip import measure
 from tests.data import GAMMA, blobs, split
-from tests.runtimes import chip_c, program, run
+from tests.runtimes import chip_c, run
 from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
-from tinyml.host.bundle import micropython_bundle
+from tinyml.host.bundle import Build, micropython_bundle
 from tinyml.linear_model import LogisticRegression
 from tinyml.modelfile import load, save
 from tinyml.neighbors import KNeighborsClassifier
@@ -104,23 +104,18 @@ def test_the_short_way_from_bytes_agrees_with_the_head(model, k):
 
 
 @pytest.mark.parametrize(
-    "march, source, expected",
+    "march, expected",
     [
-        ("armv6m", False, ["thumb", "viper"]),
-        ("armv7emsp", False, ["thumb", "viper"]),
-        ("xtensawin", False, ["viper"]),
-        (None, False, []),
-        (None, True, ["viper"]),
+        ("armv6m", ["asm_thumb", "viper"]),
+        ("armv7emsp", ["asm_thumb", "viper"]),
+        ("xtensawin", ["viper"]),
+        (None, []),
     ],
 )
-def test_only_a_bundle_for_arm_gets_the_assembler(march, source, expected, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", program("mpy-cross").rpartition("/")[0])
+def test_only_a_bundle_for_arm_gets_the_assembler(march, expected, tmp_path):
     X, y = blobs()
     path = tmp_path / "m.tml"
     save(quantize(LogisticRegression().fit(X, y), X), path)
-    bundle = micropython_bundle(
-        load(path), path.read_bytes(), learn=False, source=source, march=march
-    )
-    assert [
-        name for name in ("thumb", "viper") if f"ops/{name}/" in " ".join(bundle.files)
-    ] == expected
+    bundle = micropython_bundle(load(path), path.read_bytes(), Build(True, march), False)
+    code = b"".join(bundle.files.values())
+    assert [n for n in ("asm_thumb", "viper") if f"@micropython.{n}".encode() in code] == expected

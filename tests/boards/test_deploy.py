@@ -30,13 +30,13 @@ def network_sums(model, row):
     sums[0] += 1
     return sums
 """
-# As boot.py, these make the board lose its power at the fifth file, or have a disk of three blocks.
+# As boot.py, these make the board lose power at the second file, or have a disk of three blocks.
 UNPLUGGED = """
 import builtins, sys
 plain, written = builtins.open, []
 def open(path, mode="r"):
     written.extend([path] if "w" in mode else [])
-    return sys.exit() if len(written) == 5 else plain(path, mode)
+    return sys.exit() if len(written) == 2 else plain(path, mode)
 """
 SMALL_DISK = """
 import os as plain, sys
@@ -79,11 +79,11 @@ def test_one_model_replaces_another_whole(deploy, board):
     Path("rows.csv").write_text("0,1\n9,9\n2,2\n")
     assert "3 of 3 as on this computer" in deploy("m.tml", "--check", "rows.csv")
     assert board.output_after_reset(typed="0,1\n9,9\n") == "low\nhigh\n"
-    assert any("int8" in name for name in files_on(board))
+    assert b"network_sums" in files_on(board)["tinyml/__init__.mpy"]
 
     assert "8 of 8 as on this computer" in deploy("line.tml")
     assert float(board.output_after_reset(typed="10\n")) == pytest.approx(21)
-    assert not any("int8" in name for name in files_on(board))
+    assert b"network_sums" not in files_on(board)["tinyml/__init__.mpy"]
     assert sorted(os.listdir(board.disk)) == [".tinyml-deployed", "main.py", "model.tml", "tinyml"]
 
     # The first model's file, copied by hand, finds the second one's code.
@@ -108,6 +108,16 @@ def test_work_on_the_board_is_replaced_only_by_force(deploy, board):
     assert float(board.output_after_reset(typed="0\n")) == pytest.approx(1)
 
 
+def test_a_program_is_deployed_with_the_module_beside_it(deploy, board):
+    Path("rows.py").write_text(f"X, y = {X}, {y}")
+    fitting = "from tinyml.svm import SVC\nprint(SVC().fit(rows.X, rows.y).predict_one([9, 9]))"
+    Path("mine.py").write_text("import rows\n" + fitting)
+    (board.disk / "main.py").write_text("print('earlier')")
+    assert "may be your work" in deploy("mine.py", status=2)
+    deploy("mine.py", "--force")
+    assert board.output_after_reset() == "high\n"
+
+
 def test_a_sensor_is_tried_and_serves_later_models(deploy, board, capsys):
     Path("probe.py").write_text("def samples():\n    yield [9, 9]\n")
     main(["deploy", "line.tml", "--sensor", "probe.py", "--port", board.port])
@@ -121,9 +131,10 @@ def test_a_wrong_twin_is_reported_and_not_installed(deploy, board, monkeypatch):
     run = Compiler._run
 
     def spoil(compiler, name, source, march):
-        return run(
-            compiler, name, source + OFF_BY_ONE * (name == "tinyml/ops/viper/integer.py"), march
-        )
+        if b"def network_sums" in source:  # before the line that gathers the module's functions
+            at = source.rindex(b"\n", 0, source.index(b" = Namespace("))
+            source = source[:at] + OFF_BY_ONE + source[at:]
+        return run(compiler, name, source, march)
 
     monkeypatch.setattr(Compiler, "_run", spoil)
     Path("rows.csv").write_text("0,1\n9,9\n")

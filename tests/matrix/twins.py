@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tests.runtimes import ROOT, compiled
-from tinyml.host.bundle.modules import suits
+from tests.runtimes.tools import suits
 
 HERE = Path(__file__).resolve().parent
 

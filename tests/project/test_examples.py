@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.boards.heaps import bundle
 from tests.data import EXAMPLES
 from tests.runtimes import command
 
@@ -42,15 +43,18 @@ def test_every_example_has_a_claim():
 RUNS = [(name, "cpython") for name in CLAIMS]
 RUNS += [(name, "single") for name in CLAIMS if name != "watch"]
 PICO_HEAP_KB = 140
+FROM_A_BUNDLE = ("restaurant",)  # the others fit even with the whole package, unlinked
 
 
 @pytest.mark.parametrize("name, runtime", RUNS)
 def test_example(name, runtime, tmp_path):
     words, env = command(runtime, PICO_HEAP_KB) if runtime == "single" else command(runtime)
     env.pop("PYTHONPATH")
-    done = subprocess.run(
-        [*words, EXAMPLES / f"{name}.py"], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
+    script = EXAMPLES / f"{name}.py"
+    if runtime == "single" and name in FROM_A_BUNDLE:
+        script = bundle(tmp_path, runtime=runtime, what=script) / "main.py"
+        env["MICROPYPATH"] = ""
+    done = subprocess.run([*words, script], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     numbers = [float(word) for word in re.findall(r"-?\d+\.\d+", done.stdout)]
     assert CLAIMS[name](done.stdout, numbers), done.stdout

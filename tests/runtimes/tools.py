@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tinyml.host.bundle.modules import suits
+from tinyml.host.linker import Target
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
@@ -84,3 +84,10 @@ def compiled(arch=HOST_ARCH, thumb=True):
             if not folder.exists():  # if it does, another process was first
                 raise
     return folder
+
+
+def suits(path, arch):
+    """Whether mpy-cross can compile a module for this chip. Its folder tells of machine code."""
+    if path.parent.name == "thumb":
+        return Target(march=arch).has_thumb()
+    return bool(arch) or path.parent.name != "viper"

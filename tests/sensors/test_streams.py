@@ -9,10 +9,10 @@ from array import array
 import numpy as np
 import pytest
 
+from tests.boards.heaps import bundle
 from tests.data import watch
 from tests.runtimes import ROOT, chip, compiled, march, run
 from tests.sensors.streams import gestures
-from tinyml.host.bundle.modules import files_for
 from tinyml.linear_model import LogisticRegression
 from tinyml.model_selection import GridSearchCV, cross_val_score
 from tinyml.modelfile import from_dict, load, save, to_dict
@@ -306,12 +306,7 @@ def test_a_push_that_completes_nothing_allocates_nothing(runtime, tmp_path):
 
 @pytest.mark.parametrize("name", ["feature-window-8", "events"])
 def test_a_bundle_has_the_modules_of_its_features(name, tmp_path):
-    model = load(shutil.copy(SAMPLES / f"v2/{name}.tml", tmp_path / "m.tml"))
-    for path in files_for(model, [load.__module__], False):
-        module = path.relative_to(ROOT).with_suffix(".mpy")
-        (tmp_path / "lib" / module).parent.mkdir(parents=True, exist_ok=True)
-        if (compiled(march("single")) / module).exists():  # unless it is another chip's
-            shutil.copy(compiled(march("single")) / module, tmp_path / "lib" / module)
+    shutil.copy(SAMPLES / f"v2/{name}.tml", tmp_path / "m.tml")
     source = f"""
 from array import array
 from tinyml.modelfile import load
@@ -320,14 +315,16 @@ print(*model.push_block([array("h", row) for row in rows]))
 model.reset()
 print(*model.push_block(rows))
 """
-    assert run("single", source, tmp_path, path=tmp_path / "lib") == "b\nb\n"
-    assert not (tmp_path / "lib/tinyml/solvers").exists()
+    assert run("single", source, tmp_path, path=bundle(tmp_path, runtime="single")) == "b\nb\n"
 
 
-def test_a_bundle_has_no_other_features():
-    model = WindowFeatures(1, 8, 8, "shape")._predictor()
-    names = {path.stem for path in files_for(model, [load.__module__], False)}
-    assert "shape" in names and not names & {"spectrum", "convolution", "magnitude", "trigger"}
+def test_a_bundle_has_no_other_features(tmp_path):
+    samples = [[i % 5] for i in range(32)]
+    model = make_pipeline(WindowFeatures(1, 8, 8, "shape"), KNeighborsClassifier(1))
+    save(model.fit(samples, [0] * 16 + [1] * 16), tmp_path / "m.tml")
+    code = "".join(path.read_text() for path in bundle(tmp_path, "--source").glob("tinyml/*.py"))
+    assert "class Shape(" in code
+    assert not any(f"class {name}" in code for name in ("Spectrum", "Kernels", "Trigger"))
 
 
 # The worked examples of docs/spec/signals.md: a feature's kind, sizes and arrays; x; the result.

@@ -1,17 +1,19 @@
-"""Putting a model on a board: what may be replaced, whether it fits, and in what order."""
+"""Putting a model or program on a board: what may be replaced, what fits, and in what order."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from tinyml.models.predictor import Predictor
 from tinyml.host.board.disk import RECORD, STAGE, Disk, Files, Record, digest_of, entries_of
 from tinyml.host.board.firmware import Firmware, firmware_of
 from tinyml.host.board.link import BoardError, Link
-from tinyml.host.board.payload import Payload, payload_for
+from tinyml.host.board.payload import Payload, build_for, payload_for
 from tinyml.host.board.probes import Probe
 from tinyml.host.board.trial import Answer, Trial, run_trial, sensor_trouble
+from tinyml.host.bundle import program_bundle
 from tinyml.host.bundle.folder import MODEL
 
 MAIN, SENSOR = "main.py", "sensor.py"
@@ -67,20 +69,12 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
     if not request.force:
         _refuse_to_lose_work(disk, files, recorded)
     staged = _changes(disk, files, recorded)
-    _check_room(disk, staged, payload, firmware)
+    _check_heap(payload, firmware)
 
-    total = sum(map(len, staged.values()))
-    try:
-        disk.stage(staged, lambda sent: show(f"copied {sent:,} of {total:,} bytes"))
+    with _staging(link, disk, staged, show):
         show("trying the model on the board")
         opening = _from_stage(payload.opening, staged)
         trial = run_trial(link, opening, request.fitted, request.probes, request.expected)
-    except BoardError as error:
-        with suppress(OSError):
-            link.start_afresh()
-            Disk(link).clear_stage()
-        advice = f"; {SMALLER}" if "MemoryError" in str(error) else ""
-        raise ValueError(f"{error}, so {UNCHANGED}{advice}")
     if reads_sensor and (trouble := sensor_trouble(link, request.fitted)):
         notes.append(f"{MAIN} cannot use {SENSOR}: {trouble}")
 
@@ -97,6 +91,42 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
     if keeps_main:
         program = "is your own, and stays; --force would replace it"
     return Outcome(firmware, trial, installed, f"{MAIN} {program}", used, left, notes)
+
+
+def deploy_program(link: Link, path: Path, force: bool, show: Callable[[str], None]) -> Firmware:
+    """Install a user's program as main.py, with the code that it needs, if that loads there."""
+    link.start_afresh()
+    firmware = firmware_of(link)
+    disk = Disk(link)
+    disk.clear_stage()
+    show("compiling")
+    files = program_bundle(path, build_for(firmware)).on_board()
+    recorded = disk.recorded()
+    if not force:
+        _refuse_to_lose_work(disk, files, recorded)
+    staged = _changes(disk, files, recorded)
+    with _staging(link, disk, staged, show):
+        link.start_afresh()
+        link.run("import sys\n" + _from_stage("import tinyml", staged))
+    link.start_afresh()
+    Disk(link).install(entries_of(staged))
+    return firmware
+
+
+@contextmanager
+def _staging(link: Link, disk: Disk, staged: Files, show: Callable[[str], None]) -> Iterator[None]:
+    """Copy files beside the board's own, to be tried. They are removed if the board fails."""
+    _check_disk(disk, staged)
+    total = sum(map(len, staged.values()))
+    try:
+        disk.stage(staged, lambda sent: show(f"copied {sent:,} of {total:,} bytes"))
+        yield
+    except BoardError as error:
+        with suppress(OSError):
+            link.start_afresh()
+            Disk(link).clear_stage()
+        advice = f"; {SMALLER}" if "MemoryError" in str(error) else ""
+        raise ValueError(f"{error}, so {UNCHANGED}{advice}")
 
 
 def _is_work(disk: Disk, path: str, entry: Files, recorded: Record) -> bool:
@@ -132,12 +162,15 @@ def _changes(disk: Disk, files: Files, recorded: Record) -> Files:
     return {RECORD: json.dumps(record).encode(), **changes}
 
 
-def _check_room(disk: Disk, staged: Files, payload: Payload, firmware: Firmware) -> None:
+def _check_heap(payload: Payload, firmware: Firmware) -> None:
     if payload.least_heap > firmware.free_heap:
         raise ValueError(
             f"the model and its code need at least {payload.least_heap:,} bytes of heap, and the "
             f"board has {firmware.free_heap:,}; {SMALLER}"
         )
+
+
+def _check_disk(disk: Disk, staged: Files) -> None:
     needed, free = disk.bytes_for(staged), disk.free_bytes()
     if needed > free:
         raise ValueError(

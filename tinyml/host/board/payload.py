@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from tinyml.models.predictor import Predictor
 from tinyml.host.board.firmware import Firmware
 from tinyml.host.board.link import GET_EXTRA
-from tinyml.host.bundle import micropython_bundle
+from tinyml.host.bundle import Build, micropython_bundle
 from tinyml.host.bundle.program import program_for, reading_sensor
 
-LEAST_CODE_HEAP = 30 * 1024  # what the smallest bundle's modules take, once they are loaded
+LEAST_CODE_HEAP = 24 * 1024  # what the smallest bundle's modules take, once they are loaded
 WORKINGS = """
 from tinyml.models.predictor import as_predictor
 
@@ -40,16 +40,18 @@ def payload_for(
     fitted: Predictor, content: bytes, firmware: Firmware, *, learn: bool, reads_sensor: bool
 ) -> Payload:
     """A bundle of the model file's content, compiled for this board."""
-    march, version = firmware.march, firmware.mpy_version
-    bundle = micropython_bundle(
-        fitted, content, learn=learn, source=False, march=march, mpy_version=version
-    )
+    bundle = micropython_bundle(fitted, content, build_for(firmware), learn)
     program = program_for(fitted, content, learn)
-    files = {name: code for name, code in bundle.files.items() if name != "manifest.py"}
+    files = bundle.on_board()
     if reads_sensor:
         files["main.py"] = reading_sensor(fitted, program).encode()
     least_heap = LEAST_CODE_HEAP + fitted.nbytes()
     return Payload(files, program.opening + WORKINGS, least_heap, program.notes)
+
+
+def build_for(firmware: Firmware) -> Build:
+    """Compiled, with machine code if the board runs that."""
+    return Build(march=firmware.march, mpy_version=firmware.mpy_version)
 
 
 def require_compiler() -> None:

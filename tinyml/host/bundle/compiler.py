@@ -63,7 +63,8 @@ class Compiler:
 
     def _run(self, name: str, source: bytes, march: str | None) -> bytes:
         """Once frozen, a module is found by the `name` inside it."""
-        options = [f"-march={march}"] if march else []
+        options = ["-O3"]  # no line numbers, which would be those of linked source that nobody sees
+        options += [f"-march={march}"] if march else []
         with tempfile.TemporaryDirectory() as folder:
             given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
             given.write_bytes(source)

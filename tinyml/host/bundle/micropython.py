@@ -1,76 +1,108 @@
-"""A bundle for MicroPython, and the three ways to put one on a board."""
+"""Bundles for MicroPython: of a model, a program or the whole package; and how to install one."""
 
+import ast
+import importlib
 import shlex
 from pathlib import Path
 
+from tinyml.matrix import Matrix
+from tinyml.models.events import Events
+from tinyml.models.feature_window import FeatureWindow
+from tinyml.models.int8.predictor import QuantizedPredictor
+from tinyml.models.kinds import ENCODING, ORIGIN
 from tinyml.models.predictor import Predictor
-from tinyml.host.bundle.compiler import find_compiler
 from tinyml.host.bundle.folder import Bundle
-from tinyml.host.bundle.imports import ROOT
-from tinyml.host.bundle.modules import files_for, suits
+from tinyml.host.bundle.library import Build, library_for
 from tinyml.host.bundle.program import program_for
+from tinyml.host.bundle.roots import roots_of, whole_package
+from tinyml.host.linker.modules import Symbol
 
-# Unlike package(), freeze() takes both .py and .mpy files.
-MANIFEST = """\
-# Freezes tinyml into a firmware. Add include("PATH/TO/THIS/FOLDER") to your board's manifest,
-# and build. Files that are already .mpy must come from an mpy-cross that suits the firmware.
-freeze(".", "tinyml")
-"""
 ADVICE = """\
 Copy them to a board with:
-  mpremote cp -r {package} {application} :
+  mpremote cp -r {everything} :
 Or save RAM by keeping the code in flash, with no tinyml folder on the board. If it has ROMFS:
-  mpremote romfs --no-mpy deploy {folder} + cp {application} :
-Or copy only model.tml and main.py, and build a firmware whose manifest has:
+  mpremote romfs --no-mpy deploy {folder}{copying}
+Or build a firmware whose manifest has this, and copy all but the tinyml folder:
   include({manifest!r})"""
 
 
-def micropython_bundle(
-    fitted: Predictor,
-    content: bytes,
-    *,
-    learn: bool,
-    source: bool,
-    march: str | None,
-    mpy_version: tuple[int, int] | None = None,
-) -> Bundle:
-    """The model file's content, a program that uses it, and the modules that the program needs.
+def micropython_bundle(fitted: Predictor, content: bytes, build: Build, learn: bool) -> Bundle:
+    """The model file's content, a program that uses it, and the code that the program needs.
 
-    They are compiled if mpy-cross is there, unless `source` is true. `march` names the chip, and
-    `mpy_version` is what its firmware loads, if that is known.
+    The program is there to be edited, so each class that it meets keeps all its public methods.
     """
     program = program_for(fitted, content, learn)
-    compiler = None if source else find_compiler()
-    if march and not compiler:
-        raise ValueError("--march needs mpy-cross on the PATH, and no --source")
-    bundle = Bundle(
-        {"model.tml": content, "main.py": program.text.encode(), "manifest.py": MANIFEST.encode()},
-        editable=("main.py", "manifest.py"),
-        notes=list(program.notes),
-    )
-    paths = files_for(fitted, program.modules, learn)
-    modules = {}
-    for path in paths:
-        name = path.relative_to(ROOT)
-        if path.parent.name == "thumb" and not suits(path, march):  # it would fail the build
-            bundle.unsuited.append(name.with_suffix(".mpy").as_posix())
-        elif not compiler or suits(path, march):
-            modules[name.as_posix()] = path.read_bytes()
-    bundle.files.update(compiler.compile(modules, march, mpy_version) if compiler else modules)
-    if compiler and not march and not all(suits(path, march) for path in paths):
-        bundle.notes.append("without --march, 8-bit work takes the slower portable loops")
-    if not compiler and not source:
-        bundle.notes.append(
-            "mpy-cross is not on the PATH, so these are sources, which need more RAM to load"
-        )
+    roots = roots_of([ast.parse(program.text)])
+    imported = [getattr(importlib.import_module(module), name) for module, name in roots.offered]
+    roots.offer_methods_of([QuantizedPredictor, *(it for it in imported if isinstance(it, type))])
+    roots.offered.add(Symbol(Predictor.__module__, "as_predictor"))
+    if learn:
+        roots.offered.add(Symbol(Matrix.__module__, Matrix.__name__))
+        roots.offer_methods_of([Matrix])
+    stream = fitted.stream
+    features = stream.summary.features if isinstance(stream, (Events, FeatureWindow)) else ()
+    parts = [*fitted.stages, *features]
+    roots.at_once |= {Symbol(type(it).__module__, type(it).__name__) for it in [fitted, *parts]}
+    kinds = frozenset([it.kind for it in parts] + [ENCODING, ORIGIN] * fitted.takes_cells)
+    bundle = library_for(roots, build, None if learn else kinds)  # training may make other kinds
+    bundle.files |= {"model.tml": content, "main.py": program.text.encode()}
+    bundle.notes += program.notes
+    if not build.march and (stream or (fitted.model and fitted.model.integer)):
+        bundle.notes.append("without --march, integer work takes the slower portable loops")
     return bundle
 
 
-def installing_advice(folder: Path) -> str:
+def program_bundle(path: Path, build: Build) -> Bundle:
+    """A user's program as main.py, the modules and models beside it that it names, and its code."""
+    files: dict[str, bytes] = {}
+    trees, waiting = [], [("main.py", path)]
+    while waiting:
+        name, file = waiting.pop()
+        if name not in files:
+            files[name] = file.read_bytes()
+            if file.suffix == ".py":
+                trees.append(_parsed(files[name], file))
+                others = (path.parent / other for other in _files_named_in(trees[-1]))
+                waiting += [(other.name, other) for other in others if other.is_file()]
+    roots = roots_of(trees)
+    if not roots.offered:
+        raise ValueError(f"{path} imports nothing from tinyml")
+    bundle = library_for(roots, build)
+    bundle.files |= files
+    return bundle
+
+
+def package_bundle(build: Build) -> Bundle:
+    """Every estimator. Each part of the code is loaded only once it is used."""
+    return library_for(whole_package(), build)
+
+
+def _parsed(source: bytes, path: Path) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError as error:
+        raise ValueError(f"{path}, line {error.lineno}, is not Python: {error.msg}")
+
+
+def _files_named_in(tree: ast.Module) -> list[str]:
+    names = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(aliases):
+                names += [f"{alias.name}.py" for alias in aliases]
+            case ast.ImportFrom(str(module)):
+                names.append(f"{module}.py")
+            case ast.Constant(str(name)) if name.endswith(".tml") and name == Path(name).name:
+                names.append(name)
+    return names
+
+
+def installing_advice(bundle: Bundle, folder: Path) -> str:
     """What to type in order to copy a bundle to a board, deploy it as ROMFS, or freeze it."""
+    own = [str(folder / name) for name in bundle.on_board() if "/" not in name]
     return ADVICE.format(
         folder=shlex.quote(str(folder)),
-        package=shlex.quote(str(folder / "tinyml")),
-        application=shlex.join([str(folder / "model.tml"), str(folder / "main.py")]),
+        everything=shlex.join([str(folder / "tinyml"), *own]),
+        copying=f" + cp {shlex.join(own)} :" if own else "",
         manifest=(folder / "manifest.py").resolve().as_posix(),
     )

@@ -99,10 +99,9 @@ NOT_TEACHABLE = (
 
 
 class Program(NamedTuple):
-    """The text of main.py, the modules that define what it imports, and notes for the user."""
+    """The text of main.py, and notes for the user."""
 
     text: str
-    modules: list[str]
     opening: str  # the part of the text that loads `model`, and defines its helpers
     answer: str  # the expression with which it prints an answer
     notes: Sequence[str] = ()
@@ -187,7 +186,7 @@ def _program(
         extra=extra + dialogue.functions,
     )
     text = MAIN.format(about=dialogue.about, opening=opening, handle=dialogue.handling)
-    return Program(text, [it.__module__ for it in (*verbs, *used)], opening, dialogue.answer)
+    return Program(text, opening, dialogue.answer)
 
 
 def _call(step: Estimator) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from tinyml.models.predictor import Predictor
-from tinyml.host.board.deployment import UNCHANGED, Outcome, Request, deploy
+from tinyml.host.board.deployment import UNCHANGED, Outcome, Request, deploy, deploy_program
 from tinyml.host.board.link import Link
 from tinyml.host.board.payload import require_compiler
 from tinyml.host.board.probes import Probe, made_up_probes, probes_from
@@ -24,7 +24,7 @@ EXIT_DIFFERENT = 1
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
-    options.add_model(parser)
+    parser.add_argument("model", metavar="MODEL", help="a .tml file, or your own program's .py")
     options.add_board(parser, "copy it too, with a main.py that answers its samples")
     add = parser.add_argument
     add("--check", metavar="DATA", help="rows or recordings to try (default: made-up numbers)")
@@ -40,6 +40,8 @@ def run(args: Namespace) -> int:
     """Deploy, and report. The status is 1 if the board's answers are not this computer's."""
     start = time.monotonic()
     require_compiler()
+    if args.model.endswith(".py"):
+        return _deploy_program(args)
     fitted = open_model(args.model)
     probes = _probes_in(args.check, fitted) if args.check else made_up_probes(fitted)
     request = Request(
@@ -66,6 +68,15 @@ def run(args: Namespace) -> int:
     result = "" if outcome.installed else f", so {UNCHANGED}; --force deploys it anyway"
     print(f"tinyml: the board's answers are not this computer's{result}", file=sys.stderr)
     return EXIT_DIFFERENT
+
+
+def _deploy_program(args: Namespace) -> int:
+    if args.check or args.sensor or args.learn:
+        raise ValueError("--check, --sensor and --learn are for a model, and not a program")
+    with Link(args.port) as link, Status() as status:
+        firmware = deploy_program(link, Path(args.model), args.force, status.show)
+    print(f"Deployed {printable(args.model)} as main.py, and restarted the {firmware.machine}.")
+    return 0
 
 
 def _probes_in(path: str, fitted: Predictor) -> list[Probe]:

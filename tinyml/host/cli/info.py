@@ -18,6 +18,7 @@ from tinyml.host.data.columns.encoding import Column, TextColumn
 from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.files import model_path, open_model
 from tinyml.host.kinds import describe, describe_trigger, kind_name, operations, trigger_fields
+from tinyml.host.sizes import CODE_ON_DISK, heap_to_predict, on_a_board
 from tinyml.host.text import grid, printable, to_single
 from tinyml.tree import export_text
 
@@ -81,6 +82,7 @@ def _report_on(path: str) -> Report:
         "fills": {column.name: column.fill for column in recipe.columns if column.fill is not None},
         "file_bytes": file_bytes,
         "predict_ram_bytes": ram_bytes,
+        "board_heap_bytes": heap_to_predict(fitted),
         "operations": work,
     }
 
@@ -98,6 +100,7 @@ def _report_on(path: str) -> Report:
         facts.append(("Labels", ", ".join(map(str, labels))))
     facts.append(("File", f"{file_bytes:,} bytes"))
     facts.append(("RAM", f"{ram_bytes:,} bytes to predict, besides code"))
+    facts.append(("Board", on_a_board(heap_to_predict(fitted), file_bytes + CODE_ON_DISK)))
     facts.append(("Work", f"{work:,} operations a prediction"))
     call = "push(sample)" if fitted.stream else "predict_one(row)"
     lines = [

@@ -1,11 +1,13 @@
 """The `train` command."""
 
+import io
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from tinyml.models.events import Events
 from tinyml.models.predictor import as_predictor
 from tinyml.base.estimator import DETECTOR
+from tinyml.host import sizes
 from tinyml.host.cli import options
 from tinyml.host.cli.console import Report, Status, print_notes
 from tinyml.host.cli.scores import (
@@ -37,6 +39,7 @@ from tinyml.host.training.fitting import (
 from tinyml.host.training.folds import folds_for, normal_folds
 from tinyml.host.training.metric import metric_for
 from tinyml.host.training.validation import Validation, cross_validate
+from tinyml.modelfile import load
 from tinyml.pipeline import Pipeline
 from tinyml.quantization import quantize
 
@@ -94,6 +97,7 @@ def run(args: Namespace) -> None:
     final = with_stream(data, model) if args.int8 else with_sensor_step(data, pipeline)
     content = model_bytes(final, data.recipe.to_bytes(), args.resumable)
     predict_ram, train_ram = final.nbytes(), _training_ram(plan, pipeline, data)
+    heap = sizes.heap_to_predict(load(io.BytesIO(content)))
     report = Report(
         {
             "model": name,
@@ -106,6 +110,7 @@ def run(args: Namespace) -> None:
             "file_bytes": len(content),
             "predict_ram_bytes": predict_ram,
             "train_ram_bytes": train_ram,
+            "board_heap_bytes": heap,
         },
         notes=data.notes,
     )
@@ -129,10 +134,10 @@ def run(args: Namespace) -> None:
         report.lines.append("There are too few rows, or groups of each class, to cross-validate.")
     write_file(args.output, content)
     report.lines.append(f"Saved {args.output}: {len(content):,} bytes.")
-    report.lines.append(
-        f"RAM on a board, besides code: {predict_ram:,} bytes to predict, "
-        f"{train_ram:,} to train on these rows."
-    )
+    report.lines += [
+        f"On a board it takes {sizes.on_a_board(heap, len(content) + sizes.CODE_ON_DISK)}.",
+        f"To train there on these rows takes about {sizes.in_kb(train_ram + sizes.CODE_TO_TRAIN)}.",
+    ]
     report.show(args.json)
 
 

@@ -2,7 +2,7 @@
 
 The parts are the modules `tinyml._0`, `tinyml._1` and so on. Once compiled, they lie one after
 another behind the package's own code, in its file. That ends with the offset of each, last first,
-in 4 bytes. `import` reads them from there through a file system that is mounted meanwhile.
+and their count, in 4 bytes each. `import` reads them through a file system mounted meanwhile.
 """
 
 import gc
@@ -72,7 +72,7 @@ class _Archive:
 
     def open(self, path: str, _: str) -> object:
         file: Any = open(self.file, "rb")
-        file.seek(-4 - 4 * int(path[2:-4]), 2)
+        file.seek(-8 - 4 * int(path[2:-4]), 2)
         start = int.from_bytes(file.read(4), "little")
         try:
             return memoryview(file)[start:]  # it is in ROMFS, where code runs in place

@@ -49,8 +49,7 @@ class _Package:
         self.reach = reach = Reach(target, inlines=True)
         self.offered = {symbol: reach.resolved(symbol)[0] for symbol in offered}
         own = [PART, OFFER, OFFERED, NAMESPACE, ABSENT]
-        for symbol in self.offered.values():
-            reach.module(symbol.module).constants.pop(symbol.name, None)
+        reach.named.update(self.offered.values())
         reach.follow([*self.offered.values(), *own], [*attributes, *CALLED_BY_IMPORT])
         self.writer = Writer(reach, self.offered.values())
         self.core = self._needed_by([*own, *(reach.resolved(symbol)[0] for symbol in at_once)])

@@ -38,6 +38,7 @@ class Reach:
         self.references: dict[Piece, list[Reference]] = {}
         self.namespaces: dict[str, dict[str, Symbol]] = {}
         self.attributes: set[str] = set()
+        self.named: set[Symbol] = set()  # constants that must keep a name even so
         self._waiting: list[Piece] = []
 
     def module(self, name: str) -> Module:
@@ -61,7 +62,8 @@ class Reach:
 
     def literal(self, symbol: Symbol) -> str | None:
         """What is written in a constant's place."""
-        return self.module(symbol.module).constants.get(symbol.name) if self.inlines else None
+        is_inlined = self.inlines and symbol not in self.named
+        return self.module(symbol.module).constants.get(symbol.name) if is_inlined else None
 
     def pieces_of(self, symbol: Symbol) -> list[Piece]:
         """Those that define it."""

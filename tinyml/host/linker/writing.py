@@ -27,8 +27,8 @@ def link(
     """
     target = target or Target()
     own = Module(WIRING, folded(wiring, WIRING, target))
-    own.constants.clear()
     reach = Reach(target, compact, own)
+    reach.named.update(Symbol(WIRING, name) for name in own.defined)
     reach.follow((), attributes, own.pieces)
     writer = Writer(reach, [Symbol(WIRING, name) for name in own.defined])
     docstring = own.pieces[:1] if ast.get_docstring(own.text.tree) else []
@@ -85,7 +85,11 @@ class Writer:
 
     def _spaced(self, piece: Piece, spell: Callable[[Reference], str]) -> str:
         text = piece.module.text
-        edits = [Edit(it.span, spell(it)) for it in self.reach.references_in(piece)]
+        own = {Symbol(piece.module.name, name) for name in piece.names}
+        edits = [
+            Edit(it.span, self._names[it.symbol] if it.symbol in own else spell(it))
+            for it in self.reach.references_in(piece)
+        ]
         kept = self.reach.kept_members(piece)
         for member in piece.members:
             if member not in kept:
