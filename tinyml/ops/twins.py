@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # The files of viper/. They are listed here, so that a model with no twin imports nothing of it.
 IN_VIPER = (
+    "byte_filters",
     "byte_layers",
     "byte_trees",
     "convolution",
@@ -40,7 +41,7 @@ IN_VIPER = (
 _unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room
 
 if platform.IN_MONTY:  # which cannot wait
-    for _name in ("byte_trees", "integer", "rounding", "rows", "search"):
+    for _name in ("byte_filters", "byte_trees", "integer", "rounding", "rows", "search"):
         import_module("tinyml.ops." + _name)
 
 
@@ -52,8 +53,13 @@ def twin_of(name: str) -> "ModuleType | None":
     elif platform.MACHINE_CODE and name in IN_VIPER:
         twin = _machine_code("tinyml.ops.viper." + name)
         if getattr(twin, "thumb", False) is None:  # it can use assembler, and has not tried yet
-            setattr(twin, "thumb", _machine_code("tinyml.ops.thumb.integer") or False)  # noqa: B010
+            setattr(twin, "thumb", _machine_code(assembler_for(name)) or False)  # noqa: B010
     return twin
+
+
+def assembler_for(name: str) -> str:
+    """The module of thumb/ that this file of viper/ calls."""
+    return "tinyml.ops.thumb." + (name if name == "byte_filters" else "integer")
 
 
 def _machine_code(module: str) -> "ModuleType | None":

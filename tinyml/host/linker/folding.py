@@ -8,7 +8,8 @@ import ast
 import textwrap
 from collections.abc import Iterator
 
-from tinyml.host.linker.target import THUMB, Target, is_machine_code
+from tinyml.ops.twins import assembler_for
+from tinyml.host.linker.target import Target, is_machine_code
 from tinyml.host.linker.text import Edit, Text
 
 
@@ -29,6 +30,7 @@ class _Folder:
         self.target = target
         self.facts = facts
         self.is_machine_code = is_machine_code(module)
+        self.assembler = assembler_for(module.rpartition(".")[2])
 
     def edits(self, node: ast.AST) -> Iterator[Edit]:
         if isinstance(node, ast.expr) and (simpler := self._expression(node)):
@@ -90,7 +92,7 @@ class _Folder:
             case ast.AnnAssign(value=None):
                 return Edit(span, "pass")
             case ast.AnnAssign(ast.Name("thumb")) if self.is_machine_code:  # as `twin_of` sets it
-                assembled = _importing(THUMB + "integer") if self.target.has_thumb() else False
+                assembled = _importing(self.assembler) if self.target.has_thumb() else False
                 return Edit(span, f"thumb = {assembled}")
             case ast.AnnAssign(target, annotation):
                 equals = self.text.data.index(b"=", self.text.span(annotation)[1])
