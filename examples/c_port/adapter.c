@@ -159,8 +159,9 @@ static tml_status answer(const char *op) {
     size_t size;
     uint8_t *data;
     if (!strcmp(op, "hello")) {
-        SAY(" [6 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
+        SAY(" [7 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
         SAY(" [2 ssignals ssingle [2 ssignals-3 ssingle [2 smodels-2 ssingle");
+        SAY(" [2 smodels-3 ssingle");
         return TML_OK;
     }
     data = read_bytes(&size);

@@ -30,7 +30,7 @@ from tinyml.neighbors import (
     LookupTable,
     NearestNeighbors,
 )
-from tinyml.neural_network import MLPClassifier, MLPRegressor
+from tinyml.neural_network import CNNClassifier, MLPClassifier, MLPRegressor
 from tinyml.pipeline import make_pipeline
 from tinyml.preprocessing import (
     MinMaxScaler,
@@ -60,6 +60,7 @@ CLASSIFIERS = {
     "multinomial-bayes": lambda: make_pipeline(MinMaxScaler((3, 7)), MultinomialNB()),
     "mlp": lambda: MLPClassifier(**NETWORK),
     "mlp-sigmoid": lambda: MLPClassifier(loss="squared_error", solver="sgd", **NETWORK),
+    "cnn": lambda: CNNClassifier(layers=[(6, 2, 1)], learning_rate_init=0.1, max_iter=6),
     "knn": KNeighborsClassifier,
     "knn-kd": lambda: KNeighborsClassifier(algorithm="kd_tree", leaf_size=4, weights="distance"),
     "knn-lsh": lambda: KNeighborsClassifier(algorithm="lsh", n_tables=4),

@@ -12,6 +12,7 @@ enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS, ENCODIN
 enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13 };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
+enum { CONVOLUTIONAL = 30, CONVOLUTIONAL8 };
 enum { STATS = 48, SPECTRUM, SHAPE, KERNELS }; /* features, which lie within a stream */
 
 #define LEAF 65535
@@ -39,6 +40,8 @@ static inline int is_events(int32_t kind) { return kind == EVENTS || kind == ADA
 static inline int is_stream(int32_t kind) {
     return kind == WINDOW || kind == FEATURE_WINDOW || is_events(kind);
 }
+
+static inline int is_int8(int32_t kind) { return kind >= NETWORK8 && kind != CONVOLUTIONAL; }
 
 static inline uint32_t read32(const uint8_t *p) {
     return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
@@ -115,6 +118,12 @@ int tml_check_origin(const tml_stage *s);
 void tml_take_origin(const tml_stage *s, const tml_word *x, tml_word *out);
 float tml_with_origins(const tml_model *model, int32_t k, float output);
 void tml_project(const tml_stage *s, const tml_word *x, tml_word *out);
+
+/* Count its weights, without biases, and filters. Returns the widest row made, or 0 if it is bad. */
+int32_t tml_measure_filters(const tml_stage *s, int64_t *n_weights, int64_t *n_filters);
+int tml_check_filters8(const tml_stage *s, int32_t room);
+tml_word *tml_convolve(const tml_stage *s, tml_word *x, tml_word *out);
+tml_word *tml_convolve8(const tml_stage *s, tml_word *x, tml_word *out);
 
 int tml_check_tree_sums(const tml_stage *s);
 void tml_tree_sums(const tml_stage *s, const tml_word *x, tml_word *out);

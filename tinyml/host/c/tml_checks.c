@@ -106,6 +106,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case ORIGIN: return tml_check_origin(s);
     case KERNEL: return check_terms(s) && real(s, 5, 0) >= 0;
     case KERNEL8: return check_kernel8(s, room);
+    case CONVOLUTIONAL8: return tml_check_filters8(s, room);
     case NETWORK8: return check_network8(s, room);
     case NEIGHBOURS:
     case NEIGHBOURS8:

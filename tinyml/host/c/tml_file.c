@@ -14,7 +14,7 @@ static bool follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
     if (kind == ENCODING) return !before || before == ENCODING;
     return before < LINEAR && (!is_stream(kind) || !before) &&
-           (kind < NETWORK8 || before == ROUNDING);
+           (!is_int8(kind) || before == ROUNDING);
 }
 
 static void widen(uint32_t *most, int32_t size) {
@@ -26,6 +26,7 @@ static int32_t version_of(int32_t kind) {
     switch (kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
+    case CONVOLUTIONAL: case CONVOLUTIONAL8:
     case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: return 3;
     default: return 1;
     }
@@ -54,6 +55,10 @@ static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
     widen(&model->widest, s->m);
     for (int32_t k = 0; (s->kind == NETWORK || s->kind == NETWORK8) && k < s->n_more; k++)
         widen(&model->widest, size_at(s, k));
+    if (s->kind == CONVOLUTIONAL || s->kind == CONVOLUTIONAL8) {
+        int64_t n_weights, n_filters;
+        widen(&model->widest, tml_measure_filters(s, &n_weights, &n_filters));
+    }
     if (s->kind == POLYNOMIAL) widen(extra, s->d + 1);
     if (s->kind == KERNEL || s->kind == KERNEL8) widen(extra, size_at(s, 0));
     if (s->kind == NEIGHBOURS || s->kind == NEIGHBOURS8) widen(extra, 2 * size_at(s, 1));

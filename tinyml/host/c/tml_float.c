@@ -228,6 +228,7 @@ tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_wo
     case PROJECTION: tml_project(s, x, spare); break;
     case LINEAR:
     case NETWORK: return network(s, x, spare);
+    case CONVOLUTIONAL: return tml_convolve(s, x, spare);
     case KERNEL: kernel_model(s, x, spare, extra); break;
     case NEIGHBOURS: neighbours(s, x, spare, extra); break;
     case MODES: spare[0].f = tml_modes_score(s, x); break;

@@ -142,6 +142,7 @@ static void trees(const tml_stage *s, const tml_word *x, tml_word *out) {
 tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra) {
     switch (s->kind) {
     case NETWORK8: return network(s, x, spare);
+    case CONVOLUTIONAL8: return tml_convolve8(s, x, spare);
     case KERNEL8: kernel_model(s, x, spare, extra); break;
     case NEIGHBOURS8: neighbours(s, x, spare, extra); break;
     case TREES8: trees(s, x, spare); break;

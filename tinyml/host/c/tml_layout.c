@@ -192,6 +192,13 @@ static bool network8(tml_stage *s) {
     return has_arrays(s, "biihf", (lengths){n_weights, n_units, 2 * n_hidden, KNOTS * n_hidden, 1});
 }
 
+static bool convolutional(tml_stage *s) {
+    int64_t n_weights, n_filters;
+    NEED(tml_measure_filters(s, &n_weights, &n_filters));
+    if (s->kind == CONVOLUTIONAL) return has_arrays(s, "f", (lengths){n_weights + n_filters});
+    return has_arrays(s, "Biif", (lengths){n_weights, n_filters, s->n_more / 4 - 1, 1});
+}
+
 static bool index_is_sound(const tml_stage *s, int64_t n, int64_t metric) {
     enum { SCAN, KD_TREE, BY_PROJECTIONS, BY_COORDINATES };
     enum { HAMMING = 3, COSINE = 5 };
@@ -281,6 +288,8 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
     case KERNEL8: return kernel8(s);
     case NETWORK: return network(s);
     case NETWORK8: return network8(s);
+    case CONVOLUTIONAL:
+    case CONVOLUTIONAL8: return convolutional(s);
     case NEIGHBOURS:
     case NEIGHBOURS8: return neighbours(s);
     case TREES:

@@ -72,7 +72,7 @@ static bool run(const tml_model *model, const float *row, const int8_t *levels, 
     tml_stage s;
     if (!x || !model->n_outputs) return false;
     read_model(model, &s);
-    o->integers = s.kind >= NETWORK8;
+    o->integers = is_int8(s.kind);
     o->unit = o->integers && s.kind != TREES8 ? real(&s, s.n_arrays - 1, 0) : 1;
     if (!o->integers) {
         if (row) o->values = tml_run_float(&s, x, other_row(model, work, x), extra);

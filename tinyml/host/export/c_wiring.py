@@ -4,6 +4,7 @@ import struct
 import textwrap
 from collections.abc import Callable
 
+from tinyml.models.convolutional import layers_of
 from tinyml.models.kinds import module_of
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Record
@@ -41,16 +42,19 @@ class Wiring:
         self.n_transformed = fitted.model.n_inputs if fitted.model else fitted.stages[-1].n_outputs
         self.n_outputs = fitted.model.n_outputs if fitted.model else 0
         self.n_classes = len(fitted.head.classes) if fitted.head else 0
-        self.widest = max(
-            max(record.sizes if self.names[record.kind] in LAYERED else record.sizes[:2])
-            for record in self.records
-        )
+        self.widest = max(map(self._widest_row, self.records))
         self.work_words = 2 * self.widest + self._most(EXTRA_WORDS, self.records)
         self.n_channels = self.scratch_floats = self.ring_floats = 0
         if fitted.stream:
             self._measure_stream(has_magnitude=bool(summary and summary.rule))
         self.manifest = b"".join(map(_words_of, self.records))
         self.arrays = [_arrays_of(record) for record in self.records]
+
+    def _widest_row(self, record: Record) -> int:
+        name = self.names[record.kind]
+        hidden = layers_of(record.sizes)[:-1] if name.startswith("CONVOLUTIONAL") else []
+        widths = record.sizes if name in LAYERED else record.sizes[:2]
+        return max(widths + [layer.n_outputs for layer in hidden])
 
     def _most(self, needs: dict[str, Callable[[list[int]], int]], records: list[Record]) -> int:
         named = [(self.names[record.kind], record.sizes) for record in records]

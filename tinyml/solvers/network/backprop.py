@@ -12,7 +12,6 @@ weights. With no hidden layer this is the gradient of a linear model.
 from math import sqrt
 
 from tinyml.core.activations import LOGISTIC, activate, multiply_by_slope
-from tinyml.core.buffers import view
 from tinyml.matrix import Matrix
 from tinyml.ops.layers import TILE, Layer
 from tinyml.ops.twins import rows_of
@@ -115,7 +114,7 @@ class Backprop:
         m, total = self.layers[-1].n_out, 0.0
         deltas: Floats = []
         for r, target in enumerate(targets):
-            loss, slopes = loss_and_slopes(self.loss, view(outputs[-1], r * m, r * m + m), target)
+            loss, slopes = loss_and_slopes(self.loss, outputs[-1][r * m : r * m + m], target)
             weight = share
             if self.class_weights and isinstance(target, int):
                 weight *= self.class_weights[target]
