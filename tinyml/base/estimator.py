@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core import probes
-    from tinyml.core.hints import Callback, Column, Label, Table
+    from tinyml.core.hints import Callback, Column, Ints, Label, Table
     from tinyml.models.origin import Origin
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stage
@@ -186,6 +186,10 @@ class Estimator(Parameters):
 
     def _predictor(self) -> "Predictor":
         return self._fitted().predictor
+
+    def _settled_levels(self, row: object) -> "Ints | None":
+        """A Quantizer's quick way to a row's levels, which last until the next call; or None."""
+        return None
 
     def _steps(self) -> "list[Estimator]":
         """The single estimators that it is made of. The last one predicts."""

@@ -25,6 +25,7 @@ class Rounding(Transform):
         self.scales = scales
         self.round_row = fastest("rounding").round_row
         self.grid = centres, scales, zeros("f", 1), len(centres), self.limit
+        self.levels = zeros(self.typecode, len(centres))  # for a caller that uses them at once
 
     def apply(self, row: "Values") -> "Ints":
         return self.checked(row, TRANSFORMED)

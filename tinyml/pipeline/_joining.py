@@ -31,9 +31,14 @@ def joined(parts: "list[Predictor]", final: "Estimator", recipe_json: bytes) -> 
     return whole
 
 
+def may_reject(final: "Estimator") -> bool:
+    """Its parameters tell, since a board takes long to find that an attribute is missing."""
+    return "reject_distance" in final._PARAMS
+
+
 def check_storable(step: "Estimator", final: "Estimator", row: object) -> None:
     """Refuse a row that this step would saturate so much that `final` could never recognise it."""
-    reach = getattr(final, "reject_distance", None)
+    reach = getattr(final, "reject_distance", None) if may_reject(final) else None
     if reach is None:
         return
     wide = getattr(step._predictor().stages[0], "wide", None)

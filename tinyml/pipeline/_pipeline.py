@@ -5,7 +5,7 @@ from tinyml.core.params import check_that
 from tinyml.core.platform import IN_MONTY
 from tinyml.core.progress import commit
 from tinyml.base.estimator import CLASSIFIER, CLUSTERER, TRANSFORMER, WINDOW, Estimator, Learner
-from tinyml.pipeline._joining import are_stages, check_storable, is_current, joined
+from tinyml.pipeline._joining import are_stages, check_storable, is_current, joined, may_reject
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core import bunch
-    from tinyml.core.hints import Callback, Column, Label, Scores, Table
+    from tinyml.core.hints import Callback, Column, Ints, Label, Scores, Table
     from tinyml.models import recordings
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stream
@@ -94,6 +94,13 @@ class Pipeline(Learner):
         Behind events, it is a recording. A fitted scaler stays as it is, since what has been
         learned depends on it. One that was never fitted learns along.
         """
+        levels = self._rounded(row)
+        if levels is None:
+            self._learn_given(row, y)
+        else:
+            self.steps[1][1].learn_one(levels, y)
+
+    def _learn_given(self, row: object, y: "Label") -> None:
         final, window = self._online_final(), self._window()
         if isinstance(row, dict) and self._whole and self._whole.recipe_json:
             (row,) = self._whole._samples([row])
@@ -122,6 +129,18 @@ class Pipeline(Learner):
         self._learn_row(row, y)
         self._steps()[0]._predictor().required_stream().teach(None)
 
+    def _rounded(self, row: object) -> "Ints | None":
+        """The row's levels, with no allocation, if only a Quantizer lies before the learner."""
+        if IN_MONTY or len(self.steps) != 2:
+            return None
+        first = self.steps[0][1]
+        final = self.steps[1][1]
+        if not (isinstance(first, Estimator) and isinstance(final, Estimator)):
+            return None
+        if may_reject(final) or not (final._IS_SINGLE and hasattr(final, "_learn")):
+            return None
+        return first._settled_levels(row)
+
     def _learn_row(self, row: object, y: "Label") -> None:
         final = self._online_final()
         transforms = self._steps()[1 if self._source() else 0 : -1]
@@ -135,7 +154,8 @@ class Pipeline(Learner):
         else:
             self._check_params()
             _fitting.learn_along(self._steps(), final, row, y)
-        self._publish()
+        if IN_MONTY:
+            self._publish()
 
     def forget(self, label: "Label") -> None:
         """Remove a class from the final estimator."""

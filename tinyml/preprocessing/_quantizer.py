@@ -11,7 +11,7 @@ from tinyml.preprocessing._scaler import RangeScaler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Floats, Table, Values
+    from tinyml.core.hints import Column, Floats, Ints, Table, Values
     from tinyml.preprocessing._scaler import Statistics
 
 
@@ -43,6 +43,13 @@ class Quantizer(RangeScaler):
     def fit_transform(self, X: "Table", y: "Column | None" = None) -> Matrix:
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
+
+    def _settled_levels(self, row: object) -> "Ints | None":
+        if self._state is None or self._state.adapts:
+            return None
+        stage = self._state.predictor.stages[0]
+        assert isinstance(stage, Rounding)
+        return stage.levels if stage.round_row(row, stage.grid, stage.levels) else None
 
     def _check_params(self) -> None:
         check_flag("per_column", self.per_column)
