@@ -44,8 +44,10 @@ counts = [
     count(one_by_one, [array("h", row) for row in rows[100:125]]),
     count(at_once, array("h", [cell for row in rows[125:150] for cell in row])),
 ]
-one_by_one(rows[150:175])  # which turns the buffers into floats
-counts.append(count(one_by_one, rows[175:200]))
+counts.append(count(one_by_one, rows[150:175]))
+floats = [[float(cell) for cell in row] for row in rows[175:]]
+one_by_one(floats[:25])  # which turns the buffers into floats
+counts.append(count(one_by_one, floats[25:]))
 print(json.dumps([labels, counts]))
 """
 SOUND = """
@@ -71,13 +73,13 @@ def _run(script, model, samples, heap_kb=chip.HEAP_KB):
 
 
 def watch_second(**features):
-    """25 samples, a window of 100 and an 8-bit logistic model: as arrays, a block, and lists."""
+    """25 samples, a window of 100 and an 8-bit logistic model: arrays, a block, lists, floats."""
     X, y = watch()[:2]
     X, y = [[int(cell) for cell in row] for row in X[:2800]], y[:2800]
     steps = WindowFeatures(3, 100, 25, **features), StandardScaler(), LogisticRegression()
     model = quantize(make_pipeline(*steps).fit(X, y), X)
-    labels, counts = _run(WATCH, model, json.dumps(X[:200]).encode())
-    assert labels == model.predict(X[:200])[1:]
+    labels, counts = _run(WATCH, model, json.dumps(X[:225]).encode())
+    assert labels == model.predict(X[:225])[1:]
     return [count / 1000 for count in counts]
 
 
@@ -96,10 +98,11 @@ def sound_second(heap_kb=chip.HEAP_KB):
 
 
 def rows():
-    arrays, block, lists = watch_second()
+    arrays, block, lists, floats = watch_second()
     yield 'The watch, 25 array("h") samples one by one', arrays
     yield "The same in one block", block
-    yield "The same as lists, which are floats", lists
+    yield "The same as lists of integers", lists
+    yield "The same as lists of floats", floats
     yield 'The watch with magnitude="only", one by one', watch_second(magnitude="only")[0]
     rest, word = sound_second()
     yield "8 kHz sound at rest, in blocks of 250", rest

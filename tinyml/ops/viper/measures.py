@@ -79,11 +79,12 @@ def swing(values: ptr16, start: int, stop: int) -> int:
     low = high = values[0] ^ sign
     while int(values) ^ end:
         start = values[0] ^ sign  # from here on it is the sample, since it has a register
-        if start < low:
-            low = start
-        if start > high:
-            high = start
-        values = ptr16(int(values) + 2)
+        if (start - low | high - start) >> 31:  # one test for most samples, which lie between
+            if start < low:
+                low = start
+            else:
+                high = start
+        values = ptr16(2 + int(values))
     return high - low
 
 
@@ -112,17 +113,18 @@ def inner_swing(values: ptr16, start: int, stop: int) -> int:
     high = highest = 0
     while int(values) ^ end:
         start = values[0] ^ sign  # from here on it is the sample, since it has a register
-        if start < low:
-            low = start
-            if start < lowest:
-                low = lowest
-                lowest = start
-        if start > high:
-            high = start
-            if start > highest:
-                high = highest
-                highest = start
-        values = ptr16(int(values) + 2)
+        if (start - low | high - start) >> 31:  # one test for most samples, which lie between
+            if start < low:
+                low = start
+                if start < lowest:
+                    low = lowest
+                    lowest = start
+            if start > high:
+                high = start
+                if start > highest:
+                    high = highest
+                    highest = start
+        values = ptr16(2 + int(values))
     return high - low
 
 
