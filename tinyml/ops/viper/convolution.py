@@ -86,14 +86,14 @@ def _count(
         bias = biases[kernel]
         count = 0
         while int(totals) ^ end_of_fours:
-            count += ((signal[0] + b[0] + c[0]) * -3 + totals[0] + bias >> 31) & 1
-            count += ((signal[1] + b[1] + c[1]) * -3 + totals[1] + bias >> 31) & 1
-            count += ((signal[2] + b[2] + c[2]) * -3 + totals[2] + bias >> 31) & 1
-            count += ((signal[3] + b[3] + c[3]) * -3 + totals[3] + bias >> 31) & 1
-            signal = ptr32(int(signal) + 16)
-            b = ptr32(int(b) + 16)
-            c = ptr32(int(c) + 16)
-            totals = ptr32(int(totals) + 16)
+            count = ((b[0] + c[0] + signal[0]) * -3 + totals[0] + bias >> 31 & 1) + count
+            count = ((b[1] + c[1] + signal[1]) * -3 + totals[1] + bias >> 31 & 1) + count
+            count = ((b[2] + c[2] + signal[2]) * -3 + totals[2] + bias >> 31 & 1) + count
+            count = ((b[3] + c[3] + signal[3]) * -3 + totals[3] + bias >> 31 & 1) + count
+            signal = ptr32(16 + int(signal))
+            b = ptr32(16 + int(b))
+            c = ptr32(16 + int(c))
+            totals = ptr32(16 + int(totals))
         for t in range(end - end_of_fours >> 2):
             count += ((signal[t] + b[t] + c[t]) * -3 + totals[t] + bias >> 31) & 1
         counts[kernel] = count
