@@ -24,7 +24,7 @@ from tests.runtimes import chip, compiled
 from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from tinyml.modelfile import save
 from tinyml.neighbors import KNeighborsClassifier
-from tinyml.neural_network import MLPClassifier
+from tinyml.neural_network import CNNClassifier, MLPClassifier
 from tinyml.quantization import quantize
 from tinyml.svm import SVC
 
@@ -56,6 +56,8 @@ def predictions():
     yield "10 trees of depth 8, digits", forest.fit(D, labels), D, digits
     yield "Breast cancer SVC", machine.fit(X, y), X, test
     yield "64-32-10 network", network.fit(D, labels), D, digits
+    pictures = CNNClassifier((8, 8, 1), max_iter=5).fit(D[:400], labels[:400])
+    yield "Default CNN, digits: 82,176 multiply-adds", pictures, D[:400], digits
     yield "Default boosting, breast cancer", GradientBoostingClassifier().fit(X, y), X, test
 
 

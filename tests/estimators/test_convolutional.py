@@ -80,6 +80,14 @@ def test_only_pictures_are_shifted_by_default(shape, like):
     assert losses["auto"] == losses[like] and losses["shift"] != losses[None]
 
 
+def test_a_bright_border_is_no_far_column():
+    X, y = strokes(0, 12)
+    X = np.array(X)
+    X[:, :12] = 254 + np.arange(12)[:, None] % 2
+    model = CNNClassifier((12, 12, 1), [(2, 3, 3)], max_iter=1).fit(X, y)
+    assert model._predictor().transform(X[:1]) == [pytest.approx(X[0])]
+
+
 @pytest.mark.parametrize(
     "params, words",
     [

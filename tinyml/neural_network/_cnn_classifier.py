@@ -119,7 +119,8 @@ class CNNClassifier(Learner):
         return self._predictor().predict_proba(X)
 
     def _far_limit(self) -> float:
-        return FAR
+        """A picture's bright border must stay where it is, since its pixels share their weights."""
+        return 0.0 if self.input_shape else FAR
 
     def _check_params(self) -> None:
         shape, layers = self.input_shape, self.layers
