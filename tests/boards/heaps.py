@@ -171,13 +171,13 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    "Train the breast cancer SVC, with its 50 KB of rows": Scenario(train_float, 112, 144),
+    "Train the breast cancer SVC, with its 50 KB of rows": Scenario(train_float, 112, 128),
     "The same, and save it": Scenario(train_and_save, 116),
-    "Load it and predict": Scenario(predict_float, 40, 56),
-    "Train it on bytes": Scenario(train_bytes, 76, 104),
-    "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 48),
-    "Train a 4-8-3 network on iris": Scenario(train_network, 96, 96),
-    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 76),
-    "Label a raw row with the penguin model's bundle": Scenario(penguin_bundle, 48, 64),
+    "Load it and predict": Scenario(predict_float, 40, 52),
+    "Train it on bytes": Scenario(train_bytes, 76, 96),
+    "Load its 8-bit copy and predict": Scenario(predict_bytes, 36, 44),
+    "Train a 4-8-3 network on iris": Scenario(train_network, 96, 80),
+    "Label raw samples with the watch model's bundle": Scenario(watch_bundle, 64, 72),
+    "Label a raw row with the penguin model's bundle": Scenario(penguin_bundle, 48, 56),
     "Run `examples/watch.py`": Scenario(flagship, 96),
 }
