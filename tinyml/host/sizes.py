@@ -12,6 +12,7 @@ PICO_HEAP = 220 * KB  # what its stock firmware leaves free
 CODE_ON_DISK = 64 * KB
 CODE_TO_PREDICT = 38 * KB
 CODE_FOR_RAW_ROWS, CODE_FOR_A_SENSOR, CODE_FOR_A_FEATURE = 16 * KB, 10 * KB, 9 * KB  # besides
+CODE_FOR_INTEGERS = 8 * KB  # likewise: machine code is bulky
 CODE_TO_TRAIN = 90 * KB  # for a pipeline
 
 
@@ -21,6 +22,8 @@ def heap_to_predict(fitted: Predictor) -> int:
         extra = CODE_FOR_A_SENSOR + CODE_FOR_A_FEATURE * len(summary_of(fitted.stream).features)
     else:
         extra = CODE_FOR_RAW_ROWS if fitted.takes_cells or fitted.recipe_json else 0
+    if fitted.model and fitted.model.integer:
+        extra += CODE_FOR_INTEGERS
     return CODE_TO_PREDICT + extra + fitted.nbytes()
 
 
