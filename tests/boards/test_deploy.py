@@ -11,6 +11,7 @@ import pytest
 
 from tests.runtimes import program
 from tests.runtimes.serial_boards import UnixBoard
+from tinyml.anomaly import AnomalyDetector
 from tinyml.host.board import link, payload
 from tinyml.host.bundle.compiler import Compiler
 from tinyml.host.cli import main
@@ -79,14 +80,21 @@ def test_one_model_replaces_another_whole(deploy, board):
     Path("rows.csv").write_text("0,1\n9,9\n2,2\n")
     assert "3 of 3 as on this computer" in deploy("m.tml", "--check", "rows.csv")
     assert board.output_after_reset(typed="0,1\n9,9\n") == "low\nhigh\n"
-    assert b"network_sums" in files_on(board)["tinyml/__init__.mpy"]
+    assert b"network_sums" in files_on(board)["model.mpy"]
 
     assert "8 of 8 as on this computer" in deploy("line.tml")
     assert float(board.output_after_reset(typed="10\n")) == pytest.approx(21)
-    assert b"network_sums" not in files_on(board)["tinyml/__init__.mpy"]
-    assert sorted(os.listdir(board.disk)) == [".tinyml-deployed", "main.py", "model.tml", "tinyml"]
+    assert b"network_sums" not in files_on(board)["model.mpy"]
+    assert sorted(os.listdir(board.disk)) == [".tinyml-deployed", "main.py", "model.mpy"]
 
-    # The first model's file, copied by hand, finds the second one's code.
+
+def test_a_program_that_loads_its_model_gets_a_bundle(deploy, board):
+    program = "from tinyml.modelfile import load\nprint(load('model.tml').predict_one([10]))"
+    (board.disk / "main.py").write_text(program)
+    deploy("line.tml")
+    assert float(board.output_after_reset()) == pytest.approx(21)
+
+    # Another model's file, copied by hand, finds this one's code.
     shutil.copy("m.tml", board.disk / "model.tml")
     assert "does not match this model" in board.output_after_reset().splitlines()[-1]
 
@@ -97,15 +105,21 @@ def test_work_on_the_board_is_replaced_only_by_force(deploy, board):
     assert board.output_after_reset() == "mine\n"
 
     learned = Path("m.tml").read_bytes()
-    (board.disk / "model.tml").unlink()
     for name in ("model.tml.new", "model.tml"):  # a power cut in `save` leaves the first
         (board.disk / name).write_bytes(learned)
         before = files_on(board)
-        assert f"mpremote cp -r :{name} " in deploy("line.tml", status=2)
+        assert f"mpremote cp -r :{name} " in deploy("line.tml", "--learn", status=2)
         assert files_on(board) == before
 
     deploy("line.tml", "--force")
     assert float(board.output_after_reset(typed="0\n")) == pytest.approx(1)
+    assert files_on(board)["model.tml"] == learned  # an export has no use for that name
+
+
+def test_a_deployed_detector_names_the_feature_at_fault(deploy, board):
+    save(AnomalyDetector().fit([[i % 7, i % 5] for i in range(200)]), "detector.tml")
+    deploy("detector.tml")
+    assert board.output_after_reset(typed="3,2\n3,90\n") == "1\n-1 2\n"  # the second column
 
 
 def test_a_program_is_deployed_with_the_module_beside_it(deploy, board):
@@ -160,7 +174,7 @@ def test_what_cannot_fit_is_refused_before_copying(deploy, board):
     save(KNeighborsClassifier(algorithm="brute").fit(rows, [0, 1] * 500), "big.tml")
     assert "bytes of heap, and the board has" in deploy("big.tml", status=2)
     (board.disk / "boot.py").write_text(SMALL_DISK)
-    assert "12,288 are free" in deploy("line.tml", status=2)
+    assert "12,288 are free" in deploy("m.tml", status=2)
     assert list(files_on(board)) == ["boot.py"]
 
 
@@ -168,7 +182,7 @@ def test_a_model_that_runs_out_of_heap_there_is_taken_away(deploy, board, monkey
     monkeypatch.setattr(payload, "LEAST_CODE_HEAP", 0)  # so that nothing foresees it
     board.heap_kb = 36
     board.reset()
-    assert "MemoryError" in deploy("m.tml", status=2)
+    assert "MemoryError" in deploy("m.tml", "--learn", status=2)
     assert files_on(board) == {}
 
 

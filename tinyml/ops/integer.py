@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 class IntegerOps:
     """Each model has its own, since a twin may keep a copy of that model's numbers."""
 
+    part = "integer"  # the file of viper/ that stands in for it on a board
+
     def row_sums(
         self,
         rows: "Ints",

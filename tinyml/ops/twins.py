@@ -96,6 +96,7 @@ def integer_ops(part: str = "integer") -> "IntegerOps":
     module = twin_of(part) or fastest("integer")
     if hasattr(module, "IntegerOps"):
         ops: IntegerOps = module.IntegerOps()
+        ops.part = part
         return ops
     return module  # type: ignore[return-value]  # machine code has functions in place of methods
 

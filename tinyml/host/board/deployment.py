@@ -10,7 +10,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.host.board.disk import RECORD, STAGE, Disk, Files, Record, digest_of, entries_of
 from tinyml.host.board.firmware import Firmware, firmware_of
 from tinyml.host.board.link import BoardError, Link
-from tinyml.host.board.payload import Payload, build_for, payload_for
+from tinyml.host.board.payload import Payload, build_for, bundled_payload, exported_payload
 from tinyml.host.board.probes import Probe
 from tinyml.host.board.trial import Answer, Trial, run_trial, sensor_trouble
 from tinyml.host.bundle import program_bundle
@@ -56,12 +56,23 @@ def deploy(link: Link, request: Request, show: Callable[[str], None]) -> Outcome
     show("compiling")
     recorded = disk.recorded()
     reads_sensor = request.sensor is not None or (SENSOR in recorded and disk.has(SENSOR))
-    payload = payload_for(
-        request.fitted, request.content, firmware, learn=request.learn, reads_sensor=reads_sensor
-    )
+    if request.learn or (not request.force and _own_main_uses_package(link, disk, recorded)):
+        payload = bundled_payload(
+            request.fitted,
+            request.content,
+            firmware,
+            learn=request.learn,
+            reads_sensor=reads_sensor,
+        )
+    elif disk.has("model.py"):
+        raise ValueError("the board's model.py would hide the deployed model.mpy; rename it")
+    else:
+        payload = exported_payload(request.fitted, firmware, reads_sensor=reads_sensor)
     files = payload.files | ({} if request.sensor is None else {SENSOR: request.sensor})
     notes = list(payload.notes)
-    if disk.has("lib/tinyml"):
+    if MODEL not in files and disk.has(MODEL):
+        notes.append(f"the board's {MODEL} stays, but the new model is in model.mpy")
+    if MODEL in files and disk.has("lib/tinyml"):
         notes.append("the board's /lib/tinyml is hidden by this model's own tinyml folder")
     keeps_main = not request.force and _is_work(disk, MAIN, {MAIN: files[MAIN]}, recorded)
     if keeps_main:
@@ -127,6 +138,12 @@ def _staging(link: Link, disk: Disk, staged: Files, show: Callable[[str], None])
             Disk(link).clear_stage()
         advice = f"; {SMALLER}" if "MemoryError" in str(error) else ""
         raise ValueError(f"{error}, so {UNCHANGED}{advice}")
+
+
+def _own_main_uses_package(link: Link, disk: Disk, recorded: Record) -> bool:
+    """Whether the user has a main.py there that needs a bundle, and could not use an export."""
+    mentions_it = f"any(b'import' in it and b'tinyml' in it for it in open({MAIN!r}, 'rb'))"
+    return _is_work(disk, MAIN, {}, recorded) and bool(link.ask(mentions_it))
 
 
 def _is_work(disk: Disk, path: str, entry: Files, recorded: Record) -> bool:

@@ -10,7 +10,9 @@ from tinyml.models.predictor import Predictor
 from tinyml.host.board.firmware import Firmware
 from tinyml.host.board.link import GET_EXTRA
 from tinyml.host.bundle import Build, micropython_bundle
-from tinyml.host.bundle.program import program_for, reading_sensor
+from tinyml.host.bundle.program import program_for, program_for_export, reading_sensor
+from tinyml.host.export.py_files import compiled_module
+from tinyml.host.export.py_wiring import Needs
 
 LEAST_CODE_HEAP = 24 * 1024  # what the smallest bundle's modules take, once they are loaded
 WORKINGS = """
@@ -36,7 +38,20 @@ class Payload:
     notes: Sequence[str]
 
 
-def payload_for(
+def exported_payload(fitted: Predictor, firmware: Firmware, *, reads_sensor: bool) -> Payload:
+    """The model as one module that only predicts, compiled for this board."""
+    by_name = fitted.takes_cells or (
+        bool(fitted.recipe_json) and not (reads_sensor or fitted.stream)
+    )
+    needs = Needs(True, firmware.march, by_name, workings=True)
+    module = compiled_module(fitted, "model", needs, firmware.mpy_version)
+    program = program_for_export(fitted)
+    main = reading_sensor(fitted, program) if reads_sensor else program.text
+    files = {"model.mpy": module, "main.py": main.encode()}
+    return Payload(files, program.opening + "\nworkings = model.workings\n", len(module), ())
+
+
+def bundled_payload(
     fitted: Predictor, content: bytes, firmware: Firmware, *, learn: bool, reads_sensor: bool
 ) -> Payload:
     """A bundle of the model file's content, compiled for this board."""

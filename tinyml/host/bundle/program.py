@@ -26,6 +26,12 @@ from tinyml.modelfile import {verbs}
 {constants}FILE = globals().get("__file__", "").rpartition("main.")[0] + "model.tml"
 model = {loading}
 {extra}"""
+EXPORT_OPENING = """\
+{standard_imports}
+
+import model
+{imports}
+{constants}{functions}"""
 MAIN = '''"""Reads comma-separated numbers, a line at a time, and prints the model's answers.
 
 Replace `lines` with your sensor.{about}
@@ -116,6 +122,19 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     if steps := resumable_steps(content):
         return _resuming(fitted, steps)
     return _retraining(fitted)
+
+
+def program_for_export(fitted: Predictor) -> Program:
+    """The same dialogue, with the model in an exported module."""
+    dialogue = dialogue_for(fitted, teaches=False)
+    opening = EXPORT_OPENING.format(
+        standard_imports="\n".join(dialogue.standard_imports),
+        imports="".join(f"from model import {it.__name__}\n" for it in dialogue.used),
+        constants=dialogue.constants,
+        functions=dialogue.functions,
+    )
+    text = MAIN.format(about=dialogue.about, opening=opening, handle=dialogue.handling)
+    return Program(text, opening, dialogue.answer)
 
 
 def reading_sensor(fitted: Predictor, program: Program) -> str:

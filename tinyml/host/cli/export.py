@@ -1,23 +1,33 @@
 """The `export` command."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
+from tinyml.models.predictor import Predictor
 from tinyml.host.cli import options
 from tinyml.host.cli.console import print_notes
 from tinyml.host.export.c_header import c_header
+from tinyml.host.export.exported import Exported
+from tinyml.host.export.py_files import mpy_file, py_file
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.text import printable
 
 SUMMARY = "write one self-contained file that predicts"
-# By suffix. Each takes the model and the file's stem, and returns an `Exported`.
-EXPORTERS = {".h": c_header}
+# By suffix. Each takes the model, the file's stem and the chip, and returns an `Exported`.
+EXPORTERS: dict[str, Callable[[Predictor, str, str | None], Exported]] = {
+    ".py": py_file,
+    ".mpy": mpy_file,
+    ".h": lambda fitted, stem, _: c_header(fitted, stem),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
     options.add_model(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="FILE.h, for C")
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", required=True, help="FILE.py, FILE.mpy, or FILE.h for C")
+    add("--march", help="the chip, as mpy-cross names it, for a .mpy file's machine code")
 
 
 def run(args: Namespace) -> None:
@@ -25,8 +35,10 @@ def run(args: Namespace) -> None:
     path = Path(args.output)
     if path.suffix not in EXPORTERS:
         raise ValueError(f"cannot export to {path}: its name must end in {' or '.join(EXPORTERS)}")
+    if args.march and path.suffix != ".mpy":
+        raise ValueError("--march is for a .mpy file, which alone has machine code")
     check_output(args.output, args.model)
-    exported = EXPORTERS[path.suffix](open_model(args.model), path.stem)
+    exported = EXPORTERS[path.suffix](open_model(args.model), path.stem, args.march)
     write_file(args.output, exported.content)
     print_notes(exported.notes)
     print(f"Wrote {printable(args.output)}. {exported.sizes}")

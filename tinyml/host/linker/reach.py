@@ -5,6 +5,7 @@ member whose name any reached code uses, as an attribute or as a string. So does
 passed around as an object.
 """
 
+import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Reach:
         self.namespaces: dict[str, dict[str, Symbol]] = {}
         self.attributes: set[str] = set()
         self.named: set[Symbol] = set()  # constants that must keep a name even so
+        self.ready_made: set[Symbol] = set()  # classes that need no constructor
         self._waiting: list[Piece] = []
 
     def module(self, name: str) -> Module:
@@ -107,6 +109,8 @@ class Reach:
             self.attributes |= piece.attributes
             for reference in self.references[piece]:
                 self._reach(reference.symbol)
+                if reference.symbol in self.ready_made and _constructs(piece, reference):
+                    self.ready_made.clear()
 
     def _reference(self, use: Use) -> Reference:
         span, (symbol, is_delayed) = use.span, self.resolved(use.symbol)
@@ -121,7 +125,7 @@ class Reach:
     def _reach_members(self) -> None:
         for piece in self.references:
             for member in piece.members:
-                if member not in self.references and self._is_wanted(member):
+                if member not in self.references and self._is_wanted(piece, member):
                     self._waiting.append(member)
         for name, members in list(self.namespaces.items()):
             module = self.module(name)
@@ -131,7 +135,16 @@ class Reach:
                     members[each] = symbol
                     self._reach(symbol)
 
-    def _is_wanted(self, member: Piece) -> bool:
+    def _is_wanted(self, owner: Piece, member: Piece) -> bool:
         if not member.names or member.module is self.wiring:
             return True
+        if Symbol(owner.module.name, owner.names[0]) in self.ready_made:
+            if member.names == ["__init__"]:
+                return False
         return any(name in self.attributes or name.startswith("__") for name in member.names)
+
+
+def _constructs(piece: Piece, reference: Reference) -> bool:
+    """Whether it calls the class, or its constructor."""
+    is_called = piece.module.text.data.startswith((b"(", b".__init__"), reference.span[1])
+    return is_called and not isinstance(piece.node, ast.ClassDef)

@@ -13,6 +13,14 @@ class Namespace:
             setattr(self, name, members[name])
 
 
+def ready_made(kind: "type[object]", **fields: object) -> object:
+    """An instance with these fields, for which no constructor runs."""
+    instance = object.__new__(kind)
+    for name in fields:
+        setattr(instance, name, fields[name])
+    return instance
+
+
 def absent(what: str) -> "NoReturn":
     """Stands for code that was left out."""
     raise ImportError(

@@ -16,19 +16,25 @@ WIRING = "wiring"
 
 
 def link(
-    wiring: str, target: Target | None = None, attributes: Iterable[str] = (), compact: bool = False
+    wiring: str,
+    target: Target | None = None,
+    attributes: Iterable[str] = (),
+    compact: bool = False,
+    ready_made: Iterable[Symbol] = (),
 ) -> str:
     """One module that does what `wiring` does, and imports nothing of the package.
 
     The wiring takes names with `from tinyml... import`, at its top. It stays whole, keeps its own
     names and its docstring, and comes last. `attributes` names any methods that it never mentions,
     but that its users may call. The result has the package's comments and docstrings. If `compact`,
-    it is for a compiler instead: it has none, and constants are written out.
+    it is for a compiler instead: it has none, and constants are written out. The classes in
+    `ready_made` lose their constructors, unless some code calls one of them.
     """
     target = target or Target()
     own = Module(WIRING, folded(wiring, WIRING, target))
     reach = Reach(target, compact, own)
     reach.named.update(Symbol(WIRING, name) for name in own.defined)
+    reach.ready_made.update(ready_made)
     reach.follow((), attributes, own.pieces)
     writer = Writer(reach, [Symbol(WIRING, name) for name in own.defined])
     docstring = own.pieces[:1] if ast.get_docstring(own.text.tree) else []
