@@ -49,3 +49,10 @@ def watch():
 def write_rows(path, X, y):
     """A line for each row, its label first, as the scripts for MicroPython read them."""
     path.write_text("".join(",".join(map(str, [label, *row])) + "\n" for row, label in zip(X, y)))
+
+
+def lists(value):
+    """The value with plain lists in place of any arrays, so that `==` compares it whole."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return type(value)(map(lists, value)) if type(value) in (list, tuple) else value

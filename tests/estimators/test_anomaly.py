@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 from tinyml.solvers.anomalies.alarm_level import students_t
+from tests.data import lists
 from tests.estimators.normal_rows import D, alarm_share, fan_samples, rates_of, trial
 from tests.runtimes import ROOT, run
 from tinyml.anomaly import AnomalyDetector, latest_worst_feature, worst_feature
@@ -75,7 +76,7 @@ def test_glitches_are_not_learned():
     X = normal(400)
     X[[5, 50, 70, 130, 200, 260, 300, 390], [0, 1, 2, 3] * 2] = [9999, -127, 500, 1e9] * 2
     asked = np.r_[6 * np.eye(4), X[[5, 390]], 0 * X[:1]]
-    assert AnomalyDetector().fit(X).predict(asked) == [-1] * 6 + [1]
+    assert lists(AnomalyDetector().fit(X).predict(asked)) == [-1] * 6 + [1]
 
 
 @pytest.mark.parametrize(
@@ -117,8 +118,8 @@ def test_a_column_that_comes_to_life_is_learned():
 def test_many_modes_in_a_line(steps):
     speeds, n_modes = np.cumsum(steps)[:, None], len(steps)
     detector = AnomalyDetector().fit(normal(15 * n_modes, 1) + np.tile(speeds, (15, 1)))
-    assert detector.predict(speeds) == [1] * n_modes
-    assert detector.predict(speeds + 30) == [-1] * n_modes
+    assert lists(detector.predict(speeds)) == [1] * n_modes
+    assert lists(detector.predict(speeds + 30)) == [-1] * n_modes
 
 
 def test_more_modes_than_it_has_room_for_are_still_normal():
@@ -155,7 +156,7 @@ def test_scores():
     distances = (abs(X - detector.centers_[0]) / detector.radii_[0]).max(axis=1)
     assert detector.score_samples(X) == pytest.approx(-distances, abs=1e-5)
     assert detector.decision_function(X) == pytest.approx(-distances - detector.offset_, abs=1e-5)
-    assert detector.predict(X) == np.where(distances < 1, 1, -1).tolist()
+    assert lists(detector.predict(X)) == np.where(distances < 1, 1, -1).tolist()
 
 
 @pytest.mark.parametrize("freedom", [10, 32, 98])
@@ -178,7 +179,7 @@ def test_a_fan_that_changes_speed_behind_a_window(online):
     knocked = healthy.copy()
     knocked[20::64, 1] += 1.5
     for each in (model, load(io.BytesIO(saved(model)))):
-        assert each.predict(healthy).count(-1) <= 2 and each.predict(knocked) == [-1] * 20
+        assert sum(each.predict(healthy) == -1) <= 2 and lists(each.predict(knocked)) == [-1] * 20
         assert worst_feature(each, knocked) == [6 + 3] * 20  # the second channel's maximum
         each.reset()
         assert latest_worst_feature(each) is None

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from tinyml.matrix import Matrix
-from tests.data import blobs
+from tests.data import blobs, lists
 from tests.estimators.catalog import (
     CLASSIFIERS,
     EVERY,
@@ -52,7 +52,7 @@ def test_every_container_gives_the_same_model(name):
         (frame, pd.Series(y, index=frame.index)),
         (tuple(array("d", row) for row in X), y),
     ]:
-        assert answers(EVERY[name]().fit(rows, labels), rows) == expected
+        assert lists(answers(EVERY[name]().fit(rows, labels), rows)) == lists(expected)
     assert list(matrix.data) == before
 
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn import datasets, naive_bayes
 
 from tests.conformance.generate.files import head, stage, tml
-from tests.data import SETS
+from tests.data import SETS, lists
 from tests.runtimes import ROOT, run
 from tinyml.host.interop import from_sklearn
 from tinyml.modelfile import load, save
@@ -44,11 +44,11 @@ def assert_like_theirs(ours, X, y, rows):
     theirs = getattr(naive_bayes, type(ours).__name__)(**params).fit(X, y)
     for name in ATTRIBUTES[type(ours)].split():
         assert getattr(ours, name) == pytest.approx(getattr(theirs, name), rel=1e-6), name
-    assert ours.predict(rows) == theirs.predict(rows).tolist()
+    assert lists(ours.predict(rows)) == theirs.predict(rows).tolist()
     assert ours.predict_proba(rows) == pytest.approx(theirs.predict_proba(rows), abs=1e-4)
     logs = theirs.predict_log_proba(rows)
     assert ours.predict_log_proba(rows) == pytest.approx(logs, rel=1e-5, abs=1e-3)
-    assert from_sklearn(theirs).predict(rows) == ours.predict(rows)
+    assert lists(from_sklearn(theirs).predict(rows)) == lists(ours.predict(rows))
 
 
 @both
@@ -125,7 +125,7 @@ def test_no_smoothing_still_gives_probabilities():
 def test_only_the_multinomial_model_has_an_8_bit_copy():
     X, y = words(90, 300)
     model = MultinomialNB().fit(X, y)
-    assert quantize(model, X).predict(X) == model.predict(X)
+    assert lists(quantize(model, X).predict(X)) == lists(model.predict(X))
     with pytest.raises(ValueError, match="GaussianNB has no 8-bit copy"):
         quantize(GaussianNB().fit(X, y), X)
 

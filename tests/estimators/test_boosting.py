@@ -14,6 +14,7 @@ from tinyml.ops.cpython import histograms as twin
 from tinyml.solvers.trees.binned_splits import BinnedSplitter
 from tinyml.solvers.trees.splitting import Rules
 from tinyml.base.inputs import as_matrix
+from tests.data import lists
 from tinyml.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
 CHANCE = np.random.default_rng(1)
@@ -32,7 +33,7 @@ def test_with_a_bin_for_each_value_it_is_scikit_learns_regressor():
     theirs = ensemble.GradientBoostingRegressor(**SMALL).fit(X, TARGETS)
     stages = ours.staged_predict(QUERIES)
     assert stages == pytest.approx(np.array([*theirs.staged_predict(QUERIES)]), abs=1e-5)
-    assert stages[-1] == ours.predict(QUERIES)
+    assert lists(stages[-1]) == lists(ours.predict(QUERIES))
     assert ours.train_score_ == pytest.approx(theirs.train_score_, rel=1e-5)
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=1e-5)
 
@@ -48,7 +49,7 @@ def test_with_a_bin_for_each_value_it_is_scikit_learns_classifier(k, loss, weigh
         stages = getattr(ours, "staged_" + method)(QUERIES)
         wanted = np.array([*getattr(theirs, "staged_" + method)(QUERIES)])
         assert np.ravel(stages) == pytest.approx(wanted.ravel(), abs=1e-5)
-        assert stages[-1] == getattr(ours, method)(QUERIES)
+        assert lists(stages[-1]) == lists(getattr(ours, method)(QUERIES))
     assert ours.train_score_ == pytest.approx(theirs.train_score_, rel=1e-5)
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=1e-5)
 
@@ -74,7 +75,7 @@ def test_a_subsample_follows_its_seed_and_moves_the_other_rows_too():
         return GradientBoostingRegressor(**params).fit(X, TARGETS)
 
     model = fit(1)
-    assert model.predict(X) == fit(1).predict(X) != fit(2).predict(X)
+    assert lists(model.predict(X)) == lists(fit(1).predict(X)) != lists(fit(2).predict(X))
     error = np.mean((TARGETS - model.predict(X)) ** 2)
     assert model.train_score_[-1] == pytest.approx(error, rel=0.35) and error < 0.3 * TARGETS.var()
 
@@ -161,5 +162,5 @@ def test_a_few_far_values_get_a_bin_of_their_own(side):
     asked = side * np.r_[X[:50], [[44], [85], [120]]]
     ours = GradientBoostingClassifier(n_estimators=10).fit(side * X, y)
     theirs = ensemble.GradientBoostingClassifier(n_estimators=10).fit(side * X, y)
-    assert ours.predict(asked) == theirs.predict(asked).tolist()
+    assert lists(ours.predict(asked)) == theirs.predict(asked).tolist()
     assert sum(ours.predict(asked)) == 7

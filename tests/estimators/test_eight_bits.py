@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pytest
 
+from tests.data import lists
 from tests.runtimes import ROOT
 from tinyml.anomaly import AnomalyDetector
 from tinyml.ensemble import RandomForestClassifier
@@ -78,7 +79,7 @@ def test_a_detector_of_flags_keeps_its_threshold(nu):
     before = model.decision_function(X[100:])
     small = through_a_file(model, X[:100])
     assert np.mean(np.equal(small.predict(X[100:]), model.predict(X[100:]))) > 0.95
-    assert model.decision_function(X[100:]) == before
+    assert lists(model.decision_function(X[100:])) == lists(before)
 
 
 @pytest.mark.filterwarnings("error")
@@ -195,7 +196,7 @@ def test_a_quantizer_hides_no_far_row(make, outlier):
     copies += [] if make is AnomalyDetector else [through_a_file(model, X)]
     for each in copies:
         assert each.predict([[1000, 0.5], [-1e30, 0.5], [0.5, 3]]) == [outlier] * 3
-        assert each.predict(X).count(outlier) < 15
+        assert lists(each.predict(X)).count(outlier) < 15
 
 
 def test_far_rows_stay_far_once_it_resumes():

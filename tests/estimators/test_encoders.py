@@ -15,7 +15,7 @@ import pytest
 
 from tests.boards.heaps import bundle
 from tests.boards.test_board import run_bundle
-from tests.data import EXAMPLES
+from tests.data import EXAMPLES, lists
 from tests.runtimes import ROOT, run
 from tests.scripts.samples import customers
 from tinyml.host.interop import from_sklearn
@@ -98,7 +98,7 @@ def test_an_encoder_agrees(name, params):
         for model in (ours, load(io.BytesIO(content(ours))), converted(theirs)):
             assert_same(model.transform(new), wanted)
         assert_same(ours.categories_, theirs.categories_)
-        assert ours.get_feature_names_out() == list(theirs.get_feature_names_out())
+        assert lists(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
         back = ours.inverse_transform(ours.transform(new))
         if "max_categories" in params:  # where scikit-learn fails, or gives another category
             rare = [
@@ -126,7 +126,7 @@ def test_the_imputer_agrees(strategy, keep):
         assert_same(ours.transform(new), theirs.transform(new))
         assert_same(converted(theirs).transform(new), theirs.transform(new))
         assert_same([ours.statistics_], [theirs.statistics_])
-        assert ours.get_feature_names_out() == list(theirs.get_feature_names_out())
+        assert lists(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
 
 
 def test_the_imputer_fills_text_and_other_marks():
@@ -135,7 +135,7 @@ def test_the_imputer_fills_text_and_other_marks():
     assert OURS.SimpleImputer(strategy="constant").fit_transform(X)[1] == ["missing_value", 2]
     assert OURS.SimpleImputer(missing_values=-1).fit_transform([[1], [-1], [2]])[1] == [1.5]
     frame = pd.DataFrame({"n": pd.array([1, None, 4], "Int64")})
-    assert OURS.SimpleImputer().fit_transform(frame) == [[1], [2.5], [4]]
+    assert lists(OURS.SimpleImputer().fit_transform(frame)) == [[1], [2.5], [4]]
 
 
 @pytest.mark.parametrize("params", [{}, {"with_centering": False, "quantile_range": (10, 95)}])
@@ -149,8 +149,10 @@ def test_the_robust_scaler_agrees(params):
 
 def test_the_label_encoder():
     encoder = OURS.LabelEncoder()
-    assert encoder.fit_transform(pd.Series(["b", "a", "c", "a"])) == [1, 0, 2, 0]
-    assert encoder.classes_ == ["a", "b", "c"] and encoder.inverse_transform([2.0]) == ["c"]
+    assert lists(encoder.fit_transform(pd.Series(["b", "a", "c", "a"]))) == [1, 0, 2, 0]
+    assert lists(encoder.classes_) == ["a", "b", "c"] and lists(
+        encoder.inverse_transform([2.0])
+    ) == ["c"]
     with pytest.raises(ValueError, match="unseen labels: 'd'"):
         encoder.transform(["d"])
     with pytest.raises(ValueError, match="row 1: none of the 3 classes is -1"):
@@ -164,7 +166,7 @@ def test_the_names_of_products(params):
         own.make_pipeline(own.MinMaxScaler(), own.PolynomialFeatures(**params)).fit(X)
         for own in (OURS, THEIRS)
     ]
-    assert ours.get_feature_names_out() == list(theirs.get_feature_names_out())
+    assert lists(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
 
 
 def penguin_model(own):
@@ -189,10 +191,10 @@ def penguins():
 def test_a_column_transformer_agrees(penguins):
     ours, theirs = penguins
     assert_same(ours[:-1].transform(PENGUINS), theirs[:-1].transform(PENGUINS))
-    assert ours[:-1].get_feature_names_out() == list(theirs[:-1].get_feature_names_out())
+    assert lists(ours[:-1].get_feature_names_out()) == list(theirs[:-1].get_feature_names_out())
     assert ours[0].output_indices_ == theirs[0].output_indices_
     assert set(theirs[0].get_params()) == set(ours[0].get_params())
-    assert ours.feature_names_in_ == list(PENGUINS)
+    assert lists(ours.feature_names_in_) == list(PENGUINS)
     imputer = ours[0].named_transformers_["pipeline-1"].named_steps["simpleimputer"]
     assert imputer.statistics_ == pytest.approx(PENGUINS[NUMBERS].median().tolist())
 
@@ -207,14 +209,14 @@ def test_every_copy_takes_every_form_of_row(penguins):
     copies += [converted(theirs), converted(theirs, X), pickle.loads(pickle.dumps(ours))]
     for model in (ours, *copies):
         for rows in (X, reordered, reordered.to_dict("records"), X.values.tolist()):
-            assert model.predict(rows) == wanted
+            assert lists(model.predict(rows)) == lists(wanted)
         assert model.predict_one(reordered.iloc[-1]) == wanted[-1]
 
 
 def test_names_last_through_a_split_and_a_search():
     X, test, y, truth = OURS.train_test_split(PENGUINS[::3], SPECIES[::3], random_state=0)
     grid = {"columns__pipeline-1__simpleimputer__strategy": ["mean", "median"]}
-    for rows in (X, [dict(zip(PENGUINS, row)) for row in X]):
+    for rows in (X, [dict(zip(PENGUINS, row)) for row in X.values.tolist()]):
         search = OURS.GridSearchCV(penguin_model(OURS), grid, cv=2).fit(rows, y)
         assert search.score(test, truth) > 0.9
     ours, theirs = [
@@ -235,7 +237,7 @@ def test_ways_to_choose_columns(columns):
     ]
     assert_same(ours.fit_transform(X), theirs.fit_transform(X))
     assert_same(ours.transform(X[list("dcba")]), theirs.transform(X))
-    assert ours.get_feature_names_out() == list(theirs.get_feature_names_out())
+    assert lists(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
     with pytest.raises(ValueError, match="whose 'p' is a PolynomialFeatures"):
         to_dict(ours)
 

@@ -34,7 +34,7 @@ def test_contamination_is_the_share_called_outliers():
     """Of 201 rows the eleventh lies right at the offset, and is normal."""
     forest = IsolationForest(n_estimators=20, contamination=0.05)
     labels = forest.fit_predict(X)
-    assert labels.count(-1) == 10 and labels[-10:].count(-1) >= 8
+    assert sum(labels == -1) == 10 and sum(labels[-10:] == -1) >= 8
     small = quantize(forest, X)
     assert np.mean(np.equal(small.predict(X), labels)) >= 0.99
     assert np.corrcoef(small.decision_function(X), forest.decision_function(X))[0, 1] > 0.98

@@ -8,7 +8,7 @@ from sklearn import cluster, pipeline, preprocessing
 from sklearn.metrics import adjusted_rand_score
 
 from tinyml.matrix import Matrix
-from tests.data import SETS, blobs, split
+from tests.data import SETS, blobs, lists, split
 from tests.runtimes import run
 from tinyml.cluster import KMeans
 from tinyml.host.interop import from_sklearn
@@ -19,14 +19,14 @@ from tinyml.preprocessing import StandardScaler
 def assert_agrees(X, init, **params):
     ours = KMeans(len(init), init=init, **params).fit(X)
     theirs = cluster.KMeans(len(init), init=init, **params).fit(X)
-    assert ours.labels_ == theirs.labels_.tolist() == ours.predict(X)
+    assert lists(ours.labels_) == theirs.labels_.tolist() == lists(ours.predict(X))
     assert ours.cluster_centers_ == pytest.approx(theirs.cluster_centers_, abs=1e-6)
     assert ours.inertia_ == pytest.approx(theirs.inertia_, rel=1e-6)
     assert ours.n_iter_ == theirs.n_iter_ and ours.converged_
     rows = X[:9] + 0.25
     assert ours.transform(rows) == pytest.approx(theirs.transform(rows), rel=1e-5)
     assert ours.score(rows) == pytest.approx(theirs.score(rows), rel=1e-5)
-    assert from_sklearn(theirs).predict(rows) == ours.predict(rows)
+    assert lists(from_sklearn(theirs).predict(rows)) == lists(ours.predict(rows))
 
 
 @pytest.mark.parametrize("tol", [0, 0.05])
@@ -61,9 +61,9 @@ def test_as_the_last_step_of_a_pipeline():
     X, init = np.multiply(blobs()[0], [1, 10, 100]), np.eye(3)
     ours = make_pipeline(StandardScaler(), KMeans(3, init=init)).fit(X)
     theirs = pipeline.make_pipeline(preprocessing.StandardScaler(), cluster.KMeans(3, init=init))
-    assert ours.predict(X) == ours[-1].labels_ == theirs.fit_predict(X).tolist()
+    assert lists(ours.predict(X)) == lists(ours[-1].labels_) == theirs.fit_predict(X).tolist()
     assert ours.score(X) == pytest.approx(theirs.score(X), rel=1e-5)
-    assert from_sklearn(theirs).predict(X) == ours.predict(X)
+    assert lists(from_sklearn(theirs).predict(X)) == lists(ours.predict(X))
 
 
 def test_too_few_rows_and_bad_centres_are_named():

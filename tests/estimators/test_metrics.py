@@ -11,6 +11,7 @@ from sklearn import linear_model, neighbors
 from sklearn import metrics as theirs
 from sklearn import model_selection as their_selection
 
+from tinyml.core.arrays import Array
 from tests.data import blobs
 from tests.runtimes import run
 from tinyml import metrics
@@ -28,7 +29,7 @@ def assert_same(name, *args, **options):
     ours, expected = [getattr(module, name)(*args, **options) for module in (metrics, theirs)]
     parts = zip(ours, expected, strict=True) if isinstance(expected, tuple) else [(ours, expected)]
     for part, wanted in parts:
-        assert type(part) in (float, list, type(None)), name
+        assert type(part) in (float, Array, np.ndarray, type(None)), name
         assert np.shape(part) == np.shape(wanted), (name, args, options)
         assert part == pytest.approx(wanted, abs=1e-6, nan_ok=True), (name, args, options)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.data import lists
 from tests.estimators.catalog import EVERY, LEARNERS, ONLINE, answers, problem
 from tests.runtimes import run
 from tinyml import metrics
@@ -36,8 +37,8 @@ def reloaded(model, into=None):
 
 
 def assert_minds_its_columns(model, frame):
-    assert model.feature_names_in_ == NAMES
-    assert answers(model, frame) == answers(model, frame.values)
+    assert lists(model.feature_names_in_) == NAMES
+    assert lists(answers(model, frame)) == lists(answers(model, frame.values))
     with pytest.raises(ValueError, match="another order"):
         answers(model, frame[SWAPPED])
     with pytest.raises(ValueError, match="lacking 'a'"):
@@ -89,7 +90,7 @@ def test_learning_online_minds_the_columns(name, start, scaled):
             learner.partial_fit(frame[SWAPPED], y)
         with pytest.raises(ValueError, match="another order"):
             learner.learn_one(frame[SWAPPED].iloc[0], y[0])
-        assert learner.partial_fit(frame, y).feature_names_in_ == NAMES
+        assert lists(learner.partial_fit(frame, y).feature_names_in_) == NAMES
 
 
 @pytest.mark.parametrize("name", ["standard", "min-max", "quantizer"])
@@ -145,7 +146,7 @@ def test_what_cannot_match_is_refused(metric, true, predicted, words):
     "true", [[[0], [1], [1]], np.array([[0.0], [1.0], [1.0]]), pd.DataFrame({"y": [0, 1, 1]})]
 )
 def test_a_column_of_labels_is_a_list_of_them(metric, true):
-    assert metric(true, [0, 1, 0]) == metric([0, 1, 1], [0, 1, 0])
+    assert lists(metric(true, [0, 1, 0])) == lists(metric([0, 1, 1], [0, 1, 0]))
     assert metrics.accuracy_score(true, [0, 1, 1]) == 1.0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn import neighbors
 
-from tests.data import blobs
+from tests.data import blobs, lists
 from tests.runtimes import run
 from tinyml.modelfile import load, save
 from tinyml.neighbors import NearestNeighbors
@@ -30,9 +30,11 @@ def test_it_finds_what_scikit_learn_does(params, rows):
     for method, options in ("kneighbors", {}), ("radius_neighbors", {"sort_results": True}):
         distances, numbers = getattr(ours, method)(rows, **options)
         wanted_distances, wanted = getattr(theirs, method)(rows, **options)
-        assert numbers == [row.tolist() for row in wanted]
+        assert lists(numbers) == [row.tolist() for row in wanted]
         assert np.concatenate(distances) == pytest.approx(np.concatenate(wanted_distances))
-    assert ours.radius_neighbors(rows, return_distance=False) == [sorted(row) for row in wanted]
+    assert lists(ours.radius_neighbors(rows, return_distance=False)) == [
+        sorted(row) for row in wanted
+    ]
 
 
 def test_only_a_question_can_ask_for_too_many():
@@ -47,9 +49,9 @@ def test_only_a_question_can_ask_for_too_many():
 def test_a_file_gives_the_nearest_row_or_the_whole_estimator():
     model, stream = NearestNeighbors(3, p=1).fit(X), io.BytesIO()
     save(model, stream, resumable=True)
-    assert load(io.BytesIO(stream.getvalue())).predict(X) == list(range(90))
+    assert lists(load(io.BytesIO(stream.getvalue())).predict(X)) == list(range(90))
     resumed = load(io.BytesIO(stream.getvalue()), into=NearestNeighbors())
-    assert resumed.kneighbors(ROWS) == model.kneighbors(ROWS)
+    assert lists(resumed.kneighbors(ROWS)) == lists(model.kneighbors(ROWS))
 
 
 @pytest.mark.parametrize("runtime", ["cpython", "single", "monty"])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn import neighbors
 
-from tests.data import split
+from tests.data import lists, split
 from tinyml.neighbors import KNeighborsClassifier, KNeighborsRegressor, LookupTable
 
 PRUNABLE = [{"p": 1}, {"p": 1.5}, {"p": 2}, {"p": 7}, {"p": math.inf}, {"metric": "chebyshev"}]
@@ -43,7 +43,7 @@ def test_votes_and_means_are_scikit_learns(weights):
         m(weights=weights).fit(X, y) for m in (KNeighborsClassifier, neighbors.KNeighborsClassifier)
     ]
     assert ours.predict_proba(test) == pytest.approx(theirs.predict_proba(test), abs=1e-5)
-    assert ours.kneighbors(return_distance=False) == theirs.kneighbors()[1].tolist()
+    assert lists(ours.kneighbors(return_distance=False)) == theirs.kneighbors()[1].tolist()
     ours, theirs = [
         m(weights=weights).fit(X, X[:, :2])
         for m in (KNeighborsRegressor, neighbors.KNeighborsRegressor)
@@ -113,7 +113,7 @@ def test_rejection():
     X, test, y, _ = split("iris")
     model = KNeighborsClassifier(reject_distance="auto").fit(X[y > 0], y[y > 0])
     assert set(model.predict(X[y == 0])) == {None}
-    assert model.predict(test[test[:, 2] > -0.5]).count(None) <= 2
+    assert lists(model.predict(test[test[:, 2] > -0.5])).count(None) <= 2
 
 
 def test_lookup_table():

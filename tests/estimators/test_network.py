@@ -11,7 +11,7 @@ from tinyml.core.buffers import packed, zeros
 from tinyml.models.network import n_weights
 from tinyml.solvers import losses
 from tinyml.solvers.network.backprop import Backprop
-from tests.data import split
+from tests.data import lists, split
 from tinyml.neural_network import MLPClassifier, MLPRegressor
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -99,7 +99,7 @@ def test_early_stopping_keeps_the_best_weights():
     assert model.n_iter_ == len(scores) == scores.index(max(scores)) + 12
     with pytest.warns(RuntimeWarning):
         shorter = MLPClassifier(**{**model.get_params(), "max_iter": model.n_iter_ - 11}).fit(X, y)
-    assert shorter.coefs_ == model.coefs_ and model.score(test, truth) > 0.9
+    assert lists(shorter.coefs_) == lists(model.coefs_) and model.score(test, truth) > 0.9
 
 
 @patient

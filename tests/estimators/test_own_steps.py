@@ -8,7 +8,7 @@ import pytest
 from sklearn import decomposition, tree
 
 from tinyml.base import BaseEstimator, RegressorMixin, TransformerMixin, clone
-from tests.data import blobs
+from tests.data import blobs, lists
 from tinyml.anomaly import AnomalyDetector
 from tinyml.cluster import KMeans
 from tinyml.linear_model import LogisticRegression
@@ -81,7 +81,7 @@ def test_a_search_hands_a_step_its_data_frame():
     grid = {"columns__names": [["a"], ["a", "b", "c"]], "kneighborsclassifier__n_neighbors": [1, 3]}
     search = GridSearchCV(make_pipeline(Columns([]), KNeighborsClassifier()), grid, cv=2)
     assert search.fit(frame, y).best_params_["columns__names"] == ["a", "b", "c"]
-    assert search.predict(frame) == y
+    assert lists(search.predict(frame)) == lists(y)
 
 
 def test_an_estimator_of_ones_own_is_cross_validated():
@@ -150,7 +150,7 @@ def test_a_window_keeps_the_names_of_its_channels_whatever_follows(between):
     frame = pd.DataFrame({"a": [i % 2 * (1 + i // 20) for i in range(40)], "b": range(40)})
     model = make_pipeline(WindowFeatures(2, 4, 4), between(), KNeighborsClassifier(1))
     model.fit(frame, [0] * 20 + [1] * 20)
-    assert model.predict(frame) == [0] * 5 + [1] * 5
+    assert lists(model.predict(frame)) == [0] * 5 + [1] * 5
     with pytest.raises(ValueError, match="columns"):
         model.predict(frame[["b", "a"]])
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn import datasets, decomposition, linear_model, pipeline
 
 from tests.conformance.generate.files import stage, tml
-from tests.data import split
+from tests.data import lists, split
 from tests.runtimes import ROOT, run
 from tinyml.decomposition import PCA
 from tinyml.host.interop import from_sklearn
@@ -41,7 +41,7 @@ def assert_agrees(X, *args, **params):
     assert ours.transform(X[:9]) == pytest.approx(positions, abs=1e-4 * positions.std())
     back = theirs.inverse_transform(positions)
     assert ours.inverse_transform(positions) == pytest.approx(back, abs=1e-6 * abs(back).max())
-    assert ours.get_feature_names_out() == theirs.get_feature_names_out().tolist()
+    assert lists(ours.get_feature_names_out()) == theirs.get_feature_names_out().tolist()
 
 
 @pytest.mark.parametrize("whiten", [False, True])
@@ -89,7 +89,7 @@ def test_in_front_of_a_model_it_converts_and_quantizes():
     theirs = pipeline.make_pipeline(
         decomposition.PCA(4, whiten=True), linear_model.LogisticRegression()
     ).fit(X, y)
-    assert ours.predict(test) == theirs.predict(test).tolist()
+    assert lists(ours.predict(test)) == theirs.predict(test).tolist()
     assert from_sklearn(theirs).predict_proba(test) == pytest.approx(
         theirs.predict_proba(test), abs=1e-5
     )
@@ -107,9 +107,9 @@ def test_a_pipeline_resumes_behind_it():
     resumed = load(io.BytesIO(stream.getvalue()), into=make_pipeline(PCA(), GaussianNB()))
     for each in (model, resumed):
         each.learn_one(X[0], 7)
-    assert resumed.predict_proba(X) == model.predict_proba(X)
+    assert lists(resumed.predict_proba(X)) == lists(model.predict_proba(X))
     for name in ("components_", *SIZES.split()):
-        assert getattr(resumed[0], name) == getattr(model[0], name)
+        assert lists(getattr(resumed[0], name)) == lists(getattr(model[0], name))
 
 
 def test_the_example_of_the_specification():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import ensemble, tree
 
-from tests.data import split
+from tests.data import lists, split
 from tinyml.ensemble import (
     GradientBoostingRegressor,
     RandomForestClassifier,
@@ -39,7 +39,7 @@ def test_the_same_tree_as_scikit_learn(params, y):
 
 def test_a_full_tree_gives_back_its_targets_far_from_zero():
     y = np.round(Y[:, 0] * 64) + 1e6
-    assert DecisionTreeRegressor().fit(X, y).predict(X) == y.tolist()
+    assert lists(DecisionTreeRegressor().fit(X, y).predict(X)) == y.tolist()
     near, far = (DecisionTreeRegressor(max_depth=4).fit(X, each) for each in (y - 1e6, y))
     assert far.feature_importances_ == pytest.approx(near.feature_importances_, abs=1e-6)
 

@@ -1,8 +1,5 @@
 """Searches, cross-validation and their splitters, against scikit-learn."""
 
-import json
-import math
-import pickle
 import random
 from collections import Counter
 from io import BytesIO
@@ -245,22 +242,6 @@ def test_refusals(call, words):
         call()
 
 
-def test_scores_are_a_list_with_an_arrays_figures():
-    scores = cross_val_score(Ridge(), X, TARGETS)
-    plain, array = list(scores), np.array(list(scores))
-    assert scores == plain and repr(scores) == repr(plain)
-    assert json.dumps(scores) == json.dumps(plain)
-    assert b"tinyml" not in pickle.dumps(scores) and pickle.loads(pickle.dumps(scores)) == plain
-    assert type(scores.tolist()) is list and (-scores).max() == -min(plain)
-    assert -1 * scores == (-array).tolist() and scores * 2 == plain + plain
-    for name in ("mean", "std", "min", "max"):
-        assert getattr(scores, name)() == pytest.approx(getattr(array, name)())
-        assert repr(getattr(np, name)(scores)) == repr(getattr(np, name)(plain))
-    assert scores.std(ddof=1) == pytest.approx(array.std(ddof=1)) == np.std(scores, ddof=1)
-    scores[2] = math.nan
-    assert all(math.isnan(getattr(scores, name)()) for name in ("mean", "std", "min", "max"))
-
-
 ELSEWHERE = """
 from tinyml.linear_model import Ridge
 from tinyml.model_selection import (
@@ -276,17 +257,12 @@ found = cross_validate(Ridge(), X, y, scoring=["r2"], cv=2)
 scores = found["test_r2"]
 plain = list(scores)
 assert plain == scores and scores == plain and repr(scores) == repr(plain)
-assert [1] + scores + scores == [1] + plain + plain and min(found["fit_time"]) >= 0
-assert sorted(scores) == sorted(plain) and scores[:1] == plain[:1] and isinstance(scores, list)
-if hasattr(scores, "mean"):
-    assert (-scores).mean() == -sum(plain) / 2 and scores.min() == min(plain) and scores.std() > 0
-    assert -1 * scores == scores * -1.0 == -scores and 2 * scores == plain + plain
-print(hasattr(scores, "mean"))
+assert sorted(scores) == sorted(plain) and scores[:1] == plain[:1] and min(found["fit_time"]) >= 0
+assert (-scores).mean() == -sum(plain) / 2 and scores.min() == min(plain) and scores.std() > 0
+assert -1 * scores == scores * -1.0 == -scores and 2 * scores == scores + plain
 """
 
 
 @pytest.mark.parametrize("runtime", ["single", "monty"])
 def test_the_same_elsewhere(runtime, tmp_path):
-    *lines, has_mean = run(runtime, ELSEWHERE, tmp_path).splitlines()
-    assert lines == run("cpython", ELSEWHERE, tmp_path).splitlines()[:-1]
-    assert has_mean == str(runtime != "monty")
+    assert run(runtime, ELSEWHERE, tmp_path) == run("cpython", ELSEWHERE, tmp_path)

@@ -12,6 +12,7 @@ from sklearn import preprocessing as their_preprocessing
 
 from tinyml.matrix import Matrix
 from tinyml.models.neighbors import NeighborsModel
+from tests.data import lists
 from tinyml import metrics, model_selection, preprocessing
 from tinyml.model_selection import GridSearchCV, cross_val_score, train_test_split
 from tinyml.neighbors import KNeighborsClassifier
@@ -87,7 +88,7 @@ def test_splits_are_partitions_in_proportion():
     for seed in range(5):
         parts = train_test_split(range(178), y, test_size=0.3, stratify=y, random_state=seed)
         train, test, _, labels = parts
-        assert sorted(train + test) == list(range(178)) and labels == y[test].tolist()
+        assert sorted(train + test) == list(range(178)) and lists(labels) == y[test].tolist()
         assert len(test) == 54 and np.abs(np.bincount(labels) - 0.3 * np.bincount(y)).max() < 1
     assert train_test_split(range(10), test_size=0.3, shuffle=False) == [[*range(7)], [7, 8, 9]]
     with pytest.raises(ValueError, match="cannot split"):
@@ -101,7 +102,7 @@ def test_folds_are_scikit_learns(name):
     ours, theirs = [
         getattr(m, name)().split(X, labels, groups) for m in (model_selection, their_selection)
     ]
-    assert ours == [(train.tolist(), test.tolist()) for train, test in theirs]
+    assert lists(ours) == [(train.tolist(), test.tolist()) for train, test in theirs]
 
 
 def test_groups_never_straddle_folds():
@@ -149,7 +150,7 @@ def test_pipeline_parameters_and_order():
     model = Pipeline([("scale", StandardScaler()), ("svc", SVC())])
     model.set_params(svc__C=3, scale=MinMaxScaler())
     assert model.get_params()["svc__C"] == 3 and isinstance(model["scale"], MinMaxScaler)
-    assert model.fit(X, y).named_steps["svc"].classes_ == model.classes_ == [0, 1, 2]
+    assert lists(model.fit(X, y).named_steps["svc"].classes_) == lists(model.classes_) == [0, 1, 2]
     with pytest.raises(ValueError, match="out of place"):
         make_pipeline(SVC(), StandardScaler()).fit(X, y)
     with pytest.raises(ValueError, match=r"must be an instance with fit: write SVC\(\)"):

@@ -8,7 +8,7 @@ from sklearn import kernel_ridge, svm
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.multiclass import OneVsRestClassifier
 
-from tests.data import SETS, blobs, split
+from tests.data import SETS, blobs, lists, split
 from tinyml.kernel_ridge import KernelRidge
 from tinyml.preprocessing import PolynomialFeatures
 from tinyml.svm import SVC, SVR, OneClassSVM
@@ -87,7 +87,9 @@ def test_cache_size_never_changes_a_result(make):
     X, _, y, _ = split("wine")
     first, *others = [make(cache_bytes=size).fit(X, y) for size in (0, 5000, None)]
     for other in others:
-        assert (other.dual_coef_, other.intercept_) == (first.dual_coef_, first.intercept_)
+        assert lists((other.dual_coef_, other.intercept_)) == lists(
+            (first.dual_coef_, first.intercept_)
+        )
 
 
 def test_row_order_keeps_the_sign():

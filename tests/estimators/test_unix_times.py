@@ -8,7 +8,7 @@ import pytest
 from sklearn import linear_model, metrics, pipeline, preprocessing
 
 from tinyml.matrix import Matrix
-from tests.data import blobs
+from tests.data import blobs, lists
 from tests.estimators.catalog import EVERY, LEARNERS, REGRESSORS, problem
 from tests.runtimes import run
 from tinyml.cluster import KMeans
@@ -55,7 +55,7 @@ def test_every_learner_is_as_good_as_near_zero(name):
     shift = START if name in REGRESSORS else 0
     near, far = EVERY[name]().fit(X, y), EVERY[name]().fit(X + START, y + shift if shift else y)
     said = far.predict(X + START)
-    assert reloaded(far).predict(X + START) == said
+    assert lists(reloaded(far).predict(X + START)) == lists(said)
     if shift:
         assert metrics.r2_score(y + shift, said) > near.score(X, y) - 0.1
     else:

@@ -13,6 +13,7 @@ import pytest
 from sklearn.feature_extraction import text as theirs
 
 from tinyml.core.lower_case import lower
+from tests.data import lists
 from tests.runtimes import ROOT, run
 from tests.scripts.samples import messages
 from tinyml.compose import make_column_transformer
@@ -105,9 +106,13 @@ def test_a_column_of_texts_beside_numbers():
     columns = make_column_transformer((ours.TfidfVectorizer(), "text"), remainder="passthrough")
     model = make_pipeline(columns, RidgeClassifier()).fit(X, y)
     assert (
-        model.predict(X) == y and model.predict_one({"length": 1, "text": "cash prize"}) == "spam"
+        lists(model.predict(X)) == lists(y)
+        and model.predict_one({"length": 1, "text": "cash prize"}) == "spam"
     )
-    assert columns.get_feature_names_out()[-2:] == ["tfidfvectorizer__your", "remainder__length"]
+    assert lists(columns.get_feature_names_out()[-2:]) == [
+        "tfidfvectorizer__your",
+        "remainder__length",
+    ]
     with pytest.raises(ValueError, match="'tfidfvectorizer' is a TfidfVectorizer"):
         to_dict(model)
 

@@ -17,6 +17,7 @@ from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, RobustScaler
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.data import lists
 from tests.runtimes import program
 from tinyml import neighbors, pipeline, preprocessing, svm
 from tinyml.host.cli import main
@@ -100,7 +101,7 @@ def test_a_detectors_own_vectors_raise_no_alarm(tmp_path):
 @pytest.mark.parametrize("form", [np.ndarray.tolist, sparse.csr_matrix, pd.DataFrame])
 def test_sample_rows_come_in_any_form(form):
     source = SVC().fit(sparse.csr_matrix(IRIS), SPECIES)
-    assert from_sklearn(source, form(IRIS)).predict(IRIS) == source.predict(IRIS).tolist()
+    assert lists(from_sklearn(source, form(IRIS)).predict(IRIS)) == source.predict(IRIS).tolist()
     with pytest.raises(ValueError, match="3 features"):
         from_sklearn(source, form(IRIS[:, :3]))
 
@@ -163,7 +164,7 @@ def test_tied_votes_in_scikit_learn_warn(kind):
     with pytest.warns(RuntimeWarning, match=f" {n_wrong} of 300 labels differ.*tie"):
         from_sklearn(source, test)
     source.set_params(break_ties=True)
-    assert from_sklearn(source, test).predict(test) == source.predict(test).tolist()
+    assert lists(from_sklearn(source, test).predict(test)) == source.predict(test).tolist()
 
 
 @pytest.mark.parametrize("kernel", ["0", "2"])
@@ -216,7 +217,7 @@ def test_column_names_are_carried_over(source, tmp_path):
     save(from_sklearn(source), tmp_path / "m.tml")
     for model in (from_sklearn(source, FRAME), load(tmp_path / "m.tml")):
         assert model.feature_names_in_ == ["a", "b", "c", "d"]
-        assert model.predict(FRAME) == source.predict(FRAME).tolist()
+        assert lists(model.predict(FRAME)) == source.predict(FRAME).tolist()
         with pytest.raises(ValueError, match="column"):
             model.predict(SWAPPED)
     assert not hasattr(from_sklearn(base.clone(source).fit(IRIS, SPECIES)), "feature_names_in_")

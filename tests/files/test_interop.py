@@ -21,7 +21,7 @@ from sklearn import (
 )
 from sklearn.pipeline import make_pipeline
 
-from tests.data import split
+from tests.data import lists, split
 from tests.runtimes import program, run
 from tinyml import pipeline
 from tinyml.host.interop import from_libsvm, from_sklearn, to_sklearn
@@ -69,7 +69,7 @@ def test_classifiers_keep_their_labels(name, tmp_path):
         source = base.clone(make_pipeline(SCALERS[at % 3], learner)).fit(X[::2], y[::2])
         converted.append(from_sklearn(source))
         expected.append(source.predict(test).tolist())
-        assert converted[-1].predict(test) == expected[-1], learner
+        assert lists(converted[-1].predict(test)) == lists(expected[-1]), learner
         if hasattr(source, "predict_proba"):
             shares = source.predict_proba(test)
             assert converted[-1].predict_proba(test) == pytest.approx(shares, abs=1e-3), learner
@@ -98,7 +98,7 @@ def test_rows_on_a_threshold_take_the_same_branch(scaler):
     X, y = datasets.load_digits(return_X_y=True)
     source = make_pipeline(base.clone(scaler), tree.DecisionTreeClassifier(random_state=0))
     expected = source.fit(X[:200] / 10, y[:200]).predict(X / 10).tolist()
-    assert from_sklearn(source).predict(X / 10) == expected
+    assert lists(from_sklearn(source).predict(X / 10)) == lists(expected)
 
 
 def test_what_cannot_be_converted_is_named():

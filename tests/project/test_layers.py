@@ -23,7 +23,7 @@ IMPORTERS = ("delayed", "import_module", "__import__")
 # Each takes the name of a reference in ops/, or of its twins:
 CHOOSERS = ("twin_of", "fastest", "use_twin", "integer_ops")
 OPS = ("tinyml.ops", "tinyml.ops.cpython", "tinyml.ops.viper", "tinyml.ops.thumb")
-STUB = "tinyml.ops.hints"  # a .pyi file, which only mypy reads
+STUBS = {"tinyml.ops.hints", "tinyml.core.arrays.hints"}  # .pyi files, which only mypy reads
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 FILES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("tinyml/**/*.py"))
@@ -86,7 +86,7 @@ def needs(module):
     named = {*imported_by_statement(TREES[module]), *imported_by_call(TREES[module])}
     if module == "tinyml.models.kinds":
         named.update(f"tinyml.models.{name}" for name in KINDS.values())
-    ours = {name for name in named if name.split(".")[0] == "tinyml"} - {STUB, module}
+    ours = {name for name in named if name.split(".")[0] == "tinyml"} - {*STUBS, module}
     # To import a file from another package is to run that package's __init__.py too.
     packages = {name[: dot.start()] for name in ours for dot in re.finditer(r"\.", name)}
     return ours | {name for name in packages if not f"{module}.".startswith(f"{name}.")}

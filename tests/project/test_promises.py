@@ -99,6 +99,8 @@ def assert_still(now, then, tolerance, where):
     """The value is what it was, except that a dict may have gained keys."""
     if then is ANY:
         return
+    if where.endswith(".support_vectors_") and isinstance(then, dict):
+        then = then["Matrix"]  # the changelog has this: the same rows now come as any result does
     if isinstance(then, dict):
         assert isinstance(now, dict), where
         for key, value in then.items():

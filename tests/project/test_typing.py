@@ -35,6 +35,11 @@ SLIPS = {
     "estimator.fit(X, y, progres=print)": "call-arg",
     "SVC().fit(X, y).predcit(X)": "attr-defined",
     "SVC().fit(5, y)": "arg-type",
+    "estimator.predict(X).mena()": "attr-defined",
+    "estimator.predict_proba(X)[0].argmx()": "attr-defined",
+    "estimator.coef_.shap": "attr-defined",
+    "cross_val_score(SVC(), X, y).mean().upper()": "attr-defined",
+    "words: list[str] = estimator.predict_proba(X)": "assignment",
     "pipeline.predcit(X)": "attr-defined",
     "pipeline.named_step": "attr-defined",
     "pipeline.fit(X, y, progres=print)": "call-arg",
@@ -67,6 +72,10 @@ RESULTS = {
     "KNeighborsClassifier().fit(X, y).predict_proba(X)": "list[list[float]]",
     "DecisionTreeClassifier().fit(X, y).predict_proba(X)": "list[list[float]]",
     "RandomForestClassifier().fit(X, y).predict_proba(X)": "list[list[float]]",
+    "estimator.predict_proba(X)[0]": "list[float]",
+    "estimator.predict_proba(X)[0][1]": "float",
+    "(estimator.predict(X) == y).mean()": "float",
+    "(100 * cross_val_score(SVC(), X, y)).std()": "float",
     "estimator.score(X, y)": "float",
     "pipeline.score(X, y)": "float",
     "loaded.score(X, y)": "float",
@@ -134,6 +143,16 @@ SCRIPTS = {
         pipeline.fit(array, labels).score(array, labels)
         accuracy_score(labels, loaded.predict(array))
         cross_val_score(SVC(), array, labels)
+    """,
+    "results as arrays": """
+        labels, chances = estimator.predict(X), estimator.predict_proba(X)
+        assert labels == y and np.mean(labels != y) < 0.5
+        print(chances[:, 1] > 0.5, chances[labels == "rest"].mean(axis=0), chances.shape[0])
+        print([row.argmax() for row in chances], estimator.classes_[chances.argmax(axis=1)])
+        labels[(chances[:, 0] < 0.6) & (chances[:, 1] < 0.6)] = "unsure"
+        table = confusion_matrix(y, labels)
+        print(table / table.sum(axis=1, keepdims=True), table.T.ravel(), -estimator.coef_[0])
+        distances, rows = NearestNeighbors().fit(X).kneighbors(X)
     """,
     "learning online": """
         learner = Perceptron()

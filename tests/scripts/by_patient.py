@@ -12,8 +12,8 @@ results = cross_validate(
     GaussianNB(), X, y, groups=clinics, cv=folds, scoring=metrics, return_train_score=True
 )
 
-assert min(results["test_recall"]) > 0.5 and len(results["train_precision"]) == 4
-assert len(results["fit_time"]) == 4 and max(results["test_neg_log_loss"]) < 0
+assert min(results["test_recall"]) > 0.5 and len(list(results["train_precision"])) == 4
+assert len(list(results["fit_time"])) == 4 and max(results["test_neg_log_loss"]) < 0
 for train, test in folds.split(X, y, clinics):
     assert not {clinics[i] for i in train} & {clinics[i] for i in test}
 (tn, fp), (fn, tp) = confusion_matrix(y, cross_val_predict(GaussianNB(), X, y, cv=5))

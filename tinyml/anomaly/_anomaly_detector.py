@@ -1,7 +1,8 @@
 """The anomaly detector."""
 
 from tinyml.core.buffers import copy
-from tinyml.core.checks import checked_row
+from tinyml.core.checks import checked_row, plain
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_real
 from tinyml.core.platform import shortage
 from tinyml.core.progress import Progress
@@ -20,9 +21,12 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Row, Table, Values
     from tinyml.matrix import Matrix
     from tinyml.base.state import Buffers
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 LARGEST_VALUE = 1e15  # so that sums of squares fit 32-bit floats
 SMALLEST_BLOCK, LARGEST_BLOCK = 32, 4096
@@ -75,10 +79,10 @@ class AnomalyDetector(Learner):
     _ROLE = DETECTOR
     _PARAMS = ("false_alarm_rate", "max_modes", "block_size")
     _ATTRIBUTES = ("centers_", "offset_", "radii_")
-    centers_: "list[list[float]]"
-    classes_: "list[int]"
+    centers_: "Array[list[float]]"
+    classes_: "Array[int]"
     offset_: float
-    radii_: "list[list[float]]"
+    radii_: "Array[list[float]]"
 
     def __init__(
         self, false_alarm_rate: float = 0.01, *, max_modes: int = 8, block_size: int = 128
@@ -108,21 +112,21 @@ class AnomalyDetector(Learner):
         self._learn(X, True)
         return self
 
-    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[int]":
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "Array[int]":
         """`fit`, and then `predict` the same rows."""
         return self.fit(X).predict(X)
 
-    def decision_function(self, X: "Table") -> "list[float]":
+    def decision_function(self, X: "Table") -> "Array[float]":
         """For each row a score of at most 1, which is positive if the row is normal."""
         return self._predictor().decision_function(X)
 
-    def score_samples(self, X: "Table") -> "list[float]":
+    def score_samples(self, X: "Table") -> "Array[float]":
         """Minus each row's distance from the nearest mode, in radii. From -1 down is an alarm."""
-        return [score - 1.0 for score in self.decision_function(X)]
+        return results.result([score - 1.0 for score in plain(self.decision_function(X))], X)
 
-    def worst_feature(self, X: "Table") -> "list[int]":
+    def worst_feature(self, X: "Table") -> "Array[int]":
         """For each row, the number of the column that lies farthest from normal."""
-        return worst_feature(self, X)
+        return results.result(worst_feature(self, X), X)
 
     def _check_params(self) -> None:
         check_real("false_alarm_rate", self.false_alarm_rate, 1e-9, 0.5)

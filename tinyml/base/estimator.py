@@ -1,7 +1,7 @@
 """What every estimator does around its solver: check, fit, and take on the result or nothing."""
 
 from tinyml.core.buffers import FAR, NARROW, tidy
-from tinyml.core.checks import as_row, column, exact_row, sequence
+from tinyml.core.checks import as_row, column, exact_row, is_numpy, plain, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
 from tinyml.core.platform import IN_MONTY, shortage, warn
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core import probes
-    from tinyml.core.hints import Callback, Column, Ints, Label, Table
+    from tinyml.core.arrays import Array, results
+    from tinyml.core.hints import Callback, Column, Ints, Label, T, Table
     from tinyml.models.origin import Origin
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stage
     from tinyml.base import origins
 else:
+    results = delayed("tinyml.core.arrays.results")
     origins = delayed("tinyml.base.origins")
     probes = delayed("tinyml.core.probes")
 
@@ -49,7 +51,7 @@ class Estimator(Parameters):
     _ATTRIBUTES: "tuple[str, ...]" = ()  # its own fitted ones: in the State, or from `_derive`
     _state: "State | None" = None
     converged_: bool
-    feature_names_in_: "list[str]"
+    feature_names_in_: "Array[str]"
     n_features_in_: int
 
     def fit(
@@ -80,6 +82,7 @@ class Estimator(Parameters):
         state.predictor._take_names(X)
         state.attributes["converged_"] = not (state.shortfall or monitor.stopped)
         self._state = state
+        self._note_form(X, y)
         self._publish()
         if state.shortfall and not monitor.stopped:
             warn("%s did not converge: %s" % (type(self).__name__, state.shortfall), 2)
@@ -208,6 +211,25 @@ class Estimator(Parameters):
         value = self._derive(state, name)
         return origins.attribute(self, state.origin, name, value) if state.origin else value
 
+    def _public_attribute(self, name: str) -> object:
+        value = self._attribute(name)
+        if name.endswith("_") and (isinstance(value, list) or hasattr(value, "n_rows")):
+            return results.attribute(name, plain(value), self._gives_numpy())
+        return value
+
+    def _note_form(self, X: object, y: object) -> None:
+        """Call this once it has learned from X and y, whose form its attributes then take."""
+        if self._state and (is_numpy(X) or is_numpy(y)):
+            self._state.in_numpy = True
+
+    def _gives_numpy(self) -> bool:
+        return self._state is not None and self._state.in_numpy
+
+    def _as_fitted(self, values: "list[T]") -> "Array[T]":
+        """A result that has no X of its own, in the form of its attributes."""
+        made: Array[T] = results.converted(values, self._gives_numpy())
+        return made
+
     def _derive(self, state: State, name: str) -> object:
         """An attribute that the State does not hold ready."""
         raise AttributeError(name)
@@ -242,13 +264,13 @@ class Estimator(Parameters):
 
 
 if not (TYPE_CHECKING or IN_MONTY):  # mypy sees only the attributes that each class declares
-    Estimator.__getattr__ = lambda self, name: self._attribute(name)
+    Estimator.__getattr__ = Estimator._public_attribute
 
 
 class Learner(Estimator):
     """An estimator that predicts."""
 
-    def predict(self, X: "Table") -> "list[Label]":
+    def predict(self, X: "Table") -> "Array[Label]":
         """A label for each row. A regressor gives a number, or a list for several targets."""
         return self._predictor().predict(X)
 

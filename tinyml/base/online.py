@@ -174,6 +174,7 @@ class OnlineLearner(Learner):
             state.take_origin(origin)
             state.predictor._take_names(X)
         self._state, self._checked = state, True
+        self._note_form(X, y)
         self._publish()
 
     def _learn_label(self, state: OnlineState, row: "Row", label: "Label") -> None:

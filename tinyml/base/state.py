@@ -37,6 +37,7 @@ class State:
     origin: "Origin | None" = (
         None  # its first stage, if its solver saw X or y from elsewhere than 0
     )
+    in_numpy = False  # whether it learned from NumPy's arrays or a data frame
     adapts = False  # whether, as a pipeline's scaler, it learns along with the final estimator
 
     def __init__(

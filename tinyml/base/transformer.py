@@ -1,6 +1,7 @@
 """Estimators that make new rows."""
 
 from tinyml.core.checks import plain
+from tinyml.core.delay import delayed
 from tinyml.matrix import Matrix
 from tinyml.base.estimator import TRANSFORMER, Estimator
 
@@ -9,8 +10,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Table
     from tinyml.models.predictor import Predictor
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class Transformer(Estimator):
@@ -33,9 +37,9 @@ class Transformer(Estimator):
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
 
-    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "list[str]":
+    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "Array[str]":
         """The name of each column that it makes, from those of the columns that it takes."""
-        return self._names_out(_names_in(self._predictor(), input_features))
+        return self._as_fitted(self._names_out(_names_in(self._predictor(), input_features)))
 
     def _names_out(self, names: "list[str]") -> "list[str]":
         """Those of its inputs, if each column stays itself; or else names such as pca0."""
@@ -57,10 +61,10 @@ class Transformer(Estimator):
         target.n_rows = X.n_rows
         return target
 
-    def _in_units_of_x(self, rows: "list[list[float]]") -> "list[list[float]]":
+    def _in_units_of_x(self, rows: "list[list[float]]", X: "Table") -> "Array[list[float]]":
         """The last step of an `inverse_transform`."""
         origin = self._fitted().origin
-        return [origin.restored(row) for row in rows] if origin else rows
+        return results.result([origin.restored(row) for row in rows] if origin else rows, X)
 
     def _width_for(self, d: int) -> int:
         """That of the rows that it would make from d features."""

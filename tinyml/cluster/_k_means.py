@@ -24,12 +24,14 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Floats, Ints, Row, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.origin import Origin
     from tinyml.base import origins
 else:
+    results = delayed("tinyml.core.arrays.results")
     origins = delayed("tinyml.base.origins")
 
 RANDOM_STARTS = 10  # under n_init="auto"
@@ -76,9 +78,9 @@ class KMeans(Learner):
         "algorithm",
     )
     _ATTRIBUTES = ("cluster_centers_", "inertia_", "labels_", "n_iter_")
-    cluster_centers_: "list[list[float]]"
+    cluster_centers_: "Array[list[float]]"
     inertia_: float
-    labels_: "list[int]"
+    labels_: "Array[int]"
     n_iter_: int
 
     def __init__(
@@ -104,15 +106,15 @@ class KMeans(Learner):
         self.copy_x = copy_x
         self.algorithm = algorithm
 
-    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[int]":
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "Array[int]":
         """`fit`, and then each row's cluster."""
         return self.fit(X).labels_
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transform(self, X: "Table") -> "Array[list[float]]":
         """For each row, its distance from each centre."""
-        return self._predictor().for_each_row(X, self._distances)
+        return results.result(self._predictor().for_each_row(X, self._distances), X)
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Array[list[float]]":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X).transform(X)
 

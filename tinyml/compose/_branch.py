@@ -1,6 +1,7 @@
 """One entry of a ColumnTransformer: the columns that it means, and the transform that they get."""
 
 from tinyml.core.checks import plain, sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import is_function, is_integer
 from tinyml.models.affine import Affine
 from tinyml.models.cells import shown
@@ -16,9 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from tinyml.core.arrays import results
     from tinyml.core.hints import Column, Table
     from tinyml.models.stage import Stage
     from tinyml.base.families.tables import RawTable
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class Branch:
@@ -47,6 +51,8 @@ class Branch:
             method_of(self.transformer, "fit")(self._part(table.rows, X, self.places), y)
         except ValueError as error:
             raise self._fault(table, self.places, error)
+        for step in self.transformer._steps() if isinstance(self.transformer, Estimator) else ():
+            step._note_form(X, y)
         start = X.head(1) if hasattr(X, "head") and hasattr(X, "iloc") else ()
         self.width = len(self._results(self._part(table.rows[:1], start, self.places), 1)[0])
 
@@ -63,9 +69,9 @@ class Branch:
         """A DataFrame's part is a DataFrame too, or a Series."""
         if hasattr(X, "iloc"):
             return X.iloc[:, places[0] if self.is_alone else places]
-        if self.is_alone:
-            return [row[places[0]] for row in rows]
-        return [[row[j] for j in places] for row in rows]
+        part = [row[places[0]] if self.is_alone else [row[j] for j in places] for row in rows]
+        is_own = not isinstance(self.transformer, Estimator)  # which may count on an array
+        return results.result(part, X) if is_own else part
 
     def _results(self, part: object, n_rows: int) -> "list[list[object]]":
         result = method_of(self.transformer, "transform")(part)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
 
@@ -68,10 +69,10 @@ class ColumnTransformer(TableTransformer):
         self.verbose = verbose
         self.verbose_feature_names_out = verbose_feature_names_out
 
-    def transform(self, X: "Table") -> "list[list[Label]]":
-        """A list of rows. Named columns may come in any order, and dropped ones may be absent."""
+    def _transformed(self, X: "Table") -> "list[list[Label]]":
+        """Named columns may come in any order, and dropped ones may be absent."""
         if not isinstance(self._predictor().stages[0], Unsaved):
-            return TableTransformer.transform(self, X)
+            return TableTransformer._transformed(self, X)
         table, used = RawTable(X), [branch for branch in self._branches() if branch.is_used]
         check_size(len(table.rows), sum([branch.width for branch in used]), "keep fewer columns")
         rows: list[list[object]] = [[] for _ in table.rows]
@@ -80,7 +81,7 @@ class ColumnTransformer(TableTransformer):
                 row.extend(part)
         return rows
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[Label]]":
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Array[list[Label]]":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X, y).transform(X)
 

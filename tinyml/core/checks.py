@@ -1,5 +1,6 @@
 """Checks on the tables and rows that users pass. What gets through them has a real type."""
 
+import sys
 from math import isfinite
 
 from tinyml.core.buffers import FLOAT_MAX, packed
@@ -18,6 +19,19 @@ TRANSFORMED = -1  # in place of a row's number: it is a transform's result, not 
 def plain(value: "Any") -> "Any":
     """NumPy's arrays and scalars as Python's own lists and numbers; anything else as it is."""
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def is_numpy(X: object) -> bool:
+    """Whether it is an array or a data frame, or stands for a sparse matrix made from one."""
+    return hasattr(X, "__array__") or getattr(X, "_from_numpy", False)
+
+
+def loaded_numpy() -> "Any":
+    """NumPy if the user's program has imported it, and else None. The package never does."""
+    try:
+        return sys.modules["numpy"]
+    except (AttributeError, KeyError):  # Monty has no `modules`
+        return None
 
 
 def sequence(X: "Any", name: str = "X") -> "tuple[Iterable[object], int]":
@@ -39,7 +53,7 @@ def column(y: object, n_rows: int, name: str = "y") -> "Iterable[Label]":
     entries, count = sequence(y, name)
     if count != n_rows:
         raise ValueError("X has %d rows but %s has %d" % (n_rows, name, count))
-    return plain(entries) if hasattr(entries, "dtype") else entries
+    return plain(entries) if hasattr(entries, "dtype") or hasattr(entries, "ravel") else entries
 
 
 def as_row(target: object) -> "list[object] | tuple[object, ...]":

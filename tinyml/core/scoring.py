@@ -10,8 +10,10 @@ from tinyml.core.platform import SINGLE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core import precision, probes
+    from tinyml.core.arrays import results
     from tinyml.core.hints import Column, Label, Row, Values
 else:
+    results = delayed("tinyml.core.arrays.results")
     probes = delayed("tinyml.core.probes")
     precision = delayed("tinyml.core.precision")
 
@@ -75,7 +77,9 @@ def squared_error(true: "Values", predicted: "Values") -> float:
     return sum((a - b) * (a - b) for a, b in zip(true, predicted)) / len(true)
 
 
-def over_targets(values: "list[float]", multioutput: "str | Column") -> "float | Label":
+def over_targets(
+    values: "list[float]", multioutput: "str | Column", *given: object
+) -> "float | Label":
     """The targets' scores as `multioutput` asks for them: see `mean_squared_error`."""
     if not isinstance(multioutput, str):
         weights, count = sequence(multioutput, "multioutput")
@@ -85,7 +89,7 @@ def over_targets(values: "list[float]", multioutput: "str | Column") -> "float |
     elif multioutput == "uniform_average":
         return sum(values) / len(values)
     elif multioutput == "raw_values":
-        return values
+        return results.result(values, *given)
     raise ValueError('multioutput must be "uniform_average", "raw_values" or each target\'s weight')
 
 
@@ -103,7 +107,7 @@ def mean_squared_error(
     `multioutput` may also be a weight for each target, or "raw_values" for a list of their errors.
     """
     errors = [squared_error(true, predicted) for true, predicted in paired_targets(y_true, y_pred)]
-    return over_targets(errors, multioutput)
+    return over_targets(errors, multioutput, y_true, y_pred)
 
 
 def r2_score(
@@ -122,4 +126,4 @@ def r2_score(
         variances.append(variance)
     if isinstance(multioutput, str) and multioutput == "variance_weighted":
         multioutput = variances if any(variances) else "uniform_average"
-    return over_targets(scores, multioutput)
+    return over_targets(scores, multioutput, y_true, y_pred)

@@ -2,6 +2,7 @@
 
 from math import cos, pi, sin
 
+from tinyml.core.arrays import results
 from tinyml.core.checks import checked_row, plain
 from tinyml.core.generator import Generator
 from tinyml.core.params import check_flag, check_integer, check_nonnegative, check_real, check_that
@@ -12,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Scores, Values
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Label, Values
 
 
 def make_blobs(
@@ -25,7 +27,7 @@ def make_blobs(
     shuffle: bool = True,
     random_state: "int | None" = None,
     return_centers: bool = False,
-) -> "tuple[Scores, ...]":
+) -> "tuple[Array[Label], ...]":
     """X and y, where each class is a normal cloud; with `return_centers`, also the centres.
 
     `n_samples` and `cluster_std` are one number, or one for each class. `centers` is a list of
@@ -52,7 +54,7 @@ def make_blobs(
     check_table(sum(sizes), len(points[0]), shuffle)
     classes = [[point] * size for point, size in zip(points, sizes)]
     X, y = _scattered(classes, spreads, shuffle, generator)
-    return (X, y, points) if return_centers else (X, y)
+    return (X, y, results.result(points)) if return_centers else (X, y)
 
 
 def make_moons(
@@ -61,7 +63,7 @@ def make_moons(
     shuffle: bool = True,
     noise: "float | None" = None,
     random_state: "int | None" = None,
-) -> "tuple[list[list[float]], list[int]]":
+) -> "tuple[Array[list[float]], Array[int]]":
     """X and y of two half circles that hook into each other. `noise` is a standard deviation."""
     upper, lower = _two_sizes(n_samples, noise, shuffle)
     first = _arc(upper, pi / max(1, upper - 1), 1.0)
@@ -76,7 +78,7 @@ def make_circles(
     noise: "float | None" = None,
     random_state: "int | None" = None,
     factor: float = 0.8,
-) -> "tuple[list[list[float]], list[int]]":
+) -> "tuple[Array[list[float]], Array[int]]":
     """X and y of the unit circle, and one of radius `factor`. `noise` is a standard deviation."""
     check_real("factor", factor, 0, 1)
     outer, inner = _two_sizes(n_samples, noise, shuffle)
@@ -113,7 +115,7 @@ def _arc(count: int, step: float, radius: float) -> "list[list[float]]":
 
 def _scattered(
     classes: "list[list[list[float]]]", spreads: "Values", shuffle: bool, generator: Generator
-) -> "tuple[list[list[float]], list[int]]":
+) -> "tuple[Array[list[float]], Array[int]]":
     """X and y from each class's points, with normal noise of that class's spread."""
     X, y = [], []
     for c, points in enumerate(classes):
@@ -121,4 +123,4 @@ def _scattered(
             X.append([x + spreads[c] * generator.normal() for x in point])
             y.append(c)
     order = permutation(len(y), shuffle, generator)
-    return picked(X, order), picked(y, order)
+    return results.result(picked(X, order)), results.result(picked(y, order))

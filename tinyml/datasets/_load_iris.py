@@ -1,11 +1,14 @@
 """The irises."""
 
+from tinyml.core.arrays import results
 from tinyml.core.bunch import Bunch
 from tinyml.core.params import check_flag, check_off
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal, overload
+
+    from tinyml.core.arrays import Array
 
 SPECIES = ("setosa", "versicolor", "virginica")
 FEATURES = ("sepal length", "sepal width", "petal length", "petal width")
@@ -58,12 +61,12 @@ if TYPE_CHECKING:
     @overload
     def load_iris(
         *, return_X_y: Literal[True], as_frame: bool = False
-    ) -> tuple[list[list[float]], list[int]]: ...
+    ) -> tuple[Array[list[float]], Array[int]]: ...
 
 
 def load_iris(
     *, return_X_y: bool = False, as_frame: bool = False
-) -> "Bunch | tuple[list[list[float]], list[int]]":
+) -> "Bunch | tuple[Array[list[float]], Array[int]]":
     """Anderson's 150 irises of three species, as Fisher published them in 1936.
 
     The result has `data`, `target`, `feature_names`, `target_names` and `DESCR`. With
@@ -72,8 +75,8 @@ def load_iris(
     check_flag("return_X_y", return_X_y)
     check_off("as_frame", as_frame)
     values = [int(word) / 10 for word in MILLIMETRES.split()]
-    X = [values[at : at + 4] for at in range(0, len(values), 4)]
-    y = [i // 50 for i in range(len(X))]
+    X = results.result([values[at : at + 4] for at in range(0, len(values), 4)])
+    y = results.result([i // 50 for i in range(len(X))])
     if return_X_y:
         return X, y
     return Bunch(
@@ -81,7 +84,7 @@ def load_iris(
             "data": X,
             "target": y,
             "feature_names": [name + " (cm)" for name in FEATURES],
-            "target_names": list(SPECIES),
+            "target_names": results.result(list(SPECIES)),
             "DESCR": DESCRIPTION,
         }
     )

@@ -1,5 +1,6 @@
 """A classification problem with informative, redundant and useless features (Guyon, 2003)."""
 
+from tinyml.core.arrays import results
 from tinyml.core.checks import checked_row, plain
 from tinyml.core.generator import Generator
 from tinyml.core.params import check_flag, check_integer, check_real, check_that
@@ -8,6 +9,7 @@ from tinyml.model_selection._rows import seeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Values
 
 
@@ -28,7 +30,7 @@ def make_classification(
     scale: "float | Values | None" = 1.0,
     shuffle: bool = True,
     random_state: "int | None" = None,
-) -> "tuple[list[list[float]], list[int]]":
+) -> "tuple[Array[list[float]], Array[int]]":
     """X and y, where each class is some skewed normal clouds at the corners of a hypercube.
 
     n_informative  the hypercube's dimensions. These features come first, unless `shuffle`.
@@ -74,7 +76,7 @@ def make_classification(
             is_flipped = generator.uniform() < flip_y
             y.append(generator.below(n_classes) if is_flipped else cluster % n_classes)
     order = permutation(n_samples, shuffle, generator)
-    return picked(X, order), picked(y, order)
+    return results.result(picked(X, order)), results.result(picked(y, order))
 
 
 def _shares(weights: "Values | None", n_classes: int) -> "list[float]":

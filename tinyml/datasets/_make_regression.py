@@ -1,12 +1,14 @@
 """A linear regression problem."""
 
+from tinyml.core.arrays import results
 from tinyml.core.params import check_choice, check_flag, check_integer, check_real
 from tinyml.datasets._draws import check_table, normals, permutation, picked, times, uniforms
 from tinyml.model_selection._rows import seeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Scores
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Label, Scores
 
 
 def make_regression(
@@ -21,7 +23,7 @@ def make_regression(
     shuffle: bool = True,
     coef: bool = False,
     random_state: "int | None" = None,
-) -> "tuple[Scores, ...]":
+) -> "tuple[Array[Label], ...]":
     """Standard normal X, and y = w . x + bias + noise; with `coef`, also w.
 
     `n_informative` weights lie between 0 and 100, and the others are 0. Those come first, unless
@@ -43,4 +45,4 @@ def make_regression(
     Y = [[sum_ + bias + noise * generator.normal() for sum_ in times(W, row)] for row in X]
     y: Scores = Y if n_targets > 1 else [targets[0] for targets in Y]
     w: Scores = [list(weights) for weights in zip(*W)] if n_targets > 1 else W[0]
-    return (X, y, w) if coef else (X, y)
+    return tuple([results.figure(each) for each in ((X, y, w) if coef else (X, y))])

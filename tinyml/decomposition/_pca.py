@@ -32,6 +32,7 @@ from tinyml.base.transformer import Transformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.base.state import Buffers
@@ -107,14 +108,14 @@ class PCA(Transformer):
         "noise_variance_",
         "singular_values_",
     )
-    components_: "list[list[float]]"
-    explained_variance_: "list[float]"
-    explained_variance_ratio_: "list[float]"
-    mean_: "list[float]"
+    components_: "Array[list[float]]"
+    explained_variance_: "Array[float]"
+    explained_variance_ratio_: "Array[float]"
+    mean_: "Array[float]"
     n_components_: int
     n_samples_: int
     noise_variance_: float
-    singular_values_: "list[float]"
+    singular_values_: "Array[float]"
 
     def __init__(
         self,
@@ -139,7 +140,7 @@ class PCA(Transformer):
         self.power_iteration_normalizer = power_iteration_normalizer
         self.random_state = random_state
 
-    def inverse_transform(self, X: "Table") -> "list[list[float]]":
+    def inverse_transform(self, X: "Table") -> "Array[list[float]]":
         """The rows that `transform` would turn into X, with nothing along dropped components."""
         state = self._fitted()
         assert isinstance(state, _ComponentState)
@@ -149,7 +150,7 @@ class PCA(Transformer):
             for c, position in enumerate(checked_row(given, len(components), i)):
                 add(gaps, 0, position * state.scales[c], components[c])
             found.append([mean + gap for mean, gap in zip(state.projection.centres, gaps)])
-        return self._in_units_of_x(found)
+        return self._in_units_of_x(found, X)
 
     def _check_params(self) -> None:
         wanted = self.n_components

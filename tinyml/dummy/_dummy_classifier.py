@@ -1,6 +1,7 @@
 """The classifier to beat."""
 
-from tinyml.core.checks import column, sequence
+from tinyml.core.arrays import results
+from tinyml.core.checks import column, plain, sequence
 from tinyml.core.generator import Generator
 from tinyml.core.labels import checked_label, in_order
 from tinyml.core.params import check_choice, check_seed, check_that
@@ -11,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Label, Table
 
 STRATEGIES = ("prior", "most_frequent", "stratified", "uniform", "constant")
@@ -26,8 +28,8 @@ class DummyClassifier(Parameters, ClassifierMixin):
     """
 
     _PARAMS = ("strategy", "random_state", "constant")
-    classes_: "list[Label]"
-    class_prior_: "list[float]"
+    classes_: "Array[Label]"
+    class_prior_: "Array[float]"
 
     def __init__(
         self,
@@ -50,22 +52,26 @@ class DummyClassifier(Parameters, ClassifierMixin):
         classes = in_order(set(labels))
         holds = self.strategy != "constant" or self.constant in classes
         check_that(holds, "constant", self.constant, "one of the labels in y")
-        self.classes_, self.n_classes_ = classes, len(classes)
-        self.class_prior_ = [labels.count(label) / len(labels) for label in classes]
+        self.classes_, self.n_classes_ = results.result(classes, X, y), len(classes)
+        shares = [labels.count(label) / len(labels) for label in classes]
+        self.class_prior_ = results.result(shares, X, y)
         return self
 
-    def predict(self, X: "Table") -> "list[Label]":
+    def predict(self, X: "Table") -> "Array[Label]":
         """A label for each row."""
-        return [self.classes_[c] for c in self._class_numbers(X)]
+        numbers, classes = self._class_numbers(X), plain(self.classes_)
+        return results.result([classes[c] for c in numbers], X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """The classes' shares under "prior", equal ones under "uniform", and else certainty."""
         answers, k = self._class_numbers(X), self.n_classes_
         if self.strategy == "prior":
-            return [list(self.class_prior_) for _ in answers]
-        if self.strategy == "uniform":
-            return [[1 / k] * k for _ in answers]
-        return [[1.0 if c == answer else 0.0 for c in range(k)] for answer in answers]
+            rows = [list(plain(self.class_prior_)) for _ in answers]
+        elif self.strategy == "uniform":
+            rows = [[1 / k] * k for _ in answers]
+        else:
+            rows = [[1.0 if c == answer else 0.0 for c in range(k)] for answer in answers]
+        return results.result(rows, X)
 
     def _class_numbers(self, X: "Table") -> "list[int]":
         if not hasattr(self, "classes_"):
@@ -77,7 +83,7 @@ class DummyClassifier(Parameters, ClassifierMixin):
         if self.strategy == "stratified":
             return [_class_at(generator.uniform(), shares) for _ in range(n)]
         if self.strategy == "constant":
-            return [self.classes_.index(self.constant)] * n
+            return [plain(self.classes_).index(self.constant)] * n
         return [shares.index(max(shares))] * n
 
 

@@ -1,6 +1,7 @@
 """The regressor to beat."""
 
-from tinyml.core.checks import as_row, column, exact_row, sequence
+from tinyml.core.arrays import results
+from tinyml.core.checks import as_row, column, exact_row, plain, sequence
 from tinyml.core.params import check_choice, check_real
 from tinyml.solvers.trees.quantile import quantile
 from tinyml.base._mixins import RegressorMixin
@@ -10,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from tinyml.core.hints import Column, Scores, Table, Values
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Table, Values
 
 
 class DummyRegressor(Parameters, RegressorMixin):
@@ -22,7 +24,7 @@ class DummyRegressor(Parameters, RegressorMixin):
     """
 
     _PARAMS = ("strategy", "constant", "quantile")
-    constant_: "list[list[float]]"
+    constant_: "Array[list[float]]"
 
     def __init__(
         self,
@@ -52,15 +54,15 @@ class DummyRegressor(Parameters, RegressorMixin):
             answer = list(exact_row(as_row(self.constant), k))
         else:
             answer = [self._summary(targets) for targets in zip(*rows)]
-        self.constant_ = [[float(value) for value in answer]]
+        self.constant_ = results.result([[float(value) for value in answer]], X, y)
         return self
 
-    def predict(self, X: "Table") -> "Scores":
+    def predict(self, X: "Table") -> "Array[Label]":
         """The answer, once for each row."""
         if not hasattr(self, "constant_"):
             raise RuntimeError("this DummyRegressor is not fitted: call fit first")
-        (_, n), answer = sequence(X), self.constant_[0]
-        return [list(answer) if len(answer) > 1 else answer[0] for _ in range(n)]
+        (_, n), answer = sequence(X), plain(self.constant_)[0]
+        return results.result([list(answer) if len(answer) > 1 else answer[0] for _ in range(n)], X)
 
     def _summary(self, targets: "Values") -> float:
         n = len(targets)

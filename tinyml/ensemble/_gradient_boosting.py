@@ -1,5 +1,6 @@
 """What the boosted classifier and regressor share."""
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import (
     check_choice,
     check_limit,
@@ -18,11 +19,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import T, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.models.stage import Stage
     from tinyml.solvers.trees.boosting import Loss
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class GradientBoosting(Trees):
@@ -40,7 +44,7 @@ class GradientBoosting(Trees):
     )
     _ATTRIBUTES: "tuple[str, ...]" = ("feature_importances_", "n_estimators_", "train_score_")
     n_estimators_: int
-    train_score_: "list[float]"
+    train_score_: "Array[float]"
     learning_rate: float
     subsample: float
     criterion: str
@@ -85,7 +89,7 @@ class GradientBoosting(Trees):
     def _derive(self, state: State, name: str) -> object:
         return list(state.curves[name])
 
-    def _staged(self, X: "Table", answer: "Callable[[list[float]], T]") -> "list[list[T]]":
+    def _staged(self, X: "Table", answer: "Callable[[list[float]], T]") -> "list[Array[T]]":
         """For each round, the answer to each row's outputs from the trees so far."""
         model = self._fitted().stage(TreeSumsModel)
         k, predictor = model.n_outputs, self._predictor()
@@ -99,7 +103,7 @@ class GradientBoosting(Trees):
                 answers.append(answer(predictor.with_targets(outputs)))
 
         predictor.for_each_row(X, follow)
-        return stages
+        return [results.result(answers, X) for answers in stages]
 
 
 def check_share(name: str, value: object) -> None:

@@ -10,7 +10,8 @@ from tinyml.ensemble._gradient_boosting import GradientBoosting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.solvers.trees.boosting import Loss
     from tinyml.base.state import State
@@ -48,7 +49,7 @@ class GradientBoostingClassifier(GradientBoosting):
 
     _PARAMS = GradientBoosting._PARAMS + ("class_weight",)
     _ATTRIBUTES = GradientBoosting._ATTRIBUTES + ("n_classes_",)
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
     n_classes_: int
 
     def __init__(
@@ -98,15 +99,15 @@ class GradientBoostingClassifier(GradientBoosting):
         self.min_impurity_decrease = min_impurity_decrease
         self.ccp_alpha = ccp_alpha
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 
-    def staged_predict(self, X: "Table") -> "list[list[Label]]":
+    def staged_predict(self, X: "Table") -> "list[Array[Label]]":
         """What `predict` would give after each round."""
         head = self._fitted().stage(Head)
 
@@ -116,12 +117,12 @@ class GradientBoostingClassifier(GradientBoosting):
 
         return self._staged(X, label)
 
-    def staged_decision_function(self, X: "Table") -> "list[Scores]":
+    def staged_decision_function(self, X: "Table") -> "list[Array[Label]]":
         """What `decision_function` would give after each round."""
         head = self._fitted().stage(Head)
         return self._staged(X, lambda outputs: probabilities.decision(head, outputs, False))
 
-    def staged_predict_proba(self, X: "Table") -> "list[list[list[float]]]":
+    def staged_predict_proba(self, X: "Table") -> "list[Array[list[float]]]":
         """What `predict_proba` would give after each round."""
         head = self._fitted().stage(Head)
         return self._staged(X, lambda outputs: probabilities.of_classes(head, outputs))

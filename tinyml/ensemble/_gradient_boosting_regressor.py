@@ -9,6 +9,7 @@ from tinyml.ensemble._gradient_boosting import GradientBoosting, check_share
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.solvers.trees.boosting import Loss
@@ -95,7 +96,7 @@ class GradientBoostingRegressor(GradientBoosting):
         self.min_impurity_decrease = min_impurity_decrease
         self.ccp_alpha = ccp_alpha
 
-    def staged_predict(self, X: "Table") -> "list[list[float]]":
+    def staged_predict(self, X: "Table") -> "list[Array[float]]":
         """What `predict` would give after each round."""
         return self._staged(X, lambda outputs: outputs[0])
 

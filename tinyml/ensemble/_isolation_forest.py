@@ -1,6 +1,8 @@
 """The isolation forest."""
 
 from tinyml.core.buffers import index_bytes, numbered, zeros
+from tinyml.core.checks import plain
+from tinyml.core.delay import delayed
 from tinyml.core.params import (
     check_flag,
     check_integer,
@@ -21,9 +23,12 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 USUAL_SAMPLE = 256
 USUAL_OFFSET = -0.5
@@ -57,7 +62,7 @@ class IsolationForest(Learner):
     )
     _ROLE = DETECTOR
     _ATTRIBUTES = ("max_samples_", "offset_")
-    classes_: "list[int]"
+    classes_: "Array[int]"
     max_samples_: int
     offset_: float
 
@@ -84,18 +89,18 @@ class IsolationForest(Learner):
         self.verbose = verbose
         self.warm_start = warm_start
 
-    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[int]":
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "Array[int]":
         """`fit`, and then `predict` the same rows."""
         return self.fit(X).predict(X)
 
-    def decision_function(self, X: "Table") -> "list[float]":
+    def decision_function(self, X: "Table") -> "Array[float]":
         """`score_samples` less `offset_`, which is positive if the row is normal."""
         return self._predictor().decision_function(X)
 
-    def score_samples(self, X: "Table") -> "list[float]":
+    def score_samples(self, X: "Table") -> "Array[float]":
         """For each row a score from -1 to 0. The lower, the stranger."""
         (bias,) = self._fitted().stage(TreeSumsModel).biases
-        return [score - bias for score in self.decision_function(X)]
+        return results.result([score - bias for score in plain(self.decision_function(X))], X)
 
     def _check_params(self) -> None:
         check_integer("n_estimators", self.n_estimators, 1, MAX_ESTIMATORS)

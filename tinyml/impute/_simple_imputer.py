@@ -13,6 +13,7 @@ from tinyml.base.families.tables import EncodingPlan, RawTable, TableTransformer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Cell, Column, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.base.state import State
@@ -38,7 +39,7 @@ class SimpleImputer(TableTransformer):
         "keep_empty_features",
     )
     _ATTRIBUTES = ("statistics_",)
-    statistics_: "list[Label]"
+    statistics_: "Array[Label]"
 
     def __init__(
         self,

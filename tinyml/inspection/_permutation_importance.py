@@ -1,10 +1,11 @@
 """How much a score falls when a column is shuffled."""
 
+from tinyml.core.arrays import results
 from tinyml.core.bunch import Bunch
 from tinyml.core.checks import plain, sequence
 from tinyml.core.params import check_integer, check_that
-from tinyml.model_selection._rows import indexable, named_like, seeded
-from tinyml.model_selection._score_list import deviation, mean
+from tinyml.core.summaries import deviation, mean
+from tinyml.model_selection._rows import indexable, rows_like, seeded
 from tinyml.model_selection._trials import SOLE_NAME, is_several, scorers_for
 
 TYPE_CHECKING = False
@@ -41,12 +42,12 @@ def permutation_importance(
             mixed: list[object] = [
                 row[:j] + [rows[i][j]] + row[j + 1 :] for row, i in zip(rows, order)
             ]
-            falls.append(whole - float(scorer(estimator, named_like(X, mixed), y)))
+            falls.append(whole - float(scorer(estimator, rows_like(X, mixed), y)))
         importances.append(falls)
     return Bunch(
         {
-            "importances": importances,
-            "importances_mean": [mean(falls) for falls in importances],
-            "importances_std": [deviation(falls) for falls in importances],
+            "importances": results.result(importances, X),
+            "importances_mean": results.result([mean(falls) for falls in importances], X),
+            "importances_std": results.result([deviation(falls) for falls in importances], X),
         }
     )

@@ -9,7 +9,8 @@ from tinyml.base.inputs import as_targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Pairwise, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Pairwise, Table
     from tinyml.core.progress import Progress
     from tinyml.base.state import State
 
@@ -31,7 +32,7 @@ class KernelRidge(KernelMachine):
     _PARAMS = ("alpha", "kernel", "gamma", "degree", "coef0", "kernel_params")
     _ATTRIBUTES = ("dual_coef_",)
     _MAX_ROWS = 3000
-    dual_coef_: "Scores"
+    dual_coef_: "Array[Label]"
 
     def __init__(
         self,

@@ -18,7 +18,8 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
 
 SHORTFALL = "raise max_iter or alpha, or scale the features"
@@ -53,7 +54,7 @@ class Lasso(Learner):
         "selection",
     )
     _ATTRIBUTES = ("coef_", "dual_gap_", "intercept_", "n_iter_")
-    coef_: "Scores"
+    coef_: "Array[Label]"
     dual_gap_: float
     intercept_: "Label"  # of the same form as a prediction
     n_iter_: int

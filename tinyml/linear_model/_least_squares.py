@@ -18,7 +18,8 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
 
 
@@ -48,7 +49,7 @@ class LeastSquares(Learner):
 
 class LeastSquaresRegressor(LeastSquares):
     _ROLE = REGRESSOR
-    coef_: "Scores"
+    coef_: "Array[Label]"
     intercept_: "Label"  # of the same form as a prediction
 
     def _penalty(self) -> float:

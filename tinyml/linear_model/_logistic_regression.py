@@ -23,6 +23,7 @@ from tinyml.linear_model._online_linear import LinearState, OnlineLinearClassifi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import ClassWeight, Column, Label, Row, Table
     from tinyml.core.progress import Progress
     from tinyml.base.online import OnlineLearner, Target
@@ -129,7 +130,7 @@ class LogisticRegression(OnlineLinearClassifier):
         self.warm_start = warm_start
         self.verbose = verbose
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 

@@ -19,7 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Label, Table
     from tinyml.matrix import Matrix
     from tinyml.solvers.primal import PrimalSolution
     from tinyml.base.inputs import Inputs
@@ -50,12 +51,12 @@ class OnlineLinearClassifier(OnlineLearner):
 
     _STATE = LinearState
     _ATTRIBUTES = ("coef_", "intercept_", "n_iter_")
-    classes_: "list[Label]"
-    coef_: "list[list[float]]"
-    intercept_: "list[float]"
+    classes_: "Array[Label]"
+    coef_: "Array[list[float]]"
+    intercept_: "Array[float]"
     n_iter_: int
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

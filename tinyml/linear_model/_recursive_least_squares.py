@@ -14,7 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Column, Label, Row, Scores, Table, Values
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Row, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.base.inputs import Inputs
     from tinyml.base.online import Target
@@ -71,7 +72,7 @@ class RecursiveLeastSquares(OnlineLearner):
     _ROLE = REGRESSOR
     _PARAMS = ("forgetting", "alpha", "fit_intercept")
     _ATTRIBUTES = ("coef_", "intercept_")
-    coef_: "Scores"
+    coef_: "Array[Label]"
     intercept_: "Label"  # of the same form as a prediction
 
     def __init__(

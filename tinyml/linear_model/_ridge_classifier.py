@@ -12,7 +12,8 @@ from tinyml.linear_model._least_squares import LeastSquares, check_ridge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Label, Row, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import ClassWeight, Column, Label, Row, Table
     from tinyml.core.progress import Progress
 
 
@@ -44,9 +45,9 @@ class RidgeClassifier(LeastSquares):
         "positive",
     )
     _GAINS_BY_COPIES = True
-    classes_: "list[Label]"
-    coef_: "list[list[float]]"
-    intercept_: "list[float]"
+    classes_: "Array[Label]"
+    coef_: "Array[list[float]]"
+    intercept_: "Array[float]"
 
     def __init__(
         self,
@@ -71,7 +72,7 @@ class RidgeClassifier(LeastSquares):
         self.tol = tol
         self.positive = positive
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

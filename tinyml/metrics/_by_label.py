@@ -3,6 +3,7 @@
 from math import isnan
 
 from tinyml.core.checks import plain, sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice, check_that
 from tinyml.core.platform import warn
 from tinyml.core.scoring import paired_labels
@@ -11,7 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import overload
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Label, Values
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 PRECISION, RECALL, F_SCORE = "precision", "recall", "f-score"
@@ -103,11 +107,11 @@ if TYPE_CHECKING:
     @overload
     def confusion_matrix(
         y_true: Column, y_pred: Column, *, labels: Column | None = None, normalize: None = None
-    ) -> list[list[int]]: ...
+    ) -> Array[list[int]]: ...
     @overload
     def confusion_matrix(
         y_true: Column, y_pred: Column, *, labels: Column | None = None, normalize: str
-    ) -> list[list[float]]: ...
+    ) -> Array[list[float]]: ...
 
 
 def confusion_matrix(
@@ -116,7 +120,7 @@ def confusion_matrix(
     *,
     labels: "Column | None" = None,
     normalize: "str | None" = None,
-) -> "list[list[int]] | list[list[float]]":
+) -> "Array[list[int]] | Array[list[float]]":
     """Entry [i][j] counts the rows of the i-th label that were given the j-th.
 
     `normalize` makes it a share: of its row with "true", of its column with "pred", or of "all".
@@ -129,7 +133,7 @@ def confusion_matrix(
         if a in place and b in place:
             counts[place[a]][place[b]] += 1
     if normalize is None:
-        return counts
+        return results.result(counts, y_true, y_pred)
     by_row, by_column = [sum(row) for row in counts], [sum(column) for column in zip(*counts)]
     total = sum(by_row)
 
@@ -137,4 +141,5 @@ def confusion_matrix(
         whole = by_row[i] if normalize == "true" else by_column[j] if normalize == "pred" else total
         return counts[i][j] / (whole or 1)
 
-    return [[share(i, j) for j in range(len(counts))] for i in range(len(counts))]
+    shares = [[share(i, j) for j in range(len(counts))] for i in range(len(counts))]
+    return results.result(shares, y_true, y_pred)

@@ -6,6 +6,7 @@ positives are rare.
 
 from tinyml.core.buffers import FLOAT_TINY, INFINITY, numbered
 from tinyml.core.checks import checked_row, sequence
+from tinyml.core.delay import delayed
 from tinyml.core.labels import in_order
 from tinyml.core.params import check_choice, check_flag, check_real
 from tinyml.core.platform import warn
@@ -22,7 +23,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Label, Values
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 NAN = float("nan")
@@ -90,7 +94,7 @@ def roc_curve(
     *,
     pos_label: "Label" = None,
     drop_intermediate: bool = True,
-) -> "tuple[list[float], list[float], list[float]]":
+) -> "tuple[Array[float], ...]":
     """The false and the true positive rate, and the thresholds, which fall from infinity.
 
     A row counts as positive if its score is at least the threshold. `drop_intermediate` omits a
@@ -103,7 +107,8 @@ def roc_curve(
         sweep.keep([t for t in inner if _bends(sweep.hits, t) or _bends(sweep.alarms, t)])
     if not (sweep.n_positive and sweep.n_negative):
         warn("y_true has only one class, so one of the rates is NaN")
-    return _shares([0] + sweep.alarms), _shares([0] + sweep.hits), [INFINITY] + sweep.thresholds
+    curve = _shares([0] + sweep.alarms), _shares([0] + sweep.hits), [INFINITY] + sweep.thresholds
+    return tuple([results.result(each, y_true, y_score) for each in curve])
 
 
 def _bends(counts: "list[int]", t: int) -> bool:
@@ -162,7 +167,8 @@ def roc_auc_score(
         check_choice("average", average, "macro", "weighted")
         return _by_pairs(true, classes, columns, average)
     sweeps = against_the_rest(true, classes, columns, average == "micro")
-    return averaged([_area(own) for own in sweeps], [own.n_positive for own in sweeps], average)
+    areas, sizes = [_area(own) for own in sweeps], [own.n_positive for own in sweeps]
+    return results.figure(averaged(areas, sizes, average), y_true, y_score)
 
 
 def _area(sweep: Sweep, max_fpr: float = 1.0) -> float:
@@ -218,7 +224,7 @@ def precision_recall_curve(
     *,
     pos_label: "Label" = None,
     drop_intermediate: bool = False,
-) -> "tuple[list[float], list[float], list[float]]":
+) -> "tuple[Array[float], ...]":
     """The precision and the recall, and the thresholds, which rise.
 
     A row counts as positive if its score is at least the threshold. A last point, with precision 1
@@ -230,7 +236,8 @@ def precision_recall_curve(
         hits = sweep.hits
         sweep.keep([t for t in range(1, len(hits) - 1) if hits[t - 1] != hits[t + 1]])
     precision, recall = _points(sweep)
-    return precision[::-1] + [1.0], recall[::-1] + [0.0], sweep.thresholds[::-1]
+    curve = precision[::-1] + [1.0], recall[::-1] + [0.0], sweep.thresholds[::-1]
+    return tuple([results.result(each, y_true, y_score) for each in curve])
 
 
 def average_precision_score(
@@ -250,7 +257,9 @@ def average_precision_score(
     classes = column_classes(true, None, len(columns))
     sweeps = against_the_rest(true, classes, columns, average == "micro")
     values = [_average_precision(own) for own in sweeps]
-    return averaged(values, [own.n_positive for own in sweeps], average)
+    return results.figure(
+        averaged(values, [own.n_positive for own in sweeps], average), y_true, y_score
+    )
 
 
 def _points(sweep: "Sweep") -> "tuple[list[float], list[float]]":

@@ -47,7 +47,7 @@ def mean_absolute_error(
         sum(abs(a - b) for a, b in zip(true, predicted)) / len(true)
         for true, predicted in paired_targets(y_true, y_pred)
     ]
-    return over_targets(errors, multioutput)
+    return over_targets(errors, multioutput, y_true, y_pred)
 
 
 def root_mean_squared_error(
@@ -55,4 +55,4 @@ def root_mean_squared_error(
 ) -> "float | Label":
     """The root of each target's mean squared error. `multioutput` is as in `mean_squared_error`."""
     pairs = paired_targets(y_true, y_pred)
-    return over_targets([sqrt(squared_error(*pair)) for pair in pairs], multioutput)
+    return over_targets([sqrt(squared_error(*pair)) for pair in pairs], multioutput, y_true, y_pred)

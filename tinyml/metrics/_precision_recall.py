@@ -1,5 +1,6 @@
 """Precision, recall, and the scores that are made of them."""
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice, check_flag, check_real
 from tinyml.core.platform import warn
 from tinyml.metrics._by_label import (
@@ -21,12 +22,15 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Label, Scores
 
     class Options(TypedDict, total=False):
         labels: Column | None
         pos_label: Label
         zero_division: float | str
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 def _tallies_for(
@@ -62,6 +66,10 @@ def _score(
     return values if average is None else mean_rate(values, tallies, average)
 
 
+def _shown(score: "float | list[float]", *given: object) -> "float | Array[float]":
+    return results.result(score, *given) if isinstance(score, list) else score
+
+
 def precision_recall_fscore_support(
     y_true: "Column",
     y_pred: "Column",
@@ -85,7 +93,7 @@ def precision_recall_fscore_support(
         is_quiet = zero_division == "warn" and measure not in warn_for
         found.append(_score(tallies, measure, average, 0 if is_quiet else zero_division, beta))
     found.append([tally.support for tally in tallies] if average is None else None)
-    return tuple(found)
+    return tuple([_shown(each, y_true, y_pred) for each in found])
 
 
 if TYPE_CHECKING:
@@ -97,7 +105,7 @@ if TYPE_CHECKING:
     @overload
     def precision_score(
         y_true: Column, y_pred: Column, *, average: None, **rest: Unpack[Options]
-    ) -> list[float]: ...
+    ) -> Array[float]: ...
 
 
 def precision_score(
@@ -108,14 +116,14 @@ def precision_score(
     pos_label: "Label" = 1,
     average: "str | None" = "binary",
     zero_division: "float | str" = "warn",
-) -> "float | list[float]":
+) -> "float | Array[float]":
     """Of the rows that were given a label, the share that have it.
 
     It is that of `pos_label`; or a "macro", "micro" or "weighted" `average`; or with None, each
     label's. Nothing out of nothing is `zero_division`: 0, 1, NaN, or "warn" for 0 and a warning.
     """
     tallies = _tallies_for(y_true, y_pred, labels, pos_label, average)
-    return _score(tallies, PRECISION, average, zero_division)
+    return _shown(_score(tallies, PRECISION, average, zero_division), y_true, y_pred)
 
 
 if TYPE_CHECKING:
@@ -127,7 +135,7 @@ if TYPE_CHECKING:
     @overload
     def recall_score(
         y_true: Column, y_pred: Column, *, average: None, **rest: Unpack[Options]
-    ) -> list[float]: ...
+    ) -> Array[float]: ...
 
 
 def recall_score(
@@ -138,14 +146,14 @@ def recall_score(
     pos_label: "Label" = 1,
     average: "str | None" = "binary",
     zero_division: "float | str" = "warn",
-) -> "float | list[float]":
+) -> "float | Array[float]":
     """Of the rows that have a label, the share that were given it.
 
     It is that of `pos_label`; or a "macro", "micro" or "weighted" `average`; or with None, each
     label's. Nothing out of nothing is `zero_division`: 0, 1, NaN, or "warn" for 0 and a warning.
     """
     tallies = _tallies_for(y_true, y_pred, labels, pos_label, average)
-    return _score(tallies, RECALL, average, zero_division)
+    return _shown(_score(tallies, RECALL, average, zero_division), y_true, y_pred)
 
 
 if TYPE_CHECKING:
@@ -157,7 +165,7 @@ if TYPE_CHECKING:
     @overload
     def f1_score(
         y_true: Column, y_pred: Column, *, average: None, **rest: Unpack[Options]
-    ) -> list[float]: ...
+    ) -> Array[float]: ...
 
 
 def f1_score(
@@ -168,14 +176,14 @@ def f1_score(
     pos_label: "Label" = 1,
     average: "str | None" = "binary",
     zero_division: "float | str" = "warn",
-) -> "float | list[float]":
+) -> "float | Array[float]":
     """The harmonic mean of precision and recall.
 
     It is that of `pos_label`; or a "macro", "micro" or "weighted" `average`; or with None, each
     label's. Nothing out of nothing is `zero_division`: 0, 1, NaN, or "warn" for 0 and a warning.
     """
     tallies = _tallies_for(y_true, y_pred, labels, pos_label, average)
-    return _score(tallies, F_SCORE, average, zero_division)
+    return _shown(_score(tallies, F_SCORE, average, zero_division), y_true, y_pred)
 
 
 def balanced_accuracy_score(y_true: "Column", y_pred: "Column", *, adjusted: bool = False) -> float:

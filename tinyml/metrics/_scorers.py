@@ -9,9 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from tinyml.core.arrays import results
     from tinyml.core.hints import Column, Label, Scores, Table
     from tinyml.metrics import _curves, _losses, _precision_recall
 else:
+    results = delayed("tinyml.core.arrays.results")
     _curves = delayed("tinyml.metrics._curves")
     _losses = delayed("tinyml.metrics._losses")
     _precision_recall = delayed("tinyml.metrics._precision_recall")
@@ -57,6 +59,8 @@ class Scorer:
     rows may lack some.
     """
 
+    is_own = False  # whether the metric is a user's, which may count on an array
+
     def __init__(
         self,
         metric: "Callable[..., float]",
@@ -80,13 +84,15 @@ class Scorer:
         """`known` keeps each method's answers for X, so that several scorers ask only once."""
         method = self._method_of(estimator)
         if method not in known:
-            known[method] = list(getattr(estimator, method)(X))
+            known[method] = list(plain(getattr(estimator, method)(X)))
         answers, options = known[method], dict(self.options)
         classes = [] if method == "predict" else plain(getattr(estimator, "classes_", None)) or []
         if len(classes) == 2:
             answers = _for_one_class(answers, method, classes, options.get("pos_label", classes[1]))
         if self.names_classes and classes:
             options["labels"] = classes
+        if self.is_own:
+            answers = results.result(answers, X, y)
         return self.sign * float(self.metric(y, answers, **options))
 
     def _method_of(self, estimator: object) -> str:
@@ -129,7 +135,9 @@ def make_scorer(
     methods = response_method if isinstance(response_method, (list, tuple)) else [response_method]
     for method in methods:
         check_choice("response_method", method, *METHODS)
-    return Scorer(score_func, tuple(map(str, methods)), 1 if greater_is_better else -1, kwargs)
+    scorer = Scorer(score_func, tuple(map(str, methods)), 1 if greater_is_better else -1, kwargs)
+    scorer.is_own = True
+    return scorer
 
 
 def get_scorer_names() -> "list[str]":

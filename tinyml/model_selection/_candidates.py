@@ -5,13 +5,13 @@ from math import isnan
 from tinyml.core.buffers import INFINITY, numbered
 from tinyml.core.checks import plain, sequence
 from tinyml.core.platform import ON_BOARD
+from tinyml.core.summaries import deviation, mean
 from tinyml.ops.sorting import sort_rows
 from tinyml.base._clone import clone
 from tinyml.base.estimator import WINDOW
 from tinyml.base.nesting import set_on
 from tinyml.metrics._scorers import LABELS, Scorer, get_scorer
 from tinyml.model_selection._folds import steps_of
-from tinyml.model_selection._score_list import deviation, mean, score_list
 from tinyml.model_selection._trials import now, own_score, seconds_since
 
 TYPE_CHECKING = False
@@ -181,9 +181,9 @@ def results_table(candidates: "list[Candidate]") -> "dict[str, Scores]":
         by_fold = [[figures[name] for figures in candidate.figures] for candidate in candidates]
         if name not in ("fit_time", "score_time"):
             for fold, scores in enumerate(zip(*by_fold)):
-                table["split%d_%s" % (fold, name)] = score_list(list(scores))
-        table["mean_" + name] = score_list([mean(own) for own in by_fold])
-        table["std_" + name] = score_list([deviation(own) for own in by_fold])
+                table["split%d_%s" % (fold, name)] = list(scores)
+        table["mean_" + name] = [mean(own) for own in by_fold]
+        table["std_" + name] = [deviation(own) for own in by_fold]
         if name.startswith("test_"):
             table["rank_" + name] = _ranks(table["mean_" + name])
     return table

@@ -1,5 +1,6 @@
 """An answer for each row, from a model that never saw it."""
 
+from tinyml.core.arrays import results
 from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.checks import plain, sequence
 from tinyml.core.labels import encode
@@ -9,6 +10,7 @@ from tinyml.model_selection._rows import indexable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV
@@ -29,7 +31,7 @@ def cross_val_predict(
     pre_dispatch: "int | str" = "2*n_jobs",
     method: str = "predict",
     progress: "Callback | None" = None,
-) -> "Scores":
+) -> "Array[Label]":
     """What `method` gives for each row, from the copy of the estimator that had it as a test row.
 
     The folds are those of `cross_val_score`, and must test each row exactly once. Behind a
@@ -51,7 +53,7 @@ def cross_val_predict(
             own = _for_all(classes, plain(getattr(fitted, "classes_", classes)), own, method)
         for i, answer in zip(test, own):
             answers[i] = answer
-    return answers
+    return results.result(answers, X, y)
 
 
 def _for_all(classes: "list[Label]", seen: "list[Label]", rows: "Scores", method: str) -> "Scores":

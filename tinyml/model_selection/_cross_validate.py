@@ -1,19 +1,19 @@
 """Cross-validation."""
 
+from tinyml.core.arrays import results
 from tinyml.core.params import check_flag, check_that
 from tinyml.core.platform import warn
-from tinyml.model_selection._folds import Folds
-from tinyml.model_selection._score_list import score_list
+from tinyml.model_selection._folds import Folds, steps_of
 from tinyml.model_selection._trials import NAN, Evaluator, is_several
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Callback, Column, Table
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV
-    from tinyml.model_selection._score_list import ScoreList
     from tinyml.model_selection._trials import Scoring, Scorings
 
 
@@ -50,20 +50,25 @@ def cross_validate(
         trials.append(evaluator.trial(estimator, folds, split, progress))
         if not return_estimator:
             trials[-1].fitted = None
+        elif trials[-1].fitted is not None:
+            for step in steps_of(trials[-1].fitted):  # which saw X only as a Matrix
+                step._note_form(X, y)
     failures = [trial.failure for trial in trials if trial.failure]
     if len(failures) == len(trials):
         raise ValueError(failures[0])
     if failures:
         warn("in %d of %d folds, %s" % (len(failures), len(trials), failures[0]))
-    results: dict[str, object] = {}
+    found: dict[str, object] = {}
     for name in trials[0].figures:
-        results[name] = score_list([trial.figures[name] for trial in trials])
+        found[name] = results.scores([trial.figures[name] for trial in trials], X, y)
     if return_estimator:
-        results["estimator"] = [trial.fitted for trial in trials]
+        found["estimator"] = [trial.fitted for trial in trials]
     if return_indices:
-        train, test = zip(*folds.splits)
-        results["indices"] = {"train": list(train), "test": list(test)}
-    return results
+        train, test = [
+            [results.result(list(rows), X) for rows in side] for side in zip(*folds.splits)
+        ]
+        found["indices"] = {"train": train, "test": test}
+    return found
 
 
 def cross_val_score(
@@ -79,17 +84,15 @@ def cross_val_score(
     verbose: int = 0,
     pre_dispatch: "int | str" = "2*n_jobs",
     error_score: "float | str" = NAN,
-) -> "ScoreList":
+) -> "Array[float]":
     """Each fold's score, from a fresh copy of the estimator fitted on the other folds.
 
     `cv` is a number of folds, a splitter, or a list of (train, test) rows. A number keeps each of
     the `groups` within one fold; without groups it is stratified for a classifier. A fit that
     diverges scores `error_score`, unless that is "raise" or they all do.
-
-    The list also has `mean`, `std`, `min`, `max` and `tolist`, and a minus; but not in Monty.
     """
     check_that(not is_several(scoring), "scoring", scoring, "one score (cross_validate takes more)")
-    scores: ScoreList = cross_validate(
+    scores: Array[float] = cross_validate(
         estimator,
         X,
         y,

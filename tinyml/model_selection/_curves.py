@@ -1,5 +1,6 @@
 """How the scores on training and on test rows change with the rows, or with a parameter."""
 
+from tinyml.core.arrays import results
 from tinyml.core.checks import plain, sequence
 from tinyml.core.params import check_flag, check_integer, check_real, check_that
 from tinyml.core.platform import warn
@@ -10,7 +11,8 @@ from tinyml.model_selection._trials import NAN, Evaluator, is_several
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Scores, Table, Values
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Table, Values
     from tinyml.base.estimator import Estimator
     from tinyml.model_selection._folds import CV
     from tinyml.model_selection._trials import Scoring, Trial
@@ -34,7 +36,7 @@ def learning_curve(
     random_state: "int | None" = None,
     error_score: "float | str" = NAN,
     return_times: bool = False,
-) -> "tuple[Scores, ...]":
+) -> "tuple[Array[Label], ...]":
     """The numbers of training rows, and for each the folds' training scores and test scores.
 
     `train_sizes` are numbers of rows, or fractions of a fold's. A fit takes the fold's first rows,
@@ -54,8 +56,8 @@ def learning_curve(
         [evaluator.trial(estimator, folds, (train[:n], test), None, True) for train, test in splits]
         for n in sizes
     ]
-    tables = _tables(trials)
-    return tuple([sizes] + (tables if return_times else tables[:2]))
+    tables = _tables(trials, X, y)[: 4 if return_times else 2]
+    return tuple([results.result(sizes, X, y)] + tables)
 
 
 def validation_curve(
@@ -72,7 +74,7 @@ def validation_curve(
     pre_dispatch: "int | str" = "all",
     verbose: int = 0,
     error_score: "float | str" = NAN,
-) -> "tuple[list[list[float]], list[list[float]]]":
+) -> "tuple[Array[list[float]], Array[list[float]]]":
     """The folds' training scores and test scores, for each value of one parameter.
 
     The rest is as in `cross_val_score`.
@@ -85,7 +87,7 @@ def validation_curve(
         folds = Folds(changed, X, y, groups, cv)
         cv = folds.splits  # so that every value meets the same folds
         trials.append([evaluator.trial(changed, folds, split, None) for split in folds.splits])
-    train_scores, test_scores, _, _ = _tables(trials)
+    train_scores, test_scores, _, _ = _tables(trials, X, y)
     return train_scores, test_scores
 
 
@@ -106,7 +108,7 @@ def _in_rows(sizes: "list[float]", most: int) -> "list[int]":
     return sorted({max(1, int(size * most if are_fractions else size)) for size in sizes})
 
 
-def _tables(trials: "list[list[Trial]]") -> "list[list[list[float]]]":
+def _tables(trials: "list[list[Trial]]", *given: object) -> "list[Array[Label]]":
     """The training scores, the test scores, and the times to fit and to score."""
     every = [trial for row in trials for trial in row]
     failures = [trial.failure for trial in every if trial.failure]
@@ -115,4 +117,5 @@ def _tables(trials: "list[list[Trial]]") -> "list[list[list[float]]]":
     if failures:
         warn("in %d of %d fits, %s" % (len(failures), len(every), failures[0]))
     names = ("train_score", "test_score", "fit_time", "score_time")
-    return [[[trial.figures[name] for trial in row] for row in trials] for name in names]
+    tables = [[[trial.figures[name] for trial in row] for row in trials] for name in names]
+    return [results.scores(table, *given) for table in tables]

@@ -1,6 +1,6 @@
 """The data of a cross-validation, and a fresh estimator for each of its folds."""
 
-from tinyml.core.checks import sequence
+from tinyml.core.checks import plain, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.progress import Progress
 from tinyml.models.recordings import cut
@@ -9,7 +9,7 @@ from tinyml.base._clone import clone, is_estimator
 from tinyml.base.estimator import CLASSIFIER, Estimator
 from tinyml.base.families.streams import StreamFeatures
 from tinyml.base.inputs import as_matrix, would_lose_digits
-from tinyml.model_selection._rows import indexable, listed, take
+from tinyml.model_selection._rows import in_form_of, indexable, listed, next_seed, part_of, take
 from tinyml.model_selection._splitters import (
     GroupKFold,
     GroupsOfEachClass,
@@ -55,7 +55,7 @@ def steps_of(estimator: object) -> "list[Estimator]":
 def _checked_rows(steps: "list[Estimator]", X: "Table") -> "Table":
     """X as numbers, if the steps need those: so an error names the row's own number."""
     if not all(step._IS_NUMERIC for step in steps):
-        return X if hasattr(X, "take") else indexable(X)  # a user's step may count on a DataFrame
+        return X if hasattr(X, "shape") else indexable(X)  # a user's step may count on a DataFrame
     if steps[-1]._takes_objects():
         return indexable(X)
     rows = as_matrix(X)
@@ -120,6 +120,7 @@ class Folds:
         if isinstance(first, StreamFeatures):
             _, n = sequence(y, "y")  # X may be interleaved, and is checked against y below
         self.y = None if y is None and not classifies else listed(y, n)
+        self.given_y = y
         names = None if groups is None else listed(groups, n, "groups")
         self.learned: LearnedFeatures | None = None
         self.skips_first = False  # whether that step would take rows of features for raw ones
@@ -144,7 +145,8 @@ class Folds:
         self.X = _checked_rows(steps, X)
         if cv is None or isinstance(cv, (int, float, str)):
             cv = _usual_splitter(cv, classifies, names)
-        self.splits = list(cv.split(indexable(X), self.y, names) if hasattr(cv, "split") else cv)
+        splits = cv.split(indexable(X), self._labels(self.y), names) if hasattr(cv, "split") else cv
+        self.splits: list[Split] = [(plain(train), plain(test)) for train, test in splits]
         if length and hasattr(cv, "split"):
             self.splits = [(apart(train, test, ends, length), test) for train, test in self.splits]
         if not self.splits:
@@ -155,23 +157,25 @@ class Folds:
     ) -> "tuple[Table, list[Label] | None]":
         """X and y of some rows. A precomputed X keeps the columns of the `train` rows."""
         whole = self.learned.rows(train) if self.learned else self.X
-        X: Table = (
-            whole.take(rows, axis=0) if hasattr(whole, "take") else take(indexable(whole), rows)
-        )
+        X: Table = part_of(whole, list(rows))
         if self.square:
             X = [take(indexable(row), train) for row in X]
-        return X, None if self.y is None else [self.y[i] for i in rows]
+        return X, self._labels(None if self.y is None else [self.y[i] for i in rows])
+
+    def _labels(self, labels: "list[Label] | None") -> "list[Label] | None":
+        """In the form that y had, since a user's own estimator, splitter or scorer may get them."""
+        return None if labels is None else in_form_of(self.given_y, labels)
 
     def fitted(
         self, estimator: Estimator, train: "Sequence[int]", progress: "Callback | None"
     ) -> Estimator:
         """A fresh copy of the estimator, fitted on these rows."""
         X, y = self.part(train, train)
-        if self.learned and y:
+        if self.learned and y is not None:
             n_copies = self.learned.step._n_copies(steps_of(estimator)[-1], len(train))
             if n_copies:
                 X, y = restraint.with_copies(
-                    as_matrix(X), y, self.learned.copy_rows(train, n_copies)
+                    as_matrix(X), plain(y), self.learned.copy_rows(train, n_copies)
                 )
         fresh = clone(estimator)
         if self.skips_first:
@@ -180,6 +184,15 @@ class Folds:
             return fresh.fit(X, y, progress=progress)
         fresh.fit(X, y)
         return fresh
+
+
+def pinned(cv: "CV") -> "CV":
+    """An unseeded splitter of ours with a seed, so that it deals the same folds each time."""
+    if isinstance(cv, KFold) and cv.shuffle and cv.random_state is None:
+        params = cv.get_params()
+        params["random_state"] = next_seed()
+        return type(cv)(**params)
+    return cv
 
 
 def _usual_splitter(count: "int | None", classifies: bool, groups: "list[Label] | None") -> KFold:

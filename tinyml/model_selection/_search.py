@@ -2,12 +2,13 @@
 
 from math import isnan
 
+from tinyml.core.arrays import results
 from tinyml.core.checks import plain
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_that, is_function
 from tinyml.base.estimator import COMMON_ATTRIBUTES, Estimator, Learner
 from tinyml.model_selection._candidates import Candidate, results_table, try_all
-from tinyml.model_selection._folds import Folds, check_estimator, steps_of
+from tinyml.model_selection._folds import Folds, check_estimator, pinned, steps_of
 from tinyml.model_selection._trials import SOLE_NAME, Evaluator, is_several, scorers_for
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Callback, Column, Label, Scores, Table
     from tinyml.models.predictor import Predictor
     from tinyml.model_selection._candidates import Params
@@ -24,9 +26,11 @@ if TYPE_CHECKING:
     from tinyml.model_selection._trials import Scorings
     from tinyml.pipeline import _chain
 
-    Refit: TypeAlias = bool | str | Callable[[dict[str, Scores]], int]
+    Refit: TypeAlias = bool | str | Callable[[dict[str, Array[Label]]], int]
 else:
     _chain = delayed("tinyml.pipeline._chain")
+
+SCALARS = (bool, int, float, str, type(None))
 
 
 class BaseSearchCV(Learner):
@@ -58,8 +62,8 @@ class BaseSearchCV(Learner):
     best_index_: int
     best_params_: "dict[str, Any]"
     best_score_: float
-    classes_: "list[Label]"
-    cv_results_: "dict[str, Scores]"
+    classes_: "Array[Label]"
+    cv_results_: "dict[str, Array[Label]]"
     n_splits_: int
 
     estimator: "Estimator"
@@ -84,25 +88,27 @@ class BaseSearchCV(Learner):
             if isinstance(candidate.estimator, Estimator):
                 candidate.estimator._check_params()
 
+        cv = pinned(self.cv)
+
         def folds_for(estimator: "Estimator") -> Folds:
-            return Folds(estimator, X, y, groups, self.cv, progress)
+            return Folds(estimator, X, y, groups, cv, progress)
 
         self._choose(try_all(candidates, evaluator, folds_for, progress), X, y)
         return self
 
-    def predict(self, X: "Table") -> "list[Label]":
+    def predict(self, X: "Table") -> "Array[Label]":
         """That of `best_estimator_`."""
         return self._ask("predict", X)
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """That of `best_estimator_`."""
         return self._ask("decision_function", X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """That of `best_estimator_`."""
         return self._ask("predict_proba", X)
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transform(self, X: "Table") -> "Array[list[float]]":
         """That of `best_estimator_`."""
         return self._ask("transform", X)
 
@@ -144,15 +150,16 @@ class BaseSearchCV(Learner):
 
     def _choose(self, candidates: "list[Candidate]", X: "Table", y: "Column | None") -> None:
         table, name = results_table(candidates), self._deciding_score()
-        results: dict[str, object] = {"cv_results_": table, "best_estimator_": None}
-        results["n_splits_"] = len(candidates[0].figures)
+        shown = {key: _column(key, table[key], X, y) for key in table}
+        found: dict[str, object] = {"cv_results_": shown, "best_estimator_": None}
+        found["n_splits_"] = len(candidates[0].figures)
         index = None
         if not isinstance(self.refit, (bool, str)):
-            index = plain(self.refit(table))
+            index = plain(self.refit(shown))
             check_integer("the result of refit", index, 0, len(candidates) - 1)
         elif name is not None:
             index = table["rank_test_" + name].index(1)
-            results["best_score_"] = score = table["mean_test_" + name][index]
+            found["best_score_"] = score = table["mean_test_" + name][index]
             if isnan(score):
                 raise ValueError(
                     "every candidate scored NaN: training diverged, and the data needs scaling, "
@@ -160,11 +167,11 @@ class BaseSearchCV(Learner):
                 )
         if index is not None:
             best = candidates[index]
-            results["best_index_"], results["best_params_"] = index, best.params
+            found["best_index_"], found["best_params_"] = index, best.params
             if self.refit:
                 best.estimator.fit(X, y)
-                results["best_estimator_"] = best.estimator
-        self._results = results
+                found["best_estimator_"] = best.estimator
+        self._results = found
         self._publish()
 
     def _best(self) -> "Estimator":
@@ -175,11 +182,11 @@ class BaseSearchCV(Learner):
             )
         return best
 
-    def _ask(self, method: str, X: "Table") -> "Scores":
+    def _ask(self, method: str, X: "Table") -> "Array[Label]":
         """The best estimator answers; or if it lacks the method, its model, as once loaded."""
         best = self._best()
-        answers: Scores = getattr(best if hasattr(best, method) else self._predictor(), method)(X)
-        return answers
+        answerer = best if hasattr(best, method) else self._predictor()
+        return results.result(getattr(answerer, method)(X), X)
 
     def _predictor(self) -> "Predictor":
         best = self._best()
@@ -191,9 +198,20 @@ class BaseSearchCV(Learner):
         is_refitted = self._results and self._results["best_estimator_"] is not None
         return steps_of(self._best() if is_refitted else self.estimator)
 
+    def _gives_numpy(self) -> bool:
+        return any(step._gives_numpy() for step in self._steps())
+
     def _attribute(self, name: str) -> object:
         if self._results is None:
             return None if name == "best_estimator_" else Learner._attribute(self, name)
         if name in COMMON_ATTRIBUTES:
             return getattr(self._results["best_estimator_"], name, None)
         return self._results[name] if name in self._results else Learner._attribute(self, name)
+
+
+def _column(name: str, entries: "Scores", *given: object) -> "Label":
+    """One of `cv_results_`. A parameter's values may be lists themselves, which are no rows."""
+    if name.startswith("param"):
+        is_flat = name != "params" and all(isinstance(entry, SCALARS) for entry in entries)
+        return results.result(entries, *given) if is_flat else entries
+    return (results.result if name.startswith("rank_") else results.scores)(entries, *given)

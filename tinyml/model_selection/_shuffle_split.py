@@ -9,6 +9,7 @@ from tinyml.model_selection._train_test_split import draw_split, split_sizes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Column, Table
+    from tinyml.model_selection._splitters import Splits
 
 
 class ShuffleSplit(KFold):
@@ -33,10 +34,7 @@ class ShuffleSplit(KFold):
         self.test_size = test_size
         self.train_size = train_size
 
-    def split(
-        self, X: "Table", y: "Column | None" = None, groups: "Column | None" = None
-    ) -> "list[tuple[list[int], list[int]]]":
-        """For each split, the numbers of the training rows and of the test rows."""
+    def _splits(self, X: "Table", y: "Column | None", groups: "Column | None") -> "Splits":
         check_integer("n_splits", self.n_splits, 1)
         (_, n), generator = sequence(X), seeded(self.random_state)
         n_train, n_test = split_sizes(n, self.train_size, self.test_size, 0.1)

@@ -1,6 +1,7 @@
 """Ways to deal rows into folds."""
 
 from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_limit
 from tinyml.base.parameters import Parameters
 from tinyml.model_selection._rows import by_label, listed, seeded
@@ -9,7 +10,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Table
+
+    Splits = list[tuple[list[int], list[int]]]
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class KFold(Parameters):
@@ -31,8 +37,12 @@ class KFold(Parameters):
 
     def split(
         self, X: "Table", y: "Column | None" = None, groups: "Column | None" = None
-    ) -> "list[tuple[list[int], list[int]]]":
+    ) -> "list[tuple[Array[int], Array[int]]]":
         """For each fold, the numbers of the training rows and of the test rows."""
+        splits = self._splits(X, y, groups)
+        return [(results.result(train, X), results.result(test, X)) for train, test in splits]
+
+    def _splits(self, X: "Table", y: "Column | None", groups: "Column | None") -> "Splits":
         _, n = sequence(X)
         order, fold_of = list(range(n)), [0] * n
         if self.shuffle:
@@ -228,10 +238,7 @@ class TimeSeriesSplit(KFold):
         self.test_size = test_size
         self.gap = gap
 
-    def split(
-        self, X: "Table", y: "Column | None" = None, groups: "Column | None" = None
-    ) -> "list[tuple[list[int], list[int]]]":
-        """For each fold, the numbers of the training rows and of the test rows."""
+    def _splits(self, X: "Table", y: "Column | None", groups: "Column | None") -> "Splits":
         _, n = sequence(X)
         count = self._count(n, "rows")
         check_limit("max_train_size", self.max_train_size, 1)

@@ -4,7 +4,7 @@ from math import ceil, floor
 
 from tinyml.core.checks import column, sequence
 from tinyml.core.params import check_integer, check_real
-from tinyml.model_selection._rows import by_label, indexable, listed, seeded, take
+from tinyml.model_selection._rows import by_label, listed, part_of, seeded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def train_test_split(
     shuffle: bool = True,
     stratify: "Column | None" = None,
 ) -> "list[Any]":
-    """The training part and the test part of each array in turn: Matrices, or else lists.
+    """The training part and the test part of each array in turn, each of the type that it had.
 
     A size is a fraction or a number of rows; by default a quarter are for the test. With
     `stratify`, a column of labels, both parts have about the same share of each.
@@ -32,7 +32,6 @@ def train_test_split(
     _, n = sequence(arrays[0])
     for array in arrays:
         column(array, n, "another array")  # which checks its length
-    parts = [indexable(array) for array in arrays]
     n_train, n_test = split_sizes(n, train_size, test_size, 0.25)
     generator = seeded(random_state)
     if shuffle:
@@ -41,7 +40,7 @@ def train_test_split(
         train, test = list(range(n_train)), list(range(n_train, n_train + n_test))
     else:
         raise ValueError("stratify needs shuffle=True")
-    return [take(part, rows) for part in parts for rows in (train, test)]
+    return [part_of(array, rows) for array in arrays for rows in (train, test)]
 
 
 def draw_split(

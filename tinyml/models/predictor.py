@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from tinyml.core import frames, scoring
-    from tinyml.core.hints import Column, Ints, Label, Scores, T, Table, Values
+    from tinyml.core.arrays import Array, results
+    from tinyml.core.hints import Column, Ints, Label, T, Table, Values
     from tinyml.models import probabilities, raw_rows, recipe, recordings
     from tinyml.models.stage import Stage
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         def _predictor(self) -> "Predictor": ...
 
 else:
+    results = delayed("tinyml.core.arrays.results")
     recordings = delayed("tinyml.models.recordings")
     raw_rows = delayed("tinyml.models.raw_rows")
     frames = delayed("tinyml.core.frames")
@@ -76,40 +78,37 @@ class Predictor:
     def predict_one(self, row: object) -> "Label":
         """The label of one row. A regressor gives a number, or a list for several targets."""
         if self.stream and self.stream.takes_recordings:
-            return self.predict([self._samples(row)])[0]
+            return self.answers([self._samples(row)])[0]
         return self.answer_for(self.features_of(row, 0) if self.n_features_in_ else row)
 
-    def predict(self, X: "Table") -> "list[Label]":
+    def predict(self, X: "Table") -> "Array[Label]":
         """`predict_one` for each row; behind a window, for each window of the samples X.
 
         Behind events, each row is a recording.
         """
-        return self._judged(self.for_each_row(X, self.answer_for), X)
+        return results.result(self.answers(X), X)
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
-        return self._decisions(X, False)
+        return results.result(self._decisions(X, False), X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
-        head = self._classifier_head()
-        return self.for_each_row(
-            X, lambda row: probabilities.of_classes(head, self.outputs_of(row))
-        )
+        return results.result(self.chances(X), X)
 
     def score(self, X: "Table", y: "Column") -> float:
         """A classifier's accuracy, or a regressor's R^2."""
         self._check_names(X)
         measure = scoring.accuracy_score if self.head else scoring.r2_score
         if self.stream and self.stream.takes_recordings:
-            return measure(y, self.predict(X))
+            return measure(y, self.answers(X))
         if self.stream:
             X, y, _ = recordings.cut(self.stream, self._samples(X), y, self.head is not None)
         return measure(y, self.for_each_row(X, self.answer_for, True))
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transform(self, X: "Table") -> "Array[list[float]]":
         """The rows as the model sees them."""
-        return self.for_each_row(X, list)
+        return results.result(self.transformed(X), X)
 
     def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
@@ -154,6 +153,19 @@ class Predictor:
 
     def _predictor(self) -> "Predictor":
         return self
+
+    def answers(self, X: "Table") -> "list[Label]":
+        """`predict` as a plain list, for the package's own use. So are the next two."""
+        return self._judged(self.for_each_row(X, self.answer_for), X)
+
+    def chances(self, X: "Table") -> "list[list[float]]":
+        head = self._classifier_head()
+        return self.for_each_row(
+            X, lambda row: probabilities.of_classes(head, self.outputs_of(row))
+        )
+
+    def transformed(self, X: "Table") -> "list[list[float]]":
+        return self.for_each_row(X, list)
 
     def required_stream(self) -> Stream:
         """Its `stream`, for a caller that cannot do without one."""

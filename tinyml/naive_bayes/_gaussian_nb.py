@@ -11,6 +11,7 @@ from tinyml.naive_bayes._naive_bayes import NaiveBayes, TallyState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Floats, Row, Values
     from tinyml.base.state import State
 
@@ -29,10 +30,10 @@ class GaussianNB(NaiveBayes):
     _ATTRIBUTES = ("class_count_", "class_prior_", "epsilon_", "theta_", "var_")
     _PRIORS = "priors"
     _TALLY_RUNS = gaussian_bayes.TALLY_RUNS
-    class_prior_: "list[float]"
+    class_prior_: "Array[float]"
     epsilon_: float
-    theta_: "list[list[float]]"
-    var_: "list[list[float]]"
+    theta_: "Array[list[float]]"
+    var_: "Array[list[float]]"
 
     def __init__(
         self, *, priors: "Values | None" = None, var_smoothing: float = 1e-9, max_classes: int = 16

@@ -12,6 +12,7 @@ from tinyml.naive_bayes._naive_bayes import LARGEST, NaiveBayes, TallyState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Floats, Row, Values
     from tinyml.base.state import State
 
@@ -32,9 +33,9 @@ class MultinomialNB(NaiveBayes):
     _ATTRIBUTES = ("class_count_", "class_log_prior_", "feature_count_", "feature_log_prob_")
     _PRIORS = "class_prior"
     _LEAST = 0.0
-    class_log_prior_: "list[float]"
-    feature_count_: "list[list[float]]"
-    feature_log_prob_: "list[list[float]]"
+    class_log_prior_: "Array[float]"
+    feature_count_: "Array[list[float]]"
+    feature_log_prob_: "Array[list[float]]"
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ from math import exp, log
 
 from tinyml.core.buffers import SMALL_INT_MAX, view
 from tinyml.core.checks import plain
+from tinyml.core.delay import delayed
 from tinyml.core.labels import MAX_CLASSES, encode, outputs_for
 from tinyml.core.params import check_integer, check_that, is_number
 from tinyml.core.progress import SPARE_BYTES, commit
@@ -23,12 +24,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Floats, Label, Row, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Inputs
     from tinyml.base.online import Change, Target
     from tinyml.base.state import Buffers
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 LARGEST = 1e15  # of a value that is learned, so that sums of squares fit a 32-bit float
 NEVER = -1e30  # stands for the logarithm of 0, since a model holds only finite numbers
@@ -140,22 +144,22 @@ class NaiveBayes(OnlineLearner):
     _PRIORS = ""  # the parameter that may give the classes' probabilities
     _LEAST = -LARGEST  # of a value that is learned
     _TALLY_RUNS = 1  # a tally's numbers for each feature
-    class_count_: "list[float]"
-    classes_: "list[Label]"
+    class_count_: "Array[float]"
+    classes_: "Array[Label]"
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 
-    def predict_log_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_log_proba(self, X: "Table") -> "Array[list[float]]":
         """The logarithms of `predict_proba`, also of probabilities that are too small for it."""
         found = []
-        for decision in self._predictor().decision_function(X):
+        for decision in plain(self._predictor().decision_function(X)):
             scores = decision if isinstance(decision, list) else [0.0, decision]
             top = max(scores)
             log_total = log(sum([exp(score - top) for score in scores]))
             found.append([score - top - log_total for score in scores])
-        return found
+        return results.result(found, X)
 
     def forget(self, label: "Label") -> None:
         """Remove a class. Forgetting the last one leaves the estimator unfitted."""

@@ -6,6 +6,7 @@ from tinyml.neighbors._neighbors import Neighbors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Label, Pairwise, Table
 
 
@@ -38,7 +39,7 @@ class KNeighborsClassifier(Neighbors):
 
     _PARAMS = Neighbors._PARAMS + ("reject_distance", "unknown_label", "max_classes")
     _ATTRIBUTES = ("n_samples_fit_", "reject_distance_")
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
     reject_distance_: "float | None"
 
     def __init__(
@@ -82,7 +83,7 @@ class KNeighborsClassifier(Neighbors):
         self.max_classes = max_classes
         self.metric_params = metric_params
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """Each class's share of the vote; all zero for a rejected row."""
         return self._predictor().predict_proba(X)
 

@@ -18,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
 
@@ -35,7 +36,7 @@ class LookupTable(Learner):
 
     _PARAMS = ("unknown_label",)
     reject_distance = 0.0
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
 
     def __init__(self, unknown_label: "Label" = None) -> None:
         self.unknown_label = unknown_label

@@ -2,6 +2,7 @@
 
 from tinyml.core.buffers import INFINITY, packed
 from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice, check_integer, check_real
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.base.estimator import CLUSTERER, Learner
@@ -13,13 +14,11 @@ from tinyml.neighbors._searches import check_search, compares_objects, search_ov
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypeAlias
-
-    from tinyml.core.hints import Column, Pairwise, Table
+    from tinyml.core.arrays import Array, results
+    from tinyml.core.hints import Column, Label, Pairwise, Table
     from tinyml.core.progress import Progress
-
-    Numbers: TypeAlias = list[list[int]]
-    Found: TypeAlias = tuple[list[list[float]], Numbers] | Numbers
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class NearestNeighbors(Learner):
@@ -76,14 +75,14 @@ class NearestNeighbors(Learner):
         X: "Table | None" = None,
         n_neighbors: "int | None" = None,
         return_distance: bool = True,
-    ) -> "Found":
+    ) -> "Label":
         """For each row, the distances and the numbers of its nearest stored rows, nearest first.
 
         Without `return_distance`, only the numbers. Without X, each stored row's nearest others.
         """
         found = Neighborhoods(self._fitted(), X)
         found.find_nearest(self.n_neighbors if n_neighbors is None else n_neighbors)
-        return (found.distances, found.numbers) if return_distance else found.numbers
+        return found.as_tables(return_distance)
 
     def radius_neighbors(
         self,
@@ -91,7 +90,7 @@ class NearestNeighbors(Learner):
         radius: "float | None" = None,
         return_distance: bool = True,
         sort_results: bool = False,
-    ) -> "Found":
+    ) -> "Label":
         """As `kneighbors`, for all the stored rows that are no farther than the radius.
 
         They come in the order of their numbers, or with `sort_results` nearest first.
@@ -100,11 +99,11 @@ class NearestNeighbors(Learner):
         check_real("radius", bound, 0, INFINITY)
         found = Neighborhoods(self._fitted(), X)
         found.find_within(bound, sort_results)
-        return (found.distances, found.numbers) if return_distance else found.numbers
+        return found.as_lists(return_distance)
 
-    def predict(self, X: "Table") -> "list[int]":
+    def predict(self, X: "Table") -> "Array[int]":
         """For each row, the number of the nearest stored row."""
-        return [int(number) for number in self._predictor().predict(X)]
+        return results.result([int(number) for number in self._predictor().answers(X)], X)
 
     def predict_one(self, row: object) -> int:
         """`predict` for a single row."""

@@ -95,7 +95,7 @@ class Neighbors(OnlineLearner):
         found = _queries.Neighborhoods(self._fitted(), X)
         found.find_nearest(self.n_neighbors if n_neighbors is None else n_neighbors)
         self.n_ranked_ = found.n_ranked
-        return (found.distances, found.numbers) if return_distance else found.numbers
+        return found.as_tables(return_distance)
 
     def _power_about_zero(self) -> int:
         return int(self.metric == "cosine")

@@ -1,5 +1,7 @@
 """Questions about a row's neighbours that go beyond one prediction."""
 
+from tinyml.core.checks import is_numpy
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
 from tinyml.ops.search import Nearest
 from tinyml.models.neighbors import NeighborsModel
@@ -8,8 +10,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from tinyml.core.arrays import results
     from tinyml.core.hints import Label, Row, Table
     from tinyml.base.state import State
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class Neighborhoods:
@@ -49,6 +54,24 @@ class Neighborhoods:
             self._add(sorted(found) if by_distance else sorted(found, key=lambda pair: pair[1]))
 
         self._for_each_row(add)
+
+    def as_tables(self, with_distances: bool) -> "Label":
+        """The public result, where each row has as many neighbours."""
+        if len({len(own) for own in self.numbers}) > 1:  # LSH may find too few
+            return self.as_lists(with_distances)
+        numbers = self._result(self.numbers)
+        return (self._result(self.distances), numbers) if with_distances else numbers
+
+    def as_lists(self, with_distances: bool) -> "Label":
+        """The public result, as a list with an array for each row."""
+        numbers = [self._result(own) for own in self.numbers]
+        if not with_distances:
+            return numbers
+        return [self._result(own) for own in self.distances], numbers
+
+    def _result(self, values: object) -> object:
+        in_numpy = self.state.in_numpy if self.X is None else is_numpy(self.X)
+        return results.converted(values, in_numpy)
 
     def _for_each_row(self, add: "Callable[[Row], None]") -> None:
         if self.X is None:

@@ -9,7 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from tinyml.core.hints import Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Label, Table
     from tinyml.base.state import State
     from tinyml.neural_network import _floats, _integer
     from tinyml.neural_network._network import Arithmetic
@@ -51,7 +52,7 @@ class MLPClassifier(Network):
     """
 
     _PARAMS = Network._PARAMS + ("max_classes", "replay_size", "arithmetic")
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
 
     def __init__(
         self,
@@ -112,11 +113,11 @@ class MLPClassifier(Network):
         self.warm_start = warm_start
         self.max_fun = max_fun
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Protocol
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
@@ -91,8 +92,8 @@ class Network(OnlineLearner):
         "max_fun",
     )
     _ATTRIBUTES = ("coefs_", "intercepts_", "loss_", "loss_curve_", "n_iter_", "validation_scores_")
-    coefs_: "list[list[list[float]]]"
-    intercepts_: "list[list[float]]"
+    coefs_: "list[Array[list[float]]]"
+    intercepts_: "list[Array[float]]"
     loss_: float
     loss_curve_: "list[float]"
     n_iter_: int

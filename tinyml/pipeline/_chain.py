@@ -1,6 +1,6 @@
 """A pipeline whose steps hand whole tables to one another, since not all are numeric stages."""
 
-from tinyml.core.checks import sequence
+from tinyml.core.checks import plain, sequence
 from tinyml.models.predictor import Predictor
 from tinyml.models.recordings import cut
 from tinyml.base.estimator import CLASSIFIER, TRANSFORMER, WINDOW
@@ -84,10 +84,10 @@ class Chain(Predictor):
     def predict_one(self, row: object) -> "Label":
         return self._judged([self._label(self._row(row))], [row])[0]
 
-    def predict(self, X: "Table") -> "list[Label]":
+    def answers(self, X: "Table") -> "list[Label]":
         return self._judged(call(self.steps, "predict", X), X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def chances(self, X: "Table") -> "list[list[float]]":
         return call(self.steps, "predict_proba", X)
 
     def score(self, X: "Table", y: "Column") -> float:
@@ -95,7 +95,7 @@ class Chain(Predictor):
             X, y, _ = cut(self.stream, X, y, self.steps[-1]._ROLE == CLASSIFIER)
         return score(self.rest, X, y)
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transformed(self, X: "Table") -> "list[list[float]]":
         transforms = self.steps if hasattr(bare(self.steps[-1]), "transform") else self.steps[:-1]
         return call(transforms, "transform", X)
 
@@ -103,7 +103,7 @@ class Chain(Predictor):
         return sum([step.nbytes() for step in self.steps if not isinstance(step, OwnStep)])
 
     def _label(self, row: object) -> "Label":
-        return next(iter(sequence(call(self.rest, "predict", [row]), "the answers")[0]))
+        return plain(next(iter(sequence(call(self.rest, "predict", [row]), "the answers")[0])))
 
     def _unknown_label(self) -> "Label":
         """Only tinyml's own classifiers give lists, which can hold any label."""

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from tinyml.core import bunch
-    from tinyml.core.hints import Callback, Column, Ints, Label, Scores, Table
+    from tinyml.core.arrays import Array, results
+    from tinyml.core.hints import Callback, Column, Ints, Label, Table
     from tinyml.models import recordings
     from tinyml.models.predictor import Predictor
     from tinyml.models.stage import Stream
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from tinyml.base.online import OnlineLearner
     from tinyml.pipeline import _chain, _fitting, _step_list
 else:  # a pipeline that resumes from a file and learns on needs none of these
+    results = delayed("tinyml.core.arrays.results")
     bunch = delayed("tinyml.core.bunch")
     recordings = delayed("tinyml.models.recordings")
     nesting = delayed("tinyml.base.nesting")
@@ -53,7 +55,7 @@ class Pipeline(Learner):
     _parts: "Sequence[Predictor]" = ()  # the steps' predictors, which `_whole` joins
     _whole: "Predictor | None" = None
     _last_label: "Label" = None  # that of the last raw sample learned
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
     named_steps: "bunch.Bunch"
 
     def __init__(
@@ -165,22 +167,22 @@ class Pipeline(Learner):
         final._forget(label)
         self._publish()
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
-        return self._predictor()._decisions(X, self._by_pair())
+        return results.result(self._predictor()._decisions(X, self._by_pair()), X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """For each row, the probability of each of `classes_`."""
         return self._predictor().predict_proba(X)
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transform(self, X: "Table") -> "Array[list[float]]":
         """The rows as the final estimator sees them; or as it transforms them, if it can."""
         final = self._final()
         if final._ROLE not in (TRANSFORMER, WINDOW) and hasattr(final, "transform"):
-            return _chain.call(self._steps(), "transform", X)
+            return results.result(_chain.call(self._steps(), "transform", X), X)
         return self._predictor().transform(X)
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Array[list[float]]":
         """`fit`, and then `transform` the same rows."""
         return self.fit(X, y).transform(X)
 
@@ -193,21 +195,21 @@ class Pipeline(Learner):
             raise ValueError("score needs y")
         return self._predictor().score(X, y)
 
-    def inverse_transform(self, X: "Table") -> "Scores":
+    def inverse_transform(self, X: "Table") -> "Array[Label]":
         """The rows that `transform` would turn into X. Every step must have this method."""
-        return _chain.inverse_transform(self._steps(), X)
+        return results.result(_chain.inverse_transform(self._steps(), X), X)
 
-    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[Label]":
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "Array[Label]":
         """`fit`, and then `predict` the same rows."""
         return self.fit(X, y).predict(X)
 
-    def score_samples(self, X: "Table") -> "list[float]":
+    def score_samples(self, X: "Table") -> "Array[float]":
         """That of the final estimator."""
-        return _chain.call(self._steps(), "score_samples", X)
+        return results.result(_chain.call(self._steps(), "score_samples", X), X)
 
-    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "list[str]":
+    def get_feature_names_out(self, input_features: "Iterable[str] | None" = None) -> "Array[str]":
         """The name of each column that it makes, if all its steps are transforms."""
-        return _chain.names_out(self._steps(), input_features)
+        return self._as_fitted(_chain.names_out(self._steps(), input_features))
 
     def push(self, sample: object) -> "Label":
         """Take one raw sample. Returns a label if it completes a window or event, or else None."""
@@ -332,6 +334,8 @@ class Pipeline(Learner):
         finish: "Callable[..., object]",
     ) -> None:
         _fitting.fit(self._steps(), self._source(), X, y, progress, partly, finish)
+        for step in self._steps():  # each may have seen X only as a Matrix
+            step._note_form(X, y)
         if self._source():
             self._predictor()  # joined now, so that not even the first push allocates
         self._publish()
@@ -361,6 +365,9 @@ class Pipeline(Learner):
         if name in ("feature_names_in_", "n_features_in_") and self._final()._state:
             return getattr(self._predictor(), name)
         return Learner._attribute(self, name)
+
+    def _gives_numpy(self) -> bool:
+        return any(step._gives_numpy() for step in self._steps())
 
     def _publish(self) -> None:
         for _, step in self.steps if IN_MONTY else ():

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Cell, Column, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.base.state import State
@@ -59,8 +60,8 @@ class Encoder(TableTransformer):
     min_frequency: "float | None"
     max_categories: "int | None"
     dtype: object
-    categories_: "list[list[Label]]"
-    infrequent_categories_: "list[list[Label] | None]"
+    categories_: "list[Array[Label]]"
+    infrequent_categories_: "list[Array[Label] | None]"
 
     def _check_params(self) -> None:
         given = plain(self.categories)

@@ -1,6 +1,7 @@
 """Class numbers for labels."""
 
 from tinyml.core.checks import plain, sequence
+from tinyml.core.delay import delayed
 from tinyml.core.params import is_number
 from tinyml.models.cells import as_cell, shown
 from tinyml.models.raw_rows import NAN
@@ -11,7 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Cell, Column, Label
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class LabelEncoder(Parameters):
@@ -20,40 +24,40 @@ class LabelEncoder(Parameters):
     It takes one column, not rows, so it is no step of a pipeline: that is `OrdinalEncoder`.
     """
 
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
 
     def fit(self, y: "Column") -> "Self":
         """Find the classes."""
         classes = in_order(set(_cells(y)), "y")
-        self.classes_ = [NAN if label is None else label for label in classes]
+        self.classes_ = results.result([NAN if label is None else label for label in classes], y)
         return self
 
-    def transform(self, y: "Column") -> "list[int]":
+    def transform(self, y: "Column") -> "Array[int]":
         """The number of each label."""
         numbers = {as_cell(label): c for c, label in enumerate(self._classes())}
         cells = _cells(y)
         unseen = {cell for cell in cells if cell not in numbers}
         if unseen:
             raise ValueError("y contains previously unseen labels: " + shown(list(unseen)))
-        return [numbers[cell] for cell in cells]
+        return results.result([numbers[cell] for cell in cells], y)
 
-    def fit_transform(self, y: "Column") -> "list[int]":
+    def fit_transform(self, y: "Column") -> "Array[int]":
         """`fit`, and then `transform` the same labels."""
         return self.fit(y).transform(y)
 
-    def inverse_transform(self, y: "Column") -> "list[Label]":
+    def inverse_transform(self, y: "Column") -> "Array[Label]":
         """The label of each number."""
         classes, labels = self._classes(), []
         for i, c in enumerate(_cells(y)):
             if c is None or not is_number(c, 0, len(classes) - 1) or c != int(c):
                 raise ValueError("y, row %d: none of the %d classes is %r" % (i, len(classes), c))
             labels.append(classes[int(c)])
-        return labels
+        return results.result(labels, y)
 
     def _classes(self) -> "list[Label]":
         if not hasattr(self, "classes_"):
             raise RuntimeError("this LabelEncoder is not fitted: call fit first")
-        return list(self.classes_)
+        return list(plain(self.classes_))
 
 
 def _cells(y: "Column") -> "list[Cell]":

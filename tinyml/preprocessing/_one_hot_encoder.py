@@ -1,18 +1,22 @@
 """A column for each category."""
 
 from tinyml.core.checks import plain
+from tinyml.core.delay import delayed
 from tinyml.core.params import check_choice, check_flag, check_that
 from tinyml.models.cells import NOWHERE, Code, OneHot, as_cell
-from tinyml.base.families.tables import EncodingPlan, in_place_of_sparse, title
+from tinyml.base.families.tables import EncodingPlan, title
 from tinyml.preprocessing._categories import INFREQUENT, Encoder, typed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Cell, Label, Table
     from tinyml.base.state import State
     from tinyml.preprocessing._categories import Found
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class OneHotEncoder(Encoder):
@@ -30,7 +34,7 @@ class OneHotEncoder(Encoder):
 
     _PARAMS = Encoder._PARAMS + ("drop", "sparse_output", "feature_name_combiner")
     _ATTRIBUTES = ("categories_", "drop_idx_", "infrequent_categories_")
-    drop_idx_: "list[int | None] | None"
+    drop_idx_: "Array[int | None] | None"
 
     def __init__(
         self,
@@ -53,13 +57,13 @@ class OneHotEncoder(Encoder):
         self.max_categories = max_categories
         self.feature_name_combiner = feature_name_combiner
 
-    def transform(self, X: "Table") -> "list[list[Label]]":
-        """A list of rows."""
-        rows = typed(Encoder.transform(self, X), self.dtype)
-        width = self._predictor().stages[0].n_outputs
-        return in_place_of_sparse(rows, width) if self.sparse_output else rows
+    def _transformed(self, X: "Table") -> "list[list[Label]]":
+        return typed(Encoder._transformed(self, X), self.dtype)
 
-    def inverse_transform(self, X: "Table") -> "list[list[Label]]":
+    def _is_sparse(self) -> bool:
+        return self.sparse_output
+
+    def inverse_transform(self, X: "Table") -> "Array[list[Label]]":
         """Each row's categories. All zeros are the dropped category, or else None."""
         rows = self._encoded_rows(X)
         columns, first = [], 0
@@ -67,7 +71,7 @@ class OneHotEncoder(Encoder):
             flags = [row[first : first + len(kept)] for row in rows]
             columns.append([_chosen(own, kept, dropped) for own in flags])
             first += len(kept)
-        return [list(row) for row in zip(*columns)]
+        return results.result([list(row) for row in zip(*columns)], X)
 
     def _check_params(self) -> None:
         Encoder._check_params(self)

@@ -1,5 +1,6 @@
 """A number for each category."""
 
+from tinyml.core.delay import delayed
 from tinyml.core.params import LARGEST, check_choice, check_that, is_integer, is_number
 from tinyml.models.cells import Code, as_cell
 from tinyml.models.raw_rows import NAN
@@ -10,9 +11,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Cell, Label, Table
     from tinyml.base.state import State
     from tinyml.preprocessing._categories import Found
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 
 class OrdinalEncoder(Encoder):
@@ -51,11 +55,10 @@ class OrdinalEncoder(Encoder):
         self.min_frequency = min_frequency
         self.max_categories = max_categories
 
-    def transform(self, X: "Table") -> "list[list[Label]]":
-        """A list of rows."""
-        return typed(Encoder.transform(self, X), self.dtype)
+    def _transformed(self, X: "Table") -> "list[list[Label]]":
+        return typed(Encoder._transformed(self, X), self.dtype)
 
-    def inverse_transform(self, X: "Table") -> "list[list[Label]]":
+    def inverse_transform(self, X: "Table") -> "Array[list[Label]]":
         """Each row's categories, with None for one that was unknown."""
         meanings: list[dict[Cell, Cell]] = []
         for own in self._found():
@@ -75,7 +78,7 @@ class OrdinalEncoder(Encoder):
                         "row %d, column %d: no category has the code %r" % (i, j, code)
                     )
                 row[j] = meanings[j][code]
-        return rows
+        return results.result(rows, X)
 
     def _check_params(self) -> None:
         Encoder._check_params(self)

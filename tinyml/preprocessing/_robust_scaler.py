@@ -13,6 +13,7 @@ from tinyml.preprocessing._scaler import unscaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Ints, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
@@ -31,8 +32,8 @@ class RobustScaler(Transformer):
     _PARAMS = ("with_centering", "with_scaling", "quantile_range", "copy", "unit_variance")
     _ATTRIBUTES = ("center_", "scale_")
     _KEEPS_SHAPE = True
-    center_: "list[float] | None"
-    scale_: "list[float] | None"
+    center_: "Array[float] | None"
+    scale_: "Array[float] | None"
 
     def __init__(
         self,
@@ -49,9 +50,9 @@ class RobustScaler(Transformer):
         self.copy = copy
         self.unit_variance = unit_variance
 
-    def inverse_transform(self, X: "Table") -> "list[list[float]]":
+    def inverse_transform(self, X: "Table") -> "Array[list[float]]":
         """The rows that `transform` would turn into X."""
-        return self._in_units_of_x(unscaled(self._fitted().stage(Affine), X))
+        return self._in_units_of_x(unscaled(self._fitted().stage(Affine), X), X)
 
     def _power_about_zero(self) -> int:
         return int(not self.with_centering)

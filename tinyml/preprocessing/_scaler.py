@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Floats, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.rounding import Rounding
@@ -74,6 +75,7 @@ class Scaler(Transformer):
         rows = as_matrix(moved)
         checked_row(rows._row(0), self._state.transform.n_inputs)
         self._extend(self._state, rows.data, rows.n_rows)
+        self._note_form(X, y)
         return self
 
     def learn_one(self, row: object) -> None:
@@ -88,9 +90,9 @@ class Scaler(Transformer):
         values = checked_row(self._row_to_learn(row), self._state.transform.n_inputs)
         self._extend(self._state, values, 1)
 
-    def inverse_transform(self, X: "Table") -> "list[list[float]]":
+    def inverse_transform(self, X: "Table") -> "Array[list[float]]":
         """The rows that `transform` would turn into X."""
-        return self._in_units_of_x(unscaled(self._scaler_state().transform, X))
+        return self._in_units_of_x(unscaled(self._scaler_state().transform, X), X)
 
     def _scaler_state(self) -> ScalerState:
         state = self._fitted()
@@ -161,8 +163,8 @@ class RangeScaler(Scaler):
     """Its statistics are each column's least and greatest value."""
 
     _ATTRIBUTES = ("data_max_", "data_min_", "n_samples_seen_")
-    data_max_: "list[float]"
-    data_min_: "list[float]"
+    data_max_: "Array[float]"
+    data_min_: "Array[float]"
 
     def _merge(
         self, statistics: "Statistics", j: int, data: "Values", n: int, share: float

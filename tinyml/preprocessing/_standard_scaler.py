@@ -10,6 +10,7 @@ from tinyml.preprocessing._scaler import Scaler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Floats, Values
     from tinyml.base.state import State
     from tinyml.preprocessing._scaler import Statistics
@@ -39,9 +40,9 @@ class StandardScaler(Scaler):
     _ATTRIBUTES = ("mean_", "n_samples_seen_", "scale_", "var_")
     _KEEPS_SHAPE = True
     _SUMS = True
-    mean_: "list[float]"
-    scale_: "list[float]"
-    var_: "list[float]"
+    mean_: "Array[float]"
+    scale_: "Array[float]"
+    var_: "Array[float]"
 
     def __init__(self, *, copy: bool = True, with_mean: bool = True, with_std: bool = True) -> None:
         self.copy = copy

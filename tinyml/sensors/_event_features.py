@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Callback, Column, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
@@ -77,7 +78,7 @@ class EventFeatures(StreamFeatures):
     _N_REQUIRED = 1
     _ATTRIBUTES = ("level_", "levels_", "pause_", "max_length_")
     level_: float
-    levels_: "list[float]"
+    levels_: "Array[float]"
     pause_: int
     max_length_: int
 

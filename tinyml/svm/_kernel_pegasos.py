@@ -35,7 +35,8 @@ from tinyml.base.online import OnlineLearner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Column, Label, Row, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Column, Label, Row, Table
     from tinyml.core.progress import Progress
     from tinyml.base.inputs import Inputs
     from tinyml.base.online import Target
@@ -101,10 +102,10 @@ class KernelPegasos(OnlineLearner):
         "replay_size",
     )
     _ATTRIBUTES = ("dual_coef_", "n_iter_", "support_vectors_")
-    classes_: "list[Label]"
-    dual_coef_: "list[list[float]]"
+    classes_: "Array[Label]"
+    dual_coef_: "Array[list[float]]"
     n_iter_: int
-    support_vectors_: "list[list[float]]"
+    support_vectors_: "Array[list[float]]"
 
     def __init__(
         self,
@@ -131,7 +132,7 @@ class KernelPegasos(OnlineLearner):
         self.max_classes = max_classes
         self.replay_size = replay_size
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

@@ -23,7 +23,8 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Scores, Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.matrix import Matrix
     from tinyml.solvers import losses
@@ -71,9 +72,9 @@ class LinearSVC(Learner):
         "verbose",
     )
     _ATTRIBUTES = ("coef_", "intercept_", "n_iter_")
-    classes_: "list[Label]"
-    coef_: "list[list[float]]"
-    intercept_: "list[float]"
+    classes_: "Array[Label]"
+    coef_: "Array[list[float]]"
+    intercept_: "Array[float]"
     n_iter_: int
 
     def __init__(
@@ -105,7 +106,7 @@ class LinearSVC(Learner):
         self.max_iter = max_iter
         self.verbose = verbose
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
         return self._predictor().decision_function(X)
 

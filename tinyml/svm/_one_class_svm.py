@@ -11,6 +11,7 @@ from tinyml.svm._smo_machine import ADVICE, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Pairwise, Table
     from tinyml.core.progress import Progress
     from tinyml.solvers.svm.dual import DualSolution
@@ -38,7 +39,7 @@ class OneClassSVM(SMOMachine):
 
     _ROLE = DETECTOR
     _PARAMS = SMOMachine._PARAMS + ("nu",)
-    classes_: "list[int]"
+    classes_: "Array[int]"
     n_iter_: int
 
     def __init__(
@@ -68,11 +69,11 @@ class OneClassSVM(SMOMachine):
         self.cache_size = cache_size
         self.verbose = verbose
 
-    def decision_function(self, X: "Table") -> "list[float]":
+    def decision_function(self, X: "Table") -> "Array[float]":
         """For each row a score, which is positive inside the region."""
         return self._predictor().decision_function(X)
 
-    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "list[int]":
+    def fit_predict(self, X: "Table", y: "Column | None" = None) -> "Array[int]":
         """`fit`, and then `predict` the same rows."""
         return self.fit(X).predict(X)
 

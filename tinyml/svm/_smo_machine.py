@@ -7,7 +7,8 @@ from tinyml.base.families.kernels import KernelMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import Table
+    from tinyml.core.arrays import Array
+    from tinyml.core.hints import Label, Table
     from tinyml.core.progress import Progress
     from tinyml.ops.scans import Scans
     from tinyml.models.head import Head
@@ -43,13 +44,13 @@ class SMOMachine(KernelMachine):
         "support_",
         "support_vectors_",
     )
-    coef_: "list[list[float]]"
-    dual_coef_: "list[list[float]]"
-    intercept_: "list[float]"
-    margin_: "float | list[float]"
-    n_support_: "list[int]"
-    support_: "list[int]"
-    support_vectors_: "Table"
+    coef_: "Array[list[float]]"
+    dual_coef_: "Array[list[float]]"
+    intercept_: "Array[float]"
+    margin_: "float | Array[float]"
+    n_support_: "Array[int]"
+    support_: "Array[int]"
+    support_vectors_: "Array[Label]"
     tol: float
     max_iter: int
     cache_bytes: "int | None"

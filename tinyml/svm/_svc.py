@@ -19,13 +19,15 @@ from tinyml.svm._smo_machine import Arithmetic, SMOMachine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Scores, Table
+    from tinyml.core.arrays import Array, results
+    from tinyml.core.hints import ClassWeight, Column, Ints, Label, Pairwise, Table
     from tinyml.core.progress import Progress
     from tinyml.solvers.svm import calibration
     from tinyml.solvers.svm.dual import DualSolution
     from tinyml.base.state import State
     from tinyml.svm import _integer
 else:
+    results = delayed("tinyml.core.arrays.results")
     _integer = delayed("tinyml.svm._integer")
     calibration = delayed("tinyml.solvers.svm.calibration")
 
@@ -67,8 +69,8 @@ class SVC(SMOMachine):
         "multi_class",
         "arithmetic",
     )
-    classes_: "list[Label]"
-    n_iter_: "list[int]"
+    classes_: "Array[Label]"
+    n_iter_: "Array[int]"
 
     def __init__(
         self,
@@ -111,11 +113,12 @@ class SVC(SMOMachine):
         self.cache_size = cache_size
         self.verbose = verbose
 
-    def decision_function(self, X: "Table") -> "Scores":
+    def decision_function(self, X: "Table") -> "Array[Label]":
         """For each row a score per class; for two classes one, positive for `classes_[1]`."""
-        return self._predictor()._decisions(X, self.decision_function_shape == "ovo")
+        by_pair = self.decision_function_shape == "ovo"
+        return results.result(self._predictor()._decisions(X, by_pair), X)
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """A softmax of the scores. It needs `probability=True`."""
         return self._predictor().predict_proba(X)
 

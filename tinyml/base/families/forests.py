@@ -20,6 +20,7 @@ from tinyml.base.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import ClassWeight, Column, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.models import trees
@@ -74,11 +75,11 @@ class BaggedTrees(Trees):
 
 class ClassTrees(BaggedTrees):
     _ATTRIBUTES = ("feature_importances_", "n_classes_")
-    classes_: "list[Label]"
+    classes_: "Array[Label]"
     n_classes_: int
     class_weight: "ClassWeight"
 
-    def predict_proba(self, X: "Table") -> "list[list[float]]":
+    def predict_proba(self, X: "Table") -> "Array[list[float]]":
         """Each class's share of the leaf that a row reaches, averaged over the trees."""
         return self._predictor().predict_proba(X)
 

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column, Table
     from tinyml.core.progress import Progress
     from tinyml.models.examples import Examples
@@ -46,11 +47,11 @@ class StreamFeatures(Estimator):
         """Forget the samples so far, as between two recordings."""
         self._predictor().reset()
 
-    def transform(self, X: "Table") -> "list[list[float]]":
+    def transform(self, X: "Table") -> "Array[list[float]]":
         """The features of each window of one whole recording; or of each recorded event."""
         return self._predictor().transform(X)
 
-    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "list[list[float]]":
+    def fit_transform(self, X: "Table", y: "Column | None" = None) -> "Array[list[float]]":
         """`fit`, if there is anything to learn, and then `transform` the same X."""
         if self._learns():
             self.fit(X)

@@ -1,8 +1,9 @@
 """What the transforms of raw tables share: reading the columns, and the rows that they return."""
 
 from tinyml.core.checks import sequence
+from tinyml.core.delay import delayed
 from tinyml.core.frames import names_of
-from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.core.platform import ON_BOARD
 from tinyml.models.affine import Affine
 from tinyml.models.cells import as_cell, shown
 from tinyml.models.encoding import Encoding, Move, Scale, checked_cells
@@ -16,9 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Cell, Label, T, Table
     from tinyml.models.cells import Rule
     from tinyml.models.stage import Stage
+else:
+    results = delayed("tinyml.core.arrays.results")
 
 MAX_CELLS = 1 << 26  # in one result of an encoder or a vectoriser
 
@@ -137,15 +141,23 @@ class TableTransformer(Transformer):
 
     _IS_NUMERIC = False
 
-    def transform(self, X: "Table") -> "list[list[Label]]":
-        """A list of rows."""
-        predictor = self._predictor()
-        check_size(sequence(X)[1], predictor.stages[0].n_outputs, "encode fewer categories")
-        return predictor.transform(X)
+    def transform(self, X: "Table") -> "Array[list[Label]]":
+        """The new rows."""
+        rows = self._transformed(X)
+        return results.in_place_of_sparse(rows, X) if self._is_sparse() else results.result(rows, X)
 
     def transform_one(self, row: object) -> "list[Label]":
         """`transform` for a single row."""
-        return self.transform([row])[0]
+        return self._transformed([row])[0]
+
+    def _transformed(self, X: "Table") -> "list[list[Label]]":
+        predictor = self._predictor()
+        check_size(sequence(X)[1], predictor.stages[0].n_outputs, "encode fewer categories")
+        return predictor.transformed(X)
+
+    def _is_sparse(self) -> bool:
+        """Whether scikit-learn's would give a sparse matrix."""
+        return False
 
     def _takes_objects(self) -> bool:
         return True
@@ -162,50 +174,3 @@ def check_size(n_rows: int, width: int, advice: str) -> None:
             "%d rows of %d columns are past the limit of %d cells, since results are dense: %s, "
             "or take fewer rows at a time" % (n_rows, width, MAX_CELLS, advice)
         )
-
-
-class _InPlaceOfList:
-    """Monty has no subclasses of list."""
-
-    def __init__(self, rows: "list[list[float]]") -> None:
-        self.rows = rows
-        self.n_rows = len(rows)
-
-    def __iter__(self) -> object:
-        return iter(self.rows)
-
-    def __getitem__(self, i: int) -> object:
-        return self.rows[i]
-
-    def __eq__(self, other: object) -> bool:
-        return self.rows == other
-
-    def __repr__(self) -> str:
-        return repr(self.rows)
-
-
-if TYPE_CHECKING:
-    _List = list[list[Label]]
-else:
-    _List = _InPlaceOfList if IN_MONTY else list
-
-
-class Rows(_List):
-    """A list of rows where scikit-learn has a sparse matrix, with what scripts ask of that."""
-
-    shape: "tuple[int, int]"
-
-    def toarray(self) -> "list[list[float]]":
-        return list(self) if IN_MONTY else self
-
-    def todense(self) -> "list[list[float]]":
-        return self.toarray()
-
-    def tolist(self) -> "list[list[float]]":
-        return list(self)
-
-
-def in_place_of_sparse(rows: "list[list[Label]]", width: int) -> Rows:
-    result = Rows(rows)
-    result.shape = len(rows), width
-    return result

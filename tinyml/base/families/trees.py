@@ -20,6 +20,7 @@ from tinyml.base.inputs import as_targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Column
     from tinyml.matrix import Matrix
     from tinyml.models import tree_sums
@@ -47,7 +48,7 @@ class Trees(Learner):
         "ccp_alpha",
     )
     _ATTRIBUTES: "tuple[str, ...]" = ("feature_importances_",)
-    feature_importances_: "list[float]"
+    feature_importances_: "Array[float]"
     max_depth: "int | None"
     min_samples_split: "int | float"
     min_samples_leaf: "int | float"

@@ -14,7 +14,7 @@ from tinyml.core.params import (
 from tinyml.core.platform import ON_BOARD
 from tinyml.core.spelling import lower
 from tinyml.models.stage import MAX_WIDTH
-from tinyml.base.families.tables import TableTransformer, check_size, counted, in_place_of_sparse
+from tinyml.base.families.tables import TableTransformer, check_size, counted
 from tinyml.base.state import State
 from tinyml.base.unsaved import Unsaved
 from tinyml.feature_extraction.text._tokens import (
@@ -31,12 +31,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import TypeAlias
 
+    from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Label, Table
     from tinyml.core.progress import Progress
     from tinyml.feature_extraction.text import _english
 
     Cutter: TypeAlias = Callable[[str], list[str]]
 else:
+    results = delayed("tinyml.core.arrays.results")
     _english = delayed("tinyml.feature_extraction.text._english")
 
 ADVICE = "set max_features or min_df"
@@ -138,7 +140,7 @@ class CountVectorizer(TableTransformer):
         self.binary = binary
         self.dtype = dtype
 
-    def transform(self, X: "Table") -> "list[list[Label]]":
+    def _transformed(self, X: "Table") -> "list[list[Label]]":
         """A row for each text. Terms that the fit did not keep are ignored."""
         if self._state is None and self.vocabulary is not None and not self._weighs():
             self.fit([""])
@@ -149,13 +151,17 @@ class CountVectorizer(TableTransformer):
             counts = self._counts(analyze(text))
             found = [(known.columns[t], count) for t, count in counts.items() if t in known.columns]
             rows.append(self._row(known, sorted(found)))
-        return in_place_of_sparse(rows, len(known.terms))
+        return rows
 
-    def inverse_transform(self, X: "Table") -> "list[list[str]]":
+    def _is_sparse(self) -> bool:
+        return True
+
+    def inverse_transform(self, X: "Table") -> "list[Array[str]]":
         """The terms that each row has."""
         terms = self._vocabulary().terms
         rows = [sequence(row, "a row")[0] for row in sequence(X)[0]]
-        return [[term for term, value in zip(terms, row) if value] for row in rows]
+        found = [[term for term, value in zip(terms, row) if value] for row in rows]
+        return [results.result(own, X) for own in found]
 
     def get_stop_words(self) -> "frozenset[str] | None":
         """The words that are left out."""

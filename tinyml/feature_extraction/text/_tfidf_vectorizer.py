@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
+    from tinyml.core.arrays import Array
     from tinyml.core.hints import Label
     from tinyml.base.state import State
     from tinyml.feature_extraction.text._count_vectorizer import Cutter, Vocabulary
@@ -29,7 +30,7 @@ class TfidfVectorizer(CountVectorizer):
 
     _PARAMS = CountVectorizer._PARAMS + ("norm", "use_idf", "smooth_idf", "sublinear_tf")
     _ATTRIBUTES = ("idf_", "vocabulary_")
-    idf_: "list[float]"
+    idf_: "Array[float]"
 
     def __init__(
         self,

@@ -135,7 +135,7 @@ def _answers(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
 def _with_probabilities(fitted: Predictor, data: Dataset) -> tuple[Line, list[Line]]:
     """The same for a classifier, with each class's probability after the label."""
     model = without_stream(fitted)
-    chances = each_with_status(lambda row: model.predict_proba([row])[0], data)
+    chances = each_with_status(lambda row: model.chances([row])[0], data)
     headings = ["prediction", *(f"probability_{label}" for label in model.classes_)]
     return headings, [[a, *row] for a, row in zip(predict_with_status(fitted, data), chances)]
 

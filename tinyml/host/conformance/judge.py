@@ -101,9 +101,9 @@ def _facts_of(content: bytes, rows: list[Any], names: list[str]) -> dict[str, ob
         "arrays": lambda: stage["arrays"],
         "link": lambda: head.link if head else None,
         "temperature": lambda: head.temperature if head else None,
-        "labels": lambda: model.predict(rows),
+        "labels": lambda: model.answers(rows),
         "outputs": lambda: model.for_each_row(rows, model.outputs_of),
-        "proba": lambda: model.predict_proba(rows),
+        "proba": lambda: model.chances(rows),
     }
     return {name: finders[name]() for name in names}
 

@@ -107,7 +107,7 @@ def _disagreement(model: Predictor, source: ExactModel, scaling: Ranges | None) 
     rows = agreement.rows_among(source.vectors, agreement.affordable_rows(size), source.detector)
     scores = [source.scores(row) for row in rows]
     try:
-        ours = model.predict([scaling.raw_row(row) for row in rows] if scaling else rows)
+        ours = model.answers([scaling.raw_row(row) for row in rows] if scaling else rows)
     except ValueError as error:
         return agreement.warning("only the source has an answer", f"tinyml says: {error}", True)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
+from tinyml.core.checks import plain
 from tinyml.core.hints import Cell
 from tinyml.models.cells import as_cell
 from tinyml.models.head import NO_LINK, PAIRS
@@ -98,19 +99,19 @@ def _difference(
 ) -> tuple[str, str]:
     """The plainest way in which the answers differ, if any, and its cause."""
     if "transform" in theirs:
-        ours = model.transform(rows)
+        ours = model.transformed(rows)
         if model.stages[-1].takes_cells and not _are_finite(ours):
             return "" if _cells(ours) == _cells(theirs["transform"]) else "rows differ", ""
         features = agreement.compare_values(ours, theirs["transform"], "rows")
         return features, agreement.ROUNDING
     if model.head:
-        answers = agreement.compare_labels(model.predict(rows), theirs["predict"])
+        answers = agreement.compare_labels(model.answers(rows), theirs["predict"])
     else:
-        answers = agreement.compare_values(model.predict(rows), theirs["predict"], "predictions")
+        answers = agreement.compare_values(model.answers(rows), theirs["predict"], "predictions")
     scores = ""
     for name, what in (("decision_function", "scores"), ("predict_proba", "probabilities")):
         if name in theirs and not scores:
-            scores = agreement.compare_scores(getattr(model, name)(rows), theirs[name], what)
+            scores = agreement.compare_scores(plain(getattr(model, name)(rows)), theirs[name], what)
 
     if hasattr(final, "n_neighbors"):
         return answers, TIED_NEIGHBOURS

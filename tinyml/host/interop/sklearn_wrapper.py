@@ -7,6 +7,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from tinyml.core.checks import plain
 from tinyml.core.hints import Column, Table
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base import clone
@@ -49,7 +50,7 @@ class Wrapper:
         value = getattr(self.estimator, name)
         if name == "feature_names_in_":
             return _as_array(value).astype(object)
-        return _as_array(value) if name == "classes_" else value
+        return _as_array(plain(value)) if name == "classes_" else value
 
     def _predictor(self) -> Predictor:
         return as_predictor(self.estimator)
@@ -63,7 +64,7 @@ class Wrapper:
         own_method = getattr(self.estimator, name)
 
         def method(*args: object) -> Any:
-            return _as_array(list(own_method(*args)))
+            return _as_array(plain(own_method(*args)))
 
         method.__name__ = name  # which scikit-learn's scorers read
         return method

@@ -93,7 +93,7 @@ class Metric(NamedTuple):
     def _support(self, model: Predictor, row: "Values") -> list[float]:
         """Between two classes scores rank best, since they do not round to 0 or 1."""
         if self.name == "log_loss" or (len(model.classes_) > 2 and has_probabilities(model)):
-            return model.predict_proba([row])[0]
+            return model.chances([row])[0]
         [scores] = model.decision_function([row])
         return scores if isinstance(scores, list) else [-scores, scores]
 
