@@ -207,8 +207,7 @@ def test_a_warning_of_every_fold_is_one_note_that_names_its_column(tinyml):
     write(
         "x,big,y", [(noise.random(), 1.7e9 + noise.random() * 600, "ab"[i % 2]) for i in range(40)]
     )
-    [note] = [note for note in train(tinyml)["notes"] if "digits" in note]
-    assert "'big'" in note
+    assert not [note for note in train(tinyml)["notes"] if "digits" in note]  # it gets an origin
     messages = [f"column {j} is 0.{n} off" for j, n in ((0, 1), (0, 25), (1, 1))]
     assert notes_of(messages, dataset()) == ["column 'x' is 0.1 off", "column 'big' is 0.1 off"]
     messages = ["column 0 of y is far", "it differs on 9%: column 1", "it differs on 8%: column 0"]

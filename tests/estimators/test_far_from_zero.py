@@ -103,7 +103,8 @@ def test_host_and_board_agree(name, on_32_bits):
                 assert_alike(name, said, model.predict(rows))
             else:
                 wanted = np.array(model._predictor().transform(rows))
-                assert said == pytest.approx(wanted, 2e-7, 1 if name == "quantizer" else 0.03)
+                slack = 1 if name == "quantizer" else 0.03
+                assert said == pytest.approx(wanted, 6e-7, slack)  # a board prints seven digits
 
 
 @pytest.mark.parametrize("glitch", [0, 9999])

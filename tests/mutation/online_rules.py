@@ -32,7 +32,7 @@ RULES = {
     "solvers/network/byte_backprop": "SIGNAL_ONE BIAS_INPUT LOW_BITS ZERO N_POWERS FIRST_REACH "
     "FIRST_GAIN MAX_RATE __init__ resize randomise set_rate apply step _forward _backward",
     "solvers/neighbors/byte_store": "ByteStore",
-    "base/online": "_forget _ready_for_classes _add_classes _check_room",
+    "base/online": "_forget _ready_for_classes _add_classes check_room",
     "base/families/gradient": "YOUNG NEW_RATE split regularisation learn _take_step adding_class "
     "removing_class _class_rows _rewriting",
     "base/families/kernels": "kernel_for",

@@ -66,6 +66,10 @@ def test_the_webassembly_recipe(source, tmp_path):
     assert subprocess.check_output([node, tmp_path / "recipe.mjs", ROOT], text=True) == "[0, 1]\n"
 
 
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def test_links():
     for page in PAGES:
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -73,7 +77,7 @@ def test_links():
             assert path.exists(), f"{page.name}: {target}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor in [anchor_of(heading) for heading in headings]
 
 
 def test_every_public_name_is_in_the_manual():
