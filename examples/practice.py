@@ -1,7 +1,7 @@
 """Writes the recordings that docs/tutorial.md practises on, in the folder that is named.
 
-They are simulated, and far tidier than a real hand, whistle or fan. The accelerometer takes 50
-samples a second, at 4,096 to a g. With no argument, the folder is the current one.
+They are simulated, and far tidier than a real hand, whistle, arrow or fan. The accelerometer takes
+50 samples a second, at 4,096 to a g. With no argument, the folder is the current one.
 """
 
 import os
@@ -23,6 +23,7 @@ GESTURES = {
     "shake": lambda t: (2 * sin(pi * t) * sin(10 * pi * t), 0, 0),
     "lift": lambda t: (0, 0.3 * sin(pi * t), sin(2 * pi * t)),
 }
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1)}
 chance = Generator(0)
 
 
@@ -95,6 +96,21 @@ def write_fan(path, n, pace, rattle=0):
             )
 
 
+def write_arrow(path, name):
+    """A .npy file of 12 x 12 bytes: an arrow's head, a little off centre, in any light."""
+    dx, dy = ARROWS[name]
+    left, top, dark, ink = between(4.5, 6.5), between(4.5, 6.5), between(10, 120), between(40, 100)
+    pixels = bytearray()
+    for at in range(144):
+        x, y = at % 12 - left, at // 12 - top
+        along, across = x * dx + y * dy, abs(x * dy - y * dx)
+        is_inked = across < 4 and abs(along + across - 2) < 1.2
+        pixels.append(int(dark + ink * is_inked + between(0, 20)))
+    header = "%-117s\n" % "{'descr': '|u1', 'fortran_order': False, 'shape': (12, 12)}"
+    with create(path, "wb") as file:
+        file.write(b"\x93NUMPY\x01\x00" + little(2, len(header)) + header.encode() + pixels)
+
+
 for folder in sys.argv[1:2]:
     try:
         os.mkdir(folder)
@@ -115,4 +131,7 @@ for take in range(3):
     write_fan("fan/fast_%d.csv" % take, 1600, 1.7)
 write_fan("checks/normal/1.csv", 640, 1.7)
 write_fan("checks/rattle/1.csv", 640, 1.7, 0.1)
-print("Wrote gestures/, later/, stream.csv, lifts.csv, whistles/, fan/ and checks/")
+for name in sorted(ARROWS):
+    for take in range(12):
+        write_arrow("%s/%s/%d.npy" % ("arrows" if take < 8 else "more_arrows", name, take), name)
+print("Wrote gestures/, later/, stream.csv, lifts.csv, whistles/, fan/, checks/ and the arrows")

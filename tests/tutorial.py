@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.recordings import put
 from tests.runtimes import ROOT, program
 
-N_OUTPUTS = 11
+N_OUTPUTS = 12
 
 
 def practice(name):

@@ -85,8 +85,8 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     stages: list[Stage] = [window.fresh()] if window else []
     stages += source.transforms
     last = stages[-1] if stages else None
-    is_rounded = isinstance(last, Rounding) and last.typecode == "b"
-    in_bytes = is_rounded if isinstance(last, Rounding) else model.in_bytes
+    is_rounded = bool(source.transforms) and source.transforms[-1].typecode == "b"
+    in_bytes = is_rounded or (model.in_bytes and not isinstance(last, Rounding))
     sample = Sample(rows, in_bytes, room_under(head))
     rounding, integer_model, warning = _best_copy(model, head, sample)
     exact = getattr(model, "reject_distance", -1) == 0  # a stored row must keep its very bytes

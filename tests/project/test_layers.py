@@ -24,6 +24,7 @@ IMPORTERS = ("delayed", "import_module", "__import__")
 CHOOSERS = ("twin_of", "fastest", "use_twin", "integer_ops")
 OPS = ("tinyml.ops", "tinyml.ops.cpython", "tinyml.ops.viper", "tinyml.ops.thumb")
 STUBS = {"tinyml.ops.hints", "tinyml.core.arrays.hints"}  # .pyi files, which only mypy reads
+PICTURE_DECODER = "tinyml.host.data.pictures.decoding"  # which calls the extra `pictures`
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 FILES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("tinyml/**/*.py"))
@@ -110,7 +111,8 @@ def test_nothing_else_is_imported_but_the_standard_library():
     for module, tree in TREES.items():
         for other in imported_by_statement(tree):
             if other.split(".")[0] not in ("tinyml", *sys.stdlib_module_names):
-                assert other == "typing_extensions", f"{module} imports {other}"
+                allowed = "PIL" if module == PICTURE_DECODER else "typing_extensions"
+                assert other == allowed, f"{module} imports {other}"
         # mypy brings its own typing_extensions, so that may be imported where only mypy looks.
         for_mypy = [
             name

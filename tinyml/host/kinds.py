@@ -33,6 +33,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
 from tinyml.models.origin import Origin
+from tinyml.models.picture import Picture
 from tinyml.models.polynomial import Polynomial
 from tinyml.models.predictor import Predictor
 from tinyml.models.projection import Projection
@@ -96,6 +97,25 @@ def _spectrum_cost(spectrum: Spectrum, length: int) -> int:
     return spectrum.n_inputs * (length + n_frames * frame)
 
 
+def describe_picture(stage: Picture) -> str:
+    """Its size, and what it keeps."""
+    frame = f" from {stage.frame_width} x {stage.frame_height}" * (stage.factor > 1)
+    colours = "colour" if stage.n_channels == 3 else "grey"
+    return (
+        f"{stage.width} x {stage.height}{frame}, {colours}" + ", standardised" * stage.standardises
+    )
+
+
+def describe_frame(stage: Picture) -> str:
+    """What a board passes."""
+    size, each = f"{stage.frame_width} x {stage.frame_height}", "red, green and blue"
+    if stage.n_channels == 1:
+        each = "grey, or " + each
+    if not stage.takes_bytes:
+        return f"{stage.n_inputs:,} numbers for {size} pixels, row by row, in the files' units"
+    return f"the bytes of {size} pixels, row by row, in {each}"
+
+
 def _hidden_layers(widths: list[int]) -> str:
     return "hidden layers " + "-".join(map(str, widths)) if widths else ""
 
@@ -147,6 +167,7 @@ _STAGES = (
     StageRow(Events, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
     StageRow(AdaptiveEvents, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
     StageRow(Encoding, "encoding"),
+    StageRow(Picture, "picture", describe_picture, lambda p: p.n_inputs * (p.factor**2 + 2)),
     StageRow(Origin, "origin"),
     StageRow(Affine, "scaler"),
     StageRow(Polynomial, "polynomial"),

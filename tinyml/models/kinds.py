@@ -31,6 +31,7 @@ KINDS = {
     9: "adaptive_events",
     11: "wide_rounding",
     13: "origin",
+    15: "picture",
     16: "linear",
     17: "kernel",
     18: "network",
@@ -51,7 +52,7 @@ KINDS = {
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (9, 11, 13, 30, 31),
+    3: (9, 11, 13, 15, 30, 31),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {

@@ -16,6 +16,7 @@
 | byte_layers.py    | the same, in integers                                       |
 | shared_layers.py  | the same, for each patch of a picture                       |
 | byte_filters.py   | an 8-bit convolutional network                              |
+| pixels.py         | shrinking a camera's frame, and standardising it            |
 | sorting.py        | ordering rows by a column                                   |
 | histograms.py     | boosting's sums over bins                                   |
 | samples.py        | taking a sensor's 16-bit samples                            |

@@ -33,6 +33,7 @@ IN_VIPER = (
     "integer_io",
     "integer_search",
     "measures",
+    "pixels",
     "resampling",
     "rounding",
     "samples",
@@ -41,7 +42,7 @@ IN_VIPER = (
 _unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room
 
 if platform.IN_MONTY:  # which cannot wait
-    for _name in ("byte_filters", "byte_trees", "integer", "rounding", "rows", "search"):
+    for _name in ("byte_filters", "byte_trees", "integer", "pixels", "rounding", "rows", "search"):
         import_module("tinyml.ops." + _name)
 
 

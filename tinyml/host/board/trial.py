@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.host.board.link import CHUNK_BYTES, BoardError, Link, literal
 from tinyml.host.board.probes import Probe
@@ -106,6 +107,9 @@ def sensor_trouble(link: Link, fitted: Predictor) -> str | None:
     width = _width(fitted)
     in_blocks = fitted.stream and is_sound(recipe_of(fitted).rate)
     fits = count % width == 0 if in_blocks else count == width
+    if isinstance(first := fitted.stages[0], Picture):
+        n_pixels = first.frame_height * first.frame_width
+        fits = fits or count in (n_pixels * first.n_channels, n_pixels * 3)
     return None if fits else f"it gives {count} numbers, and the model takes {width}"
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tinyml.models.modes import ModesModel
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import latest_worst_feature, worst_feature
 from tinyml.host.data import feature_names, recipe_of
 from tinyml.host.data.recordings.feature_sets import is_sound
+from tinyml.host.kinds import describe_frame
 
 MAX_FEATURES_LISTED = 64
 
@@ -140,6 +142,8 @@ def dialogue_for(fitted: Predictor, teaches: bool) -> Dialogue:
         row = ROW_OF_CELLS
         dialogue.about = "\nA line is a row in JSON: text has quotation marks, and a gap is null."
         dialogue.standard_imports.insert(0, "import json")
+    elif isinstance(first := fitted.stages[0], Picture):
+        dialogue.about = f"\nFrom a camera, pass `model.predict_one`\n{describe_frame(first)}."
     elif fitted.recipe_json:
         row = BY_NAME_OR + row
         dialogue.about = "\nA line may also be a JSON object, with a table's cells by column name."

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base.estimator import Estimator
 from tinyml.base.families.streams import StreamFeatures
@@ -119,6 +120,8 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
         return _program(dialogue_for(fitted, teaches=False), [])
     if fitted.takes_cells:
         raise ValueError("--learn cannot rebuild a model's own encoders: bundle it without that")
+    if isinstance(fitted.stages[0], Picture):
+        raise ValueError("a board cannot learn from pictures: bundle the model without --learn")
     if steps := resumable_steps(content):
         return _resuming(fitted, steps)
     return _retraining(fitted)

@@ -9,7 +9,7 @@
 #include "tinyml.h"
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS, ENCODING, PROJECTION };
-enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13 };
+enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13, PICTURE = 15 };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { CONVOLUTIONAL = 30, CONVOLUTIONAL8 };
@@ -117,6 +117,9 @@ void tml_gaussians(const tml_stage *s, const tml_word *x, tml_word *out);
 int tml_check_origin(const tml_stage *s);
 void tml_take_origin(const tml_stage *s, const tml_word *x, tml_word *out);
 float tml_with_origins(const tml_model *model, int32_t k, float output);
+int tml_picture_sizes(const tml_stage *s);
+int tml_check_picture(const tml_stage *s);
+void tml_picture_levels(const tml_stage *s, const tml_word *x, tml_word *out);
 void tml_project(const tml_stage *s, const tml_word *x, tml_word *out);
 
 /* Count its weights, without biases, and filters. Returns the widest row made, or 0 if it is bad. */

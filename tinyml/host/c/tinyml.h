@@ -82,6 +82,9 @@ tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t 
 void tml_mend(const tml_model *model, float *samples, uint32_t length);
 int tml_knows(const tml_model *model, const float *samples, uint32_t length);
 
+/* For a model of pictures: the row for a camera's frame, with one byte or three for each pixel. */
+tml_status tml_from_frame(const tml_model *model, const uint8_t *frame, size_t size, float *row);
+
 /* For an anomaly detector: which of the n_transformed features is most at fault. */
 tml_status tml_worst_feature(const tml_model *model, const float *row, tml_word *work, int *j);
 

@@ -121,6 +121,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case WIDE_ROUNDING:
     case GAUSSIANS:
     case MODES: return all_positive(s, 1);
+    case PICTURE: return tml_check_picture(s);
     case HEAD: return all_positive(s, 0);
     }
     return true;

@@ -14,7 +14,7 @@ static bool follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
     if (kind == ENCODING) return !before || before == ENCODING;
     return before < LINEAR && (!is_stream(kind) || !before) &&
-           (!is_int8(kind) || before == ROUNDING);
+           (!is_int8(kind) || before == ROUNDING || before == PICTURE);
 }
 
 static void widen(uint32_t *most, int32_t size) {
@@ -27,7 +27,7 @@ static int32_t version_of(int32_t kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
     case CONVOLUTIONAL: case CONVOLUTIONAL8:
-    case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: return 3;
+    case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: case PICTURE: return 3;
     default: return 1;
     }
 }

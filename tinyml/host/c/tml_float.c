@@ -225,6 +225,7 @@ tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_wo
     case WIDE_ROUNDING: rounding(s, 32768, x, spare); break;
     case POLYNOMIAL: polynomial(s, x, spare, extra); break;
     case ORIGIN: tml_take_origin(s, x, spare); break;
+    case PICTURE: tml_picture_levels(s, x, spare); break;
     case PROJECTION: tml_project(s, x, spare); break;
     case LINEAR:
     case NETWORK: return network(s, x, spare);

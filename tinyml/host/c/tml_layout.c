@@ -282,6 +282,7 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
         int64_t count = d + size_at(s, 0);
         return s->n_more == 1 && m == d && has_arrays(s, "ffB", (lengths){count, count, count});
     }
+    case PICTURE: return tml_picture_sizes(s) && has_array(s, 'f', 2);
     case PROJECTION: return !s->n_more && has_arrays(s, "ff", (lengths){d, m * d});
     case LINEAR: return !s->n_more && has_arrays(s, "f", (lengths){m * (d + 1)});
     case KERNEL: return kernel(s);

@@ -7,6 +7,7 @@ from tinyml.models.affine import Affine
 from tinyml.models.events import Events
 from tinyml.models.linear import LinearModel
 from tinyml.models.origin import Origin
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.models.tree_sums import TreeSumsModel
@@ -17,7 +18,14 @@ from tinyml.host.data import Recipe, feature_names, recipe_of
 from tinyml.host.data.columns.encoding import Column, TextColumn
 from tinyml.host.data.recordings.feature_names import feature_set_of, summary_of
 from tinyml.host.files import model_path, open_model
-from tinyml.host.kinds import describe, describe_trigger, kind_name, operations, trigger_fields
+from tinyml.host.kinds import (
+    describe,
+    describe_frame,
+    describe_trigger,
+    kind_name,
+    operations,
+    trigger_fields,
+)
 from tinyml.host.sizes import CODE_ON_DISK, heap_to_predict, on_a_board
 from tinyml.host.text import grid, printable, to_single
 from tinyml.tree import export_text
@@ -102,6 +110,9 @@ def _report_on(path: str) -> Report:
     facts.append(("RAM", f"{ram_bytes:,} bytes to predict, besides code"))
     facts.append(("Board", on_a_board(heap_to_predict(fitted), file_bytes + CODE_ON_DISK)))
     facts.append(("Work", f"{work:,} operations a prediction"))
+    if isinstance(first := fitted.stages[0], Picture):
+        passes = f"A board passes predict_one {describe_frame(first)}."
+        return Report(fields | {"features": []}, [grid(facts, left=(0, 1)), passes])
     call = "push(sample)" if fitted.stream else "predict_one(row)"
     lines = [
         grid(facts, left=(0, 1)),

@@ -1,10 +1,13 @@
 """The arguments that several commands share."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 
 from tinyml.models.features.kinds import FEATURES
 from tinyml.host.data import ColumnChoices, DataFile
+from tinyml.host.data.pictures.decoding import Size
+from tinyml.host.data.pictures.design import PictureChoices
 from tinyml.host.data.recordings.feature_sets import MAGNITUDES
 from tinyml.host.data.recordings.folders import find_files
 from tinyml.host.training.fitting import SCALERS
@@ -38,6 +41,14 @@ def sample_rate(text: str) -> float:
     if not 0 < value < 2**30:
         raise ArgumentTypeError(f"must be above 0 and below 2**30, not {text}")
     return int(value) if value.is_integer() else value
+
+
+def picture_size(text: str) -> Size:
+    """An argument's type: WIDTHxHEIGHT."""
+    match = re.fullmatch(r"([1-9]\d{0,5}) *[xX] *([1-9]\d{0,5})", text)
+    if not match:
+        raise ArgumentTypeError(f"must be a width and a height, such as 96x64, not {text}")
+    return Size(int(match[1]), int(match[2]))
 
 
 def metric(text: str) -> str:
@@ -83,7 +94,7 @@ def add_data(parser: ArgumentParser) -> None:
     add(
         "data",
         metavar="DATA",
-        help="a CSV, WAV, .npy, JSON, ARFF or LIBSVM file, a folder, or - for standard input",
+        help="a CSV, WAV, .npy, JSON, ARFF, LIBSVM or picture file, a folder, or - for stdin",
     )
     add("more", metavar="DATA", nargs="*", default=[], help="further files or folders")
     add("--target", metavar="COLUMN", help="what to predict: a name, a number from 1, or last")
@@ -144,6 +155,12 @@ def add_learning(parser: ArgumentParser) -> None:
         type=sample_rate,
         help="the model's samples a second (default: the files')",
     )
+    add("--size", metavar="WxH", type=picture_size, help="the camera's frame (default: the files')")
+    add("--shrink", metavar="N", type=at_least(1), help="a square of N x N pixels becomes one")
+    for name in ("colour", "brightness"):
+        add(
+            f"--{name}", action=BooleanOptionalAction, help="keep it (default: if it tells classes)"
+        )
     add("--scale", choices=SCALERS, help="default: standard, but none for trees; minmax is -1 to 1")
     add("--folds", metavar="N", type=at_least(0), help="for cross-validation (default: 5)")
     add("--seed", metavar="N", type=at_least(0), default=0, help="for folds and models")
@@ -165,7 +182,8 @@ def data_file(args: Namespace) -> DataFile:
 
 def input_files(*named: str) -> list[str]:
     """The files that will be read for these arguments, and so must not be written."""
-    return find_files(named).paths
+    found = find_files(named)
+    return found.paths + found.pictures
 
 
 def column_choices(args: Namespace) -> ColumnChoices:
@@ -183,4 +201,5 @@ def column_choices(args: Namespace) -> ColumnChoices:
         features=args.features,
         magnitude=args.magnitude,
         rate=args.rate,
+        pictures=PictureChoices(args.size, args.shrink, args.colour, args.brightness),
     )

@@ -2,17 +2,23 @@
 
 from argparse import ArgumentParser, Namespace
 
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.host.cli import options
 from tinyml.host.cli.console import predict_with_status, print_notes
 from tinyml.host.data import Dataset, Targets, TextTable, feature_names, rows_for_model
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.plot import confusion, decision_regions, predicted_against_true
+from tinyml.host.plot.misread import misread
 from tinyml.host.training.fitting import without_stream
 
 SUMMARY = "draw what a model does with some rows"
 # The pictures that suit each kind of model, the default first:
-KINDS = {"classifier": ("regions", "confusion"), "regressor": ("regression",)}
+KINDS = {
+    "classifier": ("regions", "confusion"),
+    "classifier of pictures": ("misread", "confusion"),
+    "regressor": ("regression",),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_data(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="FILE.svg", required=True)
-    add("--kind", choices=KINDS["classifier"] + KINDS["regressor"], help="default: by the model")
+    add("--kind", choices=sorted(set().union(*KINDS.values())), help="default: by the model")
     add("--features", metavar="NAME", nargs=2, help="the axes (default: the two most telling)")
 
 
@@ -30,6 +36,8 @@ def run(args: Namespace) -> None:
     check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
     role = "classifier" if fitted.head else "regressor"
+    if fitted.head and isinstance(fitted.stages[0], Picture):
+        role = "classifier of pictures"
     kind = args.kind or KINDS[role][0]
     if kind not in KINDS[role]:
         raise ValueError(f"--kind {kind} does not suit a {role}")
@@ -40,6 +48,8 @@ def run(args: Namespace) -> None:
 
     if kind == "regions":
         svg = _regions(fitted, data, args.features)
+    elif kind == "misread" and data.picture:
+        svg = misread(data, data.picture, predict_with_status(fitted, data))
     elif kind == "confusion":
         title = f"Confusion matrix: {_subject(data)}"
         svg = confusion(data.y, predict_with_status(fitted, data), title=title)

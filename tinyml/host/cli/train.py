@@ -25,7 +25,7 @@ from tinyml.host.data.recordings.sensor_steps import count_copies
 from tinyml.host.data.settings import Settings, parse_assignments
 from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, model_bytes, write_file
-from tinyml.host.kinds import describe_trigger, trigger_fields
+from tinyml.host.kinds import describe_frame, describe_picture, describe_trigger, trigger_fields
 from tinyml.host.text import printable
 from tinyml.host.training import catalog, defaults
 from tinyml.host.training.effort import long_wait_notes
@@ -76,6 +76,8 @@ def run(args: Namespace) -> None:
         raise ValueError(
             f"--resumable needs a float model that learns online, which this {name} is not"
         )
+    if args.resumable and data.picture:
+        raise ValueError("a model of pictures cannot be --resumable")
     if role == DETECTOR and args.metric:
         raise ValueError(f"--metric needs labels, and {name} learns from none; give it to evaluate")
     metric = metric_for(data, args.metric, args.positive)
@@ -117,6 +119,10 @@ def run(args: Namespace) -> None:
     form = " in integers" if plan.in_integers() else " in 8 bits" if args.int8 else ""
     report.lines.append(f"Trained {name}{form} on {data.describe()}.")
     _report_stream(report, data)
+    if data.picture:
+        report.fields |= {"features": [], "picture": describe_picture(data.picture)}
+        report.lines.append(f"Pictures: {describe_picture(data.picture)}.")
+        report.lines.append(f"A board passes {describe_frame(data.picture)}.")
     if n_copies := count_copies(data, plan.estimator):
         report.fields["n_copies"] = n_copies
         report.lines.append(
@@ -169,7 +175,7 @@ def _prepare(args: Namespace) -> tuple[Dataset, Dataset | None, PipelinePlan]:
         data.notes += [
             f"these columns call for --set {key}={value}, so that is the default"
             for key, value in usual.items()
-            if key not in typed
+            if key not in typed and not data.picture
         ]
     else:
         name, usual = defaults.usual_learner(data, asked)
@@ -180,7 +186,8 @@ def _prepare(args: Namespace) -> tuple[Dataset, Dataset | None, PipelinePlan]:
     implied = [f"{key}={value}" for key, value in chosen.items() if key not in typed]
     data.recipe.model = name
     data.recipe.settings = Settings([*implied, *args.set], args.scale, args.seed)
-    return data, faults, PipelinePlan(catalog.estimator_for(name, params, args.seed), args.scale)
+    estimator = catalog.estimator_for(name, params, args.seed)
+    return data, faults, PipelinePlan(estimator, args.scale, data.picture)
 
 
 def _report_stream(report: Report, data: Dataset) -> None:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from tinyml.models.predictor import as_predictor
 from tinyml.host.cli import options, tune_report
-from tinyml.host.cli.console import Report, Status
+from tinyml.host.cli.console import Report, Status, print_notes
 from tinyml.host.cli.scores import answers_of, baseline_of
 from tinyml.host.data import Dataset, Targets, read_for_model, read_for_training
 from tinyml.host.data.recordings.feature_sets import FeatureSet, rivals_of
@@ -21,13 +21,15 @@ from tinyml.host.training.folds import FoldPlan, folds_for
 from tinyml.host.training.metric import Metric, commonest, is_lopsided, metric_for
 from tinyml.host.training.trials import Budget, Result, TrialRunner, front_of
 from tinyml.host.tuning.race import Race, fold_count, is_large, thinned
-from tinyml.host.tuning.schedule import Schedule
+from tinyml.host.tuning.schedule import Schedule, network_seconds
 from tinyml.host.tuning.tuner import Tuner
 from tinyml.modelfile import load
 
 SUMMARY = "search for the best model that fits a size"
 MANY_ROWS = 1000  # past this, fewer folds will do
 FEW_FOLDS = 3
+USUAL_SECONDS = 30
+NETWORK_TRIALS = 2  # for which a search on pictures has time, besides
 GRACE = 0.1  # the share of the time by which the winner's last fit may overrun it
 
 
@@ -38,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_metric(parser, "accuracy or r2, but balanced_accuracy if one class has 90%%")
     add, at_least = parser.add_argument, options.at_least
     add("--max-bytes", metavar="N", type=at_least(1), help="the largest model file to accept")
-    add("--seconds", metavar="S", type=at_least(0, float), default=30, help="default: 30")
+    add("--seconds", metavar="S", type=at_least(0, float), help="default: 30; more for pictures")
     add("--jobs", metavar="N", type=at_least(1), default=1, help="processes (default: 1)")
     add(
         "--test",
@@ -62,6 +64,8 @@ def run(args: Namespace) -> None:
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
 
     trials = TrialRunner(data, folds, args.scale, args.seed, metric)
+    if args.seconds is None:
+        args.seconds = _usual_seconds(trials)
     schedule = _schedule_for(trials, args, time.monotonic() - began)
     budget = schedule.budget
     found = _search(schedule, began + (1 + GRACE) * args.seconds)
@@ -118,6 +122,14 @@ def _rivals(data: Dataset, args: Namespace) -> list[FeatureSet]:
     return rivals_of(data.feature_set, bool(args.features), n_channels, data.recipe.rate)
 
 
+def _usual_seconds(trials: TrialRunner) -> float:
+    """On pictures, no quick model comes near a convolutional network."""
+    seconds = USUAL_SECONDS + round(NETWORK_TRIALS * network_seconds(trials))
+    if seconds > 2 * USUAL_SECONDS:
+        print_notes([f"networks are slow to try, so the search has --seconds {seconds}"])
+    return seconds
+
+
 def _schedule_for(trials: TrialRunner, args: Namespace, spent: float) -> Schedule:
     """The seconds spent on reading a large table count, up to half of them all."""
     budget = Budget(args.seconds, args.jobs, args.max_bytes)
@@ -142,7 +154,7 @@ def _choose_metric(data: Dataset, args: Namespace) -> Metric:
 def _choose_folds(data: Dataset, count: int | None, seed: int) -> FoldPlan:
     """A large table needs only some of its folds, unless the user has asked for a count."""
     can_thin = is_large(data) and not count
-    if not count and len(data.X) > MANY_ROWS and not data.groups:
+    if not count and (len(data.X) > MANY_ROWS or data.picture) and not data.groups:
         count = fold_count(data) if can_thin and not data.files else FEW_FOLDS
     folds = folds_for(data, count or None, seed)
     if not folds:
@@ -156,7 +168,8 @@ def _read_test(data: Dataset, args: Namespace) -> Dataset:
     """The test rows as the winner will take them. A model that is quick to fit stands in for it."""
     name = "knn-regressor" if data.regression else "knn"
     estimator = estimator_for(name, {"n_neighbors": 1, "algorithm": "brute"}, seed=0)
-    stand_in = with_stream(data, as_predictor(PipelinePlan(estimator, "none").fit(data.X, data.y)))
+    plan = PipelinePlan(estimator, "none", data.picture)
+    stand_in = with_stream(data, as_predictor(plan.fit(data.X, data.y)))
     stand_in.recipe_json = data.recipe.to_bytes()
     file = options.data_file(args)._replace(path=args.test, more=())
     return _unseen(read_for_model(stand_in, file, args.target, Targets.REQUIRED), data, args.test)

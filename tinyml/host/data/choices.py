@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tinyml.host.data.pictures.design import PictureChoices
 from tinyml.host.data.recordings.samples import WindowShape
+
+NO_CHOICES = PictureChoices()
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class ColumnChoices:
     magnitude: str | None = None
     rate: float | None = None
     normal: Sequence[str] = ()
+    pictures: PictureChoices = NO_CHOICES
 
     def check(self) -> None:
         """Raise ValueError for options that do not go together."""
@@ -37,6 +41,10 @@ class ColumnChoices:
     def are_samples(self) -> bool:
         """Whether the rows are a sensor's samples, and not examples."""
         return bool(self.window or self.events)
+
+    def expects_pictures(self) -> bool:
+        """Whether an option was given that only pictures have."""
+        return self.pictures != NO_CHOICES
 
     def shape(self) -> WindowShape | None:
         """None for events, or for plain rows."""

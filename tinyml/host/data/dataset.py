@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from tinyml.core.buffers import zeros
 from tinyml.core.hints import Callback, Label, T
 from tinyml.matrix import Matrix
+from tinyml.models.picture import Picture
 from tinyml.models.stage import Stream
 from tinyml.base.families.streams import StreamFeatures
 from tinyml.host.data.columns.encoding import Gaps
@@ -40,6 +41,7 @@ class Dataset:
     sensor_step: StreamFeatures | None = None  # in training, the step that has that stream
     feature_set: FeatureSet | None = None  # likewise
     copies: Matrix | None = None  # the features of altered copies of the spans, once they are made
+    picture: Picture | None = None  # if the rows are pictures, the stage that takes them
 
     def through(self, stream: Stream, progress: Callback | None = None) -> "Dataset":
         """The same spans, with this stream's features as X."""
@@ -75,14 +77,14 @@ class Dataset:
 
     def things(self) -> str:
         """What a report calls the rows of X."""
-        return self.cuts.things() if self.cuts else "rows"
+        return self.cuts.things() if self.cuts else "pictures" if self.picture else "rows"
 
     def describe(self) -> str:
         """Its size, in words."""
         rows = f"{len(self.X):,} {self.things()}"
         if self.cuts:
             rows += f" of {len(self.cuts.samples):,} samples"
-        if self.files:
+        if self.files and not self.picture:
             rows += f" from {len(set(self.files)):,} files"
         return f"{rows}, {self.X.n_features:,} features"
 

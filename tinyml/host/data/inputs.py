@@ -60,7 +60,13 @@ def read_input(file: DataFile, expected: Expected) -> TextTable | Sounds:
             return _joined(content.source, [content], [], expected)
         return _sifted(content, expected) if file.is_recording else content
 
-    paths, unread, others = find_files(file.named())
+    paths, unread, pictures, others = find_files(file.named())
+    others += pictures
+    if not paths:
+        raise ValueError(
+            f"{file.path} holds no CSV, WAV or .npy files, only {listed(others, 3)}; pictures need "
+            "a model that was trained on them, with no --events, --window or --target"
+        )
     require_one_sensor(paths)
     source = file.path if not file.more else f"{file.path} (with the others)"
     faults: list[str] = []

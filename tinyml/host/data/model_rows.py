@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from tinyml.core.hints import Callback, Label
 from tinyml.core.spelling import folded, name_key
 from tinyml.models.modes import ModesModel
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import NumericColumn
 from tinyml.models.stage import Stream
@@ -24,6 +26,8 @@ from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
 from tinyml.host.data.inputs import Expected, Sounds, read_input
+from tinyml.host.data.pictures.album import album_of
+from tinyml.host.data.pictures.rows import picture_dataset, pixel_rows
 from tinyml.host.data.recipe import Recipe, recipe_of
 from tinyml.host.data.recordings.cutting import (
     cut_rows,
@@ -34,7 +38,7 @@ from tinyml.host.data.recordings.cutting import (
 )
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.file_groups import add_groups
-from tinyml.host.data.recordings.file_labels import labels_for_model
+from tinyml.host.data.recordings.file_labels import Content, labels_for_model
 from tinyml.host.data.recordings.mending import GARBLED_IN_USE, hold_gaps
 from tinyml.host.data.recordings.samples import Recording, count_channels
 from tinyml.host.data.table import TextTable
@@ -75,8 +79,9 @@ def read_for_model(
         raise ValueError("--one-per-line needs a model that was trained on events or windows")
     aside = [*recipe.aside, target_name] if target_name else recipe.aside
     file = file._replace(is_recording=bool(fitted.stream), aside=aside)
-    content = read_input(file, _expected(recipe, file, target_name))
-    if isinstance(content, Sounds):
+    if isinstance(first := fitted.stages[0], Picture):
+        data = _from_pictures(first, fitted, recipe, file, targets)
+    elif isinstance(content := read_input(file, _expected(recipe, file, target_name)), Sounds):
         data = _from_sounds(content, fitted, recipe, file, targets)
     else:
         data = _from_table(content, fitted, recipe, file, target_name, targets)
@@ -101,6 +106,17 @@ def _expected(recipe: Recipe, file: DataFile, target_name: str | None) -> Expect
     )
 
 
+def _from_pictures(
+    stage: Picture, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+) -> Dataset:
+    album = album_of(file, is_expected=True)
+    if not album:
+        raise ValueError(f"the model takes pictures, and {file.path} has no JPEG, PNG or .npy")
+    X = pixel_rows(album, stage)
+    y = _labels_of_files(album, fitted, recipe, file, targets)
+    return replace(picture_dataset(album, X, y, stage, not fitted.head), recipe=recipe)
+
+
 def _from_sounds(
     sounds: Sounds, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
 ) -> Dataset:
@@ -117,7 +133,7 @@ def _from_sounds(
 
 
 def _labels_of_files(
-    content: TextTable | Sounds, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
+    content: Content, fitted: Predictor, recipe: Recipe, file: DataFile, targets: Targets
 ) -> list[Label]:
     """One for each file; or none, if they are not wanted, or not needed and not to be had."""
     if targets is Targets.IGNORED:

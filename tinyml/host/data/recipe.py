@@ -4,9 +4,10 @@ import json
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import DAMAGE, NumericColumn, RowEncoder, TextColumn, as_text, read_recipe
 from tinyml.host.data.columns.decorations import Decoration
@@ -46,6 +47,7 @@ class Recipe:
     label_pattern: str = ""  # as --label-pattern gave it
     blocks: bool = False  # whether a blank line ends an event, although there is a `series`
     normal: list[str] = field(default_factory=list)  # a detector's labels, if others were faults
+    of_pixels: bool = False  # whether the columns are a picture's, and so are not written
 
     def features(self) -> list[str]:
         """The name of each number in a row."""
@@ -97,7 +99,7 @@ class Recipe:
             target = NO_TARGET if self.layout.target is None else self.layout.target
             places = [*self.layout.inputs, target, self.layout.width]
         fields: dict[str, object] = {
-            "columns": [_column_to_json(column) for column in self.columns],
+            "columns": [_column_to_json(column) for column in self.columns if not self.of_pixels],
             "target": self.target,
             "series": self.series,
             "model": self.model,
@@ -130,9 +132,16 @@ def recipe_of(fitted: Predictor) -> Recipe:
     encoder, fields = read_recipe(fitted.recipe_json)
     with suppress(*DAMAGE):
         recipe = _recipe_from_json(encoder, fields)
+        if isinstance(first := fitted.stages[0], Picture):
+            recipe = replace(recipe, columns=recipe_for_pictures(first).columns, of_pixels=True)
         if len(recipe.features()) == width:
             return recipe
     raise ValueError("invalid model: bad columns")
+
+
+def recipe_for_pictures(stage: Picture) -> Recipe:
+    """Its columns are numbered."""
+    return Recipe([NumericColumn(str(j + 1), None) for j in range(stage.n_inputs)], of_pixels=True)
 
 
 def feature_names(fitted: Predictor) -> list[str]:

@@ -30,6 +30,8 @@ from tinyml.host.data.columns.values import has_percents, read_keys, read_labels
 from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.inputs import Expected, Sounds, read_input
+from tinyml.host.data.pictures.album import album_of
+from tinyml.host.data.pictures.rows import pictures_for_training
 from tinyml.host.data.recipe import FileLayout, Recipe
 from tinyml.host.data.recordings.cutting import (
     check_events,
@@ -78,8 +80,12 @@ def read_for_training(file: DataFile, choices: ColumnChoices, role: int | None) 
         missing=file.missing,
         rate=choices.rate,
     )
-    content = read_input(file, expected)
-    if isinstance(content, Sounds):
+    may_be_pictures = file.is_several() and not (choices.are_samples() or choices.columns())
+    if may_be_pictures and (album := album_of(file, choices.expects_pictures())):
+        data = pictures_for_training(album, file, choices.pictures, role)
+    elif choices.expects_pictures():
+        raise ValueError("--size, --shrink, --colour and --brightness need a folder of pictures")
+    elif isinstance(content := read_input(file, expected), Sounds):
         data = _from_sounds(content, file, choices, role)
     else:
         data = _from_table(content, file, choices, role)

@@ -2,6 +2,7 @@
 
 import re
 
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.host.export.c_linker import link
 from tinyml.host.export.c_wiring import Wiring
@@ -98,6 +99,12 @@ static inline int {name}_push(const int16_t *sample) {{
     return {name}_push_floats(values);
 }}
 """
+FRAMES = """
+/* Fill a row from a camera's frame, with one byte or three for each pixel. -1 for a wrong size. */
+static inline int {name}_from_frame(const uint8_t *frame, size_t size, float *row) {{
+    return tml_from_frame(&the_model, frame, size, row) ? -1 : 0;
+}}
+"""
 ENCODED_ROWS = "C does not encode a table's cells: pass the {} numbers that the encoders give."
 
 
@@ -113,6 +120,8 @@ def c_header(fitted: Predictor, stem: str) -> Exported:
         "folded": "" if fitted.transforms or fitted.stream else FOLDED,
     }
     calls = OUTPUTS + (CLASSES if fitted.head else "") + (SENSOR if fitted.stream else "")
+    takes_frames = isinstance(fitted.stages[0], Picture)
+    calls += FRAMES if takes_frames else ""
     body = link(model.source(name.upper()), calls.format(**fields), model.kinds, name)
     text = OPENING.format(**fields) + body + CLOSING
     sizes = (
@@ -123,6 +132,8 @@ def c_header(fitted: Predictor, stem: str) -> Exported:
     advice = f"Pass {name.upper()}_N_FEATURES floats to {call}."
     if fitted.stream:
         advice = f"Pass each sample to {name}_push, and when it is ready, {name}_row() to {call}."
+    if takes_frames:
+        advice = f"Pass the camera's bytes to {name}_from_frame, and its row to {call}."
     notes = [ENCODED_ROWS.format(model.n_features)] if fitted.takes_cells else []
     return Exported(text.encode(), sizes, advice, notes)
 

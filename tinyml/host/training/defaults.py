@@ -105,6 +105,8 @@ def _ridge_score(data: Dataset, seed: int, progress: Callback | None) -> float:
 
 def usual_learner(data: Dataset, asked: TypedOptions) -> NamedModel:
     """The one that suits the dataset's features."""
+    if data.picture:
+        return NamedModel("cnn", usual_params("cnn", data, None))
     names = data.feature_set.names if data.feature_set else ()
     are_events = bool(data.cuts and not data.cuts.window)
     is_heard = "spectrum" in names and is_sound(data.recipe.rate) and not data.regression
@@ -123,6 +125,8 @@ def usual_params(name: str, data: Dataset, scaler: str | None) -> dict[str, obje
     A category that some class never has gives a bell curve of no width, which overrules every other
     feature. Smoothing is a share of the largest variance, so it suits only scaled features.
     """
+    if name == "cnn" and (stage := data.picture):
+        return {"input_shape": (stage.height, stage.width, stage.n_channels)}
     has_categories = data.X.n_features > len(data.recipe.columns) and not data.cuts
     if name == "bayes" and has_categories and scaler != "none":
         return {"var_smoothing": CATEGORY_SMOOTHING}

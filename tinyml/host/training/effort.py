@@ -189,6 +189,8 @@ def long_wait_notes(
 def _other_models(estimator: Learner, data: Dataset, resumable: bool) -> list[str]:
     if role_of(estimator) == DETECTOR:
         return ["anomaly"]
+    if data.picture:  # of which they make little
+        return []
     if data.regression:
         return list(ONLINE_REGRESSORS if resumable else REGRESSORS)
     return [name for name in CLASSIFIERS if not resumable or can_resume(MODELS[name]())]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tinyml.core.hints import Callback, Label
 from tinyml.matrix import Matrix
+from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.base.estimator import REGRESSOR, Estimator, Learner
 from tinyml.base.families.trees import Trees
@@ -17,6 +18,7 @@ from tinyml.host.data import Dataset
 from tinyml.host.data.dataset import take
 from tinyml.host.data.recordings.sensor_steps import copies_for, with_own_copies
 from tinyml.host.training.catalog import role_of
+from tinyml.host.training.picture_step import PictureStep
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge, TeachableClassifier
 from tinyml.naive_bayes import GaussianNB
 from tinyml.neighbors import KNeighborsRegressor, LookupTable
@@ -37,6 +39,7 @@ class PipelinePlan:
 
     estimator: Learner
     scaler: str | None  # one of SCALERS, or None for what suits the estimator
+    picture: Picture | None = None  # the first stage, if the rows are pictures
 
     def pipeline(self) -> Pipeline:
         """An unfitted copy of the estimator, behind the scaler and any Quantizer."""
@@ -44,7 +47,7 @@ class PipelinePlan:
 
     def steps(self) -> list[Estimator]:
         """Those of `pipeline`."""
-        steps: list[Estimator] = []
+        steps: list[Estimator] = [PictureStep(self.picture)] if self.picture else []
         scaler = self.scaler or ("none" if self.in_integers() else _usual_scaler(self.estimator))
         if scaler == "standard":
             steps.append(StandardScaler())

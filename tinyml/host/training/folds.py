@@ -61,7 +61,7 @@ def _folds(data: Dataset, count: int | None, seed: int) -> FoldPlan | None:
     if data.groups:
         return _without_copies(_by_group(data, count), originals)
     count = count or USUAL_COUNT
-    units: dict[str, Sequence[Hashable]] = {"file": data.files}
+    units: dict[str, Sequence[Hashable]] = {} if data.picture else {"file": data.files}
     if data.cuts and data.cuts.window:
         units["recording"] = [(span.recording.path, span.recording.key) for span in data.cuts.spans]
     for unit, owners in units.items():

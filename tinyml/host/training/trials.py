@@ -152,7 +152,8 @@ class TrialRunner:
         assignments = [f"{param}={value}" for param, value in trial.params.items()]
         data.recipe.model = trial.model
         data.recipe.settings = Settings(assignments, self.scaler, self.seed)
-        return PipelinePlan(estimator_for(trial.model, trial.params, self.seed), self.scaler)
+        estimator = estimator_for(trial.model, trial.params, self.seed)
+        return PipelinePlan(estimator, self.scaler, data.picture)
 
     def _results(self, trial: ModelTrial, data: Dataset, progress: Callback) -> list[Result]:
         plan, folds = self._plan(trial, data), trial.sample or self.folds

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tinyml.host.data import Dataset
 from tinyml.host.training.catalog import MODELS
+from tinyml.host.training.defaults import usual_params
 from tinyml.host.training.metric import FOR_QUANTITIES, Metric, is_lopsided
 
 
@@ -38,6 +39,7 @@ NETWORK_AXES = {
     "alpha": GridAxis([1e-4, 0.01, 0.1, 1.0], 0.01),
 }
 QUICK_NETWORK = {"learning_rate_init": 0.01, "batch_size": 32, "tol": 1e-3, "n_iter_no_change": 4}
+CNN_AXES = {"layers": GridAxis([((4, 4, 2), (8, 3, 2)), ((8, 4, 2), (16, 3, 2)), "auto"], "auto")}
 FOREST_AXES = {
     "n_estimators": GridAxis([3, 6, 12, 25, 50, 100], 12),
     "max_depth": GridAxis(DEPTHS, 6),
@@ -60,11 +62,13 @@ def families_for(data: Dataset, metric: Metric, n_rows: int, n_features: int) ->
     families = (_regressor_families if data.regression else _classifier_families)(
         n_rows, n_features
     )
-    if data.cuts and n_features >= MANY_FEATURES:
+    if (data.cuts or data.picture) and n_features >= MANY_FEATURES:
         quick = [family for family in families if family.model in FOR_MANY_FEATURES]
         quick.sort(key=lambda family: FOR_MANY_FEATURES.index(family.model))
         ridge = Family("ridge-classifier", {"alpha": GridAxis(RIDGE_ALPHAS, 100.0)})
         families = quick if data.regression else [ridge, *quick]
+    if data.picture:
+        families.append(Family("cnn", CNN_AXES, fixed=usual_params("cnn", data, None)))
     if metric.name == "log_loss":
         families = [family for family in families if family.model not in WITHOUT_PROBABILITIES]
     weights = _weight_axis(data, metric)

@@ -204,7 +204,7 @@ def is_large(data: Dataset) -> bool:
     """Whether it is a table on which to cross-validate every family would take too long."""
     n = len(data.X)
     is_wide = n * data.X.n_features > LARGE_CELLS
-    return not data.cuts and n > (LARGE_ROWS // 2 if is_wide else LARGE_ROWS)
+    return not (data.cuts or data.picture) and n > (LARGE_ROWS // 2 if is_wide else LARGE_ROWS)
 
 
 def fold_count(data: Dataset) -> int:

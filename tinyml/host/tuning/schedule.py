@@ -9,6 +9,9 @@ from statistics import stdev
 from typing import NamedTuple
 
 from tinyml.host.data import FeatureSet
+from tinyml.host.training.catalog import estimator_for
+from tinyml.host.training.defaults import usual_params
+from tinyml.host.training.effort import fit_seconds, size_of, validation_seconds
 from tinyml.host.training.trials import SCORE_DIGITS, Budget, ModelTrial, Result, TrialRunner
 from tinyml.host.tuning.families import Family, families_for, scouts_for
 from tinyml.host.tuning.grid_walk import GridPoint, GridWalk
@@ -62,6 +65,8 @@ class Schedule:
 
     def seconds_for(self, task: Task, now: float) -> float:
         """How long a trial may take."""
+        if task.trial.model == "cnn" and network_seconds(self.trials) < self.budget.seconds:
+            return self.budget.seconds
         usual = max(self.budget.seconds / TRIALS_IN_BUDGET, MIN_TRIAL_SECONDS)
         return usual if task.candidate else self.scouting_left(now) or usual
 
@@ -122,6 +127,16 @@ class Schedule:
     def _walk_for(self, n_features: int) -> GridWalk:
         n_rows = min(len(split.train) for split in self.trials.folds.splits)
         return GridWalk(families_for(self.trials.data, self.trials.metric, n_rows, n_features))
+
+
+def network_seconds(trials: TrialRunner) -> float:
+    """About how long a trial of the usual network takes on pictures; and 0 for other rows."""
+    data = trials.data
+    if not data.picture:
+        return 0.0
+    network, size = estimator_for("cnn", usual_params("cnn", data, None), 0), size_of(data)
+    validating = validation_seconds(network, size, trials.folds, int8=True)
+    return validating + fit_seconds(network, size, len(data.X), int8=True)
 
 
 def _is_clearly_better(result: Result, other: Result) -> bool:

@@ -3,6 +3,8 @@
 import ast
 import math
 import struct
+from collections.abc import Sequence
+from itertools import product
 
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
@@ -23,7 +25,22 @@ def is_npy(content: bytes) -> bool:
 
 
 def parse_npy(source: str, content: bytes) -> TextTable:
-    """A table with no header, in which NaN is a missing cell. Nothing is ever unpickled."""
+    """A table with no header, in which NaN is a missing cell."""
+    shape, values = read_array(source, content)
+    if len(shape) not in (1, 2):
+        raise ValueError(
+            f"{source} has {len(shape)} dimensions; save each recording in a file of its own, "
+            "with a row for each sample and a column for each channel"
+        )
+    n_rows, width = shape[0], math.prod(shape[1:])
+    cells = list(map(repr, values))
+    rows = [cells[i * width : (i + 1) * width] for i in range(n_rows)]
+    names = [str(j + 1) for j in range(width)]
+    return TextTable(source, names, rows, list(range(1, n_rows + 1)), has_header=False)
+
+
+def read_array(source: str, content: bytes) -> tuple[list[int], Sequence[float]]:
+    """Its shape, and its values with the last index running fastest. Nothing is ever unpickled."""
     kind, by_column, shape, start = _read_header(source, content)
     if not isinstance(kind, str) or kind[1:] not in CODES:
         held = (
@@ -33,28 +50,32 @@ def parse_npy(source: str, content: bytes) -> TextTable:
             f"{source} holds {held}, not plain numbers; save it with numpy.save(FILE, "
             "numpy.asarray(samples, float))"
         )
-    if len(shape) not in (1, 2):
-        raise ValueError(
-            f"{source} has {len(shape)} dimensions; save each recording in a file of its own, "
-            "with a row for each sample and a column for each channel"
-        )
-    n_rows, width = shape[0], math.prod(shape[1:])
-    if not (n_rows and width):
+    count = math.prod(shape)
+    if not count:
         raise ValueError(f"{source} is empty")
-    check_size(source, n_rows, width)
+    check_size(source, math.prod(shape[:1]), math.prod(shape[1:]))
     order = kind[0] if kind[0] in "<>" else "="
-    layout = struct.Struct(f"{order}{n_rows * width}{CODES[kind[1:]]}")
+    layout = struct.Struct(f"{order}{count}{CODES[kind[1:]]}")
     if len(content) < start + layout.size:
         raise ValueError(
             f"{source} is cut short: it has {len(content):,} of its {start + layout.size:,} bytes"
         )
-    cells = [repr(value) for value in layout.unpack_from(content, start)]
-    if by_column:
-        rows = [cells[i::n_rows] for i in range(n_rows)]
-    else:
-        rows = [cells[i * width : (i + 1) * width] for i in range(n_rows)]
-    names = [str(j + 1) for j in range(width)]
-    return TextTable(source, names, rows, list(range(1, n_rows + 1)), has_header=False)
+    values = layout.unpack_from(content, start)
+    if not by_column:
+        return shape, values
+    strides = [math.prod(shape[:axis]) for axis in range(len(shape))]
+    steps = [range(0, size * stride, stride) for size, stride in zip(shape, strides)]
+    return shape, [values[sum(place)] for place in product(*steps)]
+
+
+def shape_in(path: str) -> list[int]:
+    """That of a file's array; or none, if it cannot be read."""
+    try:
+        with open(path, "rb") as stream:
+            _, _, shape, _ = _read_header(path, stream.read(MAX_HEADER_BYTES))
+    except (OSError, ValueError):
+        return []
+    return shape
 
 
 def _read_header(source: str, content: bytes) -> tuple[object, bool, list[int], int]:

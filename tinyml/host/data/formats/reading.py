@@ -37,6 +37,7 @@ OTHER_FORMATS = {
     rb"PK\x03\x04": "a zip archive; unpack it",
     rb"BZh\d1AY|\xfd7zXZ": "compressed by bzip2 or xz; unpack it",
     rb"PAR1\x15": "a Parquet file; save it as CSV",
+    rb"\xff\xd8\xff|\x89PNG": "a picture; train on a folder with a subfolder for each class",
     rb"fLaC|OggS|ID3[\2-\4]": "FLAC, Ogg or MP3 sound; convert it to WAV",
 }
 
@@ -66,7 +67,7 @@ class DataFile(NamedTuple):
 
 def read_file(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -> TextTable | Sound:
     """What `file.path` holds. `known` are names that mark a row as a table's header."""
-    content = _read_bytes(file.path)
+    content = read_bytes(file.path)
     source = "standard input" if file.path == STANDARD_INPUT else file.path
     if is_wav(content) or source.lower().endswith(".wav"):
         return parse_wav(source, content)
@@ -82,10 +83,11 @@ def read_file(file: DataFile, known: Sequence[str] = (), usual_mark: str = "") -
 
 def read_text(path: str, encoding: str = "utf-8") -> str:
     """A file's text, or for "-" that of standard input, with plain line ends."""
-    return _decoded(path, _read_bytes(path), encoding)
+    return _decoded(path, read_bytes(path), encoding)
 
 
-def _read_bytes(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
+    """A file's content, unpacked if it is gzip."""
     opener = gzip.open if path.lower().endswith(".gz") else open
     try:
         with sys.stdin.buffer if path == STANDARD_INPUT else opener(path, "rb") as stream:

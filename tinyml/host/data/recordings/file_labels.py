@@ -3,13 +3,13 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import folded
 from tinyml.base.estimator import REGRESSOR
 from tinyml.host.data.formats.reading import DataFile
-from tinyml.host.data.inputs import Sounds
 from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.places import (
     DATED,
@@ -28,7 +28,6 @@ from tinyml.host.data.recordings.places import (
     require_found,
     top_of,
 )
-from tinyml.host.data.table import TextTable
 from tinyml.host.data.verdicts import (
     NORMAL,
     OUTLIER,
@@ -46,10 +45,25 @@ MAX_PATTERN_LENGTH = 80
 MAX_OF_EACH = {"*+{": 3, "?": 4, "(": 3}
 
 
+class Content(Protocol):
+    """What was read from some files: a table, sounds or pictures."""
+
+    @property
+    def notes(self) -> list[str]:
+        """For the user."""
+
+    @property
+    def lost(self) -> Mapping[str, str]:
+        """The files that could not be read, each with its fault."""
+
+    def paths(self) -> list[str]:
+        """The files that could."""
+
+
 class _Files:
     """Those that were read, and after them the lost ones, whose names count too."""
 
-    def __init__(self, content: TextTable | Sounds, file: DataFile) -> None:
+    def __init__(self, content: Content, file: DataFile) -> None:
         self.paths = content.paths()
         self.faults = list(content.lost.values())
         self.top = top_of(file.named())
@@ -114,9 +128,7 @@ def _as_quantities(paths: Sequence[str], names: list[str]) -> list[Label]:
     return [float(name) for name in names]
 
 
-def labels_for_training(
-    content: TextTable | Sounds, file: DataFile, role: int | None
-) -> list[Label]:
+def labels_for_training(content: Content, file: DataFile, role: int | None) -> list[Label]:
     """One for each file."""
     paths, notes = content.paths(), content.notes
     names = _names_for_training(content, file)
@@ -131,7 +143,7 @@ def labels_for_training(
 
 
 def labels_for_detector(
-    content: TextTable | Sounds, file: DataFile, asked: Sequence[str]
+    content: Content, file: DataFile, asked: Sequence[str]
 ) -> tuple[list[str], set[str]]:
     """Each file's name, at the first level that tells of faults; and the names that are normal."""
     files, count = _Files(content, file), len(content.paths())
@@ -154,7 +166,7 @@ def labels_for_detector(
     return readings[0], set(map(name_of, readings[0]))
 
 
-def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str]:
+def _names_for_training(content: Content, file: DataFile) -> list[str]:
     files = _Files(content, file)
     if file.label_pattern is not None:
         return files.of_those_read(files.by_pattern(file.label_pattern))
@@ -170,7 +182,7 @@ def _names_for_training(content: TextTable | Sounds, file: DataFile) -> list[str
 
 
 def labels_for_model(
-    content: TextTable | Sounds, file: DataFile, recipe: Recipe, classes: list[Label] | None
+    content: Content, file: DataFile, recipe: Recipe, classes: list[Label] | None
 ) -> list[Label]:
     """Each file's label as a model spells it. A regressor has no `classes`."""
     files = _Files(content, file)

@@ -11,6 +11,10 @@ from tinyml.host.text import listed
 
 DATA_SUFFIXES = (".csv", ".tsv", ".wav", ".npy", ".arff", ".xlsx")
 LOG_SUFFIXES = (".txt", ".log", ".dat", ".json")  # data if they read like the rest, or else notes
+PICTURE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp"),
+    *(".pbm", ".pgm", ".ppm"),
+)
 UNREAD_SUFFIXES = (".mp3", ".m4a", ".ogg", ".opus", ".flac", ".aiff", ".xls", ".mat", ".npz", ".h5")
 HIDDEN = re.compile(r"\.|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 EXPECTED = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|md|rst))?$|.*\.tml$", re.IGNORECASE)
@@ -21,21 +25,26 @@ class FoundFiles(NamedTuple):
 
     paths: list[str]  # to read
     lost: dict[str, str]  # recordings in other formats, and empty folders, each with its fault
-    others: list[str]  # such as photographs
+    pictures: list[str]  # in the folders. Beside recordings, they are no data.
+    others: list[str]
 
 
 def find_files(named: Sequence[str]) -> FoundFiles:
     """Each file that is named, and the data files under each folder that is. None comes twice."""
-    found = FoundFiles([], {}, [])
+    found = FoundFiles([], {}, [], [])
     for name in named:
         if os.path.isdir(name):
             _search(name, found)
         else:
             found.paths.append(name)
+    return found._replace(paths=_distinct(found.paths), pictures=_distinct(found.pictures))
+
+
+def _distinct(paths: list[str]) -> list[str]:
     distinct: dict[str, str] = {}
-    for path in found.paths:
+    for path in paths:
         distinct.setdefault(os.path.realpath(path), path)
-    return found._replace(paths=list(distinct.values()))
+    return list(distinct.values())
 
 
 def suffix_of(path: str) -> str:
@@ -45,21 +54,23 @@ def suffix_of(path: str) -> str:
 
 def _search(folder: str, found: FoundFiles) -> None:
     held = [path for path in _walk(folder) if not EXPECTED.match(os.path.basename(path))]
-    n_before = len(found.paths)
+    n_before = len(found.paths) + len(found.pictures)
     for path in held:
         suffix = suffix_of(path)
         if suffix in DATA_SUFFIXES + LOG_SUFFIXES:
             found.paths.append(path)
+        elif suffix in PICTURE_SUFFIXES:
+            found.pictures.append(path)
         elif suffix in UNREAD_SUFFIXES:
             found.lost[path] = f"{path}: {suffix} files are not read; save it as WAV or CSV"
         elif path.endswith(os.sep):
             found.lost[path] = f"{path} is an empty folder"
         else:
             found.others.append(path)
-    if len(found.paths) == n_before:
+    if len(found.paths) + len(found.pictures) == n_before:
         files = [path for path in held if not path.endswith(os.sep)]
         only = f", only {listed(files, 3)}" if files else ""
-        raise ValueError(f"{folder} holds no CSV, WAV or .npy files{only}")
+        raise ValueError(f"{folder} holds no CSV, WAV or .npy files, nor JPEG or PNG{only}")
 
 
 def _walk(top: str) -> Iterator[str]:
