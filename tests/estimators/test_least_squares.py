@@ -204,7 +204,7 @@ def teach(n, slope, drift=0.0, still=None):
         a, b = still or (chance.below(2001) / 100 - 10, 500 + chance.below(201) / 10)
         noise = chance.below(201) / 1000 - 0.1
         model.learn_one([a, b], (slope + drift * i) * a - 0.5 * b + 7 * {intercept} + noise)
-    print(model.coef_ + [model.predict_one([3.3, 512.7])])
+    print(model.coef_.tolist() + [model.predict_one([3.3, 512.7])])
 
 teach(2000, 1.0, 0.0005)
 teach(600, 2.0)
