@@ -108,14 +108,17 @@ def printed_here(fitted, script, capsys):
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if not SAMPLES[name].takes_cells])
 def test_every_kind_runs_as_source_in_monty_and_in_machine_code(name, tmp_path, capsys):
+    """On the chip it has the heap that the command states, and room for the script's rows."""
     fitted, script = SAMPLES[name], script_for(SAMPLES[name])
     expected = printed_here(fitted, script, capsys)
     source = module_source(fitted, Needs())
     assert run("monty", source + script.replace("model.", ""), tmp_path) == expected
 
     (tmp_path / "lib").mkdir()
-    (tmp_path / "lib/model.mpy").write_bytes(mpy_file(fitted, "model", march("single")).content)
-    assert run("single", "import model\n" + script, tmp_path, path=tmp_path / "lib") == expected
+    exported = mpy_file(fitted, "model", "armv6m")
+    (tmp_path / "lib/model.mpy").write_bytes(exported.content)
+    heap_kb = int(re.search(r"(\d+) KB of heap", exported.sizes)[1]) + len(script) // 200
+    assert run("chip", "import model\n" + script, tmp_path, heap_kb, tmp_path / "lib") == expected
 
 
 @pytest.mark.filterwarnings("ignore:.*the 8-bit copy differs")

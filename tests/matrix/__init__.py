@@ -5,6 +5,7 @@
 
 A cell is one compiler's code on one emulated core, under MicroPython 1.25. The compilers are
 PyPI's releases of mpy-cross, and `board`, which is the firmware compiling the source itself.
+Each compiler also builds an export, which has many twins in one large module.
 
 Each file of tinyml/ops/viper/ needs one of the same name in checks/, such as:
 

@@ -5,7 +5,7 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.matrix import compilers, twins
+from tests.matrix import compilers, exports, twins
 from tests.runtimes import chip, compiled
 
 ARCH = {"arm": "armv6m", "riscv": "rv32imc", "xtensa": "xtensa"}
@@ -30,6 +30,8 @@ def judge(core, release, compiler, only):
         return chip.run(script, folder, HEAP_KB, library, arch=arch, timeout=TIMEOUT)
 
     faults = twins.faults(run, sources, modules, only)
+    if compiler and not only:
+        faults += exports.faults(run, compiler, arch)
     return "WRONG" if faults else "right", faults
 
 

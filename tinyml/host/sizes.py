@@ -27,6 +27,16 @@ def heap_to_predict(fitted: Predictor) -> int:
     return CODE_TO_PREDICT + extra + fitted.nbytes()
 
 
+def heap_to_import(fitted: Predictor, file_size: int, march: str | None) -> int:
+    """That of an exported .mpy. An 8-bit model in machine code uses its numbers where they lie.
+
+    Any other makes arrays of them, and loaded bytecode is up to twice as large as its file.
+    """
+    in_place = fitted.model.nbytes() if march and fitted.model and fitted.model.integer else 0
+    buffers = fitted.stream.nbytes() if fitted.stream else 0
+    return 2 * file_size - min(in_place, file_size) + buffers + 8 * KB
+
+
 def on_a_board(heap: int, disk: int) -> str:
     """In words, with a warning if that is too much for a Pico."""
     words = f"about {in_kb(heap)} of heap and {in_kb(disk)} of disk, with its code"

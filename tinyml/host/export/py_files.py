@@ -1,14 +1,16 @@
 """The exporters of `.py` and `.mpy` files."""
 
+import ast
 import keyword
 
 from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import TextColumn
-from tinyml.host.bundle.compiler import find_compiler
+from tinyml.host.bundle.compiler import Compiler, find_compiler
 from tinyml.host.data import recipe_of
 from tinyml.host.export.exported import Exported
 from tinyml.host.export.py_module import module_source
 from tinyml.host.export.py_wiring import Needs
+from tinyml.host.sizes import heap_to_import, on_a_board
 
 GET_COMPILER = "a .mpy file needs mpy-cross: pip install mpy-cross, or export to a .py file"
 SLOW_LOOPS = "without --march, integer work takes the slower portable loops"
@@ -28,21 +30,46 @@ def mpy_file(fitted: Predictor, stem: str, march: str | None) -> Exported:
     has_text = fitted.takes_cells or any(
         isinstance(column, TextColumn) for column in recipe_of(fitted).columns
     )
-    content = compiled_module(fitted, stem, Needs(True, march, by_name=has_text), None)
+    content = compiled_module(fitted, stem, Needs(True, march, by_name=has_text))
     is_slow = not march and (fitted.stream or (fitted.model and fitted.model.integer))
-    sizes = f"It has {len(content):,} bytes."
+    sizes = f"It takes {on_a_board(heap_to_import(fitted, len(content), march), len(content))}."
     return Exported(content, sizes, _advice(fitted, stem), [SLOW_LOOPS] if is_slow else [])
 
 
 def compiled_module(
-    fitted: Predictor, name: str, needs: Needs, mpy_version: tuple[int, int] | None
+    fitted: Predictor,
+    name: str,
+    needs: Needs,
+    mpy_version: tuple[int, int] | None = None,
+    compiler: Compiler | None = None,
 ) -> bytes:
     """The content of NAME.mpy, for a board that loads this version, if that is known."""
-    compiler = find_compiler()
+    compiler = compiler or find_compiler()
     if compiler is None:
         raise ValueError(GET_COMPILER)
-    sources = {f"{name}.py": module_source(fitted, needs).encode()}
+    source = module_source(fitted, needs)
+    if needs.march in ("xtensa", "xtensawin"):
+        source = _mention_of_machine_codes_names(source) + source
+    sources = {f"{name}.py": source.encode()}
     return compiler.compile(sources, needs.march, mpy_version)[f"{name}.mpy"]
+
+
+def _mention_of_machine_codes_names(source: str) -> str:
+    """A statement that does nothing, but that gives these names the first numbers in the module.
+
+    For Xtensa, older compilers keep only the low byte of a name's number.
+    """
+    names: set[str] = set()
+    for function in ast.parse(source).body:
+        if isinstance(function, ast.FunctionDef) and function.decorator_list:
+            nodes = [node for statement in function.body for node in ast.walk(statement)]
+            variables = [node for node in nodes if isinstance(node, ast.Name)]
+            own = {node.id for node in variables if isinstance(node.ctx, ast.Store)}
+            own.update(argument.arg for argument in function.args.args)
+            names.update(node.id for node in variables if node.id not in own)
+            names.update(node.attr for node in nodes if isinstance(node, ast.Attribute))
+    assert len(names) < 250
+    return f"dict({', '.join(name + '=0' for name in sorted(names))})\n"
 
 
 def _check_name(stem: str) -> None:
