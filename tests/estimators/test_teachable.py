@@ -1,7 +1,12 @@
 """TeachableClassifier: the model that it starts from, and what a lesson does."""
 
 import io
+import os
+import shutil
+import subprocess
+import sys
 from array import array
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +14,9 @@ from sklearn import linear_model
 
 from tinyml.solvers.linear import lessons
 from tests import runtimes
-from tinyml.linear_model import TeachableClassifier
-from tinyml.modelfile import load, save
+from tests.runtimes import chip
+from tinyml.linear_model import Perceptron, TeachableClassifier
+from tinyml.modelfile import load, load_teachable, save
 
 CENTRES, QUIRKS = np.random.default_rng(0).normal(size=(2, 5, 40))
 
@@ -88,3 +94,55 @@ save(model, "m.tml", resumable=True)
     runtimes.run("single", source, tmp_path)
     from_board = load(tmp_path / "m.tml", into=TeachableClassifier())
     assert saved(from_board) == saved(model.partial_fit(X, y))
+
+
+def test_a_loaded_model_takes_the_same_lessons_as_its_estimator():
+    model, (X, y) = TeachableClassifier().fit(*takes(range(3), 15, 1)), takes([4, 0], 2, 3, 0.5)
+    light = load_teachable(io.BytesIO(saved(model)))
+    for each in (model, light):
+        for row, label in zip(X, y):
+            each.learn_one(row, label)
+        each.forget(1)
+    assert saved(light) == saved(model) and light.classes_ == [0, 2, 4]
+    assert light.predict(X) == y.tolist()
+
+    for row, label, words in [(X[0], "a", "mixes"), (X[0][1:], 9, "39 columns")]:
+        with pytest.raises(ValueError, match=words):
+            light.learn_one(row, label)
+    with pytest.raises(ValueError, match="cannot forget 1: it is not among"):
+        light.forget(1)
+    assert saved(light) == saved(model)
+    with pytest.raises(ValueError, match="no resumable TeachableClassifier"):
+        load_teachable(io.BytesIO(saved(Perceptron().fit(X, y))))
+
+
+def test_the_tutorials_learner_is_quick_and_fits_128_kb(tinyml, monkeypatch):
+    compiler = os.path.dirname(runtimes.program("mpy-cross"))
+    monkeypatch.setenv("PATH", compiler, prepend=os.pathsep)
+    subprocess.check_output([sys.executable, runtimes.ROOT / "examples/practice.py", "practice"])
+    tinyml("train", "practice/gestures", "--events", "--resumable", "--folds", "0", "-o", "m.tml")
+    tinyml("bundle", "m.tml", "--learn", "--march", "armv7m", "-o", "board")
+    shutil.copy("practice/lifts.csv", "board")
+    source = """
+from array import array
+from instructions import count
+from tinyml.modelfile import load_teachable, save
+
+class Nowhere:
+    def write(self, data):
+        return len(data)
+
+model, answers, most = load_teachable("model.tml"), [], 0
+for line in open("lifts.csv"):
+    if line[0] != "x":
+        sample, n = array("h", map(int, line.split(","))), len(answers)
+        if n < 4 or not model.stream.in_event:  # a count takes long
+            answers.extend(model.push_block(sample))
+        else:
+            most = max(most, count(lambda: answers.extend(model.push_block(sample))))
+        if n < len(answers) <= 3:
+            model.learn_latest("lift")
+save(model, Nowhere(), resumable=True)
+print(answers[3:], 1_000_000 < most < 4_000_000)
+"""
+    assert chip.run(source, Path("board"), 128, Path("board")) == "['shake', 'lift'] True\n"

@@ -8,6 +8,7 @@ from tinyml.models.int8.limits import MAX_INPUTS
 from tinyml.models.linear import LinearModel
 from tinyml.models.rounding import Rounding
 from tinyml.solvers.linear.lessons import FINEST, LEVELS_PER_DEVIATION, in_bytes, joined
+from tinyml.solvers.linear.teaching import Pupil
 from tinyml.linear_model._logistic_regression import LogisticRegression
 from tinyml.linear_model._ridge_classifier import RidgeClassifier
 from tinyml.preprocessing._standard_scaler import StandardScaler
@@ -39,8 +40,8 @@ def rounding_for(X: "Matrix") -> Rounding:
 
 def fit(
     learner: "Learner", rounding: Rounding, X: "Matrix", y: "Column | None", progress: "Progress"
-) -> "tuple[Scorer, dict[Label, Ints], str]":
-    """The scorer, each class's mean row in bytes, and the float learner's shortfall."""
+) -> "tuple[Pupil, list[Label], str]":
+    """The model, whose typical rows are the means; its classes; and the fit's shortfall."""
     classes, ids = encode(y, X.n_rows)
     rows, d = Matrix(X.n_rows, X.n_features), X.n_features
     totals, counts = [zeros("i", d) for _ in classes], [0] * len(classes)
@@ -52,7 +53,7 @@ def fit(
     means = [packed("b", [round(x / n) for x in total]) for total, n in zip(totals, counts)]
     state = learner._train(rows, y, progress)
     scorer = _rounded(state.stage(LinearModel), means, not isinstance(learner, RidgeClassifier))
-    return scorer, dict(zip(classes, means)), state.shortfall
+    return Pupil(scorer, means), classes, state.shortfall
 
 
 def _rounded(model: LinearModel, means: "list[Ints]", in_logits: bool) -> "Scorer":

@@ -48,24 +48,30 @@ def load(source: "Path | Readable", into: "Into | None" = None) -> "Predictor | 
     With `into`, an estimator or pipeline of the kind that was saved with `resumable=True`,
     restore that, parameters included, and return it. A damaged file raises ValueError.
     """
-    if hasattr(source, "readinto"):
-        predictor, state = read_model(source, into is not None, False)
-    elif isinstance(source, str) or hasattr(source, "__fspath__"):
-        try:
-            stream = open(source, "rb")
-        except OSError as error:
-            try:  # the power failed between the two halves of a rename
-                stream = open(str(source) + ".new", "rb")
-            except OSError:
-                raise error
-        with stream:
-            predictor, state = read_model(stream, into is not None, True)
-    else:
-        raise ValueError("load needs a path or a binary stream")
+    predictor, state = read_source(source, into is not None)
     if into is None:
         return predictor
     _resume.restore(into, predictor, state)
     return into
+
+
+def read_source(
+    source: "Path | Readable", resuming: bool
+) -> "tuple[Predictor, list[_resume.Buffer]]":
+    """`read_model`, from a path or a binary stream."""
+    if hasattr(source, "readinto"):
+        return read_model(source, resuming, False)
+    if not (isinstance(source, str) or hasattr(source, "__fspath__")):
+        raise ValueError("load needs a path or a binary stream")
+    try:
+        stream = open(source, "rb")
+    except OSError as error:
+        try:  # the power failed between the two halves of a rename
+            stream = open(str(source) + ".new", "rb")
+        except OSError:
+            raise error
+    with stream:
+        return read_model(stream, resuming, True)
 
 
 class CheckedStream:

@@ -56,6 +56,14 @@ if TYPE_CHECKING:
 
 def state_arrays(learner: object) -> "list[Buffer]":
     """The whole section."""
+    arrays: list[Buffer] = []
+    own = learner._saved_state() if hasattr(learner, "_saved_state") else _state_of(learner)
+    for typecode, array in own:
+        arrays += [("i", [ord(typecode), len(array)]), (typecode, array)]
+    return arrays
+
+
+def _state_of(learner: object) -> "list[Buffer]":
     if hasattr(learner, "best_estimator_"):  # a search is saved as its best estimator
         learner = learner.best_estimator_
     steps: Sequence[Step] = learner._steps() if hasattr(learner, "_steps") else []
@@ -74,8 +82,7 @@ def state_arrays(learner: object) -> "list[Buffer]":
             values += [name, params[name]]
         text, reals = _as_words(values)
         own: list[Buffer] = [("B", text), ("d", reals)]
-        for typecode, array in own + list(buffers):
-            arrays += [("i", [ord(typecode), len(array)]), (typecode, array)]
+        arrays += own + list(buffers)
     return arrays
 
 

@@ -16,6 +16,7 @@ from tinyml.host.bundle.library import Build, library_for
 from tinyml.host.bundle.program import program_for
 from tinyml.host.bundle.roots import roots_of, whole_package
 from tinyml.host.linker.modules import Symbol
+from tinyml.modelfile._teachable import TeachablePredictor, load_teachable
 
 ADVICE = """\
 Copy them to a board with:
@@ -36,7 +37,10 @@ def micropython_bundle(fitted: Predictor, content: bytes, build: Build, learn: b
     imported = [getattr(importlib.import_module(module), name) for module, name in roots.offered]
     roots.offer_methods_of([QuantizedPredictor, *(it for it in imported if isinstance(it, type))])
     roots.offered.add(Symbol(Predictor.__module__, "as_predictor"))
-    if learn:
+    only_takes_lessons = load_teachable in imported
+    if only_takes_lessons:
+        roots.offer_methods_of([TeachablePredictor])
+    elif learn:
         roots.offered.add(Symbol(Matrix.__module__, Matrix.__name__))
         roots.offer_methods_of([Matrix])
     stream = fitted.stream
@@ -44,7 +48,8 @@ def micropython_bundle(fitted: Predictor, content: bytes, build: Build, learn: b
     parts = [*fitted.stages, *features]
     roots.at_once |= {Symbol(type(it).__module__, type(it).__name__) for it in [fitted, *parts]}
     kinds = frozenset([it.kind for it in parts] + [ENCODING, ORIGIN] * fitted.takes_cells)
-    bundle = library_for(roots, build, None if learn else kinds)  # training may make other kinds
+    trains = learn and not only_takes_lessons  # and so may make other kinds
+    bundle = library_for(roots, build, None if trains else kinds)
     bundle.files |= {"model.tml": content, "main.py": program.text.encode()}
     bundle.notes += program.notes
     if not build.march and (stream or (fitted.model and fitted.model.integer)):

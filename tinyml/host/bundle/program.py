@@ -15,9 +15,11 @@ from tinyml.host.bundle.steps import plan_of, resumable_steps, sensor_step_of
 from tinyml.host.data import recipe_of
 from tinyml.host.data.recordings.extraction import shape_of
 from tinyml.host.data.recordings.feature_sets import is_sound
-from tinyml.modelfile import load, save
+from tinyml.linear_model import TeachableClassifier
+from tinyml.modelfile import load, load_teachable, save
 from tinyml.pipeline import make_pipeline
 from tinyml.quantization import quantize
+from tinyml.sensors import WindowFeatures
 
 OPENING = """\
 {standard_imports}
@@ -151,6 +153,9 @@ def reading_sensor(fitted: Predictor, program: Program) -> str:
 
 def _resuming(fitted: Predictor, steps: list[type[Estimator]]) -> Program:
     """The file itself gives each step its parameters."""
+    if steps[-1] is TeachableClassifier and steps[0] is not WindowFeatures:
+        dialogue = dialogue_for(fitted, teaches=True)
+        return _program(dialogue, [], loading="load_teachable(FILE)", verbs=[load_teachable, save])
     calls = [f"{step.__name__}({_required_arguments(step, fitted)})" for step in steps]
     loading = f"load(FILE, into=make_pipeline({', '.join(calls)}))"
     return _program(dialogue_for(fitted, teaches=True), [make_pipeline, *steps], loading=loading)
@@ -196,8 +201,9 @@ def _program(
     *,
     loading: str = "load(FILE)",
     extra: str = "",
+    verbs: Sequence[Callable[..., object]] = (),
 ) -> Program:
-    verbs: list[Callable[..., object]] = [load, save] if for_learning else [load]
+    verbs = verbs or ([load, save] if for_learning else [load])
     used = [*for_learning, *dialogue.used]
     opening = OPENING.format(
         standard_imports="\n".join(dialogue.standard_imports),

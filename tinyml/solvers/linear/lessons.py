@@ -85,7 +85,7 @@ def joined(scorers: "list[Scorer]") -> Scorer:
         shift = 0
         while scorer.one >> shift > one:
             shift += 1
-        outputs += [_halved(weights, bias, shift) for weights, bias in scorer.outputs]
+        outputs += [_halved(w, b, shift) if shift else (w, b) for w, b in scorer.outputs]
     return Scorer(outputs, one)
 
 
