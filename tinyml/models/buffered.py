@@ -3,7 +3,7 @@
 from tinyml.core.buffers import packed
 from tinyml.core.checks import sequence
 from tinyml.core.delay import delayed
-from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.core.platform import IN_MONTY, ON_BOARD, SINGLE
 from tinyml.signal.buffer import SampleBuffer, holds_integers, take_one
 from tinyml.models.stage import Stream
 
@@ -82,7 +82,7 @@ class BufferedStream(Stream):
     def _next_row(self) -> "list[float] | None":
         row = self.look()
         if row:
-            self.latest = packed("d", row)
+            self.latest = packed("f" if SINGLE else "d", row)
         return row
 
     def nbytes(self) -> int:

@@ -31,7 +31,7 @@ class Rounding(Transform):
         return self.checked(row, TRANSFORMED)
 
     def checked(self, row: object, number: int) -> "Ints":
-        levels = packed(self.typecode, [0] * self.n_inputs)
+        levels = self.levels[:]
         if not self.round_row(row, self.grid, levels):  # it is of another type, or has a fault
             self.round_row(checked_row(row, self.n_inputs, number), self.grid, levels)
         return levels
