@@ -104,7 +104,7 @@ def test_a_loaded_model_takes_the_same_lessons_as_its_estimator():
             each.learn_one(row, label)
         each.forget(1)
     assert saved(light) == saved(model) and light.classes_ == [0, 2, 4]
-    assert light.predict(X) == y.tolist()
+    assert light.predict(X.tolist()) == y.tolist()
 
     for row, label, words in [(X[0], "a", "mixes"), (X[0][1:], 9, "39 columns")]:
         with pytest.raises(ValueError, match=words):

@@ -16,6 +16,7 @@ from tinyml.host.bundle.library import Build, library_for
 from tinyml.host.bundle.program import program_for
 from tinyml.host.bundle.roots import roots_of, whole_package
 from tinyml.host.linker.modules import Symbol
+from tinyml.modelfile._resume import read_arrays, state_arrays
 from tinyml.modelfile._teachable import TeachablePredictor, load_teachable
 
 ADVICE = """\
@@ -47,6 +48,9 @@ def micropython_bundle(fitted: Predictor, content: bytes, build: Build, learn: b
     features = stream.summary.features if isinstance(stream, (Events, FeatureWindow)) else ()
     parts = [*fitted.stages, *features]
     roots.at_once |= {Symbol(type(it).__module__, type(it).__name__) for it in [fitted, *parts]}
+    if only_takes_lessons:  # all this is needed in any case, and as parts it would take more heap
+        roots.at_once |= {Symbol(type(it).__module__, "") for it in parts}
+        roots.at_once |= {Symbol(it.__module__, it.__name__) for it in (read_arrays, state_arrays)}
     kinds = frozenset([it.kind for it in parts] + [ENCODING, ORIGIN] * fitted.takes_cells)
     trains = learn and not only_takes_lessons  # and so may make other kinds
     bundle = library_for(roots, build, None if trains else kinds)
