@@ -55,7 +55,7 @@ from array import array
 from tinyml.ops import rounding, twins
 for ops in (rounding, twins.fastest("rounding")):
     for top in range(4, 44, 4):
-        grid = array("f", [top / 2]), array("f", [top / 254]), array("f", [0]), 1, 128
+        grid = array("f", [top / 2]), array("f", [top / 254]), array("f", [0] * 5), 1, 128
         out = array("b", [0])
         print([ops.round_row([x], grid, out) and out[0] for x in range(top + 1)])
 """

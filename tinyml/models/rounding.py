@@ -24,7 +24,7 @@ class Rounding(Transform):
         self.centres = centres
         self.scales = scales
         self.round_row = fastest("rounding").round_row
-        self.grid = centres, scales, zeros("f", 1), len(centres), self.limit
+        self.grid = centres, scales, zeros("f", 5), len(centres), self.limit
         self.levels = zeros(self.typecode, len(centres))  # for a caller that uses them at once
 
     def apply(self, row: "Values") -> "Ints":

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Floats, Ints, Values
 
-    # The centres and scales, as 32-bit floats; room for one more, which the twin uses; the number
-    # of columns; and the limit. A board pays for each argument, so they come as one.
+    # The centres and scales, as 32-bit floats; room for five more, which the twins use; the
+    # number of columns; and the limit. A board pays for each argument, so they come as one.
     Grid: TypeAlias = tuple[Values, Values, Floats, int, int]
 
 PLAIN_ROWS: "tuple[type[Values], ...]" = (list, tuple, type(packed("f", ())))

@@ -60,7 +60,7 @@ def twin_of(name: str) -> "ModuleType | None":
 
 def assembler_for(name: str) -> str:
     """The module of thumb/ that this file of viper/ calls."""
-    return "tinyml.ops.thumb." + (name if name == "byte_filters" else "integer")
+    return "tinyml.ops.thumb." + ("integer" if name == "integer_search" else name)
 
 
 def _machine_code(module: str) -> "ModuleType | None":

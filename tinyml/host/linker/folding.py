@@ -50,6 +50,8 @@ class _Folder:
         match node:
             case ast.Name(id=name, ctx=ast.Load()) | ast.Attribute(ast.Name("platform"), name):
                 return str(self.facts[name]) if name in self.facts else None
+            case ast.UnaryOp(ast.Not(), ast.Name("thumb")) if self.is_machine_code:
+                return str(not self.target.has_thumb())
             case ast.UnaryOp(ast.Not(), operand) if _truth(operand) is not None:
                 return str(not _truth(operand))
             case ast.IfExp(test, body, orelse) if _truth(test) is not None:

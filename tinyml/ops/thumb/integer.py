@@ -10,18 +10,19 @@ if TYPE_CHECKING:
     from tinyml.ops.hints import *  # noqa: F403  # the registers, labels and instructions
 
 
-# r0 is the rows, and r1 the query. Each of the n cells at r2 holds where a row starts, and gets
-# that row's sum. r3 is (n - 1) << 15 | (width - 1) << 1 | squared.
+# r0 is the rows, and r1 the query. Each cell at r2 holds where a row starts, and gets that row's
+# sum. The last has its bits inverted. r3 is (width - 1) << 1 | squared.
 @micropython.asm_thumb
 def sums(r0, r1, r2, r3):  # type: (Register, Register, Register, Register) -> None
     mov(r12, r0)
     label(ROW)
     mov(r0, r12)
     ldr(r4, [r2, 0])
+    asr(r5, r4, 31)
+    eor(r4, r5)
     add(r0, r0, r4)
     mov(r5, 0)  # the sum
-    lsl(r4, r3, 17)
-    lsr(r4, r4, 18)  # the column, from the last down; `squared` falls into the carry
+    lsr(r4, r3, 1)  # the column, from the last down; `squared` falls into the carry
     bcs(SQUARE)
     label(PRODUCT)
     data(2, 0x5706, 0x570F)  # ldrsb r6, [r0, r4]; ldrsb r7, [r1, r4]
@@ -38,12 +39,10 @@ def sums(r0, r1, r2, r3):  # type: (Register, Register, Register, Register) -> N
     sub(r4, 1)
     bpl(SQUARE)
     label(STORE)
-    str(r5, [r2, 0])
-    add(r2, 4)
-    mov(r4, 1)
-    lsl(r4, r4, 15)
-    sub(r3, r3, r4)
-    bpl(ROW)
+    ldr(r4, [r2, 0])
+    data(2, 0xC220)  # stmia r2!, {r5}
+    cmp(r4, 0)
+    bge(ROW)
 
 
 # r0 is the rows, and r1 the query. r2 and r3 are `found` and `far`, which come holding the number

@@ -127,18 +127,21 @@ def _fill(cell: ptr32, value: int, step: int, n: int) -> int:
 def row_sums(
     rows: object, at: int, index: object, query: object, width: int, out: object, n: int, how: int
 ) -> int:
-    if not thumb or (n - 1) >> 15:
+    if not thumb:
         _fill(out, 0, 0, n)
         _add_sums(rows, 0, at, index, query, width, out, n, how)
         return 0
+    if not n:
+        return 0
+    cells = ptr32(out)
     if how & 2:
-        cells = ptr32(out)
         listed = ptr16(int(ptr16(index)) + at + at)
         for r in range(n):
             cells[r] = listed[r] * width
     else:
         _fill(out, at, width, n)
-    thumb.sums(rows, query, out, (n - 1) << 15 | (width - 1) << 1 | how & 1)
+    cells[n - 1] = -1 - cells[n - 1]
+    thumb.sums(rows, query, out, (width - 1) << 1 | how & 1)
     return 0
 
 

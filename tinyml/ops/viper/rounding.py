@@ -7,10 +7,18 @@ from array import array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tinyml.ops.hints import Boxed as object
-    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
+    from collections.abc import Callable
 
-_PLAIN_ROWS: "tuple[type, ...]" = (list, tuple, array)
+    from tinyml.ops.hints import Assembled, micropython, ptr8, ptr16, ptr32
+    from tinyml.ops.hints import Boxed as object
+
+thumb: "Assembled | None" = None  # twins.py puts thumb/rounding.py here, or False if it cannot run
+
+# A global is found sooner than a builtin.
+_type: "Callable[[object], type]" = type
+_len = len
+_list: type = list
+_tuple: type = tuple
 
 
 @micropython.viper
@@ -69,9 +77,7 @@ def _exact_level(cell: ptr32, centres: ptr32, scales: ptr32, j: int) -> int:
 @micropython.viper
 def _round(value: int, shift: int, row: object, grid: object, out: object) -> int:
     """Most levels are plain from 16 bits of the scale. The others go to `_exact_level`."""
-    centres, scales, cell, width, bound = grid
-    if len(row) != width:
-        return 0
+    centres, scales, cell, _, bound = grid
     limit = int(bound)
     bits = ptr32(cell)
     middles = ptr32(centres)
@@ -125,8 +131,25 @@ def _round(value: int, shift: int, row: object, grid: object, out: object) -> in
 
 
 @micropython.viper
-def round_row(row: object, grid: object, out: object) -> int:
+def _round_or_refuse(row: object, grid: object, out: object) -> int:
     try:
-        return int(_round(0, 0, row, grid, out)) if type(row) in _PLAIN_ROWS else 0
+        return int(_round(0, 0, row, grid, out))
     except (TypeError, ValueError, OverflowError):
         return 0
+
+
+@micropython.viper
+def round_row(row: object, grid: object, out: object) -> int:
+    centres, scales, work, width, limit = grid
+    kind = _type(row)
+    if not (kind is _list or kind is _tuple or kind is array) or _len(row) != width:
+        return 0
+    if not thumb or kind is array or int(limit) >> 8:
+        return int(_round_or_refuse(row, grid, out))
+    cell = ptr32(work)
+    cell[0] = int(ptr32(centres))
+    cell = ptr32(int(cell) + 4)
+    cell[0] = int(ptr32(scales))
+    cell = ptr32(int(cell) + 4)
+    cell[0] = int(ptr8(out))
+    return int(thumb.byte_levels(row, (1.0, 1), work, width) or _round_or_refuse(row, grid, out))
