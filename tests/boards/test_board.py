@@ -115,7 +115,9 @@ def test_a_bundle_has_what_its_model_needs_and_no_solver(name, small, tmp_path):
     answers = run_bundle(folder, "3,0,0\n0,0,3\n1,2\n")
     assert answers == ["0", "2", "error: row 0 has 2 columns, expected 3"]
     code = b"".join(path.read_bytes() for path in folder.glob("tinyml/*"))
-    assert b"Predictor" in code and b"Estimator" not in code and b"Progress" not in code
+    assert b"Predictor" in code and b"Estimator" not in code
+    builds_index = name in ("knn-kd", "knn-lsh") and not small  # as it loads
+    assert (b"Progress" in code) == builds_index
 
 
 @pytest.mark.parametrize("name", ["knn", "mlp", "logistic", "kernel-pegasos"])

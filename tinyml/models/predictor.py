@@ -155,16 +155,18 @@ class Predictor:
         return self
 
     def answers(self, X: "Table") -> "list[Label]":
-        """`predict` as a plain list, for the package's own use. So are the next two."""
+        """`predict` as a plain list, for the package's own use."""
         return self._judged(self.for_each_row(X, self.answer_for), X)
 
     def chances(self, X: "Table") -> "list[list[float]]":
+        """Likewise, `predict_proba`."""
         head = self._classifier_head()
         return self.for_each_row(
             X, lambda row: probabilities.of_classes(head, self.outputs_of(row))
         )
 
     def transformed(self, X: "Table") -> "list[list[float]]":
+        """Likewise, `transform`."""
         return self.for_each_row(X, list)
 
     def required_stream(self) -> Stream:
