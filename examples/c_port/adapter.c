@@ -1,4 +1,4 @@
-/* The C library as a port for `tinyml conform`. docs/porting.md has the protocol and the build.
+/* The C library as a port for `tinyml conform`. docs/spec/porting.md has the protocol and build.
  *
  * The library never allocates. This adapter does, and always the exact size, so that a sanitizer
  * sees any overrun.

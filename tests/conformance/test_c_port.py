@@ -225,7 +225,7 @@ def test_it_names_the_feature_at_fault(adapter):
 def test_a_c_bundle_builds_and_predicts(tinyml, tmp_path):
     save(LEARNERS["svc"]().fit([[-1], [1]], ['*/"\\', "b"]), "m.tml")
     tinyml("bundle", "m.tml", "--c", "-o", "out")
-    page = (ROOT / "docs/porting.md").read_text()
+    page = (ROOT / "docs/spec/porting.md").read_text()
     (tmp_path / "out/main.c").write_text(page.split("```c\n")[1].split("```")[0])
     gcc(*(tmp_path / "out").glob("*.c"), "-o", "app")
     assert subprocess.check_output("./app", text=True) == '*/"\\\n'

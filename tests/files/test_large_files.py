@@ -1,4 +1,4 @@
-"""The limits of docs/format.md that take more bytes or memory than the conformance suite has."""
+"""The limits of docs/spec/format.md that need more memory than the conformance suite has."""
 
 import io
 import subprocess

@@ -1,4 +1,4 @@
-"""The .tml model file: a fitted pipeline as data, never code. docs/format.md has its layout."""
+"""The .tml model file: a fitted pipeline as data, never code. See docs/spec/format.md."""
 
 from tinyml.core.delay import FOR_MODELS, delay_names
 from tinyml.core.platform import IN_MONTY

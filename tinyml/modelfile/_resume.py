@@ -1,7 +1,7 @@
 """The section from which learning resumes: each step's parameters, counts and working buffers.
 
 It is a run of arrays, each after its typecode and length. A step has a text of tagged words, then
-the real numbers that they refer to, then its buffers. docs/format.md has the details.
+the real numbers that they refer to, then its buffers. docs/spec/format.md has the details.
 """
 
 from tinyml.core.buffers import ITEM_BYTES

@@ -1,6 +1,6 @@
 """The recipe by which a model that the command trained turns named cells into features.
 
-docs/format.md has its JSON. The command builds on this reader, and on these columns and rules.
+docs/spec/format.md has its JSON. The command builds on this reader, and on these columns and rules.
 """
 
 import json

@@ -6,7 +6,7 @@ A kind of stage that can be saved has a module with three things, and a line in 
     layout(sizes)        the typecode and length of each array, once the sizes pass their checks
     from_record(record)  the stage that a record describes
 
-docs/format.md gives each kind's sizes and arrays, and docs/spec.md what it computes.
+docs/spec/format.md gives each kind's sizes and arrays, and docs/spec/ what it computes.
 """
 
 from tinyml.core.buffers import FLOAT_MAX

@@ -1,4 +1,4 @@
-"""A writer of model files, from docs/format.md alone."""
+"""A writer of model files, from docs/spec/format.md alone."""
 
 import struct
 import zlib

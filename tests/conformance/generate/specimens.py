@@ -1,4 +1,4 @@
-"""A small sound stage of each kind, from docs/format.md alone.
+"""A small sound stage of each kind, from docs/spec/format.md alone.
 
 Its arrays follow from its sizes. So one size can be taken past its limit, and the file is still
 right in every other way: only the check on that size can refuse it.

@@ -10,7 +10,7 @@ enum { WITHOUT_MAGNITUDE, ADD_MAGNITUDE, ONLY_MAGNITUDE };
 /* MiniRocket's kernels. */
 enum { N_TAPS = 9, N_HEAVY = 3, GROUP_SIZE = 12, MAX_SUMMED = 3 };
 
-/* The further sizes and the arrays of each kind, in the order of docs/format.md. */
+/* The further sizes and the arrays of each kind, in the order of docs/spec/format.md. */
 enum { STREAM_LENGTH, WINDOW_STEP, WINDOW_RULE };
 enum { EVENTS_HOP = 1, EVENTS_LEAD, EVENTS_TAIL, EVENTS_PAUSE, EVENTS_RULE };
 enum { EVENTS_MARGIN = EVENTS_RULE, EVENTS_MENDS, ADAPTIVE_RULE };

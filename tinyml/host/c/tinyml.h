@@ -7,7 +7,7 @@
  *     if (!tml_predict(&model, row, work, &c)) puts(tml_label(&model, c));
  *
  * A row has model.n_features floats. `work` has model.work_words words. The data must outlive
- * the model. Link with the maths library. Comments name the rules of docs/spec.md.
+ * the model. Link with the maths library. Comments name the rules of the pages in docs/spec.
  */
 #ifndef TINYML_H
 #define TINYML_H

@@ -1,7 +1,7 @@
 /* P2 to P8 and Q1: the transforms and the float models. */
 #include "stage.h"
 
-/* The further sizes, and then the arrays, of each kind, in the order of docs/format.md. */
+/* The further sizes, and then the arrays, of each kind, in the order of docs/spec/format.md. */
 enum { CLIPS };
 enum { CENTRES, SCALES, LIMITS };
 enum { POLYNOMIAL_DEGREE, IS_DISTINCT, HAS_BIAS };

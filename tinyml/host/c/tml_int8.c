@@ -1,7 +1,7 @@
 /* Q2 to Q5: the 8-bit models. The file's checks keep every sum below 2^30. */
 #include "stage.h"
 
-/* The further sizes, and then the arrays, of each kind, in the order of docs/format.md. */
+/* The further sizes, and then the arrays, of each kind, in the order of docs/spec/format.md. */
 enum { WEIGHTS, UNIT_BIASES, LAYER_CURVES };
 enum { N_VECTORS, N_TERMS, IS_SQUARED };
 enum { VECTORS, STARTS, INDEX, COEFS, OUTPUT_BIASES, KERNEL_CURVE };

@@ -1,4 +1,4 @@
-/* Each kind's sizes, and the arrays that follow from them (docs/format.md).
+/* Each kind's sizes, and the arrays that follow from them (docs/spec/format.md).
  *
  * A kind's function checks its sizes and lays out its arrays. It is false if either fails.
  */

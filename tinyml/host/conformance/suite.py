@@ -12,7 +12,7 @@ PROFILES = FIRST_PROFILES + LATER_PROFILES + THIRD_PROFILES
 
 
 class Case(TypedDict):
-    """A request, and the replies that it allows. docs/porting.md describes the fields."""
+    """A request, and the replies that it allows. docs/spec/porting.md describes the fields."""
 
     op: str
     profile: str

@@ -1,4 +1,4 @@
-"""How the protocol in docs/porting.md spells values: as words, each of which starts with a tag."""
+"""How the protocol in docs/spec/porting.md spells values: as words that each start with a tag."""
 
 import re
 import struct

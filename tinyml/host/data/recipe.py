@@ -93,7 +93,7 @@ class Recipe:
         return places
 
     def to_bytes(self) -> bytes:
-        """The "columns" section of docs/format.md."""
+        """The "columns" section of docs/spec/format.md."""
         places = []
         if self.layout:
             target = NO_TARGET if self.layout.target is None else self.layout.target
