@@ -51,6 +51,9 @@ def compacted(source: str) -> str:
         if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)):
             if ast.get_docstring(node, clean=False) is not None:
                 node.body = node.body[1:] or [ast.Pass()]
+        match node:  # for `a, b = (c, d)`, MicroPython would allocate a tuple
+            case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
+                node.value = ast.Name(", ".join(map(ast.unparse, values)))
     return ast.unparse(tree) + "\n"
 
 
