@@ -1,7 +1,8 @@
 """Writes the recordings that docs/tutorial.md practises on, in the folder that is named.
 
 They are simulated, and far tidier than a real hand, whistle, arrow or fan. The accelerometer takes
-50 samples a second, at 4,096 to a g. With no argument, the folder is the current one.
+50 samples a second, at 4,096 to a g. With no argument, the folder is the current one. With
+`voices` after the folder, it writes those of the wake word instead.
 """
 
 import os
@@ -23,6 +24,16 @@ GESTURES = {
     "shake": lambda t: (2 * sin(pi * t) * sin(10 * pi * t), 0, 0),
     "lift": lambda t: (0, 0.3 * sin(pi * t), sin(2 * pi * t)),
 }
+# Each letter's two tones, in Hz.
+LETTERS = {
+    "a": (800, 1300),
+    "e": (500, 1900),
+    "i": (300, 2400),
+    "k": (1700, 3200),
+    "u": (350, 1000),
+    "w": (250, 650),
+}
+WAKE_WORD = "wak"
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1)}
 chance = Generator(0)
 
@@ -73,16 +84,56 @@ def little(size, *numbers):
     return b"".join(number.to_bytes(size, "little") for number in numbers)
 
 
-def write_whistle(path, slope):
-    """A WAV file of a tone that rises or falls."""
-    n, pitch, phase = int(between(0.2, 0.3) * SOUND_RATE), between(1100, 1400), 0
+def write_sound(path, parts):
+    """A WAV file. Each part has its seconds, and a function of their share that gives its tones."""
+    lengths = [int(seconds * SOUND_RATE) for seconds, _ in parts]
+    n, phases = sum(lengths), [0, 0]
     with create(path, "wb") as file:
         file.write(b"RIFF" + little(4, 36 + 2 * n) + b"WAVEfmt " + little(4, 16))
         file.write(little(2, 1, 1) + little(4, SOUND_RATE, 2 * SOUND_RATE) + little(2, 2, 16))
         file.write(b"data" + little(4, 2 * n))
-        for i in range(n):
-            phase += 2 * pi * pitch * (1 + slope * (i / n - 0.5)) / SOUND_RATE
-            file.write(little(2, round(8000 * sin(phase) + between(-200, 200)) & 0xFFFF))
+        for length, (_, tones) in zip(lengths, parts):
+            for i in range(length):
+                value = between(-200, 200)
+                for k, pitch in enumerate(tones(i / length)):
+                    phases[k] += 2 * pi * pitch / SOUND_RATE
+                    value += 8000 * sin(phases[k])
+                file.write((round(value) & 0xFFFF).to_bytes(2, "little"))
+
+
+def whistle(slope):
+    """A tone that rises or falls."""
+    seconds, pitch = between(0.2, 0.3), between(1100, 1400)
+    return [(seconds, lambda t: [pitch * (1 + slope * (t - 0.5))])]
+
+
+def hush(seconds):
+    return [(seconds, lambda _: ())]
+
+
+def say(word):
+    """Each letter is two tones, at the pace and pitch of one speaker. A short pause follows."""
+    pace, pitch = between(0.15, 0.2), between(0.94, 1.06)
+    tones = [[pitch * tone for tone in LETTERS[letter]] for letter in word]
+    return [(pace, lambda _, own=own: own) for own in tones] + hush(between(0.1, 0.3))
+
+
+def chatter(n_words):
+    """Any words of one to three letters, but for the wake word."""
+    parts = []
+    while n_words:
+        word = "".join("aeikuw"[chance.below(6)] for _ in range(1 + chance.below(3)))
+        if word != WAKE_WORD:
+            parts, n_words = parts + say(word), n_words - 1
+    return parts
+
+
+def write_voices():
+    for take in range(15):
+        write_sound("voices/wake/%d.wav" % take, hush(0.1) + say(WAKE_WORD))
+    write_sound("voices/other/talk.wav", chatter(40))
+    write_sound("voices/noise/room.wav", hush(4))
+    write_sound("room.wav", chatter(3) + say(WAKE_WORD) + chatter(3) + say(WAKE_WORD) + hush(0.5))
 
 
 def write_fan(path, n, pace, rattle=0):
@@ -117,6 +168,10 @@ for folder in sys.argv[1:2]:
     except OSError:  # it is there already, or else the next line says what is wrong
         pass
     os.chdir(folder)
+if sys.argv[2:] == ["voices"]:
+    write_voices()
+    print("Wrote voices/ and room.wav")
+    sys.exit()
 for name in KNOWN:
     for session in (1, 2, 3):
         write_takes("gestures/%s/%d.csv" % (name, session), name)
@@ -124,8 +179,8 @@ for name in KNOWN:
 write_stream("stream.csv", ("shake", "circle", "knock"))
 write_stream("lifts.csv", ("lift", "lift", "lift", "shake", "lift"))
 for take in range(5):
-    write_whistle("whistles/up_%d.wav" % take, 0.8)
-    write_whistle("whistles/down_%d.wav" % take, -0.8)
+    write_sound("whistles/up_%d.wav" % take, whistle(0.8))
+    write_sound("whistles/down_%d.wav" % take, whistle(-0.8))
 for take in range(3):
     write_fan("fan/slow_%d.csv" % take, 1600, 0.9)
     write_fan("fan/fast_%d.csv" % take, 1600, 1.7)

@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.recordings import put
 from tests.runtimes import ROOT, program
 
-N_OUTPUTS = 12
+N_OUTPUTS = 14
 
 
 def practice(name):
@@ -49,6 +49,11 @@ def follow_tutorial(board, tinyml, monkeypatch, after_moving=lambda: None):
                 return ""
             case ["python3", "examples/practice.py", "practice"]:  # the sensor needed it sooner
                 return ""
+            case ["python3", "examples/practice.py", *words]:
+                subprocess.check_output([sys.executable, ROOT / "examples/practice.py", *words])
+                return ""
+            case ["tinyml", "train", *words] if "--listen" in words:  # a tenth of the usual work
+                return tinyml("train", *words, "--set", "n_copies=6", "max_iter=8")
             case ["tinyml", "record", folder, *words]:
                 monkeypatch.setattr(sys, "stdin", User(board, Path(folder).name))
                 return tinyml("record", folder, *words, "--port", board.port)

@@ -11,6 +11,7 @@ from tinyml.models.int8.limits import MAX_INPUTS, room_under
 from tinyml.models.int8.predictor import QuantizedPredictor
 from tinyml.models.recordings import cut
 from tinyml.models.rounding import Rounding
+from tinyml.models.stage import LISTENING
 from tinyml.solvers.quantizing.agreement import Agreement
 from tinyml.solvers.quantizing.sample import Sample
 
@@ -20,13 +21,15 @@ if TYPE_CHECKING:
 
     from tinyml.core.hints import Table
     from tinyml.models import raw_rows
-    from tinyml.models.predictor import Fitted
+    from tinyml.models.predictor import Fitted, Predictor
     from tinyml.models.stage import Model, Stage
+    from tinyml.solvers.quantizing import listening
 
     class Converter(Protocol):
         def convert(self, model: Any, sample: Sample) -> tuple[Rounding, Model]: ...
 
 else:
+    listening = delayed("tinyml.solvers.quantizing.listening")
     raw_rows = delayed("tinyml.models.raw_rows")
 
 
@@ -50,7 +53,7 @@ MUCH = 0.03  # of `Agreement.error`
 DETECTOR_SLACK = 0.1  # X has few outliers, so a copy that is blind to them may seem to agree best
 
 
-def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
+def quantize(fitted: "Fitted", X: "Table") -> "Predictor":
     """An 8-bit copy of a fitted estimator, pipeline or loaded model, calibrated on the rows X.
 
     Values beyond those in X saturate, as may its glitches, and no sum can overflow. It warns if
@@ -60,7 +63,7 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot quantize a %s: it is not a tinyml model" % type(fitted).__name__)
     source = fitted._predictor()
-    if isinstance(source, QuantizedPredictor):
+    if source.model and source.model.integer:
         return source
     model, head, window = source.model, source.head, source.stream
     if model and model.kind in _ONLY_FLOAT:
@@ -72,6 +75,8 @@ def quantize(fitted: "Fitted", X: "Table") -> QuantizedPredictor:
         raise ValueError("quantize needs a model of numeric rows")
     if model.n_inputs > MAX_INPUTS and model.kind != CONVOLUTIONAL:  # whose sums are of patches
         raise ValueError("an 8-bit model takes up to 8192 features, not %d" % model.n_inputs)
+    if window and window.kind == LISTENING:
+        return listening.convert(source, X, _CONVERTERS[model.kind].convert)
     source._check_names(X)
     if window:
         X, _, _ = cut(window, source._samples(X))

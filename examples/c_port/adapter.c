@@ -81,7 +81,9 @@ static tml_status say_sums(const tml_model *model, const float *row, tml_word *w
     return status;
 }
 
-static int is_stream(const char *op) { return !strcmp(op, "stream") || !strcmp(op, "heard"); }
+static int is_stream(const char *op) {
+    return !strcmp(op, "stream") || !strcmp(op, "heard") || !strcmp(op, "listen");
+}
 
 static tml_status answer_row(const char *op, const tml_model *model, const float *row,
                              tml_window *window) {
@@ -102,7 +104,9 @@ static tml_status answer_row(const char *op, const tml_model *model, const float
     } else if (stream) {
         status = tml_push(model, window, row, out, &c);
         if (c && !strcmp(op, "heard")) SAY(" i%d", c != TML_UNKNOWN);
-        else if (c) say_reals(out, count);
+        else if (c && !strcmp(op, "listen")) {
+            if (!(status = tml_listen(model, window, out, work, &c))) say_label(model, c);
+        } else if (c) say_reals(out, count);
         else SAY(" n");
     } else if (!(status = (outputs ? tml_outputs
                            : proba ? tml_proba
@@ -159,9 +163,9 @@ static tml_status answer(const char *op) {
     size_t size;
     uint8_t *data;
     if (!strcmp(op, "hello")) {
-        SAY(" [7 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
+        SAY(" [8 [2 sfile ssingle [2 spredict ssingle [2 s8-bit ssingle");
         SAY(" [2 ssignals ssingle [2 ssignals-3 ssingle [2 smodels-2 ssingle");
-        SAY(" [2 smodels-3 ssingle");
+        SAY(" [2 smodels-3 ssingle [2 slistening-3 ssingle");
         return TML_OK;
     }
     data = read_bytes(&size);

@@ -50,7 +50,7 @@ MODULES = (
 )
 PROFILES = "core file predict 8-bit online batch".split()
 PROFILES += "signals integer-signals models-2 tables integer-training batch-2".split()
-PROFILES += "signals-3 models-3 batch-3 lessons-3".split()
+PROFILES += "signals-3 listening-3 models-3 batch-3 lessons-3".split()
 OPS = {}
 CLASSES = {}  # kept, since each look-up has MicroPython measure its whole heap
 
@@ -244,6 +244,12 @@ def known(data, samples):
 def heard(data, samples):
     events = opened(data).required_stream()
     return [events.push(sample) and int(events.latest_is_known) for sample in samples]
+
+
+@op
+def listen(data, samples):
+    listener = opened(data)
+    return [listener.push(sample) for sample in samples]
 
 
 @op

@@ -70,7 +70,7 @@ def files():
 def test_it_passes_its_profiles(tinyml, adapter):
     table = tinyml("conform", ROOT / "tests/conformance", "--", adapter)
     passed = {line.split()[0] for line in table.splitlines() if line.endswith(" ok")}
-    assert passed >= {"file", "predict", "8-bit", "signals", "signals-3", "models-3"}
+    assert passed >= {"file", "predict", "8-bit", "signals", "signals-3", "listening-3", "models-3"}
     assert not any("alloc(" in path.read_text() for path in LIBRARY.iterdir())
 
 

@@ -2,7 +2,7 @@
 
 from tinyml.core.delay import delayed
 from tinyml.models.predictor import Predictor
-from tinyml.models.stage import Model
+from tinyml.models.stage import LISTENING, Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from tinyml.core.hints import T, Values
+    from tinyml.models import listening_predictor as listening
     from tinyml.models.int8 import predictor as int8
     from tinyml.models.origin import Origin
     from tinyml.models.stage import Stage
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
     Buffers: TypeAlias = list[tuple[str, MutableSequence[Any]]]  # each with its typecode
 else:
     int8 = delayed("tinyml.models.int8.predictor")
+    listening = delayed("tinyml.models.listening_predictor")
 
 
 def predictor_of(stages: "Sequence[Stage]") -> Predictor:
-    """One that can also start from bytes, if the model works in integers."""
+    """One that listens; or that can also start from bytes, if the model works in integers."""
+    if stages[0].kind == LISTENING:
+        return listening.ListeningPredictor(stages)
     for stage in stages:
         if isinstance(stage, Model) and stage.integer:
             return int8.QuantizedPredictor(stages)

@@ -29,6 +29,7 @@ from tinyml.models.int8.tree_sums import ByteTreeSumsModel
 from tinyml.models.int8.trees import ByteTreesModel
 from tinyml.models.kernel import KernelModel
 from tinyml.models.linear import LinearModel
+from tinyml.models.listening import Listening
 from tinyml.models.modes import ModesModel
 from tinyml.models.neighbors import NeighborsModel
 from tinyml.models.network import NetworkModel
@@ -166,6 +167,12 @@ _STAGES = (
     StageRow(FeatureWindow, "window", _window_details, _summary_cost),
     StageRow(Events, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
     StageRow(AdaptiveEvents, "events", lambda e: f"up to {e.length:,} samples", _summary_cost),
+    StageRow(
+        Listening,
+        "listening",
+        details=lambda s: f"{s.n_frames} frames of {s.n_bands} bands, every {s.step:,} samples",
+        cost=lambda s: s.stride * (s.width + s.size * s.size.bit_length()) + s.n_outputs,
+    ),
     StageRow(Encoding, "encoding"),
     StageRow(Picture, "picture", describe_picture, lambda p: p.n_inputs * (p.factor**2 + 2)),
     StageRow(Origin, "origin"),

@@ -4,6 +4,7 @@ The figures for the code are round, and a little above what the 32-bit interpret
 code in RAM. tests/boards/test_bundle.py holds them to that.
 """
 
+from tinyml.models.listening import Listening
 from tinyml.models.predictor import Predictor
 from tinyml.host.data.recordings.feature_names import summary_of
 
@@ -18,7 +19,9 @@ CODE_TO_TRAIN = 90 * KB  # for a pipeline
 
 def heap_to_predict(fitted: Predictor) -> int:
     """The model's buffers, and the code that loads and runs it."""
-    if fitted.stream:
+    if isinstance(fitted.stream, Listening):
+        extra = CODE_FOR_A_SENSOR + CODE_FOR_A_FEATURE
+    elif fitted.stream:
         extra = CODE_FOR_A_SENSOR + CODE_FOR_A_FEATURE * len(summary_of(fitted.stream).features)
     else:
         extra = CODE_FOR_RAW_ROWS if fitted.takes_cells or fitted.recipe_json else 0

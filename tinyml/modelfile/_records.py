@@ -7,18 +7,20 @@ from tinyml.core.delay import delayed
 from tinyml.models.head import Head
 from tinyml.models.kinds import ENCODING, KINDS, ORIGIN, module_of, version_for
 from tinyml.models.predictor import Predictor
-from tinyml.models.stage import MAX_WIDTH, Model, Stream, Transform, require
+from tinyml.models.stage import LISTENING, MAX_WIDTH, Model, Stream, Transform, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tinyml.core.hints import Label, Layout, Values
+    from tinyml.models import listening_predictor as listening
     from tinyml.models.int8 import predictor as int8
     from tinyml.models.predictor import Fitted
     from tinyml.models.stage import Record, Stage
 else:
     int8 = delayed("tinyml.models.int8.predictor")
+    listening = delayed("tinyml.models.listening_predictor")
 
 
 def layout_of(record: "Record") -> "Layout":
@@ -68,6 +70,8 @@ def predictor_from(records: "list[Record]", labels: "list[Label]") -> Predictor:
     for stage in stages:
         stage.prepare()
         integer = integer or (isinstance(stage, Model) and stage.integer)
+    if stages[0].kind == LISTENING:
+        return listening.ListeningPredictor(stages)
     return int8.QuantizedPredictor(stages) if integer else Predictor(stages)
 
 

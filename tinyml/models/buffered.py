@@ -55,20 +55,28 @@ class BufferedStream(Stream):
             samples.append(sample, number)
         return None if samples.length < self.due else self._next_row()
 
-    def push_block(self, block: object) -> "Sequence[Values]":
+    def checked(self, block: object) -> "Values":
+        """A block as one flat buffer. An array of integers is that already."""
         is_typed = type(block) is not VIEW or block is self.view
         if is_typed and holds_integers(block) and not len(block) % self.n_inputs:
-            flat = block
-        else:
-            flat = blocks.interleaved(block, self.n_inputs, self.samples.takes_lists)
-            self.view = block if ON_BOARD and type(block) is VIEW else None
+            return block
+        flat = blocks.interleaved(block, self.n_inputs, self.samples.takes_lists)
+        self.view = block if ON_BOARD and type(block) is VIEW else None
+        return flat
+
+    def fill(self, flat: "Values", at: int) -> int:
+        """Take a checked block's samples from `at` on, until a look is due. Returns how many."""
+        count = max(0, min(len(flat) // self.n_inputs - at, self.due - self.samples.length))
+        self.samples.extend(flat, at, count)
+        return count
+
+    def push_block(self, block: object) -> "Sequence[Values]":
+        flat = self.checked(block)
         samples, at, stop = self.samples, 0, len(flat) // self.n_inputs
         rows: list[Values] | None = None  # no list is made until it is needed
         self.unknown_rows = ()
         while at < stop:
-            count = max(0, min(stop - at, self.due - samples.length))
-            samples.extend(flat, at, count)
-            at += count
+            at += self.fill(flat, at)
             if samples.length >= self.due and self._next_row() and self.latest:
                 rows = rows or []
                 if not self.latest_is_known:

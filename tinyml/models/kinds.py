@@ -31,6 +31,7 @@ KINDS = {
     9: "adaptive_events",
     11: "wide_rounding",
     13: "origin",
+    14: "listening",
     15: "picture",
     16: "linear",
     17: "kernel",
@@ -52,7 +53,7 @@ KINDS = {
 # The kinds that each version of the format added. All the others are of version 1.
 ADDED_IN: "dict[int, tuple[int, ...]]" = {
     2: (5, 6, 7, 8, 21, 22, 23, 28),
-    3: (9, 11, 13, 15, 30, 31),
+    3: (9, 11, 13, 14, 15, 30, 31),
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
@@ -60,6 +61,7 @@ BENEATH = {
     5: ("signal.buffer", "models.window"),
     6: ("signal.buffer", "signal.trigger"),
     9: ("signal.buffer", "signal.trigger", "signal.outlines", "models.events"),
+    14: ("signal.buffer", "signal.integer_bands", "signal.levels", "models.buffered"),
 }
 
 

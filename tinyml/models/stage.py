@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tinyml.signal.series import Series
 
 MAX_WIDTH = 65535  # of any stage's inputs or outputs
+LISTENING = 14  # the kind of stream that needs a predictor of its own
 
 
 def require(holds: object, what: str) -> None:

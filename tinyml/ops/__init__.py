@@ -23,6 +23,7 @@
 | measures.py       | their sums, swings and magnitudes                           |
 | convolution.py    | MiniRocket's kernels                                        |
 | fixed_spectrum.py | a spectrum in integers                                      |
+| levels.py         | its logarithms, and a listener's window of them             |
 
 A twin has its reference's file name, in cpython/, viper/ or thumb/, and twins.py alone chooses
 among them. Some have their references in later layers: viper/resampling.py in signal/, and

@@ -11,9 +11,10 @@ if not IN_MONTY:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import MutableSequence
     from typing import Protocol, TypeGuard
 
-    from tinyml.core.hints import Floats, Values
+    from tinyml.core.hints import Floats, T, Values
 
     class Store(Protocol):
         capacity: int
@@ -66,7 +67,7 @@ def take_one(series: "Store", sample: object) -> bool:
     )
 
 
-def move(values: "Floats", start: int, count: int) -> None:
+def move(values: "MutableSequence[T]", start: int, count: int) -> None:
     """Move `count` 16-bit integers from `start` on to the front."""
     for k in range(count):
         values[k] = values[start + k]

@@ -32,6 +32,7 @@ IN_VIPER = (
     "integer",
     "integer_io",
     "integer_search",
+    "levels",
     "measures",
     "pixels",
     "resampling",

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 else:
     ops = fastest("samples")
 
-holds_integers, take_one = ops.holds_integers, ops.take_one
+holds_integers = ops.holds_integers
+take_one = ops.take_one
 
 FLOAT_MIN = -FLOAT_MAX
 SEQUENCES, NUMBERS = (list, tuple), (int, float)

@@ -34,6 +34,7 @@ class IntegerBands:
         self.points = scratch("i", size)
         self.powers = scratch("i", len(edges) - 1)
         self.ends = zeros("i", 2)
+        self.low = self.gain = 0
         self._set_width(width)
 
     def extent(self, samples: "Values", start: int, stop: int) -> "tuple[float, float]":

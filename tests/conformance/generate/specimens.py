@@ -14,9 +14,9 @@ import numpy as np
 from tests.conformance.generate.files import TYPES, section, tml
 
 LEAF = 65535
-STREAMS, FEATURES, EIGHT_BIT, HEAD = (1, 5, 6, 9), range(48, 52), (*range(24, 29), 31), 32
+STREAMS, FEATURES, EIGHT_BIT, HEAD = (1, 5, 6, 9, 14), range(48, 52), (*range(24, 29), 31), 32
 VERSIONS = dict.fromkeys((5, 6, 7, 8, 21, 22, 23, 28), 2)  # of the kinds that version 1 lacks
-VERSIONS[30] = VERSIONS[31] = VERSIONS[9] = VERSIONS[11] = VERSIONS[15] = 3
+VERSIONS[30] = VERSIONS[31] = VERSIONS[9] = VERSIONS[11] = VERSIONS[14] = VERSIONS[15] = 3
 
 
 class Stage(NamedTuple):

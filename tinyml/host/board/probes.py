@@ -8,6 +8,7 @@ from typing import TypeAlias
 from tinyml.core.hints import T
 from tinyml.models.affine import Affine
 from tinyml.models.events import Events
+from tinyml.models.listening import Listening
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Stream
 from tinyml.host.data import Dataset
@@ -69,6 +70,8 @@ def _recording(stream: Stream, values: Sequence[float]) -> Probe:
     if isinstance(stream, Events):
         trigger = stream.trigger
         values += values[-stream.n_inputs :] * (max(trigger.pause, trigger.tail) + 2 * trigger.span)
+    elif isinstance(stream, Listening):
+        values += values[-1:] * stream.length
     if all(-INT16_MAX - 1 <= x <= INT16_MAX and x == int(x) for x in values):
         return array("h", map(int, values))
     return array("f", values)

@@ -136,7 +136,7 @@ def _compare(
         n_answers = max(len(answers), len(expected))
         return [f"it gave {len(answers)} answers, not {len(expected)}"] * n_answers, False
     in_integers = bool(fitted.model and fitted.model.integer)
-    in_bytes = bool(fitted.transforms) and fitted.transforms[-1].typecode == "b"
+    in_bytes = in_integers or (bool(fitted.transforms) and fitted.transforms[-1].typecode == "b")
     largest = max((abs(score) for each in expected for score in each.scores), default=0)
     for_scores = largest * (PRINTING_TOLERANCE if in_integers else FLOAT_TOLERANCE)
     differences, is_sound = [], True

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tinyml.models.listening import Listening
 from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor, as_predictor
 from tinyml.base.estimator import Estimator
@@ -120,6 +121,8 @@ def program_for(fitted: Predictor, content: bytes, learn: bool) -> Program:
     """With `learn`, it resumes learning if the file's content allows, and else can train anew."""
     if not learn:
         return _program(dialogue_for(fitted, teaches=False), [])
+    if isinstance(fitted.stream, Listening):
+        raise ValueError("a board cannot train a model that listens: bundle it without --learn")
     if fitted.takes_cells:
         raise ValueError("--learn cannot rebuild a model's own encoders: bundle it without that")
     if isinstance(fitted.stages[0], Picture):

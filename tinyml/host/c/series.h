@@ -16,6 +16,8 @@ enum { EVENTS_HOP = 1, EVENTS_LEAD, EVENTS_TAIL, EVENTS_PAUSE, EVENTS_RULE };
 enum { EVENTS_MARGIN = EVENTS_RULE, EVENTS_MENDS, ADAPTIVE_RULE };
 enum { LEVELS, SHORTEST, LONGEST };
 enum { FFT_SIZE, FRAME_WIDTH, N_BANDS, N_FRAMES, FLOOR_BITS, IS_CLIP };
+enum { SOUND_RATE, SOUND_SIZE, SOUND_WIDTH, SOUND_FRAMES, SOUND_STRIDE, SOUND_DEPTH };
+enum { SOUND_AVERAGED = SOUND_DEPTH + 1, SOUND_PAUSE, SOUND_BACKGROUND };
 enum { EXPONENTS, DILATIONS, N_SUMMED, SUMMED_CHANNELS, HEAVY_TAPS, BIASES };
 
 /* The table of outlines that adaptive events know. */
@@ -24,10 +26,22 @@ enum { GRADES = 6, ENDLESS = GRADES * GRADES, N_CELLS };
 #define SPAN_HOPS 4        /* in one look of a trigger */
 #define MAX_REST POWER(24) /* samples. Up to here a float counts exactly. */
 #define EVENT_STATE 2      /* floats that a stream of events keeps between samples */
+#define LISTENING_STATE 4  /* and that a listener keeps between windows */
 
 static inline int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
 
 static inline int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
+
+/* A size of the stream. Reading the whole stage for each sample would be slow. */
+static inline int32_t stream_size(const tml_model *model, int32_t k) {
+    return (int32_t)read32(model->manifest + 16 + 4 * k);
+}
+
+static inline int32_t bit_reversed(int32_t i, int32_t size) {
+    int32_t place = 0;
+    for (int32_t bit = 1; bit < size; bit *= 2) place = 2 * place + ((i & bit) != 0);
+    return place;
+}
 
 /* One channel's values, oldest first, which lie `stride` floats apart. */
 typedef struct {
@@ -71,6 +85,12 @@ uint32_t tml_scratch_floats(const tml_stage *stream);
 /* Whether a look at the end of the samples moves, for adaptive events. The floors follow it. */
 int tml_hears(const tml_stage *s, const float *samples, int32_t held, float *floors, int in_event,
               int has_paused);
+
+/* `tml_push` for a listener. */
+tml_status tml_push_sound(const tml_model *model, tml_window *window, float sample, float *row,
+                          int *ready);
+/* A frame's levels, as integers. It spoils the frame, and `points` is room for its transform. */
+void tml_frame_levels(const tml_stage *s, float *frame, float *points, float *levels);
 
 /* Each writes one channel's outputs. */
 void tml_stats(const tml_channel *channel, float *out);

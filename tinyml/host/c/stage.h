@@ -9,7 +9,7 @@
 #include "tinyml.h"
 
 enum { WINDOW = 1, SCALER, POLYNOMIAL, ROUNDING, FEATURE_WINDOW, EVENTS, ENCODING, PROJECTION };
-enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13, PICTURE = 15 };
+enum { ADAPTIVE_EVENTS = 9, WIDE_ROUNDING = 11, ORIGIN = 13, LISTENING, PICTURE };
 enum { LINEAR = 16, KERNEL, NETWORK, NEIGHBOURS, TREES, MODES, TREE_SUMS, GAUSSIANS };
 enum { NETWORK8 = 24, KERNEL8, NEIGHBOURS8, TREES8, TREE_SUMS8, HEAD = 32, LABELS, OPTIONAL = 64 };
 enum { CONVOLUTIONAL = 30, CONVOLUTIONAL8 };
@@ -38,7 +38,7 @@ typedef struct {
 static inline int is_events(int32_t kind) { return kind == EVENTS || kind == ADAPTIVE_EVENTS; }
 
 static inline int is_stream(int32_t kind) {
-    return kind == WINDOW || kind == FEATURE_WINDOW || is_events(kind);
+    return kind == WINDOW || kind == FEATURE_WINDOW || is_events(kind) || kind == LISTENING;
 }
 
 static inline int is_int8(int32_t kind) { return kind >= NETWORK8 && kind != CONVOLUTIONAL; }
@@ -110,6 +110,8 @@ int tml_check_labels(const char *text, uint32_t size, uint32_t n_classes);
 /* Each runs a stage on x and returns its results, which lie in x or in `spare`. */
 tml_word *tml_run_float(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
 tml_word *tml_run_int8(const tml_stage *s, tml_word *x, tml_word *spare, tml_word *extra);
+/* The model's outputs, which are integers if it has 8 bits; or NULL for a bad row. */
+const tml_word *tml_run_model(const tml_model *model, const float *row, tml_word *work);
 
 float tml_modes_score(const tml_stage *s, const tml_word *x);
 int32_t tml_modes_worst_feature(const tml_stage *s, const tml_word *x);

@@ -72,6 +72,11 @@ enum { TML_UNKNOWN = 2 };
 tml_status tml_push(const tml_model *model, tml_window *window, const float *sample, float *row,
                     int *ready);
 
+/* For a model that listens, in place of tml_predict: pass it every row that tml_push gives. *c
+ * becomes the class of a word that has been heard, once for each, and else -1. */
+tml_status tml_listen(const tml_model *model, tml_window *window, const float *row, tml_word *work,
+                      int *c);
+
 /* The row for a window or an event that you have cut out yourself: `length` samples, each of
  * n_channels floats. `scratch` has scratch_floats + length floats. */
 tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t length,

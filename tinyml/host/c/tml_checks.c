@@ -68,10 +68,10 @@ static bool check_trees(const tml_stage *s) {
     return true;
 }
 
-static bool check_bands(const tml_stage *s) {
-    for (int32_t band = 0; band < size_at(s, N_BANDS); band++)
-        NEED(whole(s, 0, band) < whole(s, 0, band + 1));
-    return all_within(s, 0, 1, size_at(s, FFT_SIZE) / 2 + 1);
+static bool check_bands(const tml_stage *s, int32_t size) {
+    for (uint32_t k = 0; k < s->lengths[0]; k++)
+        NEED(whole(s, 0, k) > (k ? whole(s, 0, k - 1) : 0) && whole(s, 0, k) <= size / 2 + 1);
+    return true;
 }
 
 static bool check_kernel_bank(const tml_stage *s) {
@@ -86,7 +86,7 @@ static bool check_kernel_bank(const tml_stage *s) {
 static bool check_features(const tml_stage *stream) {
     tml_stage s;
     for (before_features(stream, &s); tml_next_feature(stream, &s);) {
-        NEED(s.kind != SPECTRUM || check_bands(&s));
+        NEED(s.kind != SPECTRUM || check_bands(&s, size_at(&s, FFT_SIZE)));
         NEED(s.kind != KERNELS || check_kernel_bank(&s));
     }
     return true;
@@ -102,6 +102,7 @@ int tml_check_stage(const tml_stage *s, int32_t room) {
     case ADAPTIVE_EVENTS:
         for (int32_t c = 0; c < s->d; c++) NEED(real(s, LEVELS, c) >= 0);
         return check_features(s);
+    case LISTENING: return check_bands(s, size_at(s, SOUND_SIZE));
     case SCALER: return all_positive(s, 1) && real(s, 2, 0) <= real(s, 2, 1);
     case ORIGIN: return tml_check_origin(s);
     case KERNEL: return check_terms(s) && real(s, 5, 0) >= 0;

@@ -78,6 +78,7 @@ tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t 
     for (size_t k = 0; k < (size_t)length * model->n_channels; k++)
         if (!isfinite(samples[k])) return TML_BAD_INPUT;
     tml_stage_at(model, 0, &stream);
+    if (stream.kind == LISTENING) return TML_BAD_INPUT;
     if (stream.kind == WINDOW) {
         extract(&stream, raw, stream.d, NULL, NULL, row);
         return TML_OK;

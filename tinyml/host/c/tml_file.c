@@ -12,6 +12,9 @@ uint32_t tml_crc32(const void *data, size_t size) {
 
 static bool follows(int32_t kind, int32_t before) {
     if (kind == HEAD) return before >= LINEAR && before < HEAD;
+    if (before == LISTENING)
+        return kind == LINEAR || kind == NETWORK || kind == NETWORK8 || kind == CONVOLUTIONAL ||
+               kind == CONVOLUTIONAL8;
     if (kind == ENCODING) return !before || before == ENCODING;
     return before < LINEAR && (!is_stream(kind) || !before) &&
            (!is_int8(kind) || before == ROUNDING || before == PICTURE);
@@ -27,7 +30,7 @@ static int32_t version_of(int32_t kind) {
     case FEATURE_WINDOW: case EVENTS: case ENCODING: case PROJECTION:
     case MODES: case TREE_SUMS: case GAUSSIANS: case TREE_SUMS8: return 2;
     case CONVOLUTIONAL: case CONVOLUTIONAL8:
-    case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: case PICTURE: return 3;
+    case ADAPTIVE_EVENTS: case WIDE_ROUNDING: case ORIGIN: case LISTENING: case PICTURE: return 3;
     default: return 1;
     }
 }
@@ -42,12 +45,24 @@ static void measure_stream(tml_model *model, const tml_stage *s) {
     if (size_at(s, rule_place(s)) != WITHOUT_MAGNITUDE) model->ring_floats += length;
 }
 
+/* What a listener needs depends on its head, so it is judged and measured last. */
+static bool measure_listener(tml_model *model) {
+    tml_stage s, head;
+    tml_stage_at(model, 0, &s);
+    tml_stage_at(model, model->n_stages - 1, &head);
+    NEED(model->n_classes >= 2 && size_at(&head, 0) == 0 && size_at(&s, SOUND_BACKGROUND) < head.m);
+    model->n_channels = 1;
+    model->ring_floats = LISTENING_STATE + s.m + size_at(&s, SOUND_WIDTH) + size_at(&s, SOUND_SIZE);
+    model->ring_floats += size_at(&s, SOUND_AVERAGED) * head.m;
+    return true;
+}
+
 /* Note what a stage needs. `extra` is work beyond the two rows. */
 static void measure(tml_model *model, const tml_stage *s, uint32_t *extra) {
     if (!model->n_stages++)
         model->n_features = model->n_transformed = is_stream(s->kind) ? s->m : s->d;
     if (s->kind == ENCODING) model->n_features = s->m; /* the caller passes encoded rows */
-    if (is_stream(s->kind)) measure_stream(model, s);
+    if (is_stream(s->kind) && s->kind != LISTENING) measure_stream(model, s);
     if (s->kind == HEAD) model->n_classes = s->m;
     else if (s->kind < LINEAR) model->n_transformed = s->m;
     else model->n_outputs = s->m;
@@ -94,6 +109,10 @@ static bool read_manifest(tml_model *model, uint32_t version, const uint8_t *las
         before = kind;
     }
     NEED(bytes == end && model->n_stages && version == lowest_version);
+    if (read32(model->manifest) == LISTENING) {
+        NEED(measure_listener(model));
+        room = POWER(25) - 1;
+    }
     for (uint32_t at = 0; at < model->n_stages; at++) {
         tml_stage_at(model, at, &s);
         NEED(tml_check_stage(&s, room));

@@ -128,6 +128,18 @@ static bool events(tml_stage *s) {
     return has_arrays(s, "fHH", (lengths){s->d, N_CELLS, N_CELLS});
 }
 
+static bool listening(tml_stage *s) {
+    int32_t size = size_at(s, SOUND_SIZE), width = size_at(s, SOUND_WIDTH);
+    int32_t n_frames = size_at(s, SOUND_FRAMES), stride = size_at(s, SOUND_STRIDE);
+    int32_t depth = size_at(s, SOUND_DEPTH), n_averaged = size_at(s, SOUND_AVERAGED);
+    NEED(s->n_more == 9 && s->d == 1 && size_at(s, SOUND_RATE) >= 1);
+    NEED(size >= 4 && size <= 4096 && !(size & (size - 1)) && width > size / 2 && width <= size);
+    NEED(stride >= 1 && stride <= n_frames && n_frames <= 255);
+    NEED(depth >= 1 && depth <= 127 && n_averaged >= 1 && n_averaged <= 16);
+    NEED(s->m % n_frames == 0 && s->m / n_frames <= 255);
+    return has_arrays(s, "Hf", (lengths){s->m / n_frames + 1, 1});
+}
+
 /* Transforms. */
 
 static bool scaler(tml_stage *s) {
@@ -271,6 +283,7 @@ int tml_read_stage(tml_stage *s, const uint8_t *words, const uint8_t *bytes, siz
     case FEATURE_WINDOW: return window(s);
     case ADAPTIVE_EVENTS:
     case EVENTS: return events(s);
+    case LISTENING: return listening(s);
     case ENCODING:
         NEED(s->n_more == 1 || (s->n_more == 2 && size_at(s, 1)));
         return has_arrays(s, "B", (lengths){size_at(s, 0)});

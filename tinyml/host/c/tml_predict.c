@@ -83,6 +83,11 @@ static bool run(const tml_model *model, const float *row, const int8_t *levels, 
     return true;
 }
 
+const tml_word *tml_run_model(const tml_model *model, const float *row, tml_word *work) {
+    outputs o;
+    return run(model, row, NULL, work, &o) ? o.values : NULL;
+}
+
 /* Run the model for its real outputs. E1 holds for those, and so for an integer times its unit. */
 static bool run_for_reals(const tml_model *model, const float *row, tml_word *work, outputs *o) {
     NEED(run(model, row, NULL, work, o));

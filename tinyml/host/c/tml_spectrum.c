@@ -17,12 +17,6 @@ static int32_t ceiling(int32_t dividend, int32_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
-static int32_t bit_reversed(int32_t i, int32_t size) {
-    int32_t place = 0;
-    for (int32_t bit = 1; bit < size; bit *= 2) place = 2 * place + ((i & bit) != 0);
-    return place;
-}
-
 /* Cooley and Tukey's transform, in place, of numbers that start in bit-reversed order. */
 static void fft(float *re, float *im, int32_t size) {
     for (int32_t span = 1; span < size; span *= 2)

@@ -8,11 +8,6 @@
 
 enum { REST, IN_EVENT }; /* the state of a trigger. That of adaptive events ends with the floors. */
 
-/* A size of the stream. Reading the whole stage for each sample would be slow. */
-static int32_t stream_size(const tml_model *model, int32_t k) {
-    return (int32_t)read32(model->manifest + 16 + 4 * k);
-}
-
 static float *past_samples(const tml_model *model, const tml_window *window) {
     return window->ring + model->n_channels * (uint32_t)stream_size(model, STREAM_LENGTH);
 }
@@ -107,6 +102,9 @@ tml_status tml_push(const tml_model *model, tml_window *window, const float *sam
     uint32_t d = model->n_channels, length;
     int events = is_events((int32_t)read32(model->manifest));
     *ready = 0;
+    switch (read32(model->manifest)) {
+    case LISTENING: return tml_push_sound(model, window, *sample, row, ready);
+    }
     if (!d) return TML_BAD_INPUT;
     for (uint32_t c = 0; c < d; c++)
         if (!isfinite(sample[c])) return TML_BAD_INPUT;

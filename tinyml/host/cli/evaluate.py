@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from tinyml.host.cli import options
+from tinyml.models.listening_predictor import ListeningPredictor
+from tinyml.host.cli import listen, options
 from tinyml.host.cli.console import Report, rows_with_status
 from tinyml.host.cli.scores import (
     answers_of,
@@ -30,6 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """Report the score, and the confusion matrix or the error."""
     fitted = open_model(args.model)
+    if isinstance(fitted, ListeningPredictor):
+        return listen.evaluate(fitted, args)
     data = rows_with_status(fitted, options.data_file(args), args.target, Targets.REQUIRED)
     metric = metric_for(data, args.metric, args.positive, fitted.classes_ if fitted.head else ())
     answers = answers_of(fitted, data, metric)

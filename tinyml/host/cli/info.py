@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from tinyml.models.affine import Affine
 from tinyml.models.events import Events
 from tinyml.models.linear import LinearModel
+from tinyml.models.listening import Listening
 from tinyml.models.origin import Origin
 from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
@@ -97,7 +98,11 @@ def _report_on(path: str) -> Report:
     origin = f", trained as {recipe.model}" if recipe.model else ""
     facts = [("Kind", f"{kind} model{origin}")]
     facts += [("" if at else "Stages", stage) for at, stage in enumerate(stages)]
-    if fitted.stream:
+    if isinstance(stream := fitted.stream, Listening):
+        fields |= {"rate": stream.rate, "threshold": stream.threshold}
+        facts.append(("Rate", f"{stream.rate} samples a second"))
+        facts.append(("Threshold", f"{stream.threshold:.2f}"))
+    elif fitted.stream:
         facts += _stream_facts(fitted.stream, feature_names(fitted), recipe, fields)
     if equation := _equation(fitted, recipe):
         fields["equation"] = equation

@@ -35,7 +35,7 @@ def feature_list(text: str) -> tuple[str, ...]:
     return tuple(name for name in FEATURES.values() if name in names)
 
 
-def sample_rate(text: str) -> float:
+def above_zero(text: str) -> float:
     """An argument's type: a number above 0."""
     value = float(text)
     if not 0 < value < 2**30:
@@ -152,7 +152,7 @@ def add_learning(parser: ArgumentParser) -> None:
     add(
         "--rate",
         metavar="HZ",
-        type=sample_rate,
+        type=above_zero,
         help="the model's samples a second (default: the files')",
     )
     add("--size", metavar="WxH", type=picture_size, help="the camera's frame (default: the files')")

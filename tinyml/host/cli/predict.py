@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tinyml.models.events import Events
+from tinyml.models.listening_predictor import ListeningPredictor
 from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.anomaly import worst_feature
-from tinyml.host.cli import options
+from tinyml.host.cli import listen, options
 from tinyml.host.cli.console import Status, each_with_status, predict_with_status, print_notes
 from tinyml.host.data import Cuts, DataFile, Dataset, Targets, read_for_model
 from tinyml.host.data.recordings.extraction import events_in
@@ -49,25 +50,32 @@ def run(args: Namespace) -> None:
     if args.output:
         check_output(args.output, args.model, *options.input_files(args.data, *args.more))
     fitted = open_model(args.model)
-    if args.probabilities:
-        check_probabilities(fitted, "--probabilities")
-    data = _read(fitted, args)
-    headings, answers = (_with_probabilities if args.probabilities else _answers)(fitted, data)
-    lines = _lines(data, headings, answers)
+    if isinstance(fitted, ListeningPredictor):
+        lines = listen.predictions(fitted, args)
+    else:
+        lines = _predictions(fitted, args)
     if args.group_pattern is not None:
         lines = _with_groups(list(lines), options.data_file(args))
     text = _as_csv(lines)
-    print_notes(data.notes)
     if args.output:
         write_file(args.output, text.encode(errors="surrogateescape"))
     else:
         sys.stdout.write(text)
 
 
+def _predictions(fitted: Predictor, args: Namespace) -> Iterator[Line]:
+    if args.probabilities:
+        check_probabilities(fitted, "--probabilities")
+    data = _read(fitted, args)
+    headings, answers = (_with_probabilities if args.probabilities else _answers)(fitted, data)
+    yield from _lines(data, headings, answers)
+    print_notes(data.notes)
+
+
 def _read(fitted: Predictor, args: Namespace) -> Dataset:
     stream = fitted.stream
     if args.stream and not isinstance(stream, Events):
-        raise ValueError("--stream needs a model that was trained with --events")
+        raise ValueError("--stream needs a model that was trained with --events or --listen")
     data = read_for_model(fitted, options.data_file(args), args.target, Targets.IGNORED)
     if not (stream and data.cuts):
         return data

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--seconds",
         metavar="S",
-        type=options.sample_rate,
+        type=options.above_zero,
         default=2,
         help="the length of a take (default: 2)",
     )

@@ -8,7 +8,7 @@ from tinyml.models.events import Events
 from tinyml.models.predictor import as_predictor
 from tinyml.base.estimator import DETECTOR
 from tinyml.host import sizes
-from tinyml.host.cli import options
+from tinyml.host.cli import listen, options
 from tinyml.host.cli.console import Report, Status, print_notes
 from tinyml.host.cli.scores import (
     count_false_alarms,
@@ -63,12 +63,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="the labels that a detector learns from; the others are faults",
     )
+    add("--listen", action="store_true", help="each subfolder is a word to listen for in a stream")
+    add(
+        "--false-alarms",
+        metavar="N",
+        type=options.above_zero,
+        help="in an hour, for which --listen sets its threshold (default: 3)",
+    )
     add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
     add("--resumable", action="store_true", help="let a board go on learning from the file")
 
 
 def run(args: Namespace) -> None:
     """Fit on all the rows, cross-validate, save, and report."""
+    if args.listen:
+        return listen.train(args)
+    if args.false_alarms:
+        raise ValueError("--false-alarms needs --listen; a detector has --set false_alarm_rate")
     data, faults, plan = _prepare(args)
     name, role = data.recipe.model, catalog.role_of(plan.estimator)
     args.int8 = args.int8 and not plan.in_integers()  # which leaves nothing to convert

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 # In the order of running. A port of version 1 needs only the first group.
 FIRST_PROFILES = ("core", "file", "predict", "8-bit", "online", "batch")
 LATER_PROFILES = ("signals", "integer-signals", "models-2", "tables", "integer-training", "batch-2")
-THIRD_PROFILES = ("signals-3", "models-3", "batch-3", "lessons-3")
+THIRD_PROFILES = ("signals-3", "listening-3", "models-3", "batch-3", "lessons-3")
 PROFILES = FIRST_PROFILES + LATER_PROFILES + THIRD_PROFILES
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from tinyml.models.listening import Listening
 from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import DAMAGE, NumericColumn, RowEncoder, TextColumn, as_text, read_recipe
@@ -128,7 +129,8 @@ def recipe_of(fitted: Predictor) -> Recipe:
     if not fitted.recipe_json:
         names = fitted.column_names if fitted.takes_cells else ()
         names = names or [str(j + 1) for j in range(width)]
-        return Recipe([NumericColumn(name, fill=None) for name in names])
+        rate = fitted.stream.rate if isinstance(fitted.stream, Listening) else None
+        return Recipe([NumericColumn(name, fill=None) for name in names], rate=rate)
     encoder, fields = read_recipe(fitted.recipe_json)
     with suppress(*DAMAGE):
         recipe = _recipe_from_json(encoder, fields)

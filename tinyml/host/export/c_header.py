@@ -2,6 +2,7 @@
 
 import re
 
+from tinyml.models.listening import Listening
 from tinyml.models.picture import Picture
 from tinyml.models.predictor import Predictor
 from tinyml.host.export.c_linker import link
@@ -63,7 +64,8 @@ CLASSES = """
     int c;
     return tml_predict(&the_model, row, {name}_work, &c) ? -1 : c;
 }}
-
+"""
+LABELS = """
 /* Class c's label, or NULL if it has none. */
 static inline const char *{name}_label(int c) {{
     switch (c) {{
@@ -99,6 +101,25 @@ static inline int {name}_push(const int16_t *sample) {{
     return {name}_push_floats(values);
 }}
 """
+LISTENER = """\
+#define {NAME}_N_CLASSES {model.n_classes}
+#define {NAME}_RATE {rate} /* samples in a second */
+
+static tml_word {name}_work[{model.work_words}];
+static float {name}_ring[{model.ring_floats}], {name}_latest[{NAME}_N_FEATURES];
+static tml_window {name}_window = {{{name}_ring, 0, 0}};
+
+/* Start a new recording. */
+static inline void {name}_reset(void) {{ {name}_window.at = {name}_window.due = 0; }}
+
+/* Take a sample. The class of a word that has been heard, once for each; and else -1. */
+static inline int {name}_listen(int16_t sample) {{
+    int ready, c = -1;
+    tml_push_sound(&the_model, &{name}_window, sample, {name}_latest, &ready);
+    if (ready) tml_listen(&the_model, &{name}_window, {name}_latest, {name}_work, &c);
+    return c;
+}}
+"""
 FRAMES = """
 /* Fill a row from a camera's frame, with one byte or three for each pixel. -1 for a wrong size. */
 static inline int {name}_from_frame(const uint8_t *frame, size_t size, float *row) {{
@@ -119,7 +140,9 @@ def c_header(fitted: Predictor, stem: str) -> Exported:
         "labels": _label_cases(fitted),
         "folded": "" if fitted.transforms or fitted.stream else FOLDED,
     }
-    calls = OUTPUTS + (CLASSES if fitted.head else "") + (SENSOR if fitted.stream else "")
+    calls = OUTPUTS + (CLASSES + LABELS if fitted.head else "") + (SENSOR if fitted.stream else "")
+    if isinstance(fitted.stream, Listening):
+        calls, fields["rate"] = LISTENER + LABELS, fitted.stream.rate
     takes_frames = isinstance(fitted.stages[0], Picture)
     calls += FRAMES if takes_frames else ""
     body = link(model.source(name.upper()), calls.format(**fields), model.kinds, name)
@@ -130,7 +153,9 @@ def c_header(fitted: Predictor, stem: str) -> Exported:
     )
     call = f"{name}_predict" if fitted.head else f"{name}_outputs"
     advice = f"Pass {name.upper()}_N_FEATURES floats to {call}."
-    if fitted.stream:
+    if isinstance(fitted.stream, Listening):
+        advice = f"Pass each sample to {name}_listen, and any class that it gives to {name}_label."
+    elif fitted.stream:
         advice = f"Pass each sample to {name}_push, and when it is ready, {name}_row() to {call}."
     if takes_frames:
         advice = f"Pass the camera's bytes to {name}_from_frame, and its row to {call}."

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from tinyml.models.convolutional import layers_of
 from tinyml.models.kinds import module_of
+from tinyml.models.listening import Listening
 from tinyml.models.predictor import Predictor
 from tinyml.models.stage import Record
 from tinyml.host.export.c_linker import kind_numbers
@@ -24,7 +25,7 @@ SCRATCH_FLOATS: dict[str, Callable[[list[int]], int]] = {
     "KERNELS": lambda sizes: (sizes[0] + 3) * sizes[2],
 }
 LAYERED = ("NETWORK", "NETWORK8")  # any of their sizes may be the width of a row
-EVENT_STATE = 2  # floats
+EVENT_STATE, LISTENING_STATE = 2, 4  # floats
 SIZES_START = 16  # bytes into a record: after its kind, its length, d and m
 
 
@@ -45,7 +46,11 @@ class Wiring:
         self.widest = max(map(self._widest_row, self.records))
         self.work_words = 2 * self.widest + self._most(EXTRA_WORDS, self.records)
         self.n_channels = self.scratch_floats = self.ring_floats = 0
-        if fitted.stream:
+        if isinstance(stream := fitted.stream, Listening):
+            frames = stream.n_outputs + stream.width + stream.size
+            self.n_channels = 1
+            self.ring_floats = LISTENING_STATE + frames + stream.n_averaged * self.n_classes
+        elif stream:
             self._measure_stream(has_magnitude=bool(summary and summary.rule))
         self.manifest = b"".join(map(_words_of, self.records))
         self.arrays = [_arrays_of(record) for record in self.records]

@@ -7,6 +7,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.models.recipe import TextColumn
 from tinyml.host.bundle.compiler import Compiler, find_compiler
 from tinyml.host.data import recipe_of
+from tinyml.host.data.recordings.feature_sets import is_sound
 from tinyml.host.export.exported import Exported
 from tinyml.host.export.py_module import module_source
 from tinyml.host.export.py_wiring import Needs
@@ -79,4 +80,6 @@ def _check_name(stem: str) -> None:
 
 def _advice(fitted: Predictor, stem: str) -> str:
     call = "push(sample)" if fitted.stream else "predict_one(row)"
+    if fitted.stream and is_sound(recipe_of(fitted).rate):
+        call = "push_block(samples)"
     return f"Import {stem}, and call {stem}.{call}."

@@ -52,7 +52,7 @@ def _target(fitted: Predictor, needs: Needs) -> Target:
         "models.encoding": fitted.takes_cells,
         "models.pairs": bool(head and head.rule == PAIRS),
         "models.recipe": needs.by_name or fitted.takes_cells,
-        "models.recordings": bool(stream and stream.takes_recordings),
+        "models.recordings": bool(isinstance(stream, Events)),
         "signal.magnitude": bool(summary and summary.rule != WITHOUT),
     }
     return Target(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tinyml.core.buffers import zeros
 from tinyml.models.head import PAIRS, SHARES, Head
-from tinyml.models.int8.predictor import QuantizedPredictor
+from tinyml.models.listening_predictor import ListeningPredictor
 from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.rounding import Rounding
@@ -14,12 +14,14 @@ from tinyml.host.export.py_constants import Constants
 
 DOCSTRING = '''"""A model that predicts, made by `tinyml export`. It needs no other file.
 
-predict_one(row)     the answer for one row, or for a model of events, for one recording
-{stream}classes_             a classifier's labels
+{methods}classes_             a classifier's labels
 
 A bad row raises ValueError. The model's numbers are at the end, after the code that they need.
 """
 '''
+ROW_HELP = """\
+predict_one(row)     the answer for one row, or for a model of events, for one recording
+"""
 STREAM_HELP = """\
 push(sample)         takes one sample, and returns None or the answer that it completes
 push_block(samples)  takes many, and returns the answers that they complete
@@ -50,6 +52,17 @@ def workings(row):
     shared = {model}.apply({levels})
     return list({levels}), [{model}.output(shared, m) * {unit} for m in range({n_outputs})]
 """
+LISTENING = """
+spotter = Spotter({stream}, {model}, {classes})
+push, push_block, reset = spotter.hear, spotter.hear_block, spotter.reset
+def latest_features():
+    return {stream}.latest and list({stream}.latest)
+"""
+LISTENING_WORKINGS = """
+def workings(row):
+    shared = {model}.apply(packed("b", row))
+    return row, [{model}.output(shared, m) * {model}.unit for m in range({model}.n_outputs)]
+"""
 
 
 @dataclass(frozen=True)
@@ -64,7 +77,7 @@ class Needs:
 
 def wiring_for(fitted: Predictor, needs: Needs, fields: Collection[str]) -> tuple[str, set[type]]:
     """Its source, and the classes of the objects that it has ready made, with only these fields."""
-    in_machine_code = bool(needs.march) and isinstance(fitted, QuantizedPredictor)
+    in_machine_code = bool(needs.march) and bool(fitted.model and fitted.model.integer)
 
     def is_ready(value: object) -> bool:
         is_integer = isinstance(value, Model) and value.integer
@@ -73,13 +86,16 @@ def wiring_for(fitted: Predictor, needs: Needs, fields: Collection[str]) -> tupl
 
     constants = Constants(needs.compiled, is_ready, fields)
     only_rounds = [type(stage) for stage in fitted.stages[:-2]] == [Rounding]
-    if in_machine_code and fitted.head and only_rounds and not needs.by_name:
+    if isinstance(fitted, ListeningPredictor):
+        offered = _listening(fitted, needs, constants)
+    elif in_machine_code and fitted.head and only_rounds and not needs.by_name:
         offered = _short_way(fitted, needs, constants)
     else:
         offered = _through_predictor(fitted, needs, constants)
     if fitted.head:
         offered += f"classes_ = {constants.of(fitted.classes_, 'classes')}\n"
-    docstring = DOCSTRING.format(stream=STREAM_HELP if fitted.stream else "")
+    row_help = "" if isinstance(fitted, ListeningPredictor) else ROW_HELP
+    docstring = DOCSTRING.format(methods=row_help + (STREAM_HELP if fitted.stream else ""))
     parts = [docstring, *sorted(constants.imports), "", *constants.lines, offered]
     return "\n".join(parts), constants.ready_classes
 
@@ -100,6 +116,15 @@ def _through_predictor(fitted: Predictor, needs: Needs, constants: Constants) ->
             constants.imports.add(f"from tinyml.anomaly import {function} as {function}_of")
         source += FAULTS
     return source + (WORKINGS.format(predictor=name) if needs.workings else "")
+
+
+def _listening(fitted: ListeningPredictor, needs: Needs, constants: Constants) -> str:
+    """A listener needs no predictor, only the spotter inside it."""
+    parts = {"stream": fitted.stream, "model": fitted.model, "classes": fitted.classes_}
+    names = {role: constants.of(part, role) for role, part in parts.items()}
+    constants.imported("tinyml.models.spotter", "Spotter")
+    constants.imported("tinyml.core.buffers", "packed")
+    return (LISTENING + (LISTENING_WORKINGS if needs.workings else "")).format(**names)
 
 
 def _short_way(fitted: Predictor, needs: Needs, constants: Constants) -> str:

@@ -54,13 +54,13 @@ def design(
     sound_rate = float(rate) if rate and rate >= SOUND_RATE else 0.0
 
     if sound_rate:
-        widest = _size_for(SOUND_FRAME_SECONDS * sound_rate)
+        widest = size_for(SOUND_FRAME_SECONDS * sound_rate)
         n_frames = int(n_frames or min(SOUND_FRAMES, max(length // widest, 1)))
     else:
         widest = MOTION_WIDTH
         n_frames = int(n_frames or 1)
     width = min(ceiling(2 * length, n_frames + 1), widest)  # of frames that overlap by half
-    usual = _mel_bands(sound_rate) if sound_rate else MOTION_BANDS
+    usual = mel_bands(sound_rate) if sound_rate else MOTION_BANDS
     n_bands = int(n_bands or min(usual, max(width // 3, 1)))
     if n_channels * n_frames * n_bands > MAX_WIDTH:
         raise ValueError(
@@ -68,7 +68,7 @@ def design(
             % (n_channels, n_frames, n_bands, MAX_WIDTH)
         )
 
-    size = _size_for(max(width, 2 * n_bands))
+    size = size_for(max(width, 2 * n_bands))
     width = max(width, size // MAX_PADDING)
     if sound_rate:
         edges = mel_edges(size, n_bands, sound_rate)
@@ -79,7 +79,7 @@ def design(
     return Spectrum(n_channels, size, width, packed("H", edges), n_frames, floor_bits, clip)
 
 
-def _size_for(width: float) -> int:
+def size_for(width: float) -> int:
     """The smallest transform that holds so many samples, or else the largest."""
     size = MIN_SIZE
     while size < min(width, MAX_SIZE):
@@ -87,7 +87,7 @@ def _size_for(width: float) -> int:
     return size
 
 
-def _mel_bands(rate: float) -> int:
+def mel_bands(rate: float) -> int:
     """More where there is more to hear, so that speech keeps about as many."""
     return 16 if rate < 12000 else 20 if rate < 24000 else 32
 

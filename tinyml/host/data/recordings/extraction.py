@@ -5,6 +5,7 @@ from tinyml.matrix import Matrix
 from tinyml.signal.series import Series
 from tinyml.models.events import Events
 from tinyml.models.features.summary import WITHOUT, Summary
+from tinyml.models.listening import Listening
 from tinyml.models.stage import Stream
 from tinyml.models.window import Window
 from tinyml.host.data.limits import check_size
@@ -18,6 +19,8 @@ def shape_of(stream: Stream) -> WindowShape | None:
 
 def features_of(stream: Stream, cuts: Cuts, progress: Callback | None = None) -> Matrix:
     """A row for each span."""
+    if isinstance(stream, Listening):
+        raise ValueError("a model that listens has no rows for this; try evaluate or predict")
     check_size(f"the table of the {cuts.things()}' features", len(cuts.spans), stream.n_outputs)
     X = Matrix(len(cuts.spans), stream.n_outputs)
     for span in cuts.spans:

@@ -1,0 +1,1 @@
+"""What a listener learns from, and where its threshold lies."""
