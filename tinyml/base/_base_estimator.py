@@ -17,6 +17,9 @@ class BaseEstimator:
 
     Only CPython can read a constructor's signature. Elsewhere, an instance remembers the arguments
     that it was made with, and `clone` passes them again.
+
+    In Monty, `get_params` lists only the parameters that were given or set by name. A clone misses
+    any other that was assigned directly.
     """
 
     _arguments: "tuple[object, ...]"  # those that were given by position

@@ -19,7 +19,17 @@ class Parameters:
         return {name: getattr(self, name) for name in self._PARAMS}
 
     def set_params(self, **params: object) -> "Self":
-        """Change some of the constructor's arguments. They are checked when they are next used."""
+        """Change some of the constructor's arguments. They are checked when they are next used.
+
+        Most take effect at the next `fit`. What neighbours and lookup tables read as they predict
+        changes at once. So do a trigger's `level` and `pause`, and any parameter of a
+        `WindowFeatures` without kernels.
+
+        `capacity`, `max_classes`, `replay_size` and a network's `solver` change when the model next
+        learns, or is saved to resume. Both raise ValueError, until the next `fit`, after a change
+        that does not suit the model: `hidden_layer_sizes`, `activation`, `budget`, a kernel, or a
+        `capacity` below the rows stored.
+        """
         for name in params:
             if name not in self._PARAMS:
                 raise ValueError(

@@ -63,6 +63,9 @@ class KMeans(Learner):
     random_state  the seed for the starts
     algorithm     "lloyd" or "elkan", which give the same clusters
     verbose, copy_x  accepted and ignored
+
+    Unlike scikit-learn's, it can only be a pipeline's last step. A loaded model predicts, but gives
+    no distances.
     """
 
     _ROLE = CLUSTERER

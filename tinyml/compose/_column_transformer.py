@@ -33,6 +33,7 @@ class ColumnTransformer(TableTransformer):
     sparse_threshold, n_jobs, verbose  accepted and ignored
 
     Names need rows that are dicts, or a DataFrame. A transform's parameter is `name__parameter`.
+    Named columns may come in any order, and those that are dropped may be absent.
     """
 
     _PARAMS = (

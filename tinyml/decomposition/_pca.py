@@ -85,6 +85,9 @@ class PCA(Transformer):
     svd_solver    any of scikit-learn's names, which all mean the same exact solver
     copy, tol, iterated_power, n_oversamples, power_iteration_normalizer, random_state
                   accepted and ignored
+
+    Unlike scikit-learn's, `whiten` leaves a component without variance unscaled. In front of an
+    8-bit model, a PCA stays in floats.
     """
 
     _PARAMS = (

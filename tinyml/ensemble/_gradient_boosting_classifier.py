@@ -45,6 +45,9 @@ class GradientBoostingClassifier(GradientBoosting):
     min_weight_fraction_leaf  only 0
     min_impurity_decrease  only 0
     ccp_alpha            only 0
+
+    Unlike scikit-learn's, its `staged_` methods return lists. A feature's 32 widest gaps always
+    part two bins.
     """
 
     _PARAMS = GradientBoosting._PARAMS + ("class_weight",)

@@ -44,6 +44,9 @@ class GradientBoostingRegressor(GradientBoosting):
     min_weight_fraction_leaf  only 0
     min_impurity_decrease  only 0
     ccp_alpha            only 0
+
+    Unlike scikit-learn's, its quantiles interpolate, and `staged_predict` returns a list. A
+    feature's 32 widest gaps always part two bins.
     """
 
     _PARAMS = GradientBoosting._PARAMS + ("alpha",)

@@ -47,6 +47,9 @@ class IsolationForest(Learner):
     n_jobs         accepted and ignored
     verbose        accepted and ignored
     warm_start     only False
+
+    Unlike scikit-learn's, it needs two rows, and its `offset_` is lower by 1e-6, so that a row
+    right at it is normal. In an 8-bit copy, scores far from 0 keep their order but not their size.
     """
 
     _PARAMS = (

@@ -30,6 +30,8 @@ class RandomForestClassifier(ClassTrees):
     min_impurity_decrease  only 0
     ccp_alpha          only 0
     monotonic_cst      only None
+
+    Unlike scikit-learn's, its `max_samples` cannot exceed the rows of X.
     """
 
     _PARAMS = ClassTrees._PARAMS + FOREST_PARAMS + ("class_weight",)

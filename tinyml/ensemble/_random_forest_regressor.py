@@ -25,6 +25,8 @@ class RandomForestRegressor(RegressionTrees):
     min_impurity_decrease  only 0
     ccp_alpha          only 0
     monotonic_cst      only None
+
+    Unlike scikit-learn's, its `max_samples` cannot exceed the rows of X.
     """
 
     _PARAMS = RegressionTrees._PARAMS + FOREST_PARAMS

@@ -38,6 +38,9 @@ class Lasso(Learner):
     positive       whether no weight may be negative
     selection      "cyclic" or "random". Both take the weights in turn, to the same optimum.
     precompute, copy_X, random_state  accepted and ignored
+
+    Unlike scikit-learn's, with several targets its `n_iter_` and `dual_gap_` are the largest among
+    them.
     """
 
     _ROLE = REGRESSOR

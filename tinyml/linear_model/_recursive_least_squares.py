@@ -67,6 +67,9 @@ class RecursiveLeastSquares(OnlineLearner):
     fit_intercept  whether there is a bias b
 
     `fit` starts afresh and takes the rows in order. `partial_fit` and `learn_one` go on from there.
+
+    For example, `RecursiveLeastSquares(forgetting=0.9).fit(counts, degrees)` calibrates a
+    thermometer, and `learn_one([count], degree)` then follows its drift.
     """
 
     _ROLE = REGRESSOR

@@ -31,6 +31,8 @@ class RidgeClassifier(LeastSquares):
     positive              only False
 
     It suits many features and few rows, and more classes cost it little more time.
+
+    Unlike scikit-learn's, its `coef_` is a table of one row when there are two classes.
     """
 
     _PARAMS = (

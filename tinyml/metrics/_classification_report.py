@@ -52,6 +52,8 @@ def classification_report(
     """Each label's precision, recall, F1 and support, and their means: as a table, or a dict.
 
     If `labels` leaves some out, the table has their "micro" average in place of the accuracy.
+
+    Unlike scikit-learn's, its dict always has "accuracy".
     """
     tallies = tallies_of(y_true, y_pred, labels)
     names = [tally.label for tally in tallies] if target_names is None else list(target_names)

@@ -25,6 +25,8 @@ def log_loss(
 
     `y_proba` is what `predict_proba` gives, or for two classes the greater one's column. If
     `y_true` lacks a class, `labels` must list them all.
+
+    Unlike scikit-learn's, its `labels` must be sorted.
     """
     check_flag("normalize", normalize)
     true, columns = paired_scores(y_true, y_proba, "y_proba")

@@ -90,6 +90,10 @@ def cross_val_score(
     `cv` is a number of folds, a splitter, or a list of (train, test) rows. A number keeps each of
     the `groups` within one fold; without groups it is stratified for a classifier. A fit that
     diverges scores `error_score`, unless that is "raise" or they all do.
+
+    If one fold would take a whole class, groups are dealt class by class. Without groups, a
+    sensor's windows are never shuffled, and a fold learns from none that overlaps one that it
+    tests.
     """
     check_that(not is_several(scoring), "scoring", scoring, "one score (cross_validate takes more)")
     scores: Array[float] = cross_validate(

@@ -31,6 +31,9 @@ class GridSearchCV(BaseSearchCV):
                         accepted and ignored
 
     Ties go to the first. Once fitted, it predicts and is saved as `best_estimator_`.
+
+    Unlike scikit-learn's, its `cv_results_` has None for a parameter that a candidate lacks. Times
+    are NaN where there is no clock.
     """
 
     _PARAMS = BaseSearchCV._PARAMS + ("param_grid",)

@@ -24,6 +24,8 @@ class GaussianNB(NaiveBayes):
     priors         each class's probability, in the order of `classes_`; None is its share of y
     var_smoothing  the share of the largest feature's variance that is added to every variance
     max_classes    the most classes that it can learn online
+
+    Unlike scikit-learn's, online its `epsilon_` follows all the rows so far, not the last batch.
     """
 
     _PARAMS = ("priors", "var_smoothing", "max_classes")

@@ -27,6 +27,8 @@ class MultinomialNB(NaiveBayes):
     fit_prior    whether a class's probability is its share of y; otherwise all are equal
     class_prior  each class's probability, in the order of `classes_`, in place of either
     max_classes  the most classes that it can learn online
+
+    Unlike scikit-learn's, it takes an `alpha` of 0 as 1e-10.
     """
 
     _PARAMS = ("alpha", "force_alpha", "fit_prior", "class_prior", "max_classes")

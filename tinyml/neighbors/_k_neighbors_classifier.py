@@ -35,6 +35,10 @@ class KNeighborsClassifier(Neighbors):
     unknown_label    the answer for such a row
     max_classes      the most classes that it has room for online
     metric_params    only None
+
+    Unlike scikit-learn's, "auto" takes a k-d tree from 32 * 2^d rows up, for d features, and `fit`
+    refuses more neighbours than rows. It shares a `Matrix`, which takes a new buffer if its rows
+    are then changed.
     """
 
     _PARAMS = Neighbors._PARAMS + ("reject_distance", "unknown_label", "max_classes")

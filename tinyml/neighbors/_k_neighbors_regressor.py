@@ -29,6 +29,8 @@ class KNeighborsRegressor(Neighbors):
     when_full     the row that a new one displaces: "oldest", "random", or "error" for none
     n_jobs        accepted and ignored
     metric_params  only None
+
+    It differs from scikit-learn's as `KNeighborsClassifier` does.
     """
 
     _ROLE = REGRESSOR

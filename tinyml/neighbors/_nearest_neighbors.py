@@ -33,6 +33,9 @@ class NearestNeighbors(Learner):
     p              the power of "minkowski"
     metric_params  only None
     n_jobs         accepted and ignored
+
+    A loaded model gives only that number, as a float. To keep `kneighbors`, save with
+    `resumable=True`, and load `into` a new estimator.
     """
 
     _ROLE = CLUSTERER

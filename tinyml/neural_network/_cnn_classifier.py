@@ -65,6 +65,9 @@ class CNNClassifier(Learner):
     max_iter            the passes over the rows
     class_weight        a weight for each label, or "balanced"
     random_state        the seed for the first weights, the order of the rows and `augment`
+
+    Multiples of 8 filters are quickest on a board. A shift moves a row by up to a twelfth of each
+    side. A fit makes all its passes.
     """
 
     _PARAMS = (

@@ -49,6 +49,8 @@ class MLPClassifier(Network):
     verbose              accepted and ignored
     warm_start           only False; `partial_fit` goes on from a fit
     max_fun              with "lbfgs" only its default, since `max_iter` is the limit
+
+    Unlike scikit-learn's, online its learning rate is constant.
     """
 
     _PARAMS = Network._PARAMS + ("max_classes", "replay_size", "arithmetic")

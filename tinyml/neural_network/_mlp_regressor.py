@@ -43,6 +43,8 @@ class MLPRegressor(Network):
     verbose              accepted and ignored
     warm_start           only False; `partial_fit` goes on from a fit
     max_fun              with "lbfgs" only its default, since `max_iter` is the limit
+
+    Unlike scikit-learn's, online its learning rate is constant.
     """
 
     _ROLE = REGRESSOR

@@ -46,6 +46,8 @@ class Pipeline(Learner):
     If it starts with a `WindowFeatures`, X holds raw samples with a label each, or else windows'
     features, and there is one answer for each window. If it starts with an `EventFeatures`, each
     row of X is a recording.
+
+    Unlike scikit-learn's, if the last step cannot transform, `transform` gives that step's input.
     """
 
     _PARAMS = ("steps", "transform_input", "memory", "verbose")

@@ -55,6 +55,9 @@ class LinearSVC(Learner):
     random_state       the seed for the order of the rows
     max_iter           the most steps, or for a hinge rounds of about three passes
     verbose            accepted and ignored
+
+    Unlike scikit-learn's, under a hinge loss it stops within a relative 10 `tol` of the best
+    objective.
     """
 
     _PARAMS = (

@@ -57,6 +57,11 @@ class SVC(SMOMachine):
                              an 8-bit model. It is much faster on a board.
     shrinking, cache_size, verbose
                              accepted and ignored
+
+    Unlike scikit-learn's, its probabilities are a softmax of the scores, so they never disagree
+    with the label. With a linear kernel, `margin_` is the margin's width, and the model keeps only
+    a weight for each feature and pair of classes. The cache of an SVM is by default 4 KB on a
+    board, and elsewhere up to 48 MB.
     """
 
     _PARAMS = SMOMachine._PARAMS + (

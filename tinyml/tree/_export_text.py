@@ -40,6 +40,8 @@ def export_text(
     """A fitted or loaded tree as indented rules. Behind a scaler, they test the scaled features.
 
     Branches that start more than `max_depth` tests below the root are left out.
+
+    Unlike scikit-learn's, by default it leaves out none.
     """
     check_limit("max_depth", max_depth, 0)
     check_integer("spacing", spacing, 1, 100)

@@ -77,6 +77,9 @@ class CountVectorizer(TableTransformer):
     vocabulary     the terms, as a list or a dict of their columns, if they are not to be learned
     binary         whether any count above 1 is 1
     dtype          accepted and ignored
+
+    Every interpreter finds the same words, in any alphabet. The English stop words are the Glasgow
+    Information Retrieval Group's, as in scikit-learn.
     """
 
     _PARAMS: "tuple[str, ...]" = (

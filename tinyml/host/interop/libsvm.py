@@ -32,6 +32,8 @@ def from_libsvm(
     A row has `n_features` numbers: by default, as many as the highest index in the files.
     Probability estimates are not carried over. It warns if the result would disagree with
     svm-predict on rows among the support vectors, as it does where votes are tied.
+
+    If svm-scale scaled a regression target, predictions come back unscaled.
     """
     file = ModelFile(model)
     scaling = read_ranges(ranges) if ranges else None

@@ -24,6 +24,14 @@ def from_sklearn(estimator: Any, X: Table | None = None) -> Predictor:
     It can be saved and quantised. ValueError names each step that cannot be converted.
     It warns if the two disagree on the sample rows X, or without those on rows that it derives
     from the model. Real rows make the better check.
+
+    The two disagree if any label differs, as it may on a tie. They also do if a prediction or a
+    feature differs by over 0.1% of its standard deviation, or a score or a probability by over 1%
+    of that and over 0.01.
+
+    The check misses what happens only on other rows, and what a board or `quantize` adds. A network
+    or linear model with no scaler does not record where its data lay. Made-up rows can then miss
+    lost digits, or for a linear model raise a false alarm.
     """
     sources: list[Any] = []
     steps: list[Converted] = []

@@ -100,6 +100,7 @@ def to_sklearn(estimator: Estimator) -> Wrapper:
     """Wrap an estimator or pipeline for scikit-learn's `clone`, `Pipeline` and searches.
 
     The wrapper's `estimator` is the one inside. `save` and `quantize` take either.
+    It works on any of joblib's back ends, such as Dask.
     """
     if not hasattr(estimator, "_ROLE"):
         raise ValueError(f"to_sklearn takes a tinyml estimator, not a {type(estimator).__name__}")
