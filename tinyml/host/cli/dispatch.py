@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -117,7 +117,11 @@ def _parse(words: list[str]) -> Namespace:
     for command in COMMANDS:
         name = command.__name__.rpartition(".")[2]
         subparser = subparsers.add_parser(
-            name, help=command.SUMMARY, description=command.SUMMARY, allow_abbrev=False
+            name,
+            help=command.SUMMARY,
+            description=command.SUMMARY,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
         )
         subparser.set_defaults(command=name, run=command.run)
         command.add_arguments(subparser)

@@ -67,7 +67,8 @@ def add_metric(parser: ArgumentParser, default: str = "accuracy or r2") -> None:
     add(
         "--positive",
         metavar="LABEL",
-        help="the class that f1, precision and recall are of (default: 1 beside 0, or the rarer)",
+        help="the class that f1, precision and recall are of (default: 1 beside 0, or the rarer "
+        "of two; with more, the mean over all)",
     )
 
 

@@ -13,6 +13,15 @@ from tinyml.host.plot.misread import misread
 from tinyml.host.training.fitting import without_stream
 
 SUMMARY = "draw what a model does with some rows"
+DETAILS = """\
+the picture:
+  A classifier gets each class's region, or the pictures that it misread. A
+  regressor gets its predictions against the truth.
+
+  Regions have only two axes. The other features follow their least-squares
+  trend in those two. So a point can lie in another class's region, and still
+  be predicted rightly.
+"""
 # The pictures that suit each kind of model, the default first:
 KINDS = {
     "classifier": ("regions", "confusion"),
@@ -23,6 +32,7 @@ KINDS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     options.add_model(parser)
     options.add_data(parser)
     add = parser.add_argument

@@ -25,6 +25,20 @@ from tinyml.host.training.fitting import without_stream
 from tinyml.host.training.metric import check_probabilities
 
 SUMMARY = "write a prediction for each row or event, as CSV"
+DETAILS = """\
+the output:
+  It is UTF-8, with a line for each row that is not blank. With several files,
+  a file column comes first. A label that a spreadsheet would run as a formula
+  gets a leading apostrophe. For --probabilities, an svc must have been
+  trained with --set probability=true.
+
+  A model of windows writes a line for each sample, with the latest window's
+  answer. The samples before the first window get its answer too.
+
+  Windows of sound, events and heard words get a line each, with a start and
+  an end that count the file's own samples. A recording is one event, unless
+  it is over twice as long as the model's max_length.
+"""
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SCORE_DECIMALS = 4
 LONG_RECORDING = 2  # times the longest event that a stream holds
@@ -34,6 +48,7 @@ Line = Sequence[object]
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     options.add_model(parser)
     options.add_data(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")

@@ -44,11 +44,47 @@ from tinyml.pipeline import Pipeline
 from tinyml.quantization import quantize
 
 SUMMARY = "train a model, cross-validate it and save it"
+DETAILS = """\
+models:
+  Kernel and network regressors learn a standardised target, so C and epsilon
+  are in standard deviations. Predictions are in the original units.
+
+  With --set arithmetic=integer, svc and mlp learn an 8-bit model directly. A
+  Quantizer then replaces the scaler, or follows the one that --scale names.
+
+  bayes gets var_smoothing=0.1 if there are text columns. Otherwise a category
+  that one class never has would overrule every other column.
+
+  If training should take over 90 seconds, a note names quicker models. That
+  estimate may be out by a factor of three.
+
+windows and events:
+  A window's features are stats, or for sound spectrum. Sound has 7,000
+  samples a second or more.
+
+  Events of sound get spectrum and logistic. Other events get stats,kernels
+  and a ridge model, which --resumable makes teachable. If the median event
+  has over 200 samples, stats,spectrum is tried too. A detector's events get
+  stats,spectrum, and its sound a spectrum of one frame.
+
+  --set also takes n_bands, n_frames, n_points, n_kernels and n_copies.
+
+pictures:
+  The frame is by default the size of most files, up to 320x240; otherwise it
+  has about 1,000 pixels. Every file is turned upright and stretched to it,
+  and what is transparent lies on white. The default --shrink leaves at most
+  1,600 pixels. The model also takes a list of numbers of that shrunk size.
+
+  Flat .npy files count as pictures if there are at least 8, with sides of at
+  least 8, and neither side is over four times the other. --shrink 1 says so
+  of any others.
+"""
 BOARD_CACHE_BYTES = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     options.add_json(parser)
     options.add_learning(parser)
     options.add_metric(parser)

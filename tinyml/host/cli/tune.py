@@ -26,6 +26,31 @@ from tinyml.host.tuning.tuner import Tuner
 from tinyml.modelfile import load
 
 SUMMARY = "search for the best model that fits a size"
+DETAILS = """\
+the search:
+  It tries one setting of each family of models, and then settings near the
+  best, in floats and in 8 bits. One candidate may take a third of the time.
+  The report lists each model that no other beats on score, size and
+  operations at once.
+
+  For recordings, up to a quarter of the time goes to other features and the
+  magnitude. To win, they must gain 0.02, and more than the folds' standard
+  error. --features and --magnitude fix those choices.
+
+  If one class has 90% of the rows, and the others at least 10 rows, it judges
+  by balanced accuracy and tries class weights. Under any metric but accuracy
+  and log_loss, it tries them once a class is twice the size of another.
+
+large tables:
+  Above 2,000 rows the models race, or above 1,000 if the table has over
+  200,000 cells. Each family learns from a small sample, and the leaders go on
+  to larger ones. All are tested on the same held-out rows, unless you pass
+  --folds.
+
+  The winner then learns from all the rows, and keeps its earlier score. That
+  fit is skipped if it would break --max-bytes, or overrun --seconds by more
+  than a tenth. Reading the file counts towards --seconds.
+"""
 MANY_ROWS = 1000  # past this, fewer folds will do
 FEW_FOLDS = 3
 USUAL_SECONDS = 30
@@ -35,6 +60,7 @@ GRACE = 0.1  # the share of the time by which the winner's last fit may overrun 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     options.add_json(parser)
     options.add_learning(parser)
     options.add_metric(parser, "accuracy or r2, but balanced_accuracy if one class has 90%%")
