@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -14,7 +15,7 @@ from PIL import Image
 
 from tests.conformance.generate.pictures import levels_of
 from tests.conformance.test_c_header import export, literal, printed
-from tests.runtimes import ROOT, run
+from tests.runtimes import ROOT, program, run
 from tinyml.host.data import DataFile, Targets, rows_for_model
 from tinyml.modelfile import load
 
@@ -181,6 +182,14 @@ except ValueError as error:
     *lines, refusal = run(runtime, source, tmp_path).splitlines()
     assert [json.loads(line) for line in lines] == [list(levels)] * 3
     assert "108 values, expected a frame of 9 x 6 pixels" in refusal
+
+
+def test_an_export_in_machine_code_takes_frames(tinyml, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", os.path.dirname(program("mpy-cross")), prepend=os.pathsep)
+    tinyml("export", SAMPLE, "-o", "camera.mpy", "--march", "armv6m")
+    frames, levels = zip(*frames_and_levels())
+    source = f"import camera; print([list(camera.predict_one(bytearray(f))) for f in {frames}])"
+    assert json.loads(run("chip", source, tmp_path)) == [[own[0], own[-1]] for own in levels]
 
 
 def test_an_exported_header_takes_frames(tmp_path):

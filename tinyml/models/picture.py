@@ -51,19 +51,23 @@ class Picture(Transform):
         self.takes_bytes = self.standardises or (span[0] == 0 and span[1] == 255)
         self.ops = fastest("pixels")
         self.pixels = zeros("B", 3 * self.height * self.width)
-        self.levels = zeros("b", self.n_outputs)
+        self.blank = zeros("b", self.n_outputs)  # a copy is quicker to make than new zeros
 
     def apply(self, row: "Values") -> "Ints":
         return self.checked(row, TRANSFORMED)
 
     def checked(self, row: object, number: int) -> "Ints":
+        levels = self.blank[:]
+        self.write_levels(row, number, levels)
+        return levels
+
+    def write_levels(self, row: object, number: int, levels: "Ints") -> None:
         pixels, centre, gain = self._as_bytes(row, number), 128, UNIT_GAIN
         if self.standardises:
             n = self.n_inputs
             centre = (self.ops.total(pixels, n) + n // 2) // n
             gain = _gain_for(self.ops.squares(pixels, n, centre) // n)
-        self.ops.to_levels(pixels, self.levels, centre, gain)
-        return self.levels[:]
+        self.ops.to_levels(pixels, levels, centre, gain)
 
     def from_frame(self, frame: "Any", number: int = 0) -> "Ints":
         """A buffer that starts with the picture of a frame, and holds it until the next."""
@@ -117,7 +121,7 @@ class Picture(Transform):
         require(low < high or low == high == 0, "picture")
 
     def nbytes(self) -> int:
-        return len(self.pixels) + len(self.levels) + 8
+        return len(self.pixels) + len(self.blank) + 8
 
 
 def _is_bytes(row: "Any") -> bool:

@@ -11,9 +11,18 @@ from tinyml.models.stage import Model, require
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from typing import TypeGuard
 
     from tinyml.core.hints import Ints, Label, Values
+    from tinyml.models.picture import Picture
     from tinyml.models.stage import Stage
+
+PICTURE = 15  # the kind, as models/kinds.py numbers them
+
+
+def _is_picture(stage: "Stage") -> "TypeGuard[Picture]":
+    """Without importing its class, which other models do not need."""
+    return stage.kind == PICTURE
 
 
 class QuantizedPredictor(Predictor):
@@ -30,6 +39,9 @@ class QuantizedPredictor(Predictor):
         self._rounding: Rounding | None = None  # if a user's row meets nothing else on its way
         if len(self.transforms) == 1 and isinstance(stages[0], Rounding):
             self._rounding = stages[0]
+        self._picture: Picture | None = None  # likewise
+        if len(self.transforms) == 1 and _is_picture(stages[0]):
+            self._picture = stages[0]
         # The head's rule, where that comes down to one sign or to the largest of what `apply` left.
         self._by_sign = False
         self._n_scores = 0
@@ -45,6 +57,9 @@ class QuantizedPredictor(Predictor):
     def predict_one(self, row: object) -> "Label":
         rounding = self._rounding
         if rounding is not None and rounding.round_row(row, rounding.grid, self._levels):
+            return self._answer()
+        if self._picture is not None:
+            self._picture.write_levels(row, 0, self._levels)
             return self._answer()
         return Predictor.predict_one(self, row)
 
