@@ -1,12 +1,16 @@
-"""CPython's short cuts to trees and to principal components, against their references."""
+"""CPython's short cuts to trees, principal components and Bayes, against their references."""
 
 import numpy as np
 import pytest
 
+from tinyml.models import gaussians
 from tinyml.solvers import principal_components
 from tinyml.solvers.trees import splitting
 from tinyml.decomposition import PCA
 from tinyml.ensemble import RandomForestClassifier, RandomForestRegressor
+from tinyml.naive_bayes import GaussianNB, _gaussian_nb
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import StandardScaler, _scaler, _standard_scaler
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -52,3 +56,22 @@ def test_components_too_weak_for_the_covariance_keep_their_digits():
     X = np.float32(np.random.default_rng(0).normal(size=(30, 3)) * [1e6, 1, 1e-6]).astype(float)
     expected = np.linalg.svd(X - X.mean(axis=0))[1]
     assert list(PCA().fit(X).singular_values_) == pytest.approx(expected, rel=1e-4, abs=0)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 5])
+def test_scaled_bayes_is_the_same_without_its_twins(n_classes, monkeypatch):
+    chance = np.random.default_rng(n_classes)
+    X, y = (
+        chance.normal(size=(60, 4)) * [1, 1e4, 1e-4, 0] + [0, 0, 0, 0.1],
+        np.arange(60) % n_classes,
+    )
+
+    def fitted():
+        model = make_pipeline(StandardScaler(), GaussianNB()).fit(X.tolist(), y.tolist())
+        return np.array(model.predict_proba(X.tolist()))
+
+    quick = fitted()
+    monkeypatch.setattr(gaussians, "twin", None)
+    for module in (_gaussian_nb, _scaler, _standard_scaler):
+        monkeypatch.setattr(module, "columns_twin", None)
+    assert np.allclose(quick, fitted(), rtol=1e-6, atol=0)

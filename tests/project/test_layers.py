@@ -207,6 +207,8 @@ def test_every_twin_is_listed_and_has_its_references_name():
     assert named - parts - files_in("") == {
         "covariance",
         "gaps",
+        "gaussians",
+        "whole_columns",
         "normal_equations",
         "resampling",
     }  # later

@@ -48,8 +48,11 @@ def paired_labels(y_true: "Column", y_pred: "Column") -> "tuple[list[Label], lis
 
 def as_labels(entries: "list[object]", name: str) -> "list[Label]":
     """An entry may be a row of one label. None is "unknown"."""
-    labels = []
+    labels: list[Label] = []
     for i, entry in enumerate(entries):
+        if type(entry) in (int, str):
+            labels.append(entry)
+            continue
         row = as_row(entry)
         label: Label = plain(row[0]) if len(row) == 1 else row
         whole = isinstance(label, float) and isfinite(label) and label == int(label)

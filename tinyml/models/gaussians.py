@@ -1,10 +1,13 @@
 """A bell curve for each class and feature: the model of Gaussian naive Bayes."""
 
+from tinyml.ops.twins import twin_of
 from tinyml.models.stage import Model, Record, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Layout, Values
+
+twin = twin_of("gaussians")
 
 
 class GaussiansModel(Model):
@@ -32,6 +35,12 @@ class GaussiansModel(Model):
         self.biases = biases
 
     def apply(self, row: "Values") -> "Values":
+        k = self.n_classes
+        quick = twin and twin.scores(row, self.means, self.deviations, self.biases[:k])
+        scores: list[float] = quick or self._scores(row)
+        return [scores[1] - scores[0]] if k == 2 else scores
+
+    def _scores(self, row: "Values") -> "list[float]":
         means, deviations, d, k = self.means, self.deviations, self.n_inputs, self.n_classes
         scores = list(self.biases[:k])
         for j, x in enumerate(row):
@@ -39,7 +48,7 @@ class GaussiansModel(Model):
             least = min(gaps)
             for c, gap in enumerate(gaps):
                 scores[c] -= 0.5 * (gap - least) * (gap + least)
-        return [scores[1] - scores[0]] if k == 2 else scores
+        return scores
 
     def record(self) -> Record:
         sizes = [self.n_inputs, self.n_outputs, self.n_classes]

@@ -4,6 +4,7 @@ from math import exp
 
 from tinyml.core.buffers import copy, zeros
 from tinyml.core.params import check_real, check_that
+from tinyml.ops.twins import twin_of
 from tinyml.models.gaussians import GaussiansModel
 from tinyml.models.stage import require
 from tinyml.solvers.bayes import gaussian as gaussian_bayes
@@ -12,10 +13,14 @@ from tinyml.naive_bayes._naive_bayes import NaiveBayes, TallyState
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.arrays import Array
-    from tinyml.core.hints import Floats, Row, Values
+    from tinyml.core.hints import Floats, Ints, Row, Values
+    from tinyml.core.progress import Progress
+    from tinyml.matrix import Matrix
     from tinyml.base.state import State
 
 MAX_SMOOTHING = 1e6
+
+columns_twin = twin_of("whole_columns")
 
 
 class GaussianNB(NaiveBayes):
@@ -63,6 +68,16 @@ class GaussianNB(NaiveBayes):
         copy(new.means, 0, old.means, 0, k * old.n_inputs)
         copy(new.deviations, 0, old.deviations, 0, k * old.n_inputs)
         copy(new.biases, 0, old.biases, 0, k)
+
+    def _tally(self, state: TallyState, rows: "Matrix", ids: "Ints", progress: "Progress") -> None:
+        if not columns_twin:
+            return NaiveBayes._tally(self, state, rows, ids, progress)
+        for c in ids:
+            state.counts[c] += 1
+            if progress.tick():
+                break
+        n = sum(state.counts)
+        columns_twin.write_tallies(state.tallies, rows.data, rows.n_features, ids[:n])
 
     def _add_row(self, tally: "Floats", count: int, row: "Row") -> None:
         gaussian_bayes.add_row(tally, count, row)

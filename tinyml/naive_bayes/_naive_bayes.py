@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from tinyml.core.arrays import Array, results
-    from tinyml.core.hints import Column, Floats, Label, Row, Table, Values
+    from tinyml.core.hints import Column, Floats, Ints, Label, Row, Table, Values
     from tinyml.core.progress import Progress
     from tinyml.models.stage import Stage
     from tinyml.base.inputs import Inputs
@@ -180,13 +180,16 @@ class NaiveBayes(OnlineLearner):
         classes, ids = encode(y, rows.n_rows)
         self._check_classes(len(classes))
         state = TallyState(*self._empty(rows.n_features, classes, len(classes)))
+        self._tally(state, rows, ids, progress)
+        self._renew(state)
+        return state
+
+    def _tally(self, state: TallyState, rows: Matrix, ids: "Ints", progress: "Progress") -> None:
         for i, c in enumerate(ids):
             self._add_row(state.tallies[c], state.counts[c], rows._row(i))
             state.counts[c] += 1
             if progress.tick():
                 break
-        self._renew(state)
-        return state
 
     def _empty(
         self, d: int, classes: "list[Label]", room: int
@@ -217,8 +220,10 @@ class NaiveBayes(OnlineLearner):
 
     def _in_range(self, X: Matrix) -> Matrix:
         d = X.n_features
-        for i in range(X.n_rows):
-            self._check_range(view(X.data, i * d, i * d + d), i)
+        cells = view(X.data, 0, X.n_rows * d)
+        if len(cells) and (min(cells) < self._LEAST or max(cells) > LARGEST):
+            for i in range(X.n_rows):
+                self._check_range(view(X.data, i * d, i * d + d), i)
         return X
 
     def _check_range(self, row: "Values", number: int) -> None:

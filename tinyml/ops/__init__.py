@@ -27,7 +27,8 @@
 
 A twin has its reference's file name, in cpython/, viper/ or thumb/, and twins.py alone chooses
 among them. Some have their references in later layers: viper/resampling.py in signal/, and
-CPython's normal_equations.py, covariance.py and gaps.py in solvers/.
+CPython's normal_equations.py, covariance.py and gaps.py in solvers/. CPython's gaussians.py and
+whole_columns.py name theirs.
 
 Setting the environment variable TINYML_OPS to "portable", before the first import, switches
 CPython's twins off.

@@ -6,6 +6,8 @@ from tinyml.core.buffers import SMALL_INT_MAX, packed, zeros
 from tinyml.core.checks import checked_row, sequence
 from tinyml.core.platform import SINGLE
 from tinyml.core.statistics import extremes
+from tinyml.matrix import Matrix
+from tinyml.ops.twins import twin_of
 from tinyml.models.affine import Affine
 from tinyml.base.inputs import as_matrix
 from tinyml.base.state import State
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from tinyml.base.state import Buffers
 
     Statistics: TypeAlias = tuple[Floats, Floats, Floats | None]  # both, and their carries
+
+columns_twin = twin_of("whole_columns")
 
 
 def unscaled(stage: "Affine | Rounding", X: "Table") -> "list[list[float]]":
@@ -98,6 +102,15 @@ class Scaler(Transformer):
         state = self._fitted()
         assert isinstance(state, ScalerState)
         return state
+
+    def _transform_matrix(self, X: Matrix, in_place: bool) -> Matrix:
+        stage = self._predictor().stages[0]  # which may be an origin
+        is_plain = X.typecode == "f" and X.n_features == stage.n_inputs and not in_place
+        if columns_twin and is_plain and isinstance(stage, Affine) and not stage.clip:
+            data = columns_twin.scaled(X.data, X.n_rows, stage.centres, stage.scales, stage.low)
+            if data:  # or else the rows name the fault
+                return Matrix(X.n_rows, X.n_features, "f", data)
+        return Transformer._transform_matrix(self, X, in_place)
 
     def _working_bytes(self, n: int, d: int, k: int) -> int:
         return 24 * d

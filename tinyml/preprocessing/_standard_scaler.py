@@ -5,6 +5,7 @@ from math import sqrt
 from tinyml.core.buffers import FLOAT_EPSILON, FLOAT_TINY, zeros
 from tinyml.core.params import check_flag
 from tinyml.core.statistics import moments
+from tinyml.ops.twins import twin_of
 from tinyml.models.affine import Affine
 from tinyml.preprocessing._scaler import Scaler
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Values
     from tinyml.base.state import State
     from tinyml.preprocessing._scaler import Statistics
+
+columns_twin = twin_of("whole_columns")
 
 
 def _add(totals: "Floats", j: int, term: float, carries: "Floats | None", at: int) -> None:
@@ -63,7 +66,7 @@ class StandardScaler(Scaler):
         """The mean and the variance, by Chan's rule for joining two sets."""
         means, variances, carries = statistics
         d = len(means)
-        mean, variance = moments(data, j, n * d, d)
+        mean, variance = (columns_twin.moments if columns_twin else moments)(data, j, n * d, d)
         shift = mean - means[j] - (carries[j] if carries else 0.0)
         _add(means, j, share * shift, carries, j)
         growth = variance + (1.0 - share) * shift * shift - variances[j]

@@ -44,6 +44,8 @@ class Status:
 
     def follow(self, task: str) -> Callback:
         """A callback for `fit`, which shows the task and its steps."""
+        if self._due == math.inf:
+            return lambda _: None
         return lambda step: self.show(f"{task}, step {step}" if step else task)
 
     def follow_folds(self, folds: FoldPlan) -> Callable[[int], Callback]:

@@ -1,15 +1,16 @@
 """`TextTable`: a data file as named columns of text."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, compress
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from tinyml.core.hints import Label
 from tinyml.core.spelling import name_key
-from tinyml.host.data.columns.notation import NumberReader
+from tinyml.host.data.columns.notation import NumberReader, plain_values
 from tinyml.host.text import listed
 
 
@@ -40,11 +41,12 @@ class TextTable:
 
     def __post_init__(self) -> None:
         self.origins = self.origins or [Origin(self.source, 0)] * len(self.rows)
+        self._plain: dict[int, Sequence[float] | None] = {}  # by column
 
     @cached_property
     def number_reader(self) -> NumberReader:
         """What reads numbers in this file's style."""
-        return NumberReader(chain.from_iterable(self.rows), self.separator, self.usual_mark)
+        return NumberReader(self.rows, self.separator, self.usual_mark)
 
     @cached_property
     def _places_by_key(self) -> dict[str, list[int]]:
@@ -60,7 +62,18 @@ class TextTable:
 
     def column(self, j: int) -> list[str]:
         """The cells of a column."""
-        return [row[j] for row in self.rows]
+        return list(map(itemgetter(j), self.rows))
+
+    def plain_numbers(self, j: int) -> Sequence[float] | None:
+        """A column's values, if all are plain numbers. They are read only once."""
+        if j not in self._plain:
+            self._plain[j] = plain_values(self.column(j))
+        return None if "," in self.number_reader.decimal_marks else self._plain[j]
+
+    def set_cell(self, i: int, j: int, cell: str) -> None:
+        """Change a cell, so that its column is read anew."""
+        self.rows[i][j] = cell
+        self._plain.pop(j, None)
 
     def number(self, cell: str) -> float | None:
         """None unless the cell is surely one number. Reading its column reports any doubt."""
@@ -71,8 +84,8 @@ class TextTable:
 
     def rewrite(self, j: int, cells: dict[str, str]) -> None:
         """Replace each cell of a column. The new ones may settle the style of numbers."""
-        for row in self.rows:
-            row[j] = cells[row[j]]
+        for i, cell in enumerate(self.column(j)):
+            self.set_cell(i, j, cells[cell])
         vars(self).pop("number_reader", None)
 
     def find(self, name: str) -> int | None:
@@ -126,5 +139,6 @@ class TextTable:
             self.origins = list(compress(self.origins, wanted))
             self.rows = list(compress(self.rows, wanted))
             self.lines = list(compress(self.lines, wanted))
+            self._plain.clear()
         if not self.rows:
             raise ValueError(f"{self.source} has no rows, except any {why}")

@@ -69,7 +69,7 @@ def is_log(data: Dataset) -> bool:
         shuffled = [column[other] - column[i] for i, other in zip(before, others)]
         n_turns = sum(a * b < 0 for a, b in pairwise(filter(None, steps)))
         is_smooth = math.fsum(map(abs, steps)) < SMOOTH * math.fsum(map(abs, shuffled))
-        if len(set(column)) > 2:
+        if _is_varied(column):
             n_varied += 1
             n_wandering += is_smooth and n_turns >= TURNING * len(steps)
     return n_wandering >= max(2, n_varied / 2)
@@ -100,6 +100,11 @@ def sharing(contents: dict[int, set[int]]) -> list[tuple[int, int]]:
         for (i, j), count in shared.items()
         if i != j and count >= GOOD_PART * min(len(contents[i]), len(contents[j]))
     ]
+
+
+def _is_varied(column: Sequence[float]) -> bool:
+    """Whether it has over two values. The first few usually tell."""
+    return len(set(column[:RUN])) > 2 or len(set(column)) > 2
 
 
 def _firsts(keys: Iterable[Hashable]) -> list[int]:
@@ -172,7 +177,7 @@ def _near_copies(given: dict[int, Point], classes: Sequence[Hashable]) -> list[t
     Some points are probed for a family. In k dimensions, chance gives one to a share GAP ** -k.
     """
     columns = list(zip(*given.values()))
-    k = sum(len(set(column)) > 2 for column in columns)
+    k = sum(map(_is_varied, columns))
     points = dict(zip(given, zip(*map(_standardized, columns))))
     by_class: dict[Hashable, dict[int, Point]] = defaultdict(dict)
     for i, point in points.items():

@@ -11,6 +11,7 @@ TWINS = (
     "convolution",
     "covariance",
     "gaps",
+    "gaussians",
     "histograms",
     "integer",
     "layers",
@@ -20,4 +21,5 @@ TWINS = (
     "shared_layers",
     "sorting",
     "vectors",
+    "whole_columns",
 )

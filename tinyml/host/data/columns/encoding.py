@@ -14,7 +14,7 @@ from tinyml.models.cells import NOWHERE
 from tinyml.models.recipe import NumericColumn
 from tinyml.models.recipe import TextColumn as TextColumn
 from tinyml.base.inputs import would_lose_digits
-from tinyml.host.data.columns.values import is_numeric, read_numbers, read_quantities, read_words
+from tinyml.host.data.columns.values import holds_numbers, read_numbers, read_quantities, read_words
 from tinyml.host.data.limits import check_size
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
@@ -49,7 +49,7 @@ def learn_column(table: TextTable, j: int, as_text: bool, usual: Sequence[bool] 
     If some rows are marked as `usual`, the mean is theirs.
     """
     name = table.names[j]
-    if not as_text and is_numeric(table.column(j)):
+    if not as_text and holds_numbers(table, j):
         cells = read_quantities(table, j)
         values = [value for value in compress(cells, usual) if value is not None]
         values = values or [value for value in cells if value is not None]
@@ -98,6 +98,9 @@ def narrowed(X: Matrix) -> Matrix:
 def _write(table: TextTable, j: int, column: Column, X: Matrix, first: int) -> set[int]:
     """Write the table's column j into X, from the feature `first`. Returns the rows of its gaps."""
     if isinstance(column, NumericColumn):
+        if plain := table.plain_numbers(j):
+            X.data[first :: X.n_features] = packed(X.typecode, plain)
+            return set()
         numbers = read_numbers(table, j)
         for i, number in enumerate(numbers):
             try:

@@ -1,8 +1,12 @@
 """Which cells of a file are numbers or dates, and which decimal mark its numbers have."""
 
+import math
 import re
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
+from tinyml.core.buffers import FLOAT_MAX
 from tinyml.core.numerals import read_number, value_under
 
 DATE_LENGTH_LIMIT = 60
@@ -29,6 +33,17 @@ def is_number(cell: str) -> bool:
     if PLAIN.fullmatch(cell):
         return True
     return any(value_under(cell, mark) is not None for mark in MARKS)
+
+
+def plain_values(cells: list[str]) -> Sequence[float] | None:
+    """All at once, if each cell is a bare number with no comma, and fits a 32-bit float."""
+    if not cells or "".join(cells).encode("ascii", "replace").translate(None, b"0123456789+-.eE"):
+        return None
+    try:
+        values = array("d", map(float, cells))
+    except ValueError:
+        return None
+    return values if math.hypot(*values) <= FLOAT_MAX else None
 
 
 def groups_by_points(column: Iterable[str]) -> bool:
@@ -63,18 +78,13 @@ def _decimal_marks(cells: set[str], separator: str, usual_mark: str) -> set[str]
 class NumberReader:
     """Reads a file's numbers. Its other cells settle whether 3,750 or 3.750 has a decimal mark."""
 
-    def __init__(self, cells: Iterable[str], separator: str, usual_mark: str = "") -> None:
-        distinct = set(cells)
+    def __init__(self, rows: list[list[str]], separator: str, usual_mark: str = "") -> None:
+        is_in_doubt = usual_mark == "," or any("," in "".join(row) for row in rows)
+        distinct = set(chain.from_iterable(rows) if is_in_doubt else ())
         self.decimal_marks = _decimal_marks(distinct, separator, usual_mark)
         self.mark = ""  # the file's one decimal mark, if any of its numbers has a comma
         if len(self.decimal_marks) == 1 and any("," in c and is_number(c) for c in distinct):
             [self.mark] = self.decimal_marks
-
-    def read_plain(self, cells: list[str]) -> list[float] | None:
-        """The same as `read` for each, but quickly; or None, unless all are plain numbers."""
-        if "," in self.decimal_marks or not all(map(PLAIN.fullmatch, set(cells))):
-            return None
-        return list(map(float, cells))
 
     def read(self, cell: str) -> float | None:
         """None if it is no number. ValueError if it could be either of two."""

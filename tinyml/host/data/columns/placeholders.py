@@ -1,6 +1,5 @@
 """Values such as -200 that stand for "no reading": declared, found, or only suspected."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tinyml.core.spelling import folded
@@ -29,9 +28,9 @@ def blank_declared(table: TextTable, declared: Sequence[str], places: dict[int, 
             for cell in set(table.column(j))
             if folded(cell) in values or (has_numbers and table.number(cell) in values)
         }
-        for row in table.rows if gaps else ():
-            if row[j] in gaps:
-                row[j] = ""
+        for i, cell in enumerate(table.column(j) if gaps else ()):
+            if cell in gaps:
+                table.set_cell(i, j, "")
 
 
 def find_codes(table: TextTable, places: Iterable[int]) -> list[str]:
@@ -41,6 +40,8 @@ def find_codes(table: TextTable, places: Iterable[int]) -> list[str]:
     """
     codes = []
     for j in () if table.sparse else places:
+        if (plain := table.plain_numbers(j)) and SURE.isdisjoint(plain):
+            continue
         cells = table.column(j)
         if any(cell.startswith("-") and table.number(cell) in SURE for cell in set(cells)):
             suspects = _suspects([table.number(cell) for cell in cells])
@@ -64,18 +65,21 @@ def note_suspects(table: TextTable, places: Iterable[int]) -> None:
 
 
 def _suspects(values: list[float | None]) -> list[float]:
-    counts = Counter(value for value in values if value is not None)
-    ordered = sorted(counts)
+    ordered = sorted(value for value in set(values) if value is not None)
     if len(ordered) <= MIN_OTHER_VALUES:
         return []
     quarter = len(ordered) // 4
     spread = ordered[-1 - quarter] - ordered[quarter]
     found = []
     for value, nearest in (ordered[:2], (ordered[-1], ordered[-2])):
-        gap, repeats = abs(nearest - value), counts[value] > 1
+        gap = abs(nearest - value)
+        if gap <= spread and value not in USUAL:
+            continue
+        count = values.count(value)
+        repeats = count > 1
         is_only_negative = value < 0 <= nearest
         if value in USUAL and repeats:
-            is_suspect = gap > spread or (is_only_negative and counts[value] > counts[nearest] + 1)
+            is_suspect = gap > spread or (is_only_negative and count > values.count(nearest) + 1)
         else:
             is_suspect = gap > FAR * spread and (repeats or value in USUAL)
         if is_suspect:

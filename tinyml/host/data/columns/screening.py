@@ -57,29 +57,31 @@ class Tick(NamedTuple):
 
 def why_useless(table: TextTable, j: int) -> str | None:
     """What a column holds, if that cannot help a model."""
-    cells = [cell for cell in table.column(j) if cell.lower() not in MISSING]
+    cells, is_plain = table.column(j), bool(table.plain_numbers(j))
+    if not is_plain:
+        cells = [cell for cell in cells if cell.lower() not in MISSING]
     if not cells:
         return "empty"
     sample = cells[:DATE_SAMPLE]
     if 2 * sum(map(is_date, sample)) > len(sample):
         return "dates"
-    if is_numeric(cells):
+    if is_plain or is_numeric(cells):
         return _why_numbers_are_useless(table, j, cells)
     return _why_words_are_useless(cells)
 
 
 def _why_numbers_are_useless(table: TextTable, j: int, cells: list[str]) -> str | None:
-    distinct = set(cells)
     words = words_of_name(table.names[j])
     if words[-1] in DATE_WORDS:
         return "dates"
-    if DAY_WORDS.intersection(words) and _are_day_numbers(distinct):
+    if DAY_WORDS.intersection(words) and _are_day_numbers(set(cells)):
         return "dates"
-    if not all(cell.isdecimal() for cell in distinct):
+    if not all(cell.isdecimal() for cell in cells):
         return None
     if "date" in words:
         return "dates"
     if words[-1] in ID_WORDS or table.names[j] in UNNAMED_FIRST_COLUMN:
+        distinct = set(cells)
         unique = len(distinct) == len(cells)
         varied = len(distinct) >= MIN_VARIED_VALUES and 4 * len(distinct) > len(cells)
         if unique or varied or words[-1] == "id":
@@ -166,7 +168,11 @@ def is_named_for_time(table: TextTable, j: int) -> bool:
 
 def is_sorted(table: TextTable, j: int) -> bool:
     """Whether a numeric column has many values, and hardly ever turns back."""
-    ticks = ticks_of(read_quantities(table, j))
+    values = read_quantities(table, j)
+    first = ticks_of(values[: len(values) // 10])  # which spare most columns the rest
+    if sum(tick.step < 0 for tick in first) > (1 - ONE_WAY_SHARE) * len(values):
+        return False
+    ticks = ticks_of(values)
     return len(ticks) >= MIN_TICKS_OF_COLUMN and _is_one_way(ticks)
 
 

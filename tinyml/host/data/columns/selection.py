@@ -8,7 +8,7 @@ from tinyml.base.estimator import CLASSIFIER, REGRESSOR
 from tinyml.host.data.choices import ColumnChoices
 from tinyml.host.data.columns.decorations import split_cell
 from tinyml.host.data.columns.screening import is_clock, is_named_for_time, is_sorted, why_useless
-from tinyml.host.data.columns.values import is_numeric, read_quantities
+from tinyml.host.data.columns.values import holds_numbers, is_numeric, read_quantities
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
 from tinyml.host.data.table import TextTable
 from tinyml.host.text import listed
@@ -81,13 +81,13 @@ def choose_inputs(
             continue
         table.find(name)  # refuses a name that two columns share
         why = None if j in kept or table.sparse else why_useless(table, j)
-        if not why and are_channels and not is_numeric(table.column(j)):
+        if not why and are_channels and not holds_numbers(table, j):
             why = "text, which is no sensor channel"
         if why:
             left_out[j] = why
         else:
             inputs.append(j)
-    doubtful = [j for j in inputs if j not in kept and is_numeric(table.column(j))]
+    doubtful = [j for j in inputs if j not in kept and holds_numbers(table, j)]
     clocks = [] if table.sparse else _clocks(table, doubtful, are_channels, in_runs, starts)
     if len(clocks) < len(inputs):  # else it is the x of a curve, or a sensor that drifts
         left_out |= dict.fromkeys(clocks, CLOCK)

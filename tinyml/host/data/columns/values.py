@@ -26,9 +26,14 @@ def is_numeric(cells: list[str]) -> bool:
     return n_numbers > 0 and n_numbers >= n_words
 
 
+def holds_numbers(table: TextTable, j: int) -> bool:
+    """`is_numeric`, for a whole column."""
+    return bool(table.plain_numbers(j)) or is_numeric(table.column(j))
+
+
 def has_percents(table: TextTable, j: int) -> bool:
     """Whether a numeric column is written with % signs. ValueError if it is only in part."""
-    cells = table.column(j)
+    cells = [] if table.plain_numbers(j) else table.column(j)
     signed = next((cell for cell in cells if cell.endswith("%")), None)
     if signed is None:
         return False
@@ -40,10 +45,9 @@ def has_percents(table: TextTable, j: int) -> bool:
 
 def read_numbers(table: TextTable, j: int, hint: str = "") -> list[float | None]:
     """The column's values, with None for each gap. `hint` ends the message about a typo."""
-    cells = table.column(j)
-    plain = table.number_reader.read_plain(cells)
-    if plain and max(map(abs, plain)) <= FLOAT_MAX:
+    if plain := table.plain_numbers(j):
         return list(plain)
+    cells = table.column(j)
     values: dict[str, float | None] = {}
     for i, cell in enumerate(cells):
         if cell in values:

@@ -24,7 +24,10 @@ class FileRow(NamedTuple):
 
     def width(self) -> int:
         """How many cells it has, without the empty ones at the end."""
-        return max(j + 1 for j, cell in enumerate(self.cells) if cell)
+        count = len(self.cells)
+        while not self.cells[count - 1]:
+            count -= 1
+        return count
 
 
 def split_rows(source: str, text: str, separator: str) -> Iterator[FileRow]:
@@ -34,7 +37,7 @@ def split_rows(source: str, text: str, separator: str) -> Iterator[FileRow]:
     start, n_blanks = 1, 0
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells):
                 yield FileRow(start, cells, n_blanks)
             else:

@@ -65,9 +65,9 @@ def hold_gaps(table: TextTable, places: Iterable[int], recordings: list[Recordin
             last = next((row[j] for row in rows if row[j] not in gaps), None)
             if last is None:  # it takes the training mean
                 continue
-            for row in rows:
+            for i, row in enumerate(rows, recording.start):
                 if row[j] in gaps:
-                    row[j] = last
+                    table.set_cell(i, j, last)
                     counts[table.names[j]] += 1
                 last = row[j]
     if counts:
