@@ -5,7 +5,7 @@ import warnings
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tests.benchmark import anomalies, board, chip, desktop, growth, trees
+from tests.benchmark import anomalies, board, chip, desktop, growth, sandboxes, trees
 
 SECTIONS = {
     "chip": chip.instructions,
@@ -18,6 +18,7 @@ SECTIONS = {
     "growth": growth.growth,
     "anomalies": anomalies.rates,
     "heaps": board.heaps,
+    "sandboxes": sandboxes.sandboxes,
 }
 if not set(sys.argv[1:]) <= set(SECTIONS):
     sys.exit("The sections are " + ", ".join(SECTIONS))

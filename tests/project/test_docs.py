@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from tests.boards.heaps import SCENARIOS
-from tests.public import DEVICE_MODULES, HOST_MODULES, offered
+from tests.public import DEVICE_MODULES, HOST_MODULES, import_lines, offered
 from tests.runtimes import ROOT, absent, command, program, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -58,12 +58,27 @@ def test_commands(script, clone):
     subprocess.run(["bash", "-ec", start + "\n".join(lines)], cwd=clone, check=True)
 
 
-@pytest.mark.parametrize("source", [*blocks("js")])
-def test_the_webassembly_recipe(source, tmp_path):
+@pytest.mark.parametrize("page", [*blocks("html")])
+def test_the_web_page(page, tinyml, tmp_path, monkeypatch):
+    """Under Node, for 3 of its epochs. Then every public name must load from the same one file."""
     node = command("wasm")[0][0]
+    monkeypatch.setenv("PATH", os.path.dirname(program("mpy-cross")), prepend=os.pathsep)
+    tinyml("bundle", "--all", "-o", ".")
     (tmp_path / "node_modules").symlink_to(ROOT / ".tools/wasm/node_modules")
-    (tmp_path / "recipe.mjs").write_text(source)
-    assert subprocess.check_output([node, tmp_path / "recipe.mjs", ROOT], text=True) == "[0, 1]\n"
+    script = re.search(r'<script type="module">(.*)</script>', page, re.DOTALL)[1]
+    script = script.replace("epoch <= 200", "epoch <= 3")
+    script += f"python.runPython(`{import_lines(DEVICE_MODULES)}`);"
+    (tmp_path / "script.mjs").write_text(script)
+    shown = subprocess.check_output([node, ROOT / "tests/runtimes/page.mjs", "script.mjs"])
+    *losses, accuracy = [float(line.split()[-1]) for line in shown.splitlines()]
+    assert losses[0] > losses[1] > losses[2] and 0 < accuracy <= 1
+
+
+def test_the_code_in_the_prompt_runs_in_monty(tmp_path):
+    prompt = re.search(r"```text\n(.*?)```", (ROOT / "docs/sandboxes.md").read_text(), re.DOTALL)[1]
+    importing, comparing = re.findall(r"^    (.*)", prompt, re.MULTILINE)
+    script = "y, predicted = [0, 0], SVC().fit([[0], [9]], [0, 1]).predict([[2], [7]])"
+    assert run("monty", f"{importing}\n{script}\nprint({comparing})", tmp_path) == "[True, False]\n"
 
 
 def anchor_of(heading):

@@ -4,8 +4,7 @@ from tinyml.core.buffers import copy
 from tinyml.core.checks import checked_row, plain
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_real
-from tinyml.core.platform import shortage
-from tinyml.core.progress import Progress
+from tinyml.core.progress import Progress, shortage
 from tinyml.models.head import Head
 from tinyml.models.modes import MAX_MODES, ModesModel
 from tinyml.models.stage import require

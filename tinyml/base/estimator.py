@@ -4,8 +4,8 @@ from tinyml.core.buffers import FAR, NARROW, tidy
 from tinyml.core.checks import as_row, column, exact_row, is_numpy, plain, sequence
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer
-from tinyml.core.platform import IN_MONTY, shortage, warn
-from tinyml.core.progress import Progress
+from tinyml.core.platform import IN_MONTY, warn
+from tinyml.core.progress import Progress, shortage
 from tinyml.base.parameters import Parameters
 from tinyml.base.state import State
 

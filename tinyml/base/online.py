@@ -4,10 +4,11 @@ The estimator checks the labels and picks a kind of `OnlineState`, once. The sta
 """
 
 from tinyml.core.checks import as_row, checked_row, column, exact_row
+from tinyml.core.delay import delayed
 from tinyml.core.generator import Generator
 from tinyml.core.labels import checked_label, in_order
-from tinyml.core.platform import IN_MONTY, shortage
-from tinyml.core.progress import SPARE_BYTES, commit
+from tinyml.core.platform import IN_MONTY, IN_WEBASSEMBLY
+from tinyml.core.progress import SPARE_BYTES, commit, shortage
 from tinyml.matrix import Matrix
 from tinyml.models.head import Head
 from tinyml.models.stage import Model, require
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from tinyml.core import webassembly
     from tinyml.core.hints import Column, Label, Row, Table, Values
     from tinyml.models.stage import Stage
     from tinyml.solvers.neighbors.row_store import RowStore
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 
         def _room(self, k: int) -> int: ...
 
+else:
+    webassembly = delayed("tinyml.core.webassembly")
 
 LABEL_TYPES = (int, str)
 
@@ -88,6 +92,8 @@ class OnlineState(State):
     def learn_rows(self, X: "Inputs", y: "Sequence[int] | Matrix") -> None:
         """Learn checked rows, in order."""
         for i in range(X.n_rows if isinstance(X, Matrix) else len(X)):
+            if IN_WEBASSEMBLY:
+                webassembly.check_heap()
             row = X._row(i) if isinstance(X, Matrix) else self.checked(X[i])
             self.learn(row, y._row(i) if isinstance(y, Matrix) else y[i])
 

@@ -6,7 +6,7 @@ such as calibration. Nothing is ever unloaded.
 
 import sys
 
-from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.core.platform import IN_MONTY, IN_WEBASSEMBLY, ON_BOARD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +51,8 @@ class _Importing:
             _Importing.thread = get_ident()
         self.gc = __import__("gc")
         self.threshold = None
-        if ON_BOARD and hasattr(self.gc, "threshold") and self.gc.mem_free() < SMALL_HEAP:
+        can_tidy = ON_BOARD and not IN_WEBASSEMBLY and hasattr(self.gc, "threshold")
+        if can_tidy and self.gc.mem_free() < SMALL_HEAP:
             self.threshold = self.gc.threshold()
             self.gc.threshold(512)
 

@@ -10,6 +10,7 @@ except AttributeError:
 
 ON_BOARD = INTERPRETER in ("micropython", "circuitpython")
 IN_MONTY = INTERPRETER == "monty"  # no arrays, no `__getattr__`, and no imports once it runs
+IN_WEBASSEMBLY = ON_BOARD and sys.platform == "webassembly"  # MicroPython's: see webassembly.py
 SINGLE = 1.0 + float("1e-10") == 1.0  # whether all arithmetic here is in 32-bit floats
 
 # Whether the inner loops may be those of ops/viper. Before 1.20, Xtensa's compiler gets some wrong.
@@ -46,16 +47,3 @@ def warn(message: str, depth: int = 1) -> None:
         warnings.warn(message)  # noqa: B028  # CircuitPython's takes no more
     else:
         warnings.warn(message, RuntimeWarning, 2 + depth)
-
-
-def shortage(message: str, size: int) -> MemoryError:
-    """The error for work that could not get `size` bytes. It says if that many are free."""
-    if ON_BOARD:
-        gc = __import__("gc")
-        gc.collect()
-        if gc.mem_free() > 2 * size:
-            message += (
-                ". %d bytes are free, but perhaps not in one piece: against fragmentation, make "
-                "each Matrix first, and keep rows in it instead of in lists" % gc.mem_free()
-            )
-    return MemoryError(message)

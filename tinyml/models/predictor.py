@@ -2,7 +2,7 @@
 
 from tinyml.core.checks import checked_row, exact_row, sequence
 from tinyml.core.delay import delayed
-from tinyml.core.platform import IN_MONTY
+from tinyml.core.platform import IN_MONTY, IN_WEBASSEMBLY
 from tinyml.models.head import Head, label_for_strangers
 from tinyml.models.stage import Model, Stream, Transform, finite
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any, Protocol
 
-    from tinyml.core import frames, scoring
+    from tinyml.core import frames, scoring, webassembly
     from tinyml.core.arrays import Array, results
     from tinyml.core.hints import Column, Ints, Label, T, Table, Values
     from tinyml.models import probabilities, raw_rows, recipe, recordings
@@ -29,6 +29,7 @@ else:
     frames = delayed("tinyml.core.frames")
     scoring = delayed("tinyml.core.scoring")
     probabilities = delayed("tinyml.models.probabilities")
+    webassembly = delayed("tinyml.core.webassembly")
 
 
 class Predictor:
@@ -206,6 +207,8 @@ class Predictor:
         rows, _ = sequence(raw_rows.rows_of(X, self.column_names) if self.takes_cells else X)
         if self.takes_all_digits and not self.stream and getattr(X, "typecode", "") == "f":
             self.transforms[0].check_rounded_rows()
+        if IN_WEBASSEMBLY:
+            function = webassembly.watched(function)
         if not self.n_features_in_:
             return [function(row) for row in rows]
         return [function(self.features_of(row, i)) for i, row in enumerate(rows)]

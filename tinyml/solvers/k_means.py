@@ -120,6 +120,7 @@ class Lloyd:
         for i in range(self.n):
             self.nearest[i], self.distances[i] = 0, INFINITY
         for c in range(self.k):
+            self.progress.tick()
             self._attract(c, tuple(view(self.centres, c * self.d, (c + 1) * self.d)))
 
     def _attract(self, c: int, centre: "Row") -> None:

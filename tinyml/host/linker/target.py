@@ -25,6 +25,8 @@ class Target:
     def facts(self) -> dict[str, bool]:
         """The values of those names in core/platform.py that need not wait until it runs."""
         facts = {"TYPE_CHECKING": False, "CPYTHON_TWINS": False, "MACHINE_CODE": bool(self.march)}
+        if self.march:
+            facts["IN_WEBASSEMBLY"] = False
         return facts | ({"ON_BOARD": True, "IN_MONTY": False} if self.on_board else {})
 
     def twin_of(self, name: str) -> str | None:

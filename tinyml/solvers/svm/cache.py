@@ -1,7 +1,7 @@
 """A cache of kernel columns within a fixed number of bytes."""
 
 from tinyml.core.buffers import ITEM_BYTES
-from tinyml.core.platform import ON_BOARD
+from tinyml.core.platform import IN_WEBASSEMBLY, ON_BOARD
 from tinyml.ops.columns import ColumnStore, scratch
 
 TYPE_CHECKING = False
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
     from tinyml.solvers.svm.gram import Gram
 
-DEFAULT_BYTES = 4096 if ON_BOARD else 48 << 20
+DEFAULT_BYTES = 4096 if ON_BOARD and not IN_WEBASSEMBLY else 48 << 20
 NO_ROW = 65535
 
 
