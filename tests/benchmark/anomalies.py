@@ -1,7 +1,10 @@
 """The anomaly detector's false alarms and catches, taught on 100 rows and asked for 1%."""
 
+from unittest.mock import patch
+
 import numpy as np
 
+from tinyml.solvers.anomalies import learner
 from tests.benchmark import heading, line
 from tests.data import watch
 from tests.estimators.normal_rows import D, alarm_share, rates_of
@@ -47,3 +50,7 @@ def rates():
         report(source, simulated(source))
     report("watch", on_the_watch)
     report("normal, online", simulated("normal", online=True))
+    report("near modes, online", simulated("near modes", online=True))
+    with patch.object(learner, "IN_TURNS", True):
+        report("normal, as on a board", simulated("normal", online=True))
+        report("near modes, as on a board", simulated("near modes", online=True))

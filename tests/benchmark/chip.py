@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmark import (
+    chip_detector,
     chip_kernels,
     chip_network,
     chip_spectrum,
@@ -93,6 +94,9 @@ def sensors():
     heading("Thousands of instructions, emulated", "With machine code", "Without")
     for work, *counts in chip_kernels.rows():
         line(work, *map(figure, counts))
+    heading("The detector's learn_one, in millions", "Mean", "Most")
+    for stream, *counts in chip_detector.rows():
+        line(stream, *map(figure, counts))
 
 
 def accuracies():

@@ -8,8 +8,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from tinyml.solvers.anomalies import learner
 from tinyml.solvers.anomalies.alarm_level import students_t
+from tests.benchmark.chip_detector import counts_for
 from tests.data import lists
+from tests.device.updates import interrupted_at
 from tests.estimators.normal_rows import D, alarm_share, fan_samples, rates_of, trial
 from tests.runtimes import ROOT, run
 from tinyml.anomaly import AnomalyDetector, latest_worst_feature, worst_feature
@@ -42,7 +45,18 @@ def test_false_alarms_and_catches_after_100_rows(source, n_modes):
     assert all(caught[rates >= 0.01] > 0.8)
 
 
-def test_online_too():
+@pytest.fixture(params=[False, True], ids=["at once", "in turns"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(learner, "IN_TURNS", request.param)
+
+
+@pytest.fixture
+def in_turns(monkeypatch):
+    """Reviews are spread over rows, as on a board."""
+    monkeypatch.setattr(learner, "IN_TURNS", True)
+
+
+def test_online_too(either_way):
     found = [rates_of("normal", seed, 3, True, [0.01])[0] for seed in range(6)]
     alarms, caught = np.mean(found, axis=0)
     assert alarms < 0.02 and caught > 0.8
@@ -83,7 +97,7 @@ def test_glitches_are_not_learned():
     ("online", "n_samples", "span", "strength"),
     [(False, 40000, 39000, 5), (True, 16000, 15000, 2), (False, 16000, 4000, 20)],
 )
-def test_knocks_hide_no_lesser_fault(online, n_samples, span, strength):
+def test_knocks_hide_no_lesser_fault(online, n_samples, span, strength, in_turns):
     chance = np.random.default_rng(strength)
     samples, healthy = (fan_samples(chance, 0, n)[:, :1] for n in (n_samples, 3200))
     ring = strength * np.exp(-np.arange(12) / 4) * np.cos(2 * np.arange(12))
@@ -199,6 +213,52 @@ def test_resuming_is_exact_and_parts_make_the_whole():
     assert saved(resumed.partial_fit(X[100:])) == saved(whole)
 
 
+def three_speeds(n):
+    return trial("fan", 0, 3, True, n)[0].tolist()
+
+
+def test_a_review_in_turns_resumes_at_any_row_and_comes_to_the_same(in_turns):
+    X, model = three_speeds(125), AnomalyDetector(block_size=80)
+    for i, row in enumerate(X[:-1]):
+        resumed = None if i % 5 != 1 else load(io.BytesIO(saved(model)), into=AnomalyDetector())
+        model.learn_one(row)
+        if resumed:
+            resumed.learn_one(row)
+            assert saved(resumed) == saved(model)
+        if i == 20:
+            early = load(io.BytesIO(saved(model)), into=AnomalyDetector())
+        elif i > 20:
+            early.learn_one(row)
+        if i == 90:
+            queued = load(io.BytesIO(saved(model)), into=AnomalyDetector())
+    assert queued._state.learner.n_rows == 91 and saved(early) == saved(model)
+    whole = saved(AnomalyDetector(block_size=80).fit(X))
+    assert saved(queued.partial_fit(X[91:])) == saved(model.partial_fit(X[-1:])) == whole
+
+
+def test_a_turn_that_is_cut_short_changes_nothing(in_turns):
+    model, calm = AnomalyDetector(block_size=32), AnomalyDetector(block_size=32)
+    for i, row in enumerate(three_speeds(60)):
+        if i % 4 == 3:
+            assert interrupted_at(150, lambda row=row: model.learn_one(row))
+            assert lists(model.radii_) == lists(calm.radii_)
+        model.learn_one(row)
+        calm.learn_one(row)
+        assert saved(model) == saved(calm)
+
+
+def test_a_full_queue_ends_its_review(in_turns, monkeypatch):
+    monkeypatch.setattr(learner, "TURN_EFFORT", 1)
+    X, model = normal(100), AnomalyDetector(block_size=32)
+    for row in X[:-1]:
+        model.learn_one(row)
+    assert saved(model.partial_fit(X[-1:])) == saved(AnomalyDetector(block_size=32).fit(X))
+
+
+def test_no_row_takes_a_chip_over_ten_million_instructions():
+    assert max(counts_for(three_speeds(50))) < 10_000_000
+
+
 def test_what_is_refused_changes_nothing():
     frame = pd.DataFrame(normal(40, 2), columns=["u", "v"])
     model = AnomalyDetector().partial_fit(frame)
@@ -266,16 +326,31 @@ import gc
 from tinyml.anomaly import AnomalyDetector
 from tinyml.linear_model import RecursiveLeastSquares
 
-def teach(model, start, stop):
-    for i in range(start, stop):
-        model.learn_one([(i * i * (j + 3) + i) % 101 / 7 for j in range(18)], 1.5)
+def held():
     gc.collect()
     return gc.mem_alloc()
 
-teach({name}(), 0, 3)
+def teach(model, start, stop):
+    for i in range(start, stop):
+        model.learn_one([(i * i * (j + 3) + i) % 101 / 7 for j in range(18)], 1.5)
+    return held()
+
+def end_review(model):
+    model.partial_fit([[1] * 18], [1.5])
+
+def warm_up(model):
+    teach(model, 0, 3)
+    end_review(model)
+
+warm_up({name}())
 model = {name}()
-marks = [teach(model, 0, 0), teach(model, 0, 40), teach(model, 40, 140)]
-print(marks[1] - marks[0], marks[2] - marks[1], model.memory_needed(0, 18, 1, True))
+marks = [teach(model, 0, 0), 0, 0, 0]
+teach(model, 0, 40), end_review(model)
+marks[1:3] = held(), teach(model, 40, 140)
+end_review(model)
+marks[3] = held()
+print(marks[1] - marks[0], marks[3] - marks[1], marks[2] - marks[3])
+print(model.memory_needed(0, 18, 1, True))
 """
-    held, growth, promised = map(int, run("single", script, tmp_path, 160).split())
-    assert promised <= held < promised + 2000 and growth < 200
+    held, growth, in_review, promised = map(int, run("single", script, tmp_path, 160).split())
+    assert promised <= held < promised + 2000 and growth < 200 and in_review < 8000

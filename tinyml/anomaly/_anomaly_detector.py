@@ -1,6 +1,6 @@
 """The anomaly detector."""
 
-from tinyml.core.buffers import copy
+from tinyml.core.buffers import copy, view
 from tinyml.core.checks import checked_row, plain
 from tinyml.core.delay import delayed
 from tinyml.core.params import check_integer, check_real
@@ -32,30 +32,54 @@ SMALLEST_BLOCK, LARGEST_BLOCK = 32, 4096
 
 
 class _DetectorState(State):
-    def __init__(self, learner: ModeLearner) -> None:
+    """While a review is under way, the rows in the queue follow its other buffers."""
+
+    def __init__(self, learner: ModeLearner, false_alarm_rate: float) -> None:
         State.__init__(self, [learner.model, Head([-1, 1])])
         self.learner = learner
+        self.first_rate = false_alarm_rate  # for a review that it restores
 
     def buffers(self) -> "Buffers":
         own = self.learner
-        counts: Buffers = [("i", [own.n_rows, own.n_unseen]), ("f", own.block.data)]
-        return counts + [("f", array) for array in own.summary.arrays()]
+        buffers: Buffers = [("i", [own.n_rows, own.n_unseen]), ("f", own.block.data)]
+        buffers += [("f", array) for array in own.summary.arrays()]
+        if own.is_reviewing:
+            buffers.append(("f", view(own.queue.data, 0, self._n_queued_values(own.n_rows))))
+        return buffers
+
+    def fits(self, saved: "Sequence[tuple[str, Values]]") -> bool:
+        return State.fits(self, saved) or State.fits(self, saved[:-1])
 
     def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
         State.restore(self, saved)
         (_, (n_rows, n_unseen)), own = saved[0], self.learner
-        require(0 <= n_unseen <= n_rows < own.block.capacity, "state")
+        is_reviewing = len(saved) > len(self.buffers())
+        room = own.block.capacity + (own.queue.capacity if is_reviewing else 0)
+        require(0 <= n_unseen <= n_rows < room, "state")
         require(max(map(abs, own.block.data)) <= 2 * LARGEST_VALUE, "state")
         require(own.summary.is_sound(), "state")
         own.n_rows, own.n_unseen = int(n_rows), int(n_unseen)
+        if is_reviewing:
+            self._restore_review(saved[-1][1])
 
-    def learn(self, row: "Row", false_alarm_rate: float) -> None:
-        self.learner.add(row, false_alarm_rate, self.learner.is_due(row))
+    def _restore_review(self, queued: "Values") -> None:
+        own = self.learner
+        first, size = own.n_rows - own.n_unseen, own.block.capacity
+        require(first == size or 0 < first <= own.n_rows < size, "state")
+        require(len(queued) == self._n_queued_values(own.n_rows), "state")
+        for k, value in enumerate(queued):
+            require(abs(value) <= 2 * LARGEST_VALUE, "state")
+            own.queue.data[k] = value
+        own.take_up_review(self.first_rate)
+
+    def _n_queued_values(self, n_rows: int) -> int:
+        block = self.learner.block
+        return max(n_rows - block.capacity, 0) * block.n_features
 
     def learn_rows(self, rows: "Matrix", false_alarm_rate: float, progress: Progress) -> None:
         for i in range(rows.n_rows):
             last = progress.tick() or i == rows.n_rows - 1
-            self.learner.add(rows._row(i), false_alarm_rate, last)
+            self.learner.add_in_bulk(rows._row(i), false_alarm_rate, last)
             if last:
                 return
 
@@ -91,7 +115,10 @@ class AnomalyDetector(Learner):
         self.block_size = block_size
 
     def learn_one(self, row: object, y: object = None) -> None:
-        """Learn one normal row. One that it already calls normal may wait for up to 15 more."""
+        """Learn one normal row. One that it already calls normal may wait for up to 15 more.
+
+        On a board no call takes long, so any row may wait for dozens. `partial_fit` catches up.
+        """
         state = self._state
         if not (self._checked and isinstance(state, _DetectorState)):
             if state:
@@ -103,7 +130,7 @@ class AnomalyDetector(Learner):
         state.predictor._check_names(row)
         values = checked_row(self._row_to_learn(row), state.predictor.n_features_in_)
         _check_range(values, 0)
-        state.learn(values, self.false_alarm_rate)
+        state.learner.add_one(values, self.false_alarm_rate)
         self._publish()
 
     def partial_fit(self, X: "Table", y: "Column | None" = None, classes: object = None) -> "Self":
@@ -152,7 +179,8 @@ class AnomalyDetector(Learner):
         return [list(table[at : at + d]) for at in range(0, model.n_modes * d, d)]
 
     def _start(self, d: int) -> _DetectorState:
-        return _DetectorState(ModeLearner(d, int(self.max_modes), int(self.block_size)))
+        learner = ModeLearner(d, int(self.max_modes), int(self.block_size))
+        return _DetectorState(learner, self.false_alarm_rate)
 
     def _learn(self, X: "Table", in_bulk: bool) -> None:
         self._check_params()
@@ -168,7 +196,7 @@ class AnomalyDetector(Learner):
         if in_bulk:
             state.learn_rows(rows, self.false_alarm_rate, Progress())
         else:
-            state.learn(rows._row(0), self.false_alarm_rate)
+            state.learner.add_one(rows._row(0), self.false_alarm_rate)
         if not old:
             state.take_origin(origin)
             state.predictor._take_names(X)

@@ -70,6 +70,11 @@ class State:
         """What resuming needs, besides the stages."""
         return []
 
+    def fits(self, saved: "Sequence[tuple[str, Values]]") -> bool:
+        """Whether these have the typecodes and lengths that `restore` takes."""
+        shapes = [(typecode, len(values)) for typecode, values in self.buffers()]
+        return shapes == [(typecode, len(values)) for typecode, values in saved]
+
     def restore(self, saved: "Sequence[tuple[str, Values]]") -> None:
         """Take on what `buffers` once gave. The lengths have been checked."""
         for (_, buffer), (_, values) in zip(self.buffers(), saved):

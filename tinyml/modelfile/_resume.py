@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
         def buffers(self) -> Sequence[Buffer]: ...
 
+        def fits(self, saved: Sequence[Buffer]) -> bool: ...
+
         def restore(self, saved: Sequence[Buffer]) -> None: ...
 
     class Step(Protocol):
@@ -199,8 +201,7 @@ def _rebuilt(kind: "type[Step]", stages: "list[Stage]", arrays: "list[Buffer]") 
         step.set_params(capacity=len(stamps))
     state = step._state = step._loaded(stages, bool(buffers))
     step.set_params(**own)
-    shapes = [(typecode, len(values)) for typecode, values in state.buffers()]
-    if shapes != [(typecode, len(values)) for typecode, values in buffers]:
+    if not state.fits(buffers):
         raise ValueError("invalid model: the state does not match the parameters")
     state.restore(buffers)
     state.n_steps, state.adapts = n_steps, bool(adapts)

@@ -1,195 +1,176 @@
 """Parting rows into groups that lie clearly apart, whatever the scale of each column.
 
-A group is cut in two along one axis: a column, or the direction in which it spreads most. With m
-and s the mean and deviation of each side along that axis, a cut is clear if
-
-    |m_1 - m_2| > (APART + DOUBT / the smaller side's size) (s_1 + s_2)
-
-Halving a bell curve gives 1.33 in place of the bracket, and halving an even spread 1.73. A side too
-small to be a mode is cut off only if all of it lies STRAY deviations from the other. The clearest
-cut is made, and each side is tried again.
-
-To that test, several groups in a line can look like one even spread. So if no cut is clear, a
-column's widest gap is judged by the values next to it alone: see `_wide_gap`.
+A group is cut in two along one axis: a column, or the direction in which it spreads most. The first
+cut that is PLAIN, or at a column's wide gap, is made; or else the clearest, if it is clear. cuts.py
+has those tests. Then each side is tried again, starting with the column that has just served.
 """
 
 from math import sqrt
 
-from tinyml.core.buffers import FLOAT_EPSILON, numbered, zeros
-from tinyml.ops.sorting import sort_rows
+from tinyml.core.buffers import FLOAT_EPSILON, packed
 from tinyml.ops.vectors import add, dot
+from tinyml.solvers.anomalies.cuts import SMALLEST_MODE, STRAY, clearest_cut, wide_gap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tinyml.core.hints import Values
     from tinyml.matrix import Matrix
+    from tinyml.solvers.anomalies.agenda import Agenda
 
-SMALLEST_MODE = 6  # rows
-APART, DOUBT = 2.0, 8.0
-STRAY = 10.0
+PLAIN = 2.0  # a clarity
 TAIL, BULK_DEVIATIONS = 0.1, 2.56  # a bell curve is so wide, without that share at each end
 POWER_STEPS = 4
 LEAST_DEVIATION = 1e-15
 
+# Efforts: for each value of an axis, of a row, and of a side; and for a step of any size.
+AXIS_EFFORT, ROW_EFFORT, SIDE_EFFORT, STEP_EFFORT = 38, 9, 4, 60
 
-def moments_of(X: "Matrix", members: "list[int]", j: int) -> "tuple[float, float]":
-    """The mean of column j over these rows, and the sum of the squared deviations from it."""
+
+def column_of(X: "Matrix", rows: "Sequence[int]", j: int) -> "list[float]":
     data, d = X.data, X.n_features
-    first = data[members[0] * d + j]
-    shifts = [data[i * d + j] - first for i in members]
+    return [data[i * d + j] for i in rows]
+
+
+def moments_of(values: "list[float]") -> "tuple[float, float]":
+    """Their mean, and the sum of the squared deviations from it."""
+    first = values[0]
+    shifts = [value - first for value in values]
     middle = sum(shifts) / len(shifts)
     return first + middle, sum([(shift - middle) * (shift - middle) for shift in shifts])
 
 
-def deviation_of(mean: float, squares: float, count: float, least: float) -> float:
-    """The sample deviation; but no less than `least`, nor than the mean's own rounding error."""
-    deviation = sqrt(max(squares, 0.0) / max(count - 1, 1))
-    return max(deviation, least, FLOAT_EPSILON * abs(mean), LEAST_DEVIATION)
+def least_deviation(mean: float, floor: float) -> float:
+    """No deviation is taken to be less than its column's floor, or its mean's rounding error."""
+    return max(floor, FLOAT_EPSILON * abs(mean), LEAST_DEVIATION)
 
 
-def groups_of(X: "Matrix", n: int, floors: "Values") -> "list[list[int]]":
-    """The first n rows' numbers in groups, the largest first. `floors` are the least deviations."""
-    waiting, groups = [list(range(n))], []
-    while waiting:
-        members = waiting.pop()
-        sides = []
-        if len(members) > SMALLEST_MODE:
-            sides = _clearest_cut(X, members, floors) or _cut_at_gap(X, members, floors)
-        waiting += sides
-        if not sides:
-            groups.append(members)
-    groups.sort(key=lambda members: (-len(members), members[0]))
-    return groups
+def deviation_of(mean: float, squares: float, count: float, floor: float) -> float:
+    """The sample deviation, unless that is too small to be believed."""
+    return max(sqrt(max(squares, 0.0) / max(count - 1, 1)), least_deviation(mean, floor))
 
 
-def core_of(X: "Matrix", members: "list[int]", floors: "Values") -> "tuple[list[int], list[int]]":
-    """A group's usual rows; and the rest, which lie STRAY deviations beyond a column's bulk.
+class Group:
+    """Rows of X. Its `core` lacks those that lie STRAY deviations beyond a column's bulk.
 
     Knocks of many sizes leave no clear cut. The deviation is judged by the bulk, which they spare.
     """
-    data, d, end = X.data, X.n_features, int(TAIL * len(members))
-    core = members
-    for j in range(d):
-        values = sorted([data[i * d + j] for i in members])
-        low, high = values[end], values[-1 - end]
-        if low < high:
-            reach = STRAY * max((high - low) / BULK_DEVIATIONS, floors[j])
-            core = [i for i in core if low - reach <= data[i * d + j] <= high + reach] or core
-    return core, sorted(set(members) - set(core))
+
+    def __init__(self, members: "list[int]") -> None:
+        self.members = self.core = members
 
 
-def _clearest_cut(X: "Matrix", members: "list[int]", floors: "Values") -> "list[list[int]]":
-    """The two sides, each in the order of the rows; or none, if no cut is clear."""
-    n, d = len(members), X.n_features
-    means, deviations = zeros("f", d), zeros("f", d)
-    for j in range(d):
-        mean, squares = moments_of(X, members, j)
-        means[j], deviations[j] = mean, deviation_of(mean, squares, n, floors[j])
+class Grouping:
+    """Once the agenda is done, `groups` has those of all the rows that `part` was given."""
 
-    def standardised(i: int) -> "list[float]":
-        return [(x - m) / s for x, m, s in zip(X._row(i), means, deviations)]
+    def __init__(self, agenda: "Agenda", X: "Matrix", floors: "Values") -> None:
+        self.agenda, self.X, self.floors = agenda, X, floors
+        self.groups: list[Group] = []
 
-    direction = zeros("f", d)  # it starts at the farthest row, and turns by power iteration
-    lengths = [sum([z * z for z in standardised(i)]) for i in members]
-    add(direction, 0, 1.0, standardised(members[lengths.index(max(lengths))]))
-    for _ in range(POWER_STEPS):
-        turned = zeros("f", d)
-        for row in map(standardised, members):
-            add(turned, 0, dot(direction, 0, row), row)
-        length = sqrt(dot(turned, 0, turned)) or 1.0
-        for j in range(d):
-            direction[j] = turned[j] / length
-
-    best, sides = 1.0, []
-    values, order = zeros("f", n), numbered(n)
-    shares = [deviation_of(m, 0.0, n, floor) / s for m, s, floor in zip(means, deviations, floors)]
-    for axis in range(d + 1):
-        for k, i in enumerate(members):
-            if axis < d:
-                values[k] = (X.data[i * d + axis] - means[axis]) / deviations[axis]
-            else:
-                values[k] = dot(direction, 0, standardised(i))
-        floor = shares[axis] if axis < d else max([abs(a * b) for a, b in zip(direction, shares)])
-        sort_rows(order, 0, n, values, 0, 1)
-        in_steps = axis == d or floors[axis] > 0
-        line = [values[k] for k in order]
-        clarity, size = _clearest_place(line, max(floor, FLOAT_EPSILON), in_steps)
-        if clarity > best:
-            best, low = clarity, set(order[:size])
-            sides = [
-                [i for k, i in enumerate(members) if k in low],
-                [i for k, i in enumerate(members) if k not in low],
-            ]
-    return sides
+    def part(self, rows: "list[int]", first_column: int = 0) -> None:
+        if len(rows) > SMALLEST_MODE:
+            self.agenda.once(lambda: _CutSearch(self, rows, first_column).plan(), STEP_EFFORT)
+        elif rows:
+            self.groups.append(Group(rows))
 
 
-def _clearest_place(values: "list[float]", floor: float, in_steps: bool) -> "tuple[float, int]":
-    """How clear the best cut of sorted values is, where over 1 is clear; and how many lie below.
+class _CutSearch:
+    """The search for one group's cut, which is at `edge` along `axis`. Axis d is the direction."""
 
-    Unless the values move in steps, equal ones count once: they are one peak, in several windows.
-    """
-    n, best, place = len(values), 0.0, 0
-    low_means, low_deviations = _running_moments(values, floor)
-    high_means, high_deviations = _running_moments(values[::-1], floor)
-    places = [k for k in range(1, n) if values[k] > values[k - 1]]
-    for rank, below in enumerate(places):
-        above = n - below
-        n_low, n_high = (below, above) if in_steps else (rank + 1, len(places) - rank)
-        low, high = low_means[below], high_means[above]
-        if min(n_low, n_high) >= SMALLEST_MODE:
-            needed = APART + DOUBT / min(n_low, n_high)
-            clarity = (high - low) / (needed * (low_deviations[below] + high_deviations[above]))
-        elif n_low >= SMALLEST_MODE:
-            clarity = (values[below] - low) / (STRAY * low_deviations[below])
-        elif n_high >= SMALLEST_MODE:
-            clarity = (high - values[below - 1]) / (STRAY * high_deviations[above])
-        else:
-            continue
-        if clarity > best:
-            best, place = clarity, below
-    return best, place
+    def __init__(self, whole: Grouping, rows: "list[int]", first_column: int) -> None:
+        self.whole, self.agenda, self.X, self.floors = whole, whole.agenda, whole.X, whole.floors
+        self.group, d = Group(rows), whole.X.n_features
+        self.columns = [(first_column + k) % d for k in range(d)]  # emptied once the cut is sure
+        self.clarity, self.axis, self.edge = 1.0, -1, 0.0
+        self.means, self.deviations = packed("f", [0] * d), packed("f", [0] * d)
+        self.direction: list[float] = []
+        self.turned: list[float] = []
+        self.farthest = -1.0  # the greatest squared length of a standardised row
+        self.projections = packed("f", ())  # a list would leave floats all over a board's heap
 
+    def plan(self) -> None:
+        n = len(self.group.members)
+        self.agenda.each(self._try_column, self.columns, STEP_EFFORT + AXIS_EFFORT * n)
+        self.agenda.once(self._plan_direction, STEP_EFFORT)
+        self.agenda.once(self._cut, STEP_EFFORT + SIDE_EFFORT * n)
 
-def _cut_at_gap(X: "Matrix", members: "list[int]", floors: "Values") -> "list[list[int]]":
-    """The two sides of the first column that has a wide gap; or none."""
-    data, d = X.data, X.n_features
-    for j in range(d):
-        edge = _wide_gap(sorted({data[i * d + j] for i in members}), floors[j])
-        if edge is not None:
-            return [
-                [i for i in members if data[i * d + j] <= edge],
-                [i for i in members if data[i * d + j] > edge],
-            ]
-    return []
+    def _try_column(self, j: int) -> None:
+        line, floor = sorted(column_of(self.X, self.group.members, j)), self.floors[j]
+        mean, squares = moments_of(line)
+        deviation = deviation_of(mean, squares, len(line), floor)
+        self.means[j], self.deviations[j] = mean, deviation
+        self._try_axis(j, line, max(least_deviation(mean, floor), FLOAT_EPSILON * deviation))
+        if self.clarity <= PLAIN:
+            edge = wide_gap(line, floor)
+            if edge is None:
+                self._trim_core(j, line)
+                return
+            self.axis, self.edge = j, edge
+        self.columns.clear()
 
+    def _try_axis(self, axis: int, line: "list[float]", floor: float) -> None:
+        in_steps = axis == self.X.n_features or self.floors[axis] > 0
+        clarity, edge = clearest_cut(line, floor, in_steps)
+        if clarity > self.clarity:
+            self.clarity, self.axis, self.edge = clarity, axis, edge
 
-def _wide_gap(values: "list[float]", floor: float) -> "float | None":
-    """The value below the widest gap among sorted, distinct values, if that gap parts two modes.
+    def _trim_core(self, j: int, line: "list[float]") -> None:
+        end, core = int(TAIL * len(line)), self.group.core
+        low, high = line[end], line[-1 - end]
+        reach = STRAY * max((high - low) / BULK_DEVIATIONS, self.floors[j])
+        if low < high and (line[0] < low - reach or line[-1] > high + reach):
+            cells = zip(core, column_of(self.X, core, j))
+            self.group.core = [i for i, x in cells if low - reach <= x <= high + reach] or core
 
-    On each side, a run of values reaches to the next gap that is at least 1 / STRAY as wide. Each
-    run must be long enough for a mode, and the widest gap must be STRAY of its deviations.
-    """
-    if len(values) < 2 * SMALLEST_MODE:
-        return None
-    gaps = [high - low for low, high in zip(values, values[1:])]
-    widest = max(gaps)
-    place = gaps.index(widest) + 1
-    ends = [0] + [k for k, gap in enumerate(gaps, 1) if gap >= widest / STRAY] + [len(values)]
-    at = ends.index(place)
-    for run in (values[ends[at - 1] : place], values[place : ends[at + 1]]):
-        _, deviations = _running_moments(run, floor)
-        if len(run) < SMALLEST_MODE or widest < STRAY * deviations[-1]:
-            return None
-    return values[place - 1]
+    def _plan_direction(self) -> None:
+        """The direction starts at the farthest row, and turns by power iteration."""
+        if not self.columns:
+            return
+        agenda, members, effort = self.agenda, self.group.members, ROW_EFFORT * self.X.n_features
+        agenda.each(self._start_at, members, effort)
+        for _ in range(POWER_STEPS):
+            agenda.once(self._turn, effort)
+            agenda.each(self._pull, members, effort)
+        agenda.once(self._turn, effort)
+        agenda.each(self._project, members, effort)
+        agenda.once(self._try_direction, STEP_EFFORT + effort + AXIS_EFFORT * len(members))
 
+    def _standardised(self, i: int) -> "list[float]":
+        data, means, deviations = self.X.data, self.means, self.deviations
+        at = i * len(means)
+        return [(data[at + j] - means[j]) / deviations[j] for j in range(len(means))]
 
-def _running_moments(values: "list[float]", floor: float) -> "tuple[Values, Values]":
-    """Entry k of each is the mean, or the deviation, of the first k values (Welford)."""
-    means, deviations = zeros("f", len(values) + 1), zeros("f", len(values) + 1)
-    mean = squares = 0.0
-    for k, value in enumerate(values, 1):
-        shift = value - mean
-        mean += shift / k
-        squares += shift * shift * (k - 1) / k
-        means[k], deviations[k] = mean, max(sqrt(squares / max(k - 1, 1)), floor)
-    return means, deviations
+    def _start_at(self, i: int) -> None:
+        row = self._standardised(i)
+        square = dot(row, 0, row)
+        if square > self.farthest:
+            self.farthest, self.turned = square, row
+
+    def _turn(self) -> None:
+        length = sqrt(dot(self.turned, 0, self.turned)) or 1.0
+        self.direction = [value / length for value in self.turned]
+        self.turned = [0.0] * len(self.turned)
+
+    def _pull(self, i: int) -> None:
+        row = self._standardised(i)
+        add(self.turned, 0, dot(self.direction, 0, row), row)
+
+    def _project(self, i: int) -> None:
+        self.projections.append(dot(self.direction, 0, self._standardised(i)))
+
+    def _try_direction(self) -> None:
+        columns = zip(self.direction, self.means, self.deviations, self.floors)
+        shares = [abs(part) * least_deviation(m, floor) / s for part, m, s, floor in columns]
+        self._try_axis(self.X.n_features, sorted(self.projections), max(shares + [FLOAT_EPSILON]))
+
+    def _cut(self) -> None:
+        X, members = self.X, self.group.members
+        if self.axis < 0:
+            self.whole.groups.append(self.group)
+            return
+        values = self.projections if self.axis == X.n_features else column_of(X, members, self.axis)
+        low = [i for i, value in zip(members, values) if value <= self.edge]
+        high = [i for i, value in zip(members, values) if value > self.edge]
+        for side in (low, high):
+            self.whole.part(side, self.axis)
