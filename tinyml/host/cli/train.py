@@ -187,10 +187,11 @@ def run(args: Namespace) -> None:
         report.lines.append("There are too few rows, or groups of each class, to cross-validate.")
     write_file(args.output, content)
     report.lines.append(f"Saved {args.output}: {len(content):,} bytes.")
-    report.lines += [
-        f"On a board it takes {sizes.on_a_board(heap, len(content) + sizes.CODE_ON_DISK)}.",
-        f"To train there on these rows takes about {sizes.in_kb(train_ram + sizes.CODE_TO_TRAIN)}.",
-    ]
+    on_board = sizes.on_a_board(heap, len(content) + sizes.CODE_ON_DISK)
+    report.lines.append(f"On a board it takes {on_board}.")
+    if not data.picture:
+        to_train = sizes.in_kb(train_ram + sizes.CODE_TO_TRAIN)
+        report.lines.append(f"To train there on these rows takes about {to_train}.")
     report.show(args.json)
 
 
