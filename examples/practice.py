@@ -33,7 +33,7 @@ LETTERS = {
     "u": (350, 1000),
     "w": (250, 650),
 }
-WAKE_WORD = "wak"
+WAKE_WORD = "wake"
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1)}
 chance = Generator(0)
 
@@ -119,19 +119,17 @@ def say(word):
 
 
 def chatter(n_words):
-    """Any words of one to three letters, but for the wake word."""
+    """Words of one or two letters."""
     parts = []
-    while n_words:
-        word = "".join("aeikuw"[chance.below(6)] for _ in range(1 + chance.below(3)))
-        if word != WAKE_WORD:
-            parts, n_words = parts + say(word), n_words - 1
+    for _ in range(n_words):
+        parts += say(["aeikuw"[chance.below(6)] for _ in range(1 + chance.below(2))])
     return parts
 
 
 def write_voices():
     for take in range(15):
         write_sound("voices/wake/%d.wav" % take, hush(0.1) + say(WAKE_WORD))
-    write_sound("voices/other/talk.wav", chatter(40))
+    write_sound("voices/other/talk.wav", chatter(50))
     write_sound("voices/noise/room.wav", hush(4))
     write_sound("room.wav", chatter(3) + say(WAKE_WORD) + chatter(3) + say(WAKE_WORD) + hush(0.5))
 

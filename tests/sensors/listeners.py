@@ -31,7 +31,7 @@ def beep_listener(in_bytes=True):
     The other weights are small and random, so that a board has as much to do as for a word.
     """
     edges = packed("H", mel_edges(256, 16, RATE))
-    stream = Listening([RATE, 256, 256, 33, 2, 96, 4, 8, 1], edges, 10)
+    stream = Listening([RATE, 256, 256, 33, 2, 88, 5, 8, 1], edges, 10)
     layers = layers_of([528, 1, 1, 33, 16, 16, 1, 5, 2, 24, 1, 5, 2, 24, 1, 5, 1, 1, 1, 1, 1])
     rng, band = np.random.default_rng(0), np.searchsorted(edges, 32, "right") - 1
     weights = [rng.normal(0, 0.002, (layer.count, layer.n_taps + 1)) for layer in layers]

@@ -37,7 +37,7 @@ LAYERS = ((16, 5, 2), (24, 5, 2), (24, 5, 1))
 FIELD, FIELD_STEP = 29, 4  # the frames that those layers see at once, and at which they move on
 MOST_FRAMES = 65
 MARGIN = 10  # the frames by which a window is longer than nine words in ten
-STRIDE, DEPTH, N_AVERAGED = 2, 96, 4
+STRIDE, DEPTH, N_AVERAGED = 2, 88, 5
 TAUGHT_TAKES, MOST_COPIES = 4000, 32  # in all, and of one take
 TAUGHT_WINDOWS, FEWEST_PASSES, MOST_PASSES = 120000, 3, 20
 
@@ -66,7 +66,7 @@ class Listener(Learner):
     def __init__(
         self,
         rate: int,
-        false_alarms: float = 3.0,
+        false_alarms: float = 4.0,
         *,
         duration: "float | None" = None,
         n_copies: "int | None" = None,

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from tinyml.models.listening import Listening
     from tinyml.solvers.listening.recordings import Recordings
 
-DECIBELS = (0.0, 20.0)  # by which a copy stands above its noise
+DECIBELS = (-5.0, 15.0)  # by which a copy stands above its noise
 REACH = 3  # the frames by which a word may lie off its window's middle
-CLEAN_EVERY = 8  # copies of a take
+CLEAN_EVERY = 12  # copies of a take
 OTHER_WORD_SHARE = 4  # a take of another word gets this much fewer copies
 PIECE_SECONDS = 8  # for which the background keeps one noise
 NOISY_SECONDS = 2400  # of background that is copied with noise, in at most two rounds
