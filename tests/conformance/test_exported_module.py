@@ -16,9 +16,13 @@ from tinyml.host.conformance.suite import read_suite
 from tinyml.host.export.py_files import mpy_file
 from tinyml.host.export.py_module import module_source
 from tinyml.host.export.py_wiring import Needs
+from tinyml.linear_model import LogisticRegression
 from tinyml.modelfile import load, save
 from tinyml.neighbors import KNeighborsClassifier
+from tinyml.pipeline import make_pipeline
+from tinyml.preprocessing import StandardScaler
 from tinyml.quantization import quantize
+from tinyml.sensors import WindowFeatures
 from tinyml.svm import SVC
 
 FULL = os.environ.get("TINYML_SWEEP") == "full"
@@ -135,6 +139,29 @@ def test_the_short_way_chooses_as_the_head_does_on_the_chip(model, k, tmp_path, 
     script = script_for(small)
     printed = run("chip", "import model\n" + script, tmp_path, 24, tmp_path / "lib")
     assert printed == printed_here(small, script, capsys)
+
+
+@pytest.mark.parametrize("step", [3, 11], ids=["the short way", "with gaps"])
+def test_a_window_takes_integers_floats_and_blocks_on_the_chip(step, tmp_path, capsys):
+    X = np.random.default_rng(0).normal(size=(200, 2)) * np.repeat([30, 300], 100)[:, None]
+    steps = WindowFeatures(2, 8, step), StandardScaler(), LogisticRegression()
+    small = quantize(make_pipeline(*steps).fit(X, [0] * 100 + [1] * 100), X)
+    script = f"""
+rows = {X[70:130].astype(int).tolist()}
+for samples in (rows, rows[:30] + [[a / 2, b] for a, b in rows[30:]]):
+    model.reset()
+    print(model.latest_features(), [model.push(sample) for sample in samples])
+    print(model.push_block(samples), [round(10 * x + 0.01) for x in model.latest_features()])
+for bad in ([1], [1, None], [1, 1e39], "12"):
+    try:
+        model.push(bad)
+    except ValueError:
+        print(True)
+"""
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/model.mpy").write_bytes(mpy_file(small, "model", "armv6m").content)
+    printed = run("chip", "import model\n" + script, tmp_path, 72, tmp_path / "lib")
+    assert printed == printed_here(small, script, capsys) and printed.count("True") == 4
 
 
 @pytest.mark.parametrize("runtime", ["wasm", "single"])

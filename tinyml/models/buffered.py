@@ -46,12 +46,11 @@ class BufferedStream(Stream):
         self.unknown_rows = ()
 
     def gather(self, sample: object) -> bool:
-        samples = self.samples
-        return samples.length + 1 < self.due and take_one(samples, sample)
+        return take_one(self.samples, sample, self.due - 1)
 
     def push(self, sample: object, number: int = 0) -> "list[float] | None":
         samples = self.samples
-        if not take_one(samples, sample):
+        if not take_one(samples, sample, samples.capacity):
             samples.append(sample, number)
         return None if samples.length < self.due else self._next_row()
 

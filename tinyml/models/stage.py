@@ -85,7 +85,7 @@ class Stream(Stage):
     unknown_rows: "Sequence[int]" = ()  # the places of those that did not, in the last block's rows
 
     def gather(self, sample: object) -> bool:
-        """Take a sample of integers that completes nothing. Any other is left for `push`."""
+        """Take a plain sample that completes nothing. Any other is left for `push`."""
         return False
 
     def push(self, sample: object, number: int = 0) -> "list[float] | None":

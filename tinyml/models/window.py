@@ -27,13 +27,18 @@ class Window(BufferedStream):
         self.due = self.length
 
     def look(self) -> "list[float] | None":
-        samples = self.samples
         try:
-            return None if self.gap else self.summarise(samples)
+            return None if self.gap else self.summarise(self.samples)
         finally:
-            self.gap = max(0, self.gap - samples.length if self.gap else self.step - self.length)
-            self.due = min(self.gap or self.length, self.length)
-            samples.keep(max(0, self.length - self.step))
+            self._move_on()
+
+    def _move_on(self) -> None:
+        if self.step <= self.length:
+            self.samples.keep(self.length - self.step)
+            return
+        self.gap = max(0, self.gap - self.samples.length) if self.gap else self.step - self.length
+        self.due = min(self.gap or self.length, self.length)
+        self.samples.keep(0)
 
     def summarise(self, series: "Series") -> "list[float]":
         return statistics(series)

@@ -1,7 +1,6 @@
-"""The reference for measuring 16-bit samples: sums for statistics, swings, and magnitudes.
+"""The reference for measuring 16-bit samples: their swings and magnitudes.
 
-A function with a `start` and a `stop` covers values[start:stop]. A step is that from the sample
-before, and the very first sample has none. `totals` and `spread` end after MAX_RUN samples.
+A function with a `start` and a `stop` covers values[start:stop].
 """
 
 from math import sqrt
@@ -27,42 +26,9 @@ if TYPE_CHECKING:
         integer: bool
 
 
-MAX_RUN = 8192  # over this many samples, no sum reaches 2**30
 MAX_SQUARE = 32767 * 32768  # the greatest whose root rounds to 32767
 FLOOR_UNIT = 256  # a floor is held times this, so that integers keep its fraction
 SLOWLY, QUICKLY = 16, 4  # a floor moves one part in so many of the way to each swing
-
-
-def totals(values: "Values", start: int, stop: int, out: "Ints") -> None:
-    """The sum, the minimum, the maximum, and the sum of the absolute steps."""
-    before = values[max(start - 1, 0)]
-    low = high = values[start]
-    total: float = 0
-    steps: float = 0
-    for k in range(start, min(stop, start + MAX_RUN)):
-        value = values[k]
-        total += value
-        if value < low:
-            low = value
-        elif value > high:
-            high = value
-        steps += abs(value - before)
-        before = value
-    out[0], out[1], out[2], out[3] = int(total), int(low), int(high), int(steps)
-
-
-def spread(values: "Values", start: int, stop: int, centre: int, out: "Ints") -> None:
-    """The sum of (value - centre)^2, as 65536 out[0] + out[1]; and the steps across `centre`."""
-    was_above = values[max(start - 1, 0)] > centre
-    squares: float = 0
-    crossings = 0
-    for k in range(start, min(stop, start + MAX_RUN)):
-        deviation = values[k] - centre
-        squares += deviation * deviation
-        if (deviation > 0) != was_above:
-            was_above = not was_above
-            crossings += 1
-    out[0], out[1], out[2] = int(squares) >> 16, int(squares) & 65535, crossings
 
 
 def swing(values: "Values", start: int, stop: int) -> float:

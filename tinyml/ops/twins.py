@@ -38,6 +38,7 @@ IN_VIPER = (
     "resampling",
     "rounding",
     "samples",
+    "statistics",
 )
 
 _unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room

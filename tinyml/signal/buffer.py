@@ -1,15 +1,13 @@
 """A sensor's latest samples, in buffers of a fixed size."""
 
-from tinyml.core.buffers import FLOAT_MAX, copy, zeros
+from tinyml.core.buffers import zeros
 from tinyml.core.checks import checked_row
-from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.core.platform import IN_MONTY
 from tinyml.ops.twins import fastest
 from tinyml.signal.series import Series
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypeGuard
-
     from tinyml.core.hints import Floats, Values
     from tinyml.ops import samples as ops
 else:
@@ -18,7 +16,6 @@ else:
 holds_integers = ops.holds_integers
 take_one = ops.take_one
 
-FLOAT_MIN = -FLOAT_MAX
 SEQUENCES, NUMBERS = (list, tuple), (int, float)
 
 
@@ -46,9 +43,7 @@ class SampleBuffer(Series):
 
     def append(self, sample: object, number: int) -> None:
         """Check sample `number`, and append it. If the buffers are full, it displaces another."""
-        if ON_BOARD and _is_sound(sample, self.n_channels):
-            values = sample
-        elif holds_integers(sample) and len(sample) == self.n_channels:
+        if holds_integers(sample) and len(sample) == self.n_channels:
             values = sample
         else:
             values = checked_row(sample, self.n_channels, number)
@@ -84,11 +79,7 @@ class SampleBuffer(Series):
         """Drop all but the latest `count` samples."""
         start = self.length - count
         if start > 0:
-            for channel in self.channels if count else ():
-                if self.integer:
-                    ops.move(channel, start, count)
-                else:
-                    copy(channel, 0, channel, start, count)
+            ops.move_all(self, start, count)
             self.length = count
 
     def _put(self, block: "Values", at: int) -> None:
@@ -108,13 +99,3 @@ class SampleBuffer(Series):
             for k in range(self.length):
                 new[k] = old[k]
         self.channels, self.integer = channels, integer
-
-
-def _is_sound(sample: object, width: int) -> "TypeGuard[Values]":
-    """Whether it is a plain list or tuple that needs no `checked_row`, which would allocate."""
-    if not isinstance(sample, SEQUENCES) or len(sample) != width:
-        return False
-    for cell in sample:
-        if not (isinstance(cell, NUMBERS) and FLOAT_MIN <= cell <= FLOAT_MAX):
-            return False
-    return True

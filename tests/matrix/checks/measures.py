@@ -6,27 +6,19 @@ LOW, HIGH = -32768, 32767
 
 
 def results(ops):
-    yield from sums(ops, Chance())
+    yield from swings(ops, Chance())
     yield from spikes(ops, Chance())
     yield from floors(ops, Chance())
     yield from magnitudes(ops, Chance())
 
 
-def sums(ops, chance):
-    """Among them are the widest sums that a run can have."""
-    longest = ops.MAX_RUN
-    yield longest
+def swings(ops, chance):
     series = [[LOW], [HIGH, LOW], chance.noise("h", 50, LOW, HIGH), chance.noise("h", 50, -2, 2)]
-    series += [range(9, -9, -1), [LOW, HIGH] * (longest // 2), [HIGH] * (longest + 2)]
-    for values in series:
+    for values in series + [range(9, -9, -1)]:
         values, n = array("h", values), len(values)
-        for start, centre in ((0, LOW), (n // 2, 0), (n - 1, HIGH)):
-            out = filled("i", 5)
-            ops.totals(values, start, n, out)
-            yield out, ops.swing(values, start, n), ops.inner_swing(values, start, n)
+        for start in (0, n // 2, n - 1):
+            yield ops.swing(values, start, n), ops.inner_swing(values, start, n)
             yield ops.greatest(values, start, n)
-            ops.spread(values, start, n, centre, out)
-            yield (out[0] << 16) + out[1], out[2:]
 
 
 def spikes(ops, chance):

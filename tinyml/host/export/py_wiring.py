@@ -10,6 +10,7 @@ from tinyml.models.modes import ModesModel
 from tinyml.models.predictor import Predictor
 from tinyml.models.rounding import Rounding
 from tinyml.models.stage import Model, Stage
+from tinyml.models.window import Window
 from tinyml.host.export.py_constants import Constants
 
 DOCSTRING = '''"""A model that predicts, made by `tinyml export`. It needs no other file.
@@ -45,6 +46,20 @@ def predict_one(row):
     if not round_row(row, grid, {levels}):
         round_row(checked_row(row, {width}), grid, {levels})
     return {answer}
+"""
+SHORT_WINDOW = """
+held_samples = {window}.samples
+def push(sample):
+    if take_one(held_samples, sample, {n_before_last}):
+        return None
+    row = {window}.push(sample)
+    return None if row is None else predict_one(row)
+def push_block(samples):
+    rows = {window}.push_block(samples)
+    return tuple(map(predict_one, rows)) if rows else ()
+def latest_features():
+    return None if {window}.latest is None else list({window}.latest)
+reset = {window}.reset
 """
 SHORT_WORKINGS = """
 def workings(row):
@@ -85,11 +100,17 @@ def wiring_for(fitted: Predictor, needs: Needs, fields: Collection[str]) -> tupl
         return in_machine_code and suits
 
     constants = Constants(needs.compiled, is_ready, fields)
-    only_rounds = [type(stage) for stage in fitted.stages[:-2]] == [Rounding]
+    stream = fitted.stream
+    window = stream if isinstance(stream, Window) and stream.step <= stream.length else None
+    only_rounds = [type(stage) for stage in fitted.stages[:-2] if stage is not window] == [Rounding]
     if isinstance(fitted, ListeningPredictor):
         offered = _listening(fitted, needs, constants)
     elif in_machine_code and fitted.head and only_rounds and not needs.by_name:
         offered = _short_way(fitted, needs, constants)
+        if window:
+            constants.imported("tinyml.signal.buffer", "take_one")
+            name = constants.of(window, "window")
+            offered += SHORT_WINDOW.format(window=name, n_before_last=window.length - 1)
     else:
         offered = _through_predictor(fitted, needs, constants)
     if fitted.head:
@@ -129,7 +150,7 @@ def _listening(fitted: ListeningPredictor, needs: Needs, constants: Constants) -
 
 def _short_way(fitted: Predictor, needs: Needs, constants: Constants) -> str:
     """For an 8-bit classifier of rows: round, score and choose, with no predictor."""
-    rounding, model, head = fitted.stages
+    rounding, model, head = fitted.stages[-3:]
     assert isinstance(rounding, Rounding) and isinstance(model, Model) and isinstance(head, Head)
     levels = constants.of(zeros("b", rounding.n_outputs), "levels")
     scorer = constants.of(model, "model")

@@ -36,9 +36,9 @@ class QuantizedPredictor(Predictor):
         self._ops = integer_ops("integer_io")
         self._width = self.transforms[-1].n_outputs
         self._levels = zeros("b", self._width)
-        self._rounding: Rounding | None = None  # if a user's row meets nothing else on its way
-        if len(self.transforms) == 1 and isinstance(stages[0], Rounding):
-            self._rounding = stages[0]
+        self._rounding: Rounding | None = None  # if a row meets nothing else on its way
+        if len(self.transforms) == 1 and isinstance(self.transforms[0], Rounding):
+            self._rounding = self.transforms[0]
         self._picture: Picture | None = None  # likewise
         if len(self.transforms) == 1 and _is_picture(stages[0]):
             self._picture = stages[0]
@@ -56,8 +56,9 @@ class QuantizedPredictor(Predictor):
 
     def predict_one(self, row: object) -> "Label":
         rounding = self._rounding
-        if rounding is not None and rounding.round_row(row, rounding.grid, self._levels):
-            return self._answer()
+        if rounding is not None and self.stream is None:
+            if rounding.round_row(row, rounding.grid, self._levels):
+                return self._answer()
         if self._picture is not None:
             self._picture.write_levels(row, 0, self._levels)
             return self._answer()
@@ -68,6 +69,9 @@ class QuantizedPredictor(Predictor):
         return packed(self.transforms[-1].typecode, self.features_of(self._row(row), 0))
 
     def _label(self, row: "Values") -> "Label":
+        rounding = self._rounding
+        if rounding is not None and rounding.round_row(row, rounding.grid, self._levels):
+            return self._answer()
         return self.predict_quantized(packed("b", self.features_of(row, 0)))
 
     def predict_quantized(self, row: "Sequence[int]") -> "Label":

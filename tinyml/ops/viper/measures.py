@@ -7,68 +7,9 @@ constants of the reference are written out as numbers.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.ops.hints import Boxed as object
-    from tinyml.ops.hints import micropython, ptr16, ptr32
-
-MAX_RUN = 8192
+    from tinyml.ops.hints import micropython, ptr16
 
 _int = int  # in viper `int` is a cast
-
-
-@micropython.viper
-def totals(values: ptr16, start: int, stop: int, out: ptr32) -> int:
-    if stop > start + 8192:
-        stop = start + 8192
-    sign = 32768
-    before = values[start - 1 if start else 0] ^ sign
-    low = high = values[0 + start] ^ sign
-    total = steps = 0
-    end = int(values) + stop + stop
-    values = ptr16(int(values) + start + start)
-    offset = (stop - start) * sign
-    while int(values) ^ end:
-        start = values[0] ^ sign  # from here on it is the sample, since it has a register
-        total = start + total
-        if start > before:
-            steps = start - before + steps
-            if start > high:
-                high = start
-        else:
-            steps = before - start + steps
-        if start < low:
-            low = start
-        before = start
-        values = ptr16(int(values) + 2)
-    out[0] = total - offset
-    ptr32(4 + int(out))[0] = low - sign
-    ptr32(8 + int(out))[0] = high - sign
-    ptr32(12 + int(out))[0] = steps
-    return 0
-
-
-@micropython.viper
-def spread(values: ptr16, start: int, stop: int, centre: int, out: ptr32) -> int:
-    if stop > start + 8192:
-        stop = start + 8192
-    sign = 32768
-    half = 65535
-    centre += sign
-    was_above = centre - (values[start - 1 if start else 0] ^ sign) >> 16  # -1 if so, and else 0
-    upper = lower = crossings = 0
-    end = int(values) + stop + stop
-    values = ptr16(int(values) + start + start)
-    while int(values) ^ end:
-        start = centre - (values[0] ^ sign)  # from here on it is the deviation, then its square
-        if (start >> 16) ^ was_above:
-            was_above = start >> 16
-            crossings += 1
-        start = start * start  # which may take all 32 bits, so its halves are summed apart
-        upper = (start >> 16 & half) + upper
-        lower = (start & half) + lower
-        values = ptr16(int(values) + 2)
-    out[0] = upper
-    ptr32(4 + int(out))[0] = lower
-    ptr32(8 + int(out))[0] = crossings
-    return 0
 
 
 @micropython.viper

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tinyml.ops.hints import Boxed as object
-    from tinyml.ops.hints import micropython, ptr8, ptr16
+    from tinyml.ops.hints import micropython, ptr8, ptr16, ptr32
 
 # A global is found sooner than a builtin, and in viper `int` is a cast.
 _type: "Callable[[object], type]" = type
@@ -15,6 +15,7 @@ _len = len
 _int = int
 _list: type = list
 _tuple: type = tuple
+_ONE = 1  # as an object
 
 
 @micropython.viper
@@ -96,35 +97,64 @@ def take(series: object, block: object, first: int, count: int) -> int:
 
 
 @micropython.viper
-def take_one(series: object, sample: object) -> bool:
-    type_of = _type
-    kind = type_of(sample)
-    if kind is _list or kind is _tuple:
-        if not series.takes_lists:
-            return False
-    elif not (kind is array or kind is memoryview):
-        return False
-    channels = series.channels
+def take_one(series: object, sample: object, room: int) -> bool:
     length = series.length
-    if _len(sample) is not _len(channels) or length is series.capacity or not series.integer:
+    at = int(length)
+    if at >= room:
         return False
-    whole = _int
+    kind = _type(sample)
+    if kind is _list or kind is _tuple:
+        if not (series.integer and series.takes_lists):
+            return bool(_take_floats(series, sample))
+    elif not ((kind is array or kind is memoryview) and series.integer):
+        return False
+    if _len(sample) is not series.n_channels:
+        return False
+    c = 0
+    try:
+        for channel in series.channels:
+            value = sample[c]
+            ptr16(channel)[at] = int(value)  # TypeError for a float
+            if channel[length] is not value:  # quick, and equal integers are mostly one object
+                if _type(value) is not _int or channel[length] != value:
+                    return False
+            c += 1
+    except TypeError:
+        return False
+    series.length = length + _ONE
+    return True
+
+
+@micropython.viper
+def _take_floats(series: object, sample: object) -> bool:
+    if not series.has_floats or _len(sample) is not series.n_channels:
+        return False
+    length = series.length
     at = int(length)
     c = 0
-    for value in sample:
-        if type_of(value) is not whole:
-            return False
-        channel = channels[c]
-        ptr16(channel)[at] = int(value)
-        if channel[length] is not value:  # quick, and equal integers are mostly one object
-            if channel[length] != value:
+    try:
+        for channel in series.channels:
+            channel[length] = sample[c]
+            if (ptr32(channel)[0 + at] >> 23 & 255) == 255:
                 return False
-        c += 1
-    series.length = whole(at + 1)
+            c += 1
+    except TypeError:
+        return False
+    series.length = length + _ONE
     return True
 
 
 @micropython.viper
 def move(values: object, start: int, count: int) -> int:
     _copy(values, values, count, 0, start, 1)
+    return 0
+
+
+@micropython.viper
+def move_all(series: object, start: int, count: int) -> int:
+    if not series.integer:  # a float is two halves
+        start += start
+        count += count
+    for channel in series.channels:
+        _copy(channel, channel, count, 0, start, 1)
     return 0
