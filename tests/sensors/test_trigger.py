@@ -94,6 +94,14 @@ def test_events_are_found_once_whatever_is_amiss_and_strangers_get_no_name(seed)
     assert set(strays).union(*found[20:]) <= {"unknown"}
 
 
+def test_a_jolt_of_one_sample_is_unknown_and_not_rest():
+    rng = np.random.default_rng(0)
+    model = model_of([take(name, rng) for name in NAMES * 4], list(NAMES * 4))
+    rest = rng.normal([0, 0, 1], 0.005, (60, 3))
+    jolt = rest + 2 * (np.arange(60) == 30)[:, None]
+    assert model.predict_one(jolt) == "unknown" != model.predict_one(rest)
+
+
 @pytest.mark.parametrize("accident", ["jolt", "tilt"])
 def test_an_accident_is_known_only_as_a_class_and_not_from_a_few_odd_takes(accident):
     rng, y = np.random.default_rng(0), [*NAMES * 12]

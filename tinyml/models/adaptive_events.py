@@ -61,7 +61,10 @@ class AdaptiveEvents(events.Events):
         return self.summary.extract(mended(series, self.trigger))
 
     def knows(self, series: Series) -> bool:
-        return self.outlines.knows(self._outline(series))
+        outline, trigger = self._outline(series), self.trigger
+        if outline is None:  # it is at rest, unless mending has taken away all that moved
+            return outline_of(series, trigger.levels, trigger.hop) is None
+        return self.outlines.knows(outline)
 
     def teach(self, series: "Series | None") -> None:
         self.outlines.teach(self.latest_outline if series is None else self._outline(series))

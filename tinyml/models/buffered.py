@@ -2,7 +2,7 @@
 
 from tinyml.core.buffers import packed
 from tinyml.core.checks import sequence
-from tinyml.core.delay import delayed
+from tinyml.core.delay import delayed, import_module
 from tinyml.core.platform import IN_MONTY, ON_BOARD, SINGLE
 from tinyml.signal.buffer import SampleBuffer, holds_integers, take_one
 from tinyml.models.stage import Stream
@@ -39,6 +39,9 @@ class BufferedStream(Stream):
     def look(self) -> "list[float] | None":
         """A row, if one is complete. It drops the samples that are done with, and sets `due`."""
         raise NotImplementedError
+
+    def prepare(self) -> None:
+        import_module("tinyml.signal.blocks")  # so that the first block costs no more than the next
 
     def reset(self) -> None:
         self.samples.clear()

@@ -115,6 +115,7 @@ class Events(BufferedStream):
         self.summary.check()
 
     def prepare(self) -> None:
+        BufferedStream.prepare(self)
         self.summary.prepare()
 
     def nbytes(self) -> int:

@@ -36,6 +36,7 @@ class FeatureWindow(Window):
         self.summary.check()
 
     def prepare(self) -> None:
+        Window.prepare(self)
         self.summary.prepare()
 
     def nbytes(self) -> int:
