@@ -5,10 +5,20 @@ import warnings
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tests.benchmark import anomalies, board, chip, desktop, growth, sandboxes, trees
+from tests.benchmark import (
+    anomalies,
+    board,
+    chip,
+    chip_estimators,
+    desktop,
+    growth,
+    sandboxes,
+    trees,
+)
 
 SECTIONS = {
     "chip": chip.instructions,
+    "estimators": chip_estimators.every_estimator,
     "sensors": chip.sensors,
     "accuracy": chip.accuracies,
     "svc": desktop.svc,

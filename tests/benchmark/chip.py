@@ -1,13 +1,11 @@
 """Instructions on the emulated Cortex-M3, for the call that users make on a stock board.
 
-That is `predict_one` of a list of floats, with the code in RAM and 160 KB free.
+That is `predict_one` of a list of floats, from an export and from a bundle.
 The counts are repeatable. Each prediction's is the mean over 20 test rows, and every label is
 checked against CPython's. "Viper only" is what a chip that is not an ARM runs.
 """
 
-import json
-import tempfile
-from pathlib import Path
+from statistics import mean
 
 from tests.benchmark import (
     chip_detector,
@@ -20,29 +18,15 @@ from tests.benchmark import (
     heading,
     line,
 )
+from tests.benchmark.chip_files import ARM, VIPER_ONLY, costs, heap_kb, write_bundle, write_export
 from tests.data import GAMMA, split
-from tests.runtimes import chip, compiled
 from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
-from tinyml.modelfile import save
 from tinyml.neighbors import KNeighborsClassifier
 from tinyml.neural_network import CNNClassifier, MLPClassifier
 from tinyml.quantization import quantize
 from tinyml.svm import SVC
 
 N_ROWS = 20
-FREE_KB = 160
-SCRIPT = """
-import json
-from instructions import count
-from tinyml.modelfile import load
-
-model, labels, counts = load("model.tml"), [], []
-for line in open("rows"):
-    row = json.loads(line)
-    counts.append(count(model.predict_one, row))
-    labels.append(model.predict_one(row))
-print(json.dumps([labels, counts]))
-"""
 
 
 def predictions():
@@ -62,23 +46,25 @@ def predictions():
     yield "Default boosting, breast cancer", GradientBoostingClassifier().fit(X, y), X, test
 
 
-def measure(model, rows):
-    """Thousands of instructions for a row: with every twin, and with viper only."""
-    rows = [[float(x) for x in row] for row in rows]
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        save(model, folder / "model.tml")
-        (folder / "rows").write_text("\n".join(map(json.dumps, rows)))
-        paths = None, compiled("armv7m", thumb=False)
-        runs = [json.loads(chip.run(SCRIPT, folder, FREE_KB, path)) for path in paths]
-    assert all(labels == model.predict(rows) for labels, _ in runs)
-    return [sum(counts) / len(counts) / 1000 for _, counts in runs]
+def measure(write, model, rows, march=ARM):
+    """Thousands of instructions for a row, millions to start, and the KB of heap that it keeps."""
+    found = costs(write, model, rows, march=march)
+    assert found.labels == list(model.predict(rows))
+    return mean(found.predicting) / 1000, found.start / 1e6, found.kept / 1024
 
 
 def instructions():
-    heading("Thousands of instructions, emulated", "Every twin", "Viper only")
+    columns = "thousands", "viper only", "start, millions", "keeps, KB", "runs in, KB"
+    heading("Emulated", *(f"{form}: {each}" for form in ("Export", "Bundle") for each in columns))
     for work, model, X, test in predictions():
-        line(work, *map(figure, measure(quantize(model, X), test[:N_ROWS])))
+        small, rows, cells = quantize(model, X), test[:N_ROWS], []
+        for write in (write_export, write_bundle):
+            thousands, start, kept = measure(write, small, rows)
+            in_viper, _, _ = measure(write, small, rows, VIPER_ONLY)
+            cells += map(figure, (thousands, in_viper, start, kept))
+            cells.append(heap_kb(write, small, rows[0]))
+        line(work, *cells)
+    heading("Thousands of instructions, emulated", "Every twin", "Viper only")
     for module in (chip_svm, chip_network):
         for work, *counts in module.rows():
             line(work, *map(figure, counts))

@@ -46,12 +46,8 @@ def fit_instructions(thumb=True):
 
 def rows():
     """The work, and its thousands of instructions with every twin and with viper only."""
-    first, loaded = zip(fit_instructions(thumb=True), fit_instructions(thumb=False))
-    works = {
-        "Breast cancer SVC, fit on bytes": loaded,
-        "That fit, with loading its code": first,
-    }
-    return [(work, *(round(count / 1000) for count in counts)) for work, counts in works.items()]
+    _, loaded = zip(fit_instructions(thumb=True), fit_instructions(thumb=False))
+    return [("Breast cancer SVC, fit on bytes", *(round(count / 1000) for count in loaded))]
 
 
 def watch_windows():

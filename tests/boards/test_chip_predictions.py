@@ -7,6 +7,7 @@ import pytest
 
 from tinyml.models.trees import TreesModel
 from tests.benchmark.chip import measure
+from tests.benchmark.chip_files import VIPER_ONLY, write_bundle, write_export
 from tests.data import GAMMA, blobs, split
 from tests.runtimes import chip_c, run
 from tinyml.ensemble import GradientBoostingClassifier, RandomForestClassifier
@@ -23,28 +24,41 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(did not converge|the 8-bit co
 
 
 @pytest.mark.parametrize(
-    "model, name, n, thousands",
+    "model, name, n, bundle, export, kb",
     [
-        (KNeighborsClassifier(5), "digits", 400, 190),
-        (RandomForestClassifier(10, max_depth=8), "digits", 400, 55),
-        (SVC(gamma=GAMMA["breast_cancer"]), "breast_cancer", 426, 85),
-        (MLPClassifier((32,), max_iter=3), "digits", 200, 75),
-        (GradientBoostingClassifier(), "breast_cancer", 100, 80),
+        (KNeighborsClassifier(5), "digits", 400, 190, 150, 44),
+        (RandomForestClassifier(10, max_depth=8), "digits", 400, 55, 32, 28),
+        (SVC(gamma=GAMMA["breast_cancer"]), "breast_cancer", 426, 85, 60, 16),
+        (MLPClassifier((32,), max_iter=3), "digits", 200, 75, 55, 16),
+        (GradientBoostingClassifier(), "breast_cancer", 100, 80, 60, 24),
     ],
     ids=["neighbours", "trees", "svc", "network", "boosting"],
 )
 def test_machine_code_and_c_give_cpythons_labels_within_a_budget(
-    model, name, n, thousands, tmp_path
+    model, name, n, bundle, export, kb, tmp_path
 ):
-    """The budget is for a list of floats. `measure` compares MicroPython's labels."""
+    """In thousands of instructions for a list of floats. `measure` compares the labels."""
     X, test, y, _ = split(name)
     small, rows = quantize(model.fit(X[:n], y[:n]), X[:n]), test[:10]
-    every_twin, _ = measure(small, rows)
-    assert every_twin < thousands
+    thousands, millions_to_start, _ = measure(write_bundle, small, rows)
+    assert thousands < bundle and millions_to_start < 15
+    thousands, millions_to_start, kb_kept = measure(write_export, small, rows)
+    assert thousands < export and millions_to_start < 3 and kb_kept < kb
+    assert measure(write_export, small, rows, VIPER_ONLY)[0] > thousands
+
     save(small, tmp_path / "m.tml")
     levels = [list(small.quantize_row(row)) for row in rows]
     numbers, _ = chip_c.predict((tmp_path / "m.tml").read_bytes(), levels)
-    assert [small.classes_[c] for c in numbers] == small.predict(rows)
+    assert [small.classes_[c] for c in numbers] == list(small.predict(rows))
+
+
+@pytest.mark.parametrize("model", [SVC(), KNeighborsClassifier(1)], ids=repr)
+def test_an_arm_sums_floats_in_assembler(model):
+    """Python's loop takes over 2,000 instructions for each number of each row."""
+    X, y = blobs(n=40, d=32, k=2, spread=3.0)
+    model.fit(X, y)
+    n_numbers = 32 * len(getattr(model, "support_", X))
+    assert 1000 * measure(write_export, model, X[:2])[0] < 700 * n_numbers
 
 
 @pytest.mark.parametrize("runtime", ["micropython", "single", "chip", "portable"])
@@ -100,7 +114,9 @@ def test_the_short_way_from_bytes_agrees_with_the_head(model, k):
     X, y = blobs(k=k, spread=2.0)
     small = quantize(model.fit(X, y), X)
     rows = np.random.default_rng(0).normal(1, 3, (200, 3)).tolist()
-    assert [small.predict_quantized(small.quantize_row(row)) for row in rows] == small.predict(rows)
+    assert [small.predict_quantized(small.quantize_row(row)) for row in rows] == list(
+        small.predict(rows)
+    )
 
 
 @pytest.mark.parametrize(

@@ -87,8 +87,10 @@ def test_machine_code_stands_only_where_the_matrix_looks():
 
 @pytest.mark.parametrize("arch", ["armv6m", "armv7emsp", "xtensawin", "rv32imc"])
 def test_the_machine_code_compiles_for_each_chip(arch, compiler):
-    for content in compiler.compile(twins.machine_code(arch), arch).values():
-        assert content[2] >> 2  # the header names an architecture
+    sources = twins.machine_code(arch)
+    for source, content in zip(sources.values(), compiler.compile(sources, arch).values()):
+        names_a_chip = content[2] >> 2 > 0
+        assert names_a_chip == (b"@micropython." in source)
 
 
 def test_a_compiler_of_another_mpy_version_is_refused(compiler):

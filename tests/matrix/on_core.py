@@ -2,7 +2,8 @@
 
 import sys
 
-from tinyml.ops.twins import twin_of
+from tinyml.core.delay import import_module
+from tinyml.ops.twins import IN_THUMB, twin_of
 
 called = set()
 
@@ -31,7 +32,10 @@ def compare(name, twin):
 
 def run(names, functions):
     """Check these twins, with and without any assembler, and watch these (module, function)s."""
-    twins = [(name, twin_of(name)) for name in names]
+    twins = [
+        (name, import_module("tinyml.ops.thumb." + name) if name in IN_THUMB else twin_of(name))
+        for name in names
+    ]
     for module, function in functions:
         if module in sys.modules:
             watch(module, function)

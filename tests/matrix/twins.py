@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from tinyml.ops.twins import IN_THUMB
 from tests.runtimes import ROOT, compiled
 from tests.runtimes.tools import suits
 
@@ -25,7 +26,8 @@ def machine_code(arch):
 
 
 def names_in(sources):
-    return [Path(path).stem for path in sources if Path(path).parent.name == "viper"]
+    paths = map(Path, sources)
+    return [path.stem for path in paths if path.parent.name == "viper" or path.stem in IN_THUMB]
 
 
 def functions_in(sources):

@@ -203,7 +203,7 @@ def test_every_twin_is_listed_and_has_its_references_name():
     assert set(cpython.TWINS) == files_in("cpython") - {"lanes"}  # which twins share
     assert set(twins.IN_VIPER) == files_in("viper")
     named = {*cpython.TWINS, *files_in("viper"), *files_in("thumb")}
-    parts = {"integer_io", "integer_search"}
+    parts = {"floats", "integer_io", "integer_search"}
     assert named - parts - files_in("") == {
         "covariance",
         "gaps",

@@ -1,14 +1,14 @@
 """What MicroPython's compiler knows by name in viper and in assembler, declared for mypy."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol, TypeAlias
 
 from tinyml.core.hints import T
 
 class _Compiler(Protocol):
     def viper(self, function: T) -> T: ...
-    def asm_thumb(self, function: T) -> T: ...
+    def asm_thumb(self, function: Callable[..., None]) -> Callable[..., int]: ...
 
 micropython: _Compiler
 
@@ -54,6 +54,7 @@ ROW = PRODUCT = SQUARE = STORE = CLEAR = INSERT = PLACED = NEXT = Place()
 TAP = SKIP = GROUP = EIGHT = EIGHT_LEFT = SINGLE = SINGLE_LEFT = Place()
 COLUMN = COUNT = SIGNED = LARGE = ZERO = INTEGER = GAP = UP = DOWN = SATURATE = Place()
 SHIFT = ALIGNED = GIVE_UP = END = Place()
+ADD = SWAP = MULTIPLY = PACK = ROUND = RETURN = Place()
 
 def add(to: Register, a: Register | int, b: Register | int = ..., /) -> None: ...
 def bx(register: Register, /) -> None: ...
@@ -62,7 +63,7 @@ def label(place: Place, /) -> None: ...
 def ldr(register: Register, address: list[Register | int], /) -> None: ...
 def push(registers: set[Register], /) -> None: ...
 
-sub = mul = mov = mvn = lsl = lsr = asr = eor = cmp = neg = add
+sub = mul = mov = mvn = lsl = lsr = asr = eor = orr = adc = cmp = neg = add
 b = bcc = bcs = beq = bge = bhi = bl = ble = blt = bmi = bne = bpl = bvs = label
 str = ldrb = ldr
 pop = push

@@ -40,6 +40,9 @@ IN_VIPER = (
     "samples",
     "statistics",
 )
+# The twins that only linked code for an ARM gets. To import one in the midst of a fit would take
+# too much of a board's stack.
+IN_THUMB = ("rows", "search")
 
 _unloadable: "list[str]" = []  # machine code that is here, but is another chip's or has no room
 
@@ -107,7 +110,7 @@ def integer_ops(part: str = "integer") -> "IntegerOps":
 def rows_of(
     data: "Floats", width: int, count: int, start: int = 0, in_bytes: bool = False
 ) -> "Rows":
-    if in_bytes and not twin_of("rows"):
+    if in_bytes and not platform.CPYTHON_TWINS:
         of_bytes: type[ByteRows] = import_module("tinyml.ops.rows").ByteRows
         return of_bytes(data, width, count, start, integer_ops())
     kind: type[Rows] = fastest("rows").Rows
@@ -120,7 +123,7 @@ def sums_of(starts: "Sequence[int]", index: "Sequence[int]", coefs: "Values") ->
 
 
 def search_of(data: "Floats", typecode: str, width: int, metric: int, p: float) -> "NeighborSearch":
-    if typecode == "b" and not twin_of("search"):
+    if typecode == "b" and not platform.CPYTHON_TWINS:
         of_bytes: type[ByteSearch] = import_module("tinyml.ops.search").ByteSearch
         return of_bytes(data, width, metric, p, integer_ops("integer_search"))
     kind: type[NeighborSearch] = fastest("search").NeighborSearch

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tinyml.ops.twins import IN_VIPER
+from tinyml.ops.twins import IN_THUMB, IN_VIPER
 
 VIPER, THUMB = "tinyml.ops.viper.", "tinyml.ops.thumb."
 
@@ -31,6 +31,8 @@ class Target:
 
     def twin_of(self, name: str) -> str | None:
         """The module that ops/twins.py would choose there."""
+        if self.has_thumb() and name in IN_THUMB:
+            return THUMB + name
         return VIPER + name if self.march and name in IN_VIPER else None
 
     def has_thumb(self) -> bool:

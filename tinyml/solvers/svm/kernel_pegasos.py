@@ -13,7 +13,7 @@ from tinyml.core.buffers import INFINITY, numbered, packed, zeros
 from tinyml.core.kernels import RBF, SIGMOID
 from tinyml.core.labels import sign_for
 from tinyml.core.progress import MAX_STEPS
-from tinyml.ops.rows import Sums
+from tinyml.ops.rows import Rows, Sums
 from tinyml.ops.vectors import dot, scale
 from tinyml.models.kernel import KernelModel
 from tinyml.models.terms import Terms
@@ -130,8 +130,8 @@ class Budgeted:
         self.put(light, [h * p + (1.0 - h) * q for p, q in zip(x, other)])
         z, K_zz = rows.row(light), rows.diagonal(kernel, light)
         # The new coefficient is the projection of the two old terms on K(z, .).
-        from_other = model.apply(z)[partner]
-        from_x = model.apply(x)[light]
+        merged_row = Rows(model.vectors, len(z), 1, light * len(z))
+        from_x, from_other = [merged_row.kernel_values(kernel, old, [0.0])[0] for old in (x, other)]
         if K_zz < 1e-6 or kernel.kind == SIGMOID:  # a sigmoid is no inner product
             from_x = from_other = K_zz = 1.0
         self.put(partner, z)
