@@ -1,6 +1,6 @@
 """Buffers of a fixed size. A buffer is an `array`; in Monty, which has none, a list of doubles."""
 
-from tinyml.core.platform import IN_MONTY, ON_BOARD
+from tinyml.core.platform import IN_MONTY, INTERPRETER, ON_BOARD
 
 if not IN_MONTY:
     from array import array
@@ -24,6 +24,7 @@ NARROW = 1e-4  # for a 32-bit float, which has about a thousand values left for 
 SMALL_INT_MAX = 0x3FFFFFFF  # past this, a 32-bit board allocates for each integer
 MAX_BYTE_WIDTH = 8192  # of a row of bytes whose sums stay within that
 BIG_BUFFER = 256  # bytes
+FEW_ZEROS = 64
 ITEM_BYTES = {"b": 1, "B": 1, "h": 2, "H": 2, "i": 4, "f": 4, "d": 8}
 
 if TYPE_CHECKING:
@@ -53,16 +54,20 @@ def tidy() -> None:
 
 
 class _Zeros:
-    """Zeros that take no room. They have a length, so MicroPython sizes an array of them once."""
+    """Zeros that take no room. They have a length, so MicroPython sizes an array of them once.
 
-    def __init__(self, length: int) -> None:
+    It takes 400 instructions to store each, so only the first `given` are.
+    """
+
+    def __init__(self, length: int, given: int) -> None:
         self.length = length
+        self.given = given
 
     def __len__(self) -> int:
         return self.length
 
     def __iter__(self) -> "Iterator[int]":
-        return (0 for _ in range(self.length))
+        return (0 for _ in range(self.given))
 
 
 if TYPE_CHECKING:
@@ -80,7 +85,12 @@ def zeros(typecode: str, length: int) -> "Ints | Floats":
     if ON_BOARD:
         if length * ITEM_BYTES[typecode] >= BIG_BUFFER:
             tidy()
-        return array(typecode, _Zeros(length))
+        done = min(length, FEW_ZEROS) if INTERPRETER == "micropython" else length
+        buffer = array(typecode, _Zeros(length, done))
+        while done < length:
+            copy(buffer, done, buffer, 0, min(done, length - done))
+            done *= 2
+        return buffer
     if IN_MONTY:
         return [0.0 if typecode in "fd" else 0] * length
     return array(typecode, [0]) * length
