@@ -14,7 +14,7 @@ from sklearn import svm
 from tinyml.ops import fixed_loops
 from tinyml.ops.byte_columns import ByteColumns
 from tinyml.ops.cpython.byte_columns import ByteColumns as LaneColumns
-from tinyml.ops.fixed_scans import LIMIT, ORIGIN
+from tinyml.solvers.svm.fixed_scans import LIMIT, ORIGIN
 from tests.data import EXAMPLES, blobs, split
 from tests.runtimes import run
 from tinyml.model_selection import GridSearchCV

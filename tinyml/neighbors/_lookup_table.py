@@ -4,8 +4,8 @@ from tinyml.core.buffers import packed
 from tinyml.core.checks import sequence
 from tinyml.core.labels import encode
 from tinyml.core.params import check_unknown_label
-from tinyml.ops.object_search import KeySearch
 from tinyml.indexes.kd_tree import kd_tree_bytes
+from tinyml.indexes.object_search import KeySearch
 from tinyml.indexes.recipe import KD_TREE, IndexRecipe
 from tinyml.models.head import SHARES, Head
 from tinyml.models.neighbors import NeighborsModel

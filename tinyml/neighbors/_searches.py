@@ -10,12 +10,12 @@ from tinyml.ops.twins import search_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tinyml.core.hints import Pairwise
-    from tinyml.ops import object_search
     from tinyml.ops.search import NeighborSearch
+    from tinyml.indexes import object_search
     from tinyml.base.inputs import Inputs
     from tinyml import structured
 else:
-    object_search = delayed("tinyml.ops.object_search")
+    object_search = delayed("tinyml.indexes.object_search")
     structured = delayed("tinyml.structured")
 
 METRICS = {

@@ -4,14 +4,14 @@
 |-------------------|-------------------------------------------------------------|
 | vectors.py        | working buffers, and their sums                             |
 | rows.py           | dot products and kernels of rows                            |
-| search.py         | the k nearest rows; object_search.py is for any objects     |
+| search.py         | the k nearest rows                                          |
 | integer.py        | the loops of 8-bit models                                   |
 | byte_trees.py     | walking 8-bit trees                                         |
 | rounding.py       | a row of floats to bytes                                    |
 | columns.py        | the kernel columns that SMO keeps                           |
 | byte_columns.py   | kernel columns from bytes                                   |
-| scans.py          | SMO's passes; fixed_scans.py has them in fixed point        |
-| fixed_loops.py    | the loops of fixed_scans.py                                 |
+| scans.py          | SMO's passes                                                |
+| fixed_loops.py    | their loops in fixed point                                  |
 | layers.py         | a layer's three matrix products                             |
 | byte_layers.py    | the same, in integers                                       |
 | shared_layers.py  | the same, for each patch of a picture                       |

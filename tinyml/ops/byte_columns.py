@@ -1,7 +1,6 @@
 """Columns of kernel values between rows of bytes, all in integers."""
 
 from tinyml.core.buffers import packed, view, zeros
-from tinyml.ops.fixed_scans import as_integers
 from tinyml.ops.twins import fastest, integer_ops
 
 TYPE_CHECKING = False
@@ -9,6 +8,11 @@ if TYPE_CHECKING:
     from tinyml.core.hints import Floats, Ints
 
 DOTS, SQUARED, INDEXED = 0, 1, 2  # the bits of `row_sums`'s `how`
+
+
+def as_integers(buffer: "Floats") -> "Ints":
+    """A buffer of integers, which a Matrix or a solver has declared as floats."""
+    return buffer  # type: ignore[return-value]
 
 
 class ByteColumns:

@@ -15,9 +15,9 @@ from tinyml.anomaly import worst_feature
 from tinyml.host.cli import listen, options
 from tinyml.host.cli.console import Status, each_with_status, predict_with_status, print_notes
 from tinyml.host.data import Cuts, DataFile, Dataset, Targets, read_for_model
+from tinyml.host.data.columns.verdicts import OUTLIER
 from tinyml.host.data.recordings.extraction import events_in
 from tinyml.host.data.recordings.file_groups import groups_by_pattern
-from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.kinds import level_text
 from tinyml.host.text import number_text

@@ -10,7 +10,7 @@ from tinyml.models.predictor import Predictor
 from tinyml.anomaly import AnomalyDetector
 from tinyml.host.cli.console import Report, Status, each_with_status, with_unknown
 from tinyml.host.data import Dataset
-from tinyml.host.data.verdicts import OUTLIER
+from tinyml.host.data.columns.verdicts import OUTLIER
 from tinyml.host.text import grid, label_text, listed
 from tinyml.host.training.fitting import PipelinePlan, without_stream
 from tinyml.host.training.folds import FoldPlan

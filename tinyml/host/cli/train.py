@@ -19,11 +19,11 @@ from tinyml.host.cli.scores import (
     report_outliers,
 )
 from tinyml.host.data import Dataset, read_for_training
+from tinyml.host.data.columns.verdicts import OUTLIER
 from tinyml.host.data.faults import without_faults
 from tinyml.host.data.recordings.feature_sets import STATS
 from tinyml.host.data.recordings.sensor_steps import count_copies
 from tinyml.host.data.settings import Settings, parse_assignments
-from tinyml.host.data.verdicts import OUTLIER
 from tinyml.host.files import check_output, model_bytes, write_file
 from tinyml.host.kinds import describe_frame, describe_picture, describe_trigger, trigger_fields
 from tinyml.host.text import printable

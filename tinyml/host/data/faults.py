@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import compress
 
 from tinyml.matrix import Matrix
+from tinyml.host.data.columns.verdicts import NORMAL, OUTLIER
 from tinyml.host.data.dataset import Dataset
 from tinyml.host.data.recordings.samples import Cuts, cut
-from tinyml.host.data.verdicts import NORMAL, OUTLIER
 
 
 def without_faults(data: Dataset) -> tuple[Dataset, Dataset | None]:

@@ -22,6 +22,7 @@ from tinyml.host.data.columns.values import (
     read_numbers,
     read_words,
 )
+from tinyml.host.data.columns.verdicts import NORMAL, OUTLIER, normal_by_words, verdicts
 from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.formats.sparse import LABEL_COLUMN
@@ -42,7 +43,6 @@ from tinyml.host.data.recordings.file_labels import Content, labels_for_model
 from tinyml.host.data.recordings.mending import GARBLED_IN_USE, hold_gaps
 from tinyml.host.data.recordings.samples import Recording, count_channels
 from tinyml.host.data.table import TextTable
-from tinyml.host.data.verdicts import NORMAL, OUTLIER, normal_by_words, verdicts
 from tinyml.host.text import listed
 
 

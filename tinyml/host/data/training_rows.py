@@ -27,6 +27,7 @@ from tinyml.host.data.columns.selection import (
     note_rare_classes,
 )
 from tinyml.host.data.columns.values import has_percents, read_keys, read_labels
+from tinyml.host.data.columns.verdicts import NORMAL, OUTLIER, normal_in_column, verdicts
 from tinyml.host.data.dataset import Dataset, dataset_of
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.inputs import Expected, Sounds, read_input
@@ -48,7 +49,6 @@ from tinyml.host.data.recordings.file_labels import labels_for_detector, labels_
 from tinyml.host.data.recordings.mending import GARBLED_IN_TRAINING, hold_gaps
 from tinyml.host.data.recordings.sensor_steps import with_features
 from tinyml.host.data.table import TextTable
-from tinyml.host.data.verdicts import NORMAL, OUTLIER, normal_in_column, verdicts
 from tinyml.host.text import listed
 
 

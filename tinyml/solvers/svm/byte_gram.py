@@ -16,13 +16,14 @@ from tinyml.core.delay import delayed
 from tinyml.core.kernels import LINEAR, RBF
 from tinyml.core.statistics import extremes
 from tinyml.matrix import Matrix
-from tinyml.ops.fixed_scans import FixedScans, as_integers
+from tinyml.ops.byte_columns import as_integers
 from tinyml.ops.twins import fastest
 from tinyml.ops.vectors import dot
 from tinyml.models.int8.limits import N_KNOTS, room_under
 from tinyml.models.rounding import Rounding
 from tinyml.solvers.quantizing.kernel import PEAK, farthest, knot_values, with_curve
 from tinyml.solvers.quantizing.sample import Curve, Sample
+from tinyml.solvers.svm.fixed_scans import FixedScans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,6 +9,14 @@ from typing import Protocol
 from tinyml.core.hints import Label
 from tinyml.core.spelling import folded
 from tinyml.base.estimator import REGRESSOR
+from tinyml.host.data.columns.verdicts import (
+    NORMAL,
+    OUTLIER,
+    name_of,
+    normal_as_asked,
+    normal_by_words,
+    verdicts,
+)
 from tinyml.host.data.formats.reading import DataFile
 from tinyml.host.data.recipe import Recipe
 from tinyml.host.data.recordings.places import (
@@ -27,14 +35,6 @@ from tinyml.host.data.recordings.places import (
     places_of,
     require_found,
     top_of,
-)
-from tinyml.host.data.verdicts import (
-    NORMAL,
-    OUTLIER,
-    name_of,
-    normal_as_asked,
-    normal_by_words,
-    verdicts,
 )
 from tinyml.host.text import as_typed, listed
 

@@ -1,4 +1,4 @@
-"""The twin of scans.py in fixed point, for kernel values that are integers.
+"""The passes of ops/scans.py in fixed point, for kernel values that are integers.
 
 All the gradients share one unit, a power of two. Before each step it is made coarse enough that no
 gradient can pass LIMIT, so nothing overflows and nothing saturates, whatever C and the bytes are.
@@ -8,6 +8,7 @@ A step itself is a float, since there is only one for each pass.
 from math import frexp, isfinite
 
 from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, view, zeros
+from tinyml.ops.byte_columns import as_integers
 from tinyml.ops.scans import Scans
 from tinyml.ops.twins import fastest
 
@@ -15,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from tinyml.core.hints import Floats, Ints
+    from tinyml.core.hints import Floats
     from tinyml.ops import fixed_loops as loops
 else:
     loops = fastest("fixed_loops")
@@ -25,11 +26,6 @@ LIMIT = 1 << BITS
 ORIGIN = 2 * LIMIT  # what a gradient of 0 is stored as
 FINEST = 1 / (1 << 20)  # the unit with which each recomputation starts
 ROUNDING = 4  # more than a step can err by, in units
-
-
-def as_integers(buffer: "Floats") -> "Ints":
-    """A buffer of integers, which a Matrix or a solver has declared as floats."""
-    return buffer  # type: ignore[return-value]
 
 
 def _bits(count: int) -> int:
