@@ -66,7 +66,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_metric(parser, "accuracy or r2, but balanced_accuracy if one class has 90%%")
     add, at_least = parser.add_argument, options.at_least
     add("--max-bytes", metavar="N", type=at_least(1), help="the largest model file to accept")
-    add("--seconds", metavar="S", type=at_least(0, float), help="default: 30; more for pictures")
+    add(
+        "--seconds",
+        metavar="S",
+        type=at_least(0, float),
+        default=USUAL_SECONDS,
+        help="default: 30; more for pictures",
+    )
     add("--jobs", metavar="N", type=at_least(1), default=1, help="processes (default: 1)")
     add(
         "--test",
@@ -90,7 +96,7 @@ def run(args: Namespace) -> None:
     test = _read_test(data, args) if args.test else None  # now, so that a mistake costs no search
 
     trials = TrialRunner(data, folds, args.scale, args.seed, metric)
-    if args.seconds is None:
+    if args.seconds is USUAL_SECONDS:  # and not a float that the user gave
         args.seconds = _usual_seconds(trials)
     schedule = _schedule_for(trials, args, time.monotonic() - began)
     budget = schedule.budget
