@@ -149,9 +149,10 @@ static tml_status answer_recording(const char *op, const tml_model *model) {
         if (read_count() != model->n_channels) status = TML_BAD_INPUT;
         for (uint32_t c = 0; !status && c < model->n_channels; c++) samples[at++] = read_number();
     }
-    if (!status) tml_mend(model, samples, (uint32_t)length);
+    int known = !status && tml_mend(model, samples, (uint32_t)length);
     if (!status) status = tml_summarise(model, samples, (uint32_t)length, scratch, row);
-    if (!status && !strcmp(op, "known")) SAY(" i%d", tml_knows(model, samples, (uint32_t)length));
+    known = known && !status && tml_knows(model, samples, (uint32_t)length);
+    if (!status && !strcmp(op, "known")) SAY(" i%d", known);
     else if (!status) say_reals(row, model->n_features);
     free(samples), free(scratch), free(row);
     return status;

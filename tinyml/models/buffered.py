@@ -41,7 +41,9 @@ class BufferedStream(Stream):
         raise NotImplementedError
 
     def prepare(self) -> None:
-        import_module("tinyml.signal.blocks")  # so that the first block costs no more than the next
+        """Several channels' blocks are often lists. A sound's are arrays, which need no more."""
+        if self.n_inputs > 1:
+            import_module("tinyml.signal.blocks")
 
     def reset(self) -> None:
         self.samples.clear()

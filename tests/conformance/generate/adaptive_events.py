@@ -198,6 +198,9 @@ def add_outlines(suite):
         own = Adaptive((20,) * series.shape[1], {cell: durations}, hop=1, mends=0)
         assert own.knows(series) == known, name
         suite.add("known", name, "W12", catches, HAND, [own.file(), series], known)
+    mending = Adaptive((20,), {5: (2, 2)}, hop=2, mends=1)
+    args, catches = [mending.file(), as_series(bump)], "a lone jolt mended into rest, and so known"
+    suite.add("known", "lone-jolt", "W12", catches, HAND, args, 0)
 
 
 def add_cases(suite):

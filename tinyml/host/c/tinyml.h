@@ -83,8 +83,8 @@ tml_status tml_summarise(const tml_model *model, const float *samples, uint32_t 
                          float *scratch, float *row);
 
 /* Before you summarise an event of your own, mend its glitches, as tml_push does. tml_knows then
- * says whether it is like the examples. */
-void tml_mend(const tml_model *model, float *samples, uint32_t length);
+ * says whether it is like the examples. It is not, if tml_mend returns 0: only glitches moved. */
+int tml_mend(const tml_model *model, float *samples, uint32_t length);
 int tml_knows(const tml_model *model, const float *samples, uint32_t length);
 
 /* For a model of pictures: the row for a camera's frame, with one byte or three for each pixel. */

@@ -33,11 +33,26 @@ int tml_hears(const tml_stage *s, const float *samples, int32_t held, float *flo
     return moves;
 }
 
-void tml_mend(const tml_model *model, float *samples, uint32_t length) {
+static float strength_of(const tml_channel *x, float level) {
+    float low, range = spread_of(x, 0, x->length, &low);
+    return range > level ? range / (level > 0 ? level : 1) : 0;
+}
+
+static bool has_strength(const tml_stage *s, const float *samples, int32_t n) {
+    for (int32_t c = 0; n && c < s->d; c++) {
+        tml_channel x = {samples + c, s->d, n};
+        if (strength_of(&x, real(s, LEVELS, c)) > 0) return true;
+    }
+    return false;
+}
+
+int tml_mend(const tml_model *model, float *samples, uint32_t length) {
     int32_t n = (int32_t)length, stretch;
+    bool had_strength;
     tml_stage s;
     tml_stage_at(model, 0, &s);
-    if (s.kind != ADAPTIVE_EVENTS || !size_at(&s, EVENTS_MENDS)) return;
+    if (s.kind != ADAPTIVE_EVENTS || !size_at(&s, EVENTS_MENDS)) return 1;
+    had_strength = has_strength(&s, samples, n);
     stretch = lesser(SPAN_HOPS * size_at(&s, EVENTS_HOP), MAX_STRETCH);
     for (int32_t c = 0; c < s.d; c++)
         for (int32_t first = 0; first < n; first += stretch) {
@@ -54,6 +69,7 @@ void tml_mend(const tml_model *model, float *samples, uint32_t length) {
                 else if (low - *value > FAR * (high - low)) *value = low;
             }
         }
+    return !had_strength || has_strength(&s, samples, n);
 }
 
 static int32_t grade(float part, float range) {
@@ -64,11 +80,6 @@ static float mean_of(const tml_channel *x, int32_t start, int32_t count) {
     float sum = 0;
     for (int32_t k = start; k < start + count; k++) sum += sample_at(x, k);
     return sum / (float)count;
-}
-
-static float strength_of(const tml_channel *x, float level) {
-    float low, range = spread_of(x, 0, x->length, &low);
-    return range > level ? range / (level > 0 ? level : 1) : 0;
 }
 
 static int32_t duration_of(const tml_channel *x, int32_t hop) {
