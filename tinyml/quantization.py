@@ -59,6 +59,9 @@ def quantize(fitted: "Fitted", X: "Table") -> "Predictor":
     Values beyond those in X saturate, as may its glitches, and no sum can overflow. It warns if
     the copy disagrees much with the model on X. Beside the usual methods, the result has
     `quantize_row` and `predict_quantized`. A model that has 8 bits already is given back as it is.
+
+    The check is on up to 256 rows. Much is 3% of the labels, or a mean error of 3% of the answers'
+    spread. A one-class SVM often warns on small data, since many rows lie on its boundary.
     """
     if not hasattr(fitted, "_predictor"):
         raise ValueError("cannot quantize a %s: it is not a tinyml model" % type(fitted).__name__)

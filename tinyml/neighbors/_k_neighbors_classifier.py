@@ -39,6 +39,9 @@ class KNeighborsClassifier(Neighbors):
     Unlike scikit-learn's, "auto" takes a k-d tree from 32 * 2^d rows up, for d features, and `fit`
     refuses more neighbours than rows. It shares a `Matrix`, which takes a new buffer if its rows
     are then changed.
+
+    An "auto" reject distance is that within which 90% of the stored rows find 3 to 8 others;
+    `reject_distance_` shows it. For "lsh", `memory_needed` assumes 12 hashes unless you set them.
     """
 
     _PARAMS = Neighbors._PARAMS + ("reject_distance", "unknown_label", "max_classes")

@@ -51,6 +51,13 @@ class MLPClassifier(Network):
     max_fun              with "lbfgs" only its default, since `max_iter` is the limit
 
     Unlike scikit-learn's, online its learning rate is constant.
+
+    In integers it has ReLU units, no momentum and no penalty, and steps after each row. It refuses
+    an option that it cannot obey. `learning_rate_init` may be from 0.00001 to 0.1. A fit makes 20
+    passes, or enough for 2,000 steps, up to `max_iter`, and halves the rate after each fifth of
+    them. The same rows and seed give the same weights on every machine. `learn_one` uses half the
+    initial rate, and allocates nothing for a known class. With no fit before it, narrow rows are
+    stretched only if the first is within 31 of 0.
     """
 
     _PARAMS = Network._PARAMS + ("max_classes", "replay_size", "arithmetic")

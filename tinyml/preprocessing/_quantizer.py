@@ -22,6 +22,8 @@ class Quantizer(RangeScaler):
 
     The range leaves out glitches that would use up its levels. In a pipeline that ends in a
     detector or a reject distance, a row to predict does not saturate, and so stays far.
+
+    The bytes from `transform` cannot show how far a row was, so keep the two in one pipeline.
     """
 
     _PARAMS = ("per_column",)

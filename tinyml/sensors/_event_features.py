@@ -58,6 +58,22 @@ class EventFeatures(StreamFeatures):
 
     Each row of X is one recording: rows of samples, an interleaved array, or for one channel a
     list. As a pipeline's first step it goes into the model file.
+
+    A learned level is about 40% of the weak examples' swing; one that you give holds for all
+    channels. A learned pause outlasts the halts within the examples, and half a usual event.
+    `max_length_` is about one and a half times the longest examples.
+
+    An event is unknown if it is unlike all the examples in how long it moves, how one-sided it is,
+    or how far from its start it ends. Flicks or turns are known once they make up half a class, or
+    an eighth of the examples. Neighbours answer with their `unknown_label`, if it is set.
+
+    By default a `RidgeClassifier` or a `TeachableClassifier` gets three copies, on the kernels of
+    three or more channels. Past 1,000 examples it gets fewer, and past 2,000 none. Give a ridge an
+    `alpha` of a tenth of the number of features, and as much again for each copy. A copy's features
+    move no farther than they vary within the classes, and it stays in its example's fold.
+
+    "shape" suits gestures with a clear end, since a stream cuts short one that fades.
+    `WindowFeatures` describes the other features.
     """
 
     _PARAMS = (

@@ -55,6 +55,10 @@ class Listener(Learner):
     n_copies      of each take, shifted and over noise; None makes about 4,000 in all
     max_iter      the network's passes; None is fewer for more sound
     random_state  the seed for the copies and the network
+
+    A fifth of the takes and a quarter of the rest are held out. The threshold comes from a curve
+    through the highest scores of that rest. If it would miss most held-out takes, the fit lowers it
+    and warns. `predict` gives the first word that is heard in each recording, or else "other".
     """
 
     _PARAMS = ("rate", "false_alarms", "duration", "n_copies", "max_iter", "random_state")

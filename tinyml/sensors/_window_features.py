@@ -71,6 +71,14 @@ class WindowFeatures(StreamFeatures):
     "stats" gives, for each channel in turn, the mean, deviation, minimum, maximum, mean absolute
     step, and the number of mean crossings. Only "kernels" needs a fit. As a pipeline's first step
     it goes into the model file, and the pipeline takes raw samples.
+
+    X holds samples in order of time, and y a label for each. In a fit, no window spans a change of
+    class. `predict` gives an answer for each window.
+
+    The spectrum has up to 8 bands, even in log-frequency. Sound gets up to 8 frames of 16 to 32 mel
+    bands. With several frames it is a clip: its loudness and its silent ends do not count. A
+    magnitude needs channels of one unit. With "only", turning the sensor changes nothing, but up
+    looks like down.
     """
 
     _PARAMS = ("n_channels", "length", "step") + SUMMARY_PARAMS

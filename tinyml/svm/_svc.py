@@ -62,6 +62,11 @@ class SVC(SMOMachine):
     with the label. With a linear kernel, `margin_` is the margin's width, and the model keeps only
     a weight for each feature and pair of classes. The cache of an SVM is by default 4 KB on a
     board, and elsewhere up to 48 MB.
+
+    In integers it refuses a precomputed or callable kernel, a `tol` below 0.0001, and a `gamma` too
+    large for a byte's steps. `coef_`, `dual_coef_` and `intercept_` show unrounded values. Narrow
+    rows, such as those of 0 and 1, are stretched in a copy. `memory_needed` counts neither that
+    copy nor the second model that `probability` holds while it calibrates.
     """
 
     _PARAMS = SMOMachine._PARAMS + (

@@ -35,7 +35,14 @@ class StreamFeatures(Estimator):
         return row
 
     def push_block(self, samples: "Table") -> "tuple[list[float], ...]":
-        """Take rows of samples, or an interleaved array. Returns the rows that they complete."""
+        """Take rows of samples, or an interleaved array. Returns the rows that they complete.
+
+        A block with a bad sample is refused whole. Any array of integers, or a `memoryview` of one,
+        is worked on in integers. So are lists of integers on a board, unless there is a magnitude.
+        Monty always works in floats. The features are the same to within rounding, but a magnitude
+        of integers is an integer. The buffer takes 2 bytes for an integer and 4 for a float, and a
+        change between them makes a new one.
+        """
         rows = self._stream().push_block(samples)
         return tuple(map(list, rows)) if rows else ()
 

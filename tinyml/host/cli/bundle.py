@@ -17,12 +17,37 @@ from tinyml.host.files import model_path, open_model
 from tinyml.host.sizes import CODE_TO_PREDICT, CODE_TO_TRAIN, heap_to_predict, on_a_board
 
 SUMMARY = "write a model or program and the code it needs, for a board"
+DETAILS = """\
+the lines that main.py reads:
+  A line is one row or one sample, or for sound any number of samples. A row
+  may also be a JSON object, by column name.
+
+  With --learn and a resumable model, =LABEL at a line's end teaches that row.
+  Alone, it teaches the latest event or window. A detector takes only =normal.
+  The line `save` keeps what it has learned. If the disk is read-only or full,
+  that prints an error, and the model in RAM is unharmed.
+
+  With --learn and any other model, train(X, y) repeats the --set, --scale,
+  --seed and --int8 of `tinyml train`. A file that lacks these settings gets
+  the defaults.
+
+bundling again:
+  It replaces compiled modules, and the files that have not changed since it
+  listed them in .tinyml-bundle. If you edited main.py or manifest.py, the new
+  one gets .new added to its name. If any other file would be lost, such as a
+  model that has learned, nothing is written.
+
+sources:
+  With --source and --march, the board or the firmware's build compiles the
+  machine code. Sources save no RAM in ROMFS.
+"""
 C_ADVICE = "Compile the .c files with your program and -lm, or put them in an Arduino sketch."
 C_STREAM_ADVICE = "Pass each sample to tml_push, and each row that it completes to tml_predict."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     add = parser.add_argument
     add("model", metavar="MODEL", nargs="?", help="a .tml file, or your own program's .py")
     add("-o", "--output", metavar="DIR", required=True)

@@ -19,11 +19,26 @@ from tinyml.host.files import model_path, open_model
 from tinyml.host.text import grid, printable
 
 SUMMARY = "put a model on a MicroPython board, and check it there"
+DETAILS = """\
+the check:
+  It tries up to 200 rows from all over DATA, or about 30,000 numbers of its
+  recordings, and compares labels, features and scores. Rounding may change
+  one answer in twenty, but never an integer model's scores for the same
+  features. Past that, the exit status is 1.
+
+the board's files:
+  A main.py that you wrote or edited stays. If a model that has learned is in
+  the way, or any other file of yours, nothing is copied. Nor is a model that
+  plainly cannot fit the disk or the heap.
+
+  Later deployments go on using sensor.py, until you remove it from the board.
+"""
 EXIT_DIFFERENT = 1
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     parser.add_argument("model", metavar="MODEL", help="a .tml file, or your own program's .py")
     options.add_board(parser, "copy it too, with a main.py that answers its samples")
     add = parser.add_argument

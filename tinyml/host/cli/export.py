@@ -14,6 +14,16 @@ from tinyml.host.files import check_output, open_model, write_file
 from tinyml.host.text import printable
 
 SUMMARY = "write one self-contained file that predicts"
+DETAILS = """\
+the module:
+  A .py is for reading, and for CPython, Monty, WebAssembly and CircuitPython.
+  A .mpy needs mpy-cross. Copy it to the board's disk: frozen into a firmware,
+  its numbers may be misaligned.
+
+  A bad row raises ValueError. A .py takes a dict if the model has column
+  names, and a .mpy only if some column is text. A model that listens can only
+  be pushed to.
+"""
 # By suffix. Each takes the model, the file's stem and the chip, and returns an `Exported`.
 EXPORTERS: dict[str, Callable[[Predictor, str, str | None], Exported]] = {
     ".py": py_file,
@@ -24,6 +34,7 @@ EXPORTERS: dict[str, Callable[[Predictor, str, str | None], Exported]] = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     options.add_model(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", required=True, help="FILE.py, FILE.mpy, or FILE.h for C")

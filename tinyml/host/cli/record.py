@@ -13,10 +13,23 @@ from tinyml.host.cli.console import print_notes
 from tinyml.host.text import listed, printable
 
 SUMMARY = "record examples from a board's sensor"
+DETAILS = """\
+the samples:
+  Without --sensor, the board may run any language, and print at 115,200 baud.
+  A sample is a line of numbers, such as 12,-40,4101 or (12, -40, 4101) or
+  x:12 y:-40 z:4101. Other lines are left out. --sensor leaves the board's
+  disk alone.
+
+the takes:
+  Each goes to a new file, so run the command again to add more. A gap is
+  where the samples fell behind and did not catch up. One under 17 ms goes
+  unseen.
+"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    parser.epilog = DETAILS
     add = parser.add_argument
     add("folder", metavar="FOLDER/LABEL", help="where the takes go, such as gestures/circle")
     options.add_board(parser, "run it on the board (default: listen to what the board prints)")
