@@ -171,7 +171,8 @@ def test_a_table_is_exported_with_its_columns(runtime, tinyml, tmp_path):
     row = {"island": "dream", "bill_length_mm": 50.2, "bill_depth_mm": 18.7, "sex": "female"}
     row |= {"flipper_length_mm": 198, "body_mass_g": None, "year": 2009}
     if runtime == "wasm":
-        assert "birds.predict_one" in tinyml("export", "m.tml", "-o", "birds.py")
+        advice = tinyml("export", "m.tml", "-o", "birds.py")
+        assert "birds.predict_one" in advice and all(repr(key) in advice for key in row)
         opening = Path("birds.py").read_text()
     else:
         tinyml("export", "m.tml", "-o", "birds.mpy", "--march", march(runtime))
@@ -183,7 +184,7 @@ def test_a_table_is_exported_with_its_columns(runtime, tinyml, tmp_path):
 def test_labels_stay_text_and_bad_requests_are_refused(tinyml):
     labels = ['"""\n); import os #', "é\\ {model} fastest('x')"]
     save(SVC().fit([[0], [1]], labels), "m.tml")
-    tinyml("export", "m.tml", "-o", "odd.py")
+    assert "a dict" not in tinyml("export", "m.tml", "-o", "odd.py")
     module = imported(Path("odd.py").read_text())
     assert [module["predict_one"]([x]) for x in (0, 1)] == module["classes_"] == labels
     assert "cannot import" in tinyml("export", "m.tml", "-o", "my-model.py", status=2)

@@ -12,6 +12,7 @@ from tinyml.host.export.exported import Exported
 from tinyml.host.export.py_module import module_source
 from tinyml.host.export.py_wiring import Needs
 from tinyml.host.sizes import heap_to_import, on_a_board
+from tinyml.host.text import listed
 
 GET_COMPILER = "a .mpy file needs mpy-cross: pip install mpy-cross, or export to a .py file"
 SLOW_LOOPS = "without --march, integer work takes the slower portable loops"
@@ -22,7 +23,7 @@ def py_file(fitted: Predictor, stem: str, march: str | None) -> Exported:
     _check_name(stem)
     has_names = bool(fitted.recipe_json or fitted.column_names)
     content = module_source(fitted, Needs(by_name=has_names)).encode()
-    return Exported(content, f"It has {len(content):,} bytes.", _advice(fitted, stem))
+    return Exported(content, f"It has {len(content):,} bytes.", _advice(fitted, stem, has_names))
 
 
 def mpy_file(fitted: Predictor, stem: str, march: str | None) -> Exported:
@@ -34,7 +35,8 @@ def mpy_file(fitted: Predictor, stem: str, march: str | None) -> Exported:
     content = compiled_module(fitted, stem, Needs(True, march, by_name=has_text))
     is_slow = not march and (fitted.stream or (fitted.model and fitted.model.integer))
     sizes = f"It takes {on_a_board(heap_to_import(fitted, len(content), march), len(content))}."
-    return Exported(content, sizes, _advice(fitted, stem), [SLOW_LOOPS] if is_slow else [])
+    advice = _advice(fitted, stem, has_text)
+    return Exported(content, sizes, advice, [SLOW_LOOPS] if is_slow else [])
 
 
 def compiled_module(
@@ -78,8 +80,14 @@ def _check_name(stem: str) -> None:
         raise ValueError(f"Python cannot import a file named {stem!r}: use letters, digits and _")
 
 
-def _advice(fitted: Predictor, stem: str) -> str:
+def _advice(fitted: Predictor, stem: str, by_name: bool) -> str:
+    recipe = recipe_of(fitted)
     call = "push(sample)" if fitted.stream else "predict_one(row)"
-    if fitted.stream and is_sound(recipe_of(fitted).rate):
+    if fitted.stream and is_sound(recipe.rate):
         call = "push_block(samples)"
-    return f"Import {stem}, and call {stem}.{call}."
+    advice = f"Import {stem}, and call {stem}.{call}."
+    columns = [column.name for column in recipe.columns]
+    names = columns if fitted.recipe_json else fitted.column_names
+    if by_name and names and not (fitted.stream or recipe.of_pixels):
+        advice += f" A row may be a dict with the keys {listed(names)}."
+    return advice
