@@ -128,7 +128,7 @@ def test_a_program_is_deployed_with_the_module_beside_it(deploy, board):
     Path("mine.py").write_text("import rows\n" + fitting)
     (board.disk / "main.py").write_text("print('earlier')")
     assert "may be your work" in deploy("mine.py", status=2)
-    deploy("mine.py", "--force")
+    assert "mpremote run mine.py" in deploy("mine.py", "--force")
     assert board.output_after_reset() == "high\n"
 
 

@@ -1,5 +1,6 @@
 """The `deploy` command."""
 
+import shlex
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -91,6 +92,7 @@ def _deploy_program(args: Namespace) -> int:
     with Link(args.port) as link, Status() as status:
         firmware = deploy_program(link, Path(args.model), args.force, status.show)
     print(f"Deployed {printable(args.model)} as main.py, and restarted the {firmware.machine}.")
+    print(f"To see what it prints: mpremote run {printable(shlex.quote(args.model))}")
     return 0
 
 
