@@ -37,11 +37,8 @@ def timed(function, rows):
     return time.ticks_diff(time.ticks_us(), start) / len(rows) / 1e6
 
 def predictions(name, rows, *peers):
-    small = load(name + "-8.tml")
-    levels = [small.quantize_row(row) for row in rows]
-    tasks = [(load(name + ".tml").predict_one, rows), (small.predict_quantized, levels)]
-    tasks += [(function, rows) for function in (small.predict_one,) + peers]
-    rounds = [[timed(*task) for task in tasks] for _ in range(9)]
+    ours = tuple(load(name + ending).predict_one for ending in (".tml", "-8.tml"))
+    rounds = [[timed(function, rows) for function in ours + peers] for _ in range(9)]
     return [min(times) for times in zip(*rounds)]
 
 def fit(typecode, factor):
@@ -94,10 +91,8 @@ def gains():
         (*svc, exported), knn, mlp, *fits = eval(run("micropython", SCRIPT, folder, 2048))
     gain("MicroPython: breast cancer SVC over m2cgen, float", exported, svc[0])
     gain("The same, 8-bit", exported, svc[1])
-    gain("The same, 8-bit, with the rounding of the row", exported, svc[2])
     for task, times in (("k-NN query", knn), ("network prediction", mlp)):
-        gain(f"MicroPython: 8-bit over float, digits {task}", *times[:2])
-        gain("The same, with the rounding of the row", times[0], times[2])
+        gain(f"MicroPython: 8-bit over float, digits {task}", *times)
     gain("MicroPython: 8-bit over float, digits SVC fit", *fits)
 
 
