@@ -1,4 +1,9 @@
-"""The anomaly detector's false alarms and catches, taught on 100 rows and asked for 1%."""
+"""The anomaly detector's false alarms and catches, taught on 100 rows and asked for 1%.
+
+A fault is a fresh normal row with one feature moved by six standard deviations. The modes' centres
+are drawn with a spread of 10 deviations in each feature, or of 3 if they are near. Heavy tails are
+Student's t, with 5 degrees of freedom.
+"""
 
 from unittest.mock import patch
 

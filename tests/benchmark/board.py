@@ -1,4 +1,8 @@
-"""Gains over our own slower paths and over m2cgen, and the heaps that MicroPython needs."""
+"""Gains over our own slower paths and over m2cgen, and the heaps that MicroPython needs.
+
+For the gains, MicroPython has a 2 MB heap. The predictions run in turn, and each is timed by its
+best of nine rounds. The smallest heaps are found by bisection.
+"""
 
 import random
 import tempfile

@@ -1,4 +1,9 @@
-"""CPython, beside scikit-learn."""
+"""CPython, beside scikit-learn.
+
+The data sets are scikit-learn's own, and three quarters of each is for training. Breast cancer and
+diabetes are standardised, and digits is divided by 16. The SVMs have an RBF kernel. The network has
+32 hidden units, and trains for 20 epochs in batches of 32.
+"""
 
 import pickle
 import subprocess

@@ -1,4 +1,8 @@
-"""How the time and the peak memory of a fit grow from 1,000 rows to 10,000."""
+"""How the time and the peak memory of a fit grow from 1,000 rows to 10,000.
+
+The data is two overlapping Gaussian classes, and each fit has a process of its own. Time is
+processor time, and memory is the rise in the process's peak.
+"""
 
 import subprocess
 import sys
