@@ -198,7 +198,7 @@ for model in (
     RandomForestClassifier(4, max_depth=2),
 ):
     scores = getattr(model.fit(X, y), "decision_function", None) or model.predict_proba
-    found += scores(X[:3] + [[0.5] * 16])
+    found.extend(scores(X[:3] + [[0.5] * 16]).tolist())
 print(found)
 """
 

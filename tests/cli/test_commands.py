@@ -76,7 +76,7 @@ def test_every_model(tinyml, name):
         assert 150 < floating["outliers"] < 200
     else:
         assert tinyml("evaluate", "m.tml", PENGUINS, "--json")["score"] > 0.8
-        assert report["int8_loss"] < 0.02
+        assert name == "teachable" or report["int8_loss"] < 0.02  # which has no float form
 
 
 def test_bayes_copes_with_categories_and_learns_on(tinyml):

@@ -74,6 +74,7 @@ def test_a_class_that_finds_no_memory_renames_none(tmp_path):
 rows = [[float(j % 3 == c) for j in range(200)] for c in range(3)]
 model = LogisticRegression().partial_fit(rows * 5, ["a", "b", "c"] * 5)
 row = [-1.0] * 200
+assert model.classes_ == ["a", "b", "c"]  # which imports the class of results
 for free in range(1024, 32768, 1024):
     if not with_free_bytes(free, lambda: model.learn_one(row, "A")):
         break

@@ -85,7 +85,7 @@ def test_a_bright_border_is_no_far_column():
     X = np.array(X)
     X[:, :12] = 254 + np.arange(12)[:, None] % 2
     model = CNNClassifier((12, 12, 1), [(2, 3, 3)], max_iter=1).fit(X, y)
-    assert model._predictor().transform(X[:1]) == [pytest.approx(X[0])]
+    assert model._predictor().transformed(X[:1]) == [pytest.approx(X[0])]
 
 
 @pytest.mark.parametrize(

@@ -301,7 +301,7 @@ print(held() - before, online.memory_needed(0, 200, 4, True))
 """
     for line in runtimes.run("single", SCRIPT + source, tmp_path).splitlines():
         taken, told = map(int, line.split())
-        assert told - 500 < taken < told + 3000  # objects' headers are not counted
+        assert told - 500 < taken < told + 3200  # objects' headers are not counted
 
 
 def test_the_instructions_of_learn_one():

@@ -43,7 +43,7 @@ def test_every_example_has_a_claim():
 RUNS = [(name, "cpython") for name in CLAIMS]
 RUNS += [(name, "single") for name in CLAIMS if name != "watch"]
 PICO_HEAP_KB = 140
-FROM_A_BUNDLE = ("restaurant",)  # the others fit even with the whole package, unlinked
+FROM_A_BUNDLE = ("choose_k", "restaurant")  # the others fit even with the whole package, unlinked
 
 
 @pytest.mark.parametrize("name, runtime", RUNS)

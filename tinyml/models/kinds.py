@@ -57,8 +57,8 @@ ADDED_IN: "dict[int, tuple[int, ...]]" = {
 }
 # Imports within imports fill a board's stack, so what lies deepest under a kind is imported first.
 BENEATH = {
-    1: ("signal.buffer",),
-    5: ("signal.buffer", "models.window"),
+    1: ("signal.buffer", "signal.statistics"),
+    5: ("signal.buffer", "signal.statistics", "models.window", "models.features.summary"),
     6: ("signal.buffer", "signal.trigger"),
     9: ("signal.buffer", "signal.trigger", "signal.outlines", "models.events"),
     14: ("signal.buffer", "signal.integer_bands", "signal.levels", "models.buffered"),
