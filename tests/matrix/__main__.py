@@ -43,7 +43,7 @@ def main():
     parser = argparse.ArgumentParser("python -m tests.matrix", description=__doc__)
     parser.add_argument("--core", nargs="+", choices=ARCH, default=list(ARCH))
     parser.add_argument("--compiler", nargs="+", default=[""], help="such as 1.27, or board")
-    parser.add_argument("--twin", nargs="+", choices=twins.names_in(twins.machine_code("xtensa")))
+    parser.add_argument("--twin", nargs="+", choices=twins.names_in(twins.machine_code("armv6m")))
     args = parser.parse_args()
     chosen = [release for release in releases if release.startswith(tuple(args.compiler))]
     if not chosen:

@@ -60,7 +60,7 @@ def faults(run, sources, modules, only=None):
     modules  the files to run in their place: what a compiler made of them, or they themselves
     run      takes a script, its working folder and its library, and returns what it prints
     """
-    names = only or names_in(sources)
+    names = [name for name in names_in(sources) if not only or name in only]
     functions = functions_in(sources)
     script = f"from tests.matrix.on_core import run\nrun({names}, {functions})"
     with tempfile.TemporaryDirectory() as scratch:
