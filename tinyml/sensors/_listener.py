@@ -70,7 +70,7 @@ class Listener(Learner):
     def __init__(
         self,
         rate: int,
-        false_alarms: float = 4.0,
+        false_alarms: float = 8.0,
         *,
         duration: "float | None" = None,
         n_copies: "int | None" = None,

@@ -104,7 +104,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--false-alarms",
         metavar="N",
         type=options.above_zero,
-        help="in an hour, for which --listen sets its threshold (default: 4)",
+        help="in an hour, for which --listen sets its threshold (default: 8)",
     )
     add("--int8", action="store_true", help="save an 8-bit model, and report what that loses")
     add("--resumable", action="store_true", help="let a board go on learning from the file")
