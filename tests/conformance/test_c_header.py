@@ -9,6 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from tinyml.models.listening import Listening
 from tests.conformance.test_c_port import SANITIZE, content, gcc
 from tests.data import EXAMPLES
 from tests.runtimes import ROOT, program
@@ -72,6 +73,8 @@ def suite_cases():
             continue
         width = fitted.stream.n_inputs if case["op"] == "stream" else fitted.n_features_in_
         if fitted.takes_cells or {len(row) for row in rows} != {width}:
+            continue
+        if isinstance(fitted.stream, Listening):  # its header gives words: see test_listening.py
             continue
         kinds = {stage.kind for stage in fitted.stages}
         if FULL or (kinds - seen and not isinstance(case["expect"], dict)):

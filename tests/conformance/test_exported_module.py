@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tinyml.models.listening import Listening
 from tests.data import EXAMPLES, blobs
 from tests.runtimes import ROOT, march, program, run
 from tinyml.host.conformance.judge import fault
@@ -58,6 +59,7 @@ def test_modules_pass_the_suite():
         "label": lambda module, row: module["predict_one"](row),
         "outputs": lambda module, row: module["workings"](row)[1],
         "stream": features_after,
+        "listen": lambda module, sample: module["push"](sample),
     }
     seen, faults = set(), []
     for case in read_suite(ROOT / "tests/conformance"):
@@ -70,6 +72,8 @@ def test_modules_pass_the_suite():
             continue
         if case["op"] == "label" and not takes_rows:
             continue
+        if case["op"] == "stream" and isinstance(fitted.stream, Listening):
+            continue  # its export gives words, and keeps its windows to itself
         seen.add(kinds)
         module = imported(module_source(fitted, Needs(workings=True)))
         try:
