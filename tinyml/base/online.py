@@ -127,27 +127,35 @@ class OnlineLearner(Learner):
         """Learn one row and its label or target. Only the first call allocates buffers."""
         state = self._state
         if not (self._checked and isinstance(state, OnlineState)):
-            if state:
-                state.predictor._check_names(row)
-            self._learn([row], [y], None)
-            if not state:
-                self._predictor()._take_names(row)
+            self._learn_first(row, y)
             return
-        predictor = state.predictor
-        if predictor.column_names:
-            predictor._check_names(row)
-        origin = state.origin
-        values = state.checked(self._row_to_learn(row) if origin else row)
+        if state.predictor.column_names:
+            state.predictor._check_names(row)
+        if state.origin is not None:
+            row = self._row_to_learn(row)
         if self._ROLE != CLASSIFIER:
-            if origin and origin.n_targets:
-                y = origin.learned(exact_row(as_row(y), origin.n_targets), origin.n_inputs)
-            state.learn(values, checked_row(as_row(y), state.stage(Model).n_outputs))
-        elif isinstance(y, LABEL_TYPES) and y in predictor.classes_:
-            state.learn(values, predictor.classes_.index(y))
+            self._learn_targets(state, state.checked(row), y)
+        elif isinstance(y, LABEL_TYPES) and y in state.predictor.classes_:
+            state.learn(state.checked(row), state.predictor.classes_.index(y))
         else:
-            self._learn_label(state, values, checked_label(y))
+            self._learn_label(state, state.checked(row), checked_label(y))
         if IN_MONTY:
             self._publish()
+
+    def _learn_first(self, row: object, y: "Label") -> None:
+        """The first row, or the first since a parameter was set."""
+        state = self._state
+        if state:
+            state.predictor._check_names(row)
+        self._learn([row], [y], None)
+        if not state:
+            self._predictor()._take_names(row)
+
+    def _learn_targets(self, state: OnlineState, row: "Row", y: "Label") -> None:
+        origin = state.origin
+        if origin and origin.n_targets:
+            y = origin.learned(exact_row(as_row(y), origin.n_targets), origin.n_inputs)
+        state.learn(row, checked_row(as_row(y), state.stage(Model).n_outputs))
 
     def partial_fit(self, X: "Table", y: "Column", classes: "Column | None" = None) -> "Self":
         """Learn the rows once, in order. `classes` may name labels that are yet to come."""

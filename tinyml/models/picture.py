@@ -69,7 +69,7 @@ class Picture(Transform):
             gain = _gain_for(self.ops.squares(pixels, n, centre) // n)
         self.ops.to_levels(pixels, levels, centre, gain)
 
-    def from_frame(self, frame: "Any", number: int = 0) -> "Ints":
+    def from_frame(self, frame: "Ints", number: int = 0) -> "Ints":
         """A buffer that starts with the picture of a frame, and holds it until the next."""
         n_pixels = self.height * self.width
         for n_channels in (self.n_channels, 3):
@@ -82,8 +82,7 @@ class Picture(Transform):
                 if n_channels > self.n_channels:
                     self.ops.to_grey(frame, self.pixels, n_pixels)
                     frame = self.pixels
-                picture: Ints = frame
-                return picture
+                return frame
         raise self._wrong_length(len(frame), number)
 
     def _as_bytes(self, row: "Any", number: int) -> "Ints":
