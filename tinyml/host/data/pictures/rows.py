@@ -55,7 +55,8 @@ def _row(path: str, stage: Picture) -> Sequence[float]:
     """Bytes pass through the stage's own code, so they give just what they would on a board."""
     pixels = read_picture(path, Size(stage.frame_width, stage.frame_height))
     if isinstance(pixels.values, bytes):
-        frame = pixels.with_channels(max(pixels.n_channels, stage.n_channels))
+        lacks_colour = pixels.n_channels < stage.n_channels
+        frame = bytearray(map(int, pixels.with_channels(3)) if lacks_colour else pixels.values)
         return stage.from_frame(frame)[: stage.n_inputs]
     if stage.factor > 1:
         pixels = read_picture(path, Size(stage.width, stage.height))
