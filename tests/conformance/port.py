@@ -224,9 +224,16 @@ def rewrite(data):
     return written(opened(data))
 
 
+def stream_of_reals(data):
+    """A board would take a list of integers as 16-bit samples, which have rules of their own."""
+    stream = opened(data).required_stream()
+    stream.samples.takes_lists = False
+    return stream
+
+
 @op
 def stream(data, samples):
-    window = opened(data).required_stream()
+    window = stream_of_reals(data)
     return [window.push(sample) for sample in samples]
 
 
@@ -242,7 +249,7 @@ def known(data, samples):
 
 @op
 def heard(data, samples):
-    events = opened(data).required_stream()
+    events = stream_of_reals(data)
     return [events.push(sample) and int(events.latest_is_known) for sample in samples]
 
 

@@ -120,9 +120,9 @@ FAULTS = [
     (
         "the sample deviation",
         "scale/StandardScaler-0",
-        "core/statistics",
-        "return mean, total / len(positions)",
-        "return mean, total / (len(positions) - 1)",
+        "preprocessing/_standard_scaler",
+        "growth = variance + ",
+        "growth = variance * n / (n - 1) + ",
     ),
     (
         "< for <= at a threshold",
@@ -134,16 +134,16 @@ FAULTS = [
     (
         "a ring read from its start, not its oldest sample",
         "stream/window-5",
-        "signal/buffer",
+        "ops/samples",
         "copy(channel, 0, channel, start, count)",
         "copy(channel, 0, channel, 0, count)",
     ),
     (
         "halves rounded to even or towards zero",
         "levels/halves",
-        "models/rounding",
-        "floor(x) if",
-        "round(x - 0.5) if",
+        "ops/rounding",
+        "level = floor(place)",
+        "level = round(place - 0.5)",
     ),
     (
         "a shift that rounds towards zero",

@@ -32,7 +32,7 @@ def port():
 def listed():
     """The pages' tables of parameters: for each estimator and parameter, its default's text."""
     found = {}
-    for page in ("batch", "batch-2"):
+    for page in ("batch", "batch-2", "batch-3"):
         text = (ROOT / f"docs/spec/{page}.md").read_text()
         table = text.split("\n## Parameters")[1].split("\n## ")[0]
         for names, entries in re.findall(r"^\| (`.*?) \| (.*) \|$", table, re.MULTILINE):
@@ -56,7 +56,7 @@ def test_the_pages_give_each_parameter_that_the_cases_use_and_its_default():
 
 
 def test_a_port_that_ignores_any_parameter_fails(port):
-    unnoticed = used() - BUDGETS
+    unnoticed = used() - BUDGETS - {("CNNClassifier", "augment")}  # the cases only turn it off
     for case in NAMED:
         name, params, *rest = case["args"]
         for key, _ in params:

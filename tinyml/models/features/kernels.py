@@ -49,7 +49,10 @@ class Kernels(Feature):
         ops.count_above(self.bank, self.levels, self.counts)
         length = self.bank.length
         shares = [count / length for count in range(length + 1)]  # a board allocates each float
-        return [shares[count] for count in self.counts]
+        row = [0.0] * len(self.counts)  # a list that grew would need twice the room
+        for j, count in enumerate(self.counts):
+            row[j] = shares[count]
+        return row
 
     def record(self) -> Record:
         bank = self.bank
