@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.boards.heaps import SCENARIOS, bundle
+from tests.boards.heaps import SCENARIOS, bundle, flagship, train_and_save, train_float
 from tests.data import EXAMPLES
 from tests.estimators.catalog import LEARNERS, fitted, problem
 from tests.runtimes import ROOT, command, device_files, run
@@ -22,7 +22,12 @@ from tinyml.quantization import quantize
 DEVICE = ROOT / "tests/device"
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+SLOW_IN_FLASH = (train_float, train_and_save, flagship)  # .ci/run tries these after the others
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in SCENARIOS if FULL or SCENARIOS[name].prepare not in SLOW_IN_FLASH]
+)
 def test_it_runs_in_its_heap_with_the_code_in_flash(name, tmp_path):
     source, path = SCENARIOS[name].prepare(tmp_path)
     run("single", source, tmp_path, SCENARIOS[name].flash_kb, path, flash=True)

@@ -1,7 +1,6 @@
 """Exported headers: against the suite, on this machine and on a simulated Uno."""
 
 import io
-import os
 import re
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from tinyml.models.listening import Listening
 from tests.conformance.test_c_port import SANITIZE, content, gcc
 from tests.data import EXAMPLES
 from tests.runtimes import ROOT, program
+from tests.sweep import FULL
 from tinyml.host.conformance.judge import fault
 from tinyml.host.conformance.runner import SINGLE_EPSILON
 from tinyml.host.conformance.suite import read_suite
@@ -23,7 +23,6 @@ from tinyml.pipeline import make_pipeline
 from tinyml.sensors import WindowFeatures
 from tinyml.tree import DecisionTreeClassifier
 
-FULL = os.environ.get("TINYML_SWEEP") == "full"
 # For each operation: the call, how many values it leaves, and where.
 CALLS = {
     "label": ("{m}_predict(x[i])", "0", "y"),

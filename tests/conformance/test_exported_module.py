@@ -11,6 +11,7 @@ import pytest
 from tinyml.models.listening import Listening
 from tests.data import EXAMPLES, blobs
 from tests.runtimes import ROOT, march, program, run
+from tests.sweep import FULL
 from tinyml.host.conformance.judge import fault
 from tinyml.host.conformance.runner import SINGLE_EPSILON
 from tinyml.host.conformance.suite import read_suite
@@ -26,7 +27,6 @@ from tinyml.quantization import quantize
 from tinyml.sensors import WindowFeatures
 from tinyml.svm import SVC
 
-FULL = os.environ.get("TINYML_SWEEP") == "full"
 SAMPLES = sorted((ROOT / "tests/samples").glob("v*/*.tml"))
 SAMPLES = {path.stem: load(path) for path in SAMPLES if "resumable" not in path.stem}
 SAMPLES = {name: fitted for name, fitted in SAMPLES.items() if fitted.model}

@@ -10,6 +10,7 @@ from sklearn import linear_model
 
 from tests.conformance.generate.learners import recursion
 from tests.runtimes import run
+from tests.sweep import FULL
 from tinyml.linear_model import LinearRegression, RecursiveLeastSquares, Ridge, RidgeClassifier
 from tinyml.modelfile import load, save
 from tinyml.pipeline import make_pipeline
@@ -213,7 +214,9 @@ teach(700, -1.0)
 """
 
 
-@pytest.mark.parametrize(("intercept", "n_still"), [(True, 100_000), (False, 5_000)])
+@pytest.mark.parametrize(
+    ("intercept", "n_still"), [(True, 100_000 if FULL else 20_000), (False, 5_000)]
+)
 def test_it_follows_a_drift_and_survives_constant_input_in_32_bits(intercept, n_still, tmp_path):
     script = STREAM.format(intercept=intercept, n_still=n_still)
     drifted, _, rested, relearned = map(json.loads, run("single", script, tmp_path).splitlines())

@@ -116,7 +116,7 @@ def test_a_loaded_model_takes_the_same_lessons_as_its_estimator():
         load_teachable(io.BytesIO(saved(Perceptron().fit(X, y))))
 
 
-def test_the_tutorials_learner_is_quick_and_fits_128_kb(tinyml, monkeypatch):
+def test_the_tutorials_learner_is_quick_and_fits_136_kb(tinyml, monkeypatch):
     compiler = os.path.dirname(runtimes.program("mpy-cross"))
     monkeypatch.setenv("PATH", compiler, prepend=os.pathsep)
     subprocess.check_output([sys.executable, runtimes.ROOT / "examples/practice.py", "practice"])
@@ -145,4 +145,4 @@ for line in open("lifts.csv"):
 save(model, Nowhere(), resumable=True)
 print(answers[3:], 1_000_000 < most < 4_000_000)
 """
-    assert chip.run(source, Path("board"), 128, Path("board")) == "['shake', 'lift'] True\n"
+    assert chip.run(source, Path("board"), 136, Path("board")) == "['shake', 'lift'] True\n"

@@ -115,7 +115,7 @@ class Events(BufferedStream):
         self.summary.check()
 
     def prepare(self) -> None:
-        BufferedStream.prepare(self)
+        """A model of events is large, so the code for blocks of lists waits until one comes."""
         self.summary.prepare()
 
     def nbytes(self) -> int:
