@@ -10,8 +10,7 @@
 | rounding.py       | a row of floats to bytes                                    |
 | columns.py        | the kernel columns that SMO keeps                           |
 | byte_columns.py   | kernel columns from bytes                                   |
-| scans.py          | SMO's passes                                                |
-| fixed_loops.py    | their loops in fixed point                                  |
+| fixed_loops.py    | SMO's loops in fixed point                                  |
 | layers.py         | a layer's three matrix products                             |
 | byte_layers.py    | the same, in integers                                       |
 | shared_layers.py  | the same, for each patch of a picture                       |
@@ -21,6 +20,7 @@
 | histograms.py     | boosting's sums over bins                                   |
 | samples.py        | taking a sensor's 16-bit samples                            |
 | measures.py       | their sums, swings and magnitudes                           |
+| statistics.py     | their six statistics                                        |
 | convolution.py    | MiniRocket's kernels                                        |
 | fixed_spectrum.py | a spectrum in integers                                      |
 | levels.py         | its logarithms, and a listener's window of them             |

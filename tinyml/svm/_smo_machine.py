@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from tinyml.core.arrays import Array
     from tinyml.core.hints import Label, Table
     from tinyml.core.progress import Progress
-    from tinyml.ops.scans import Scans
     from tinyml.models.head import Head
     from tinyml.solvers.svm.gram import Gram
+    from tinyml.solvers.svm.scans import Scans
     from tinyml.base.state import State
     from tinyml.svm import _attributes
 else:

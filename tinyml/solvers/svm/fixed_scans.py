@@ -1,4 +1,4 @@
-"""The passes of ops/scans.py in fixed point, for kernel values that are integers.
+"""The passes of scans.py in fixed point, for kernel values that are integers.
 
 All the gradients share one unit, a power of two. Before each step it is made coarse enough that no
 gradient can pass LIMIT, so nothing overflows and nothing saturates, whatever C and the bytes are.
@@ -9,8 +9,8 @@ from math import frexp, isfinite
 
 from tinyml.core.buffers import INFINITY, SMALL_INT_MAX, view, zeros
 from tinyml.ops.byte_columns import as_integers
-from tinyml.ops.scans import Scans
 from tinyml.ops.twins import fastest
+from tinyml.solvers.svm.scans import Scans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

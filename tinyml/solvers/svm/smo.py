@@ -13,13 +13,13 @@ KKT conditions say top <= bottom. Pairs are chosen by second-order gain, after F
 Lin, "Working set selection using second order information for training SVM" (2005). As there,
 1e-12 stands in for a curvature that is not positive.
 
-The passes over all the variables are in ops/scans.py, and have a twin in fixed point.
+The passes over all the variables are in scans.py, and in fixed point in fixed_scans.py.
 """
 
 from tinyml.core.buffers import INFINITY, index_bytes
 from tinyml.ops.columns import scratch
-from tinyml.ops.scans import Scans
 from tinyml.solvers.svm.cache import ColumnCache, column_cache_bytes
+from tinyml.solvers.svm.scans import Scans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

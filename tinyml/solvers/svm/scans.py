@@ -1,4 +1,4 @@
-"""SMO's passes over its variables, in floats. solvers/svm/smo.py explains the names."""
+"""SMO's passes over its variables, in floats. smo.py explains the names."""
 
 from math import isfinite
 
