@@ -51,7 +51,7 @@ def compiled_module(
     if compiler is None:
         raise ValueError(GET_COMPILER)
     source = module_source(fitted, needs)
-    if needs.march in ("xtensa", "xtensawin"):
+    if needs.march:
         source = _mention_of_machine_codes_names(source) + source
     sources = {f"{name}.py": source.encode()}
     return compiler.compile(sources, needs.march, mpy_version)[f"{name}.mpy"]
@@ -60,7 +60,7 @@ def compiled_module(
 def _mention_of_machine_codes_names(source: str) -> str:
     """A statement that does nothing, but that gives these names the first numbers in the module.
 
-    For Xtensa, older compilers keep only the low byte of a name's number.
+    For Xtensa and ARMv6-M, older compilers misread a name whose number is over 255.
     """
     names: set[str] = set()
     for function in ast.parse(source).body:
