@@ -197,7 +197,7 @@ def every_fourth_case(folder):
 
 @pytest.mark.parametrize("runtime", WITH_STDIN)
 def test_the_package_passes_every_profile(tinyml, monkeypatch, tmp_path_factory, runtime):
-    is_too_slow = runtime == "wasm" and not FULL
+    is_too_slow = runtime not in ("cpython", "single") and not FULL  # .ci/run tries them all
     suite = every_fourth_case(tmp_path_factory.mktemp("suite")) if is_too_slow else SUITE
     words, env = command(runtime, heap_kb=16384)  # some requests have many thousands of numbers
     for name, value in env.items():
