@@ -37,6 +37,7 @@ OPENING = """\
 #ifdef __GNUC__ /* some parameters serve only kinds that were left out */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-variable"
 #endif
 
 """
